@@ -1,0 +1,1 @@
+"""The games: one interface (`game.py`), and one folder for each game."""

@@ -1,0 +1,1 @@
+"""Chess, with python-chess as the rules."""

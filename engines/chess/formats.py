@@ -1,0 +1,55 @@
+"""Chess positions as text: FEN, EPD, or moves from the start."""
+
+import re
+
+import chess
+
+from engines.chess.rules import ChessPosition
+from engines.errors import InvalidPosition
+from engines.game import Position, play_written_moves
+
+_IMPOSSIBLE = {
+    chess.STATUS_MISSING_KING: "a side has no king",
+    chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
+    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pawns and promoted pieces than its eight pawns can give",
+    chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
+    chess.STATUS_INVALID_CASTLING_RIGHTS: "a castling right lacks its king or rook",
+    chess.STATUS_INVALID_EP_SQUARE: "no pawn can just have passed the en passant square",
+    chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
+    chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given this check",
+}
+_RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
+
+
+def parse_position(text: str) -> Position:
+    text = text.lstrip("\ufeff")
+    words = text.split()
+    if words and "/" in words[0]:
+        return ChessPosition(parse_fen(text))
+    moves = re.sub(r"\d+\s*(\.+|…)|,", " ", text).split()
+    return play_written_moves(ChessPosition(chess.Board()), [word for word in moves if word not in _RESULTS])
+
+
+def parse_fen(text: str) -> chess.Board:
+    """A FEN of four or six fields, EPD operations ignored. Castling rights that need Chess960 select it."""
+    fields = text.split(";")[0].split()
+    if len(fields) < 2:
+        raise InvalidPosition("the FEN lacks the side to move: add w or b after the pieces")
+    counters = fields[4:6] if fields[4:] and re.fullmatch(r"[-+]?\d+", fields[4]) else []
+    if counters[1:] and counters[1][0].isalpha():
+        counters.pop()
+    try:
+        board = chess.Board(" ".join(fields[:4] + counters))
+    except ValueError as error:
+        raise InvalidPosition(f"cannot read the FEN: {error}") from None
+    board.promoted = chess.BB_EMPTY
+    rights = fields[2].strip("-") if fields[2:] else ""
+    if re.search("[A-Ha-h]", rights) or board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS:
+        board.chess960 = True
+    status = board.status()
+    if board.clean_castling_rights().bit_count() != len(set(rights)):
+        status |= chess.STATUS_INVALID_CASTLING_RIGHTS
+    if status:
+        reasons = [reason for flag, reason in _IMPOSSIBLE.items() if status & flag]
+        raise InvalidPosition(f"impossible position: {'; '.join(reasons)}")
+    return board

@@ -1,0 +1,25 @@
+"""Errors that a user can put right. Each message names the cause, and the remedy where there is one."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something typed, or read from a file, cannot be used."""
+
+
+class InvalidPosition(InputError):
+    """The text is no position, or the position cannot occur."""
+
+
+class IllegalMove(InputError):
+    """The move cannot be played in this position."""
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
+    """An error for a misspelt name, with the nearest valid one."""
+    import difflib
+
+    choices = list(known)
+    nearest = difflib.get_close_matches(name.lower(), choices, n=1)
+    hint = f"did you mean {nearest[0]!r}? " if nearest else ""
+    return InputError(f"unknown {what} {name!r}: {hint}Choose from: {', '.join(choices) or 'nothing'}")

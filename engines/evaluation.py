@@ -1,0 +1,140 @@
+"""Linear evaluations: named terms measure a position, and weights by game phase price what they measure.
+
+All arithmetic is on integers, so that Python, the kernels and the explanation agree exactly.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from engines.game import Position
+from engines.score import EVALUATION_LIMIT, HUNDREDTHS
+
+Evaluator = Callable[[Position], float]
+"""The mover's view of a position whose game is not over, in the game's unit."""
+
+Feature = tuple[int, int, int | None]
+"""(slot among the term's weights, amount from the mover's view, index of the square or None)."""
+
+WEIGHT_SCALE = 1000
+"""Weights are held as integer thousandths of the game's unit."""
+
+TermWeights = tuple[tuple[int, ...], ...]
+"""Indexed by phase, then by slot."""
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    description: str
+    weights: tuple[str, ...]
+    measure: Callable[[Any], Iterable[Feature]]
+    by_square: bool = False
+    """Whether each weight is a table. Its slots are then `weight index * squares + square index`."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a game's evaluations are made from."""
+
+    terms: tuple[Term, ...]
+    phases: tuple[str, ...]
+    stage: Callable[[Any], int]
+    """How far a position is through the game, from 0 to `last_stage`."""
+    stages_per_phase: int
+    """Each phase's weights hold fully at one stage. They are this far apart, and blend linearly in between."""
+    squares: tuple[str, ...]
+    table_rows: tuple[tuple[int, ...], ...]
+    """Square indices as a weights file lays a table out."""
+
+    @property
+    def last_stage(self) -> int:
+        return self.stages_per_phase * (len(self.phases) - 1)
+
+    def shares(self, stage: int) -> list[int]:
+        """Each phase's share at `stage`, out of `stages_per_phase`."""
+        span = self.stages_per_phase
+        return [max(0, span - abs(stage - phase * span)) for phase in range(len(self.phases))]
+
+
+class Contribution(NamedTuple):
+    term: str
+    weight: str
+    amount: int
+    square: str | None
+    value: int
+    """In hundredths. The contributions of a position sum exactly to its value."""
+
+
+class Evaluation:
+    """An Evaluator made of terms and their weights. A term without weights takes no part."""
+
+    def __init__(self, name: str, game: str, vocabulary: Vocabulary, weights: Mapping[str, TermWeights]) -> None:
+        self.name = name
+        self.game = game
+        self.vocabulary = vocabulary
+        self.weights = dict(weights)
+        self.terms = tuple(term for term in vocabulary.terms if term.name in weights)
+        self.divisor = vocabulary.stages_per_phase * WEIGHT_SCALE // HUNDREDTHS
+        """Turns a sum of blended weights into hundredths."""
+        self._blended: dict[int, list[tuple[Term, list[int]]]] = {}
+
+    def __call__(self, position: Position) -> float:
+        return self.value(position) / HUNDREDTHS
+
+    def value(self, position: Position) -> int:
+        """In hundredths, from the mover's view."""
+        total = 0
+        for term, weights in self.blended(self.vocabulary.stage(position)):
+            for slot, amount, _ in term.measure(position):
+                total += weights[slot] * amount
+        return self._to_hundredths(total)
+
+    def explain(self, position: Position) -> list[Contribution]:
+        squares = self.vocabulary.squares
+        contributions: list[Contribution] = []
+        total = explained = 0
+        for term, weights in self.blended(self.vocabulary.stage(position)):
+            for slot, amount, square in term.measure(position):
+                # Rounding the running total, not each part, is what makes the parts add up.
+                total += weights[slot] * amount
+                share = self._to_hundredths(total) - explained
+                explained += share
+                weight = term.weights[slot // len(squares) if term.by_square else slot]
+                name = None if square is None else squares[square]
+                contributions.append(Contribution(term.name, weight, amount, name, share))
+        return contributions
+
+    def blended(self, stage: int) -> Sequence[tuple[Term, list[int]]]:
+        """Each term with its weights at `stage`, in hundredths times `divisor`."""
+        if stage not in self._blended:
+            shares = self.vocabulary.shares(stage)
+            self._blended[stage] = [(term, _blend(self.weights[term.name], shares)) for term in self.terms]
+        return self._blended[stage]
+
+    def _to_hundredths(self, total: int) -> int:
+        # Towards zero, so that the two sides' views are exact opposites.
+        return total // self.divisor if total >= 0 else -(-total // self.divisor)
+
+
+def _blend(weights: TermWeights, shares: list[int]) -> list[int]:
+    blended = [0] * len(weights[0])
+    for share, phase_weights in zip(shares, weights, strict=True):
+        if share:
+            blended = [total + share * weight for total, weight in zip(blended, phase_weights, strict=True)]
+    return blended
+
+
+def search_value_of(evaluator: Evaluator) -> Callable[[Position], int]:
+    """Any evaluator as the searches use it: in integer hundredths, short of the value of a won game."""
+    if isinstance(evaluator, Evaluation):
+        return evaluator.value
+
+    def value(position: Position) -> int:
+        score = evaluator(position)
+        if not hasattr(score, "__float__") or not math.isfinite(score):
+            raise ValueError(f"the evaluator returned {score!r} for {position}, and must return a finite number")
+        return max(-EVALUATION_LIMIT, min(EVALUATION_LIMIT, round(float(score) * HUNDREDTHS)))
+
+    return value

@@ -1,0 +1,237 @@
+"""The interface that every game offers to players, the referee and the window."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from engines.errors import IllegalMove, InputError, InvalidPosition
+
+if TYPE_CHECKING:
+    from engines.evaluation import Evaluation, Vocabulary
+    from engines.search import Backend, Progress, RootGuide, SearchOptions
+
+Move = str
+PASS: Move = "pass"
+
+
+class Side(StrEnum):
+    """FIRST begins the game from its usual start: Black in Reversi, White in chess."""
+
+    FIRST = "first"
+    SECOND = "second"
+
+    @property
+    def other(self) -> Side:
+        return Side.SECOND if self is Side.FIRST else Side.FIRST
+
+
+class Piece(NamedTuple):
+    side: Side
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winner: Side | None
+    reason: str
+    margin: int | None = None
+    """The winner's lead, in games that are scored by points."""
+
+
+class Position(ABC):
+    """An immutable moment of a game. `str(position)` is text that `Game.start` reads."""
+
+    __slots__ = ("_last_move", "_previous")
+
+    def __init__(self, previous: Self | None, last_move: Move | None) -> None:
+        self._previous = previous
+        self._last_move = last_move
+
+    @property
+    @abstractmethod
+    def game(self) -> Game: ...
+
+    @property
+    @abstractmethod
+    def turn(self) -> Side: ...
+
+    @property
+    def previous(self) -> Self | None:
+        return self._previous
+
+    @property
+    def last_move(self) -> Move | None:
+        return self._last_move
+
+    @abstractmethod
+    def legal_moves(self) -> Sequence[Move]:
+        """In a stable order, and empty only when the game is over."""
+
+    @abstractmethod
+    def play(self, move: Move) -> Self:
+        """The position after `move`. Raises IllegalMove."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """How the rules have ended the game, or None while it goes on."""
+
+    @abstractmethod
+    def key(self) -> Hashable:
+        """Equal for positions that count as the same, however they were reached."""
+
+    @abstractmethod
+    def pieces(self) -> Mapping[str, Piece]:
+        """By square name."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    def __repr__(self) -> str:
+        return f"<{self.game.name} {self}>"
+
+    def history(self) -> list[Self]:
+        """Every position of the game so far, ending with this one."""
+        line = [self]
+        while (earlier := line[-1].previous) is not None:
+            line.append(earlier)
+        return line[::-1]
+
+    def recipe(self) -> tuple[str, tuple[Move, ...]]:
+        """Start text and moves: the form in which a position, with its history, is sent and stored."""
+        start, *later = self.history()
+        return str(start), tuple(position.last_move for position in later if position.last_move)
+
+    # What people read and type.
+
+    def notation(self, move: Move) -> str:
+        """A legal move as people write it in this game."""
+        return move
+
+    def parse_move(self, text: str) -> Move:
+        """The legal move that a person means by `text`. Raises IllegalMove."""
+        for move in self.legal_moves():
+            if move.lower() == text.strip().lower():
+                return move
+        raise self.illegal(text)
+
+    def line_notation(self, moves: Iterable[Move]) -> list[str]:
+        """The notation of a variation, as far as it is legal."""
+        position, words = self, []
+        for move in moves:
+            if move not in position.legal_moves():
+                break
+            words.append(position.notation(move))
+            position = position.play(move)
+        return words
+
+    def move_number(self) -> int:
+        """The number that a score sheet gives to the next move. A move of each side shares one."""
+        line = self.history()
+        return (len(line) - 1 + (line[0].turn is Side.SECOND)) // 2 + 1
+
+    def illegal(self, move: object) -> IllegalMove:
+        legal = self.legal_moves()
+        why = f"the legal moves are {' '.join(legal)}" if legal else "the game is over"
+        return IllegalMove(f"{move!r} is not a legal move: {why}")
+
+    # What a game may tell the referee and the searches. The defaults suit any game.
+
+    def must_pass(self) -> bool:
+        """Whether the only legal move is to pass, which the referee then plays."""
+        return tuple(self.legal_moves()) == (PASS,)
+
+    def can_win(self, side: Side) -> bool:
+        """Whether `side` wins, rather than draws, when its opponent runs out of time."""
+        return True
+
+    def ordered_moves(self) -> Sequence[Move]:
+        """The legal moves, the most promising first."""
+        return self.legal_moves()
+
+    def tactical_moves(self) -> Sequence[Move]:
+        """The moves that a quiescence search follows past its horizon, the most promising first."""
+        return ()
+
+    def in_check(self) -> bool:
+        """Whether the mover faces a threat that makes a static evaluation meaningless."""
+        return False
+
+    def history_matters(self) -> bool:
+        """Whether the way here can change what follows, so that equal keys may differ in value."""
+        return False
+
+    def max_moves_left(self) -> int | None:
+        """A bound on the moves still to come, passes left out. A search this deep is exact."""
+        return None
+
+
+class Game(ABC):
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    side_names: Mapping[Side, str]
+    unit: str
+    """What scores count, in the plural."""
+    max_margin: int | None = None
+    """The largest possible lead, in a game that is scored by points."""
+    decisive_lead: float
+    """The score, in `unit`, at which about three games in four are won. It scales bars and graphs."""
+    typical_plies: int
+    default_evaluation: str
+    greedy_evaluation: str
+    """The plainest measure of gain."""
+
+    @abstractmethod
+    def start(self, text: str | None = None) -> Position:
+        """The usual start, or the position that `text` gives as a diagram or as moves. Raises InvalidPosition."""
+
+    @property
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary:
+        """The terms and phases from which this game's evaluations are made."""
+
+    def replay(self, start: str | None, moves: Iterable[Move]) -> Position:
+        """The inverse of `Position.recipe`."""
+        position = self.start(start)
+        for move in moves:
+            position = position.play(move)
+        return position
+
+    def perft(self, position: Position, depth: int) -> int:
+        """The leaves of the game tree at `depth`. A pass takes a ply, and a finished game is one leaf."""
+        if depth == 0:
+            return 1
+        return sum(self.perft(position.play(move), depth - 1) for move in position.legal_moves()) or 1
+
+    def load_kernels(self, progress: Progress | None = None) -> None:  # noqa: B027
+        """Compile this game's kernels, or load them from the cache, so that nothing later waits for them."""
+
+    def can_compile(self, evaluation: Evaluation) -> bool:
+        """Whether `compiled_backend` can search with this evaluation. It loads no kernel."""
+        return False
+
+    def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
+        raise NotImplementedError(f"{self.title} has no compiled backend")
+
+    def open_guide(self, kind: str, path: str) -> RootGuide:
+        """Open a "book" or a folder of "syzygy" tables. Raises InputError."""
+        raise InputError(f"{self.title} has no use for {kind}={path}")
+
+    def __repr__(self) -> str:
+        return f"<game {self.name}>"
+
+
+def play_written_moves(position: Position, words: Iterable[str]) -> Position:
+    """Play moves as people write them, with forced passes written or left out. Raises InvalidPosition."""
+    for number, word in enumerate(words, 1):
+        if word != PASS and position.must_pass():
+            position = position.play(PASS)
+        try:
+            position = position.play(position.parse_move(word))
+        except IllegalMove as error:
+            raise InvalidPosition(f"move {number} of the list: {error}") from None
+    return position

@@ -1,0 +1,101 @@
+"""Machine operations for kernels, as portable LLVM IR on int64."""
+
+import ctypes
+import math
+import time
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+I32, I64 = ir.IntType(32), ir.IntType(64)
+NEVER = 2**63 - 1
+
+# CPython exports its own `perf_counter`, callable without the GIL. The public function exists from 3.13.
+_HAS_PUBLIC_CLOCK = hasattr(ctypes.pythonapi, "PyTime_PerfCounterRaw")
+_CLOCK = getattr(ctypes.pythonapi, "PyTime_PerfCounterRaw" if _HAS_PUBLIC_CLOCK else "_PyTime_GetPerfCounter")
+CLOCK_ADDRESS = ctypes.cast(_CLOCK, ctypes.c_void_p).value or 0
+"""It differs in each process, so it reaches a cached kernel as data."""
+
+
+def operation(emit: Callable[..., Any]) -> Callable[..., int]:
+    """Turn `emit(builder, *operands)` into a function from one to three int64 to an int64."""
+    arity = emit.__code__.co_argcount - 1
+    typed = types.int64(*[types.int64] * arity), lambda context, builder, signature, values: emit(builder, *values)
+    # Numba reads the number of operands from the typing function's parameters.
+    typers: list[Callable[..., Any]] = [lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed]
+    typer = typers[arity - 1]
+    typer.__name__ = emit.__name__
+    return cast(Callable[..., int], intrinsic(typer))
+
+
+@operation
+def popcount(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@operation
+def lowest_square(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, ir.IntType(1)(0))
+
+
+@operation
+def without_lowest(builder: Any, bits: Any) -> Any:
+    """Numba's own `bits & (bits - 1)` is undefined at bit 63, where the subtraction overflows."""
+    return builder.and_(bits, builder.sub(bits, I64(1)))
+
+
+@operation
+def shift_right(builder: Any, bits: Any, count: Any) -> Any:
+    """Fills with zeros, where `>>` would copy the sign."""
+    return builder.lshr(bits, count)
+
+
+@operation
+def wrapping_multiply(builder: Any, left: Any, right: Any) -> Any:
+    return builder.mul(left, right)
+
+
+def _word(builder: Any, address: Any, index: Any) -> Any:
+    return builder.gep(builder.inttoptr(address, I64.as_pointer()), [index])
+
+
+@operation
+def load(builder: Any, address: Any, index: Any) -> Any:
+    """The int64 at `index` of the array at `address`, which the caller keeps alive."""
+    return builder.load(_word(builder, address, index))
+
+
+@operation
+def store(builder: Any, address: Any, index: Any, value: Any) -> Any:
+    builder.store(value, _word(builder, address, index))
+    return value
+
+
+@operation
+def load_shared(builder: Any, address: Any) -> Any:
+    """Reads a word that another thread writes. A plain read would be hoisted out of the loop."""
+    return builder.load_atomic(builder.inttoptr(address, I64.as_pointer()), "monotonic", 8)
+
+
+@operation
+def read_clock(builder: Any, address: Any) -> Any:
+    """`time.perf_counter_ns()`, given CLOCK_ADDRESS."""
+    if not _HAS_PUBLIC_CLOCK:
+        return builder.call(builder.inttoptr(address, ir.FunctionType(I64, []).as_pointer()), [])
+    with builder.goto_entry_block():
+        result = builder.alloca(I64)
+    builder.call(builder.inttoptr(address, ir.FunctionType(I32, [result.type]).as_pointer()), [result])
+    return builder.load(result)
+
+
+def clock_deadline(deadline: float) -> int:
+    """A `time.perf_counter` deadline on the scale of `read_clock`, whose origin differs on some systems."""
+    if math.isinf(deadline):
+        return NEVER
+    if _HAS_PUBLIC_CLOCK:
+        return int(deadline * 1e9)
+    now: int = ctypes.PYFUNCTYPE(ctypes.c_int64)(CLOCK_ADDRESS)()
+    return now + int((deadline - time.perf_counter()) * 1e9)

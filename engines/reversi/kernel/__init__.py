@@ -1,0 +1,1 @@
+"""The compiled Reversi search. `backend.py` is its face towards Python."""

@@ -1,0 +1,92 @@
+"""What Reversi evaluations measure. The terms of `classic` follow the ideas of Lee and Mahajan's BILL."""
+
+from collections.abc import Iterator
+
+from engines.evaluation import Feature, Term, Vocabulary
+from engines.reversi.bitboards import (
+    ALL,
+    C_SQUARES,
+    CORNERS,
+    SQUARES,
+    X_SQUARES,
+    legal_squares,
+    neighbours,
+    squares_of,
+    stable_edge_discs,
+)
+from engines.reversi.rules import ReversiPosition
+
+
+def _balance(slot: int, own: int, other: int) -> Iterator[Feature]:
+    """One for each square of `own`, and minus one for each of `other`."""
+    for square in squares_of(own & ~other):
+        yield slot, 1, square
+    for square in squares_of(other & ~own):
+        yield slot, -1, square
+
+
+def _empty(position: ReversiPosition) -> int:
+    return ALL ^ (position.mover | position.opponent)
+
+
+def discs(position: ReversiPosition) -> Iterator[Feature]:
+    return _balance(0, position.mover, position.opponent)
+
+
+def squares(position: ReversiPosition) -> Iterator[Feature]:
+    for square in squares_of(position.mover):
+        yield square, 1, square
+    for square in squares_of(position.opponent):
+        yield square, -1, square
+
+
+def mobility(position: ReversiPosition) -> Iterator[Feature]:
+    return _balance(0, position.legal_squares, legal_squares(position.opponent, position.mover))
+
+
+def potential_mobility(position: ReversiPosition) -> Iterator[Feature]:
+    empty = _empty(position)
+    return _balance(0, neighbours(position.opponent) & empty, neighbours(position.mover) & empty)
+
+
+def frontier(position: ReversiPosition) -> Iterator[Feature]:
+    exposed = neighbours(_empty(position))
+    return _balance(0, position.mover & exposed, position.opponent & exposed)
+
+
+def corners(position: ReversiPosition) -> Iterator[Feature]:
+    beside_open_corner = neighbours(CORNERS & _empty(position))
+    for slot, group in enumerate((CORNERS, X_SQUARES & beside_open_corner, C_SQUARES & beside_open_corner)):
+        yield from _balance(slot, position.mover & group, position.opponent & group)
+
+
+def edge_stability(position: ReversiPosition) -> Iterator[Feature]:
+    occupied = position.mover | position.opponent
+    return _balance(0, stable_edge_discs(position.mover, occupied), stable_edge_discs(position.opponent, occupied))
+
+
+def parity(position: ReversiPosition) -> Iterator[Feature]:
+    yield 0, 1 if position.max_moves_left() % 2 else -1, None
+
+
+def stage(position: ReversiPosition) -> int:
+    return max(0, 60 - position.max_moves_left())
+
+
+VOCABULARY = Vocabulary(
+    terms=(
+        Term("discs", "Discs on the board.", ("disc",), discs),
+        Term("squares", "A value for a disc on each square.", ("disc",), squares, by_square=True),
+        Term("mobility", "Legal moves.", ("move",), mobility),
+        Term("potential_mobility", "Empty squares beside the other side's discs.", ("square",), potential_mobility),
+        Term("frontier", "Discs beside an empty square.", ("disc",), frontier),
+        Term("corners", "Corners, and discs beside an empty corner.", ("corner", "x_square", "c_square"), corners),
+        Term("edge_stability", "Edge discs that can never be flipped.", ("disc",), edge_stability),
+        Term("parity", "Having the last move, if nobody passes.", ("last_move",), parity),
+    ),
+    phases=("opening", "middle", "end"),
+    stage=stage,
+    stages_per_phase=30,
+    squares=SQUARES,
+    table_rows=tuple(tuple(range(row, row + 8)) for row in range(0, 64, 8)),
+)

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def arena_home(tmp_path, monkeypatch):
+    home = tmp_path / "arena home"
+    monkeypatch.setenv("ARENA_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def reference():
+    folder = os.environ.get("ARENA_REFERENCE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("ARENA_REFERENCE_DATA names no folder of reference data")
+    return Path(folder)
