@@ -1,0 +1,71 @@
+"""Arena's public API. Importing it loads neither Qt, NumPy nor Numba."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from engines.catalog import get_game
+from engines.errors import IllegalMove, InputError, InvalidPosition
+from engines.game import Game, Move, Outcome, Piece, Position, Side
+from engines.score import Score
+from players.limits import Limits, TimeControl
+from players.player import Context, Info, Player, Resign
+
+if TYPE_CHECKING:
+    from arena.match.referee import play_game
+    from arena.tournament.api import run_tournament
+    from engines.evaluation import Evaluator
+    from players.alphabeta import AlphaBeta
+    from players.greedy import Greedy
+    from players.human import Human
+    from players.minmax import MinMax
+    from players.random import Random
+
+__all__ = [
+    "AlphaBeta",
+    "Context",
+    "Evaluator",
+    "Game",
+    "Greedy",
+    "Human",
+    "IllegalMove",
+    "Info",
+    "InputError",
+    "InvalidPosition",
+    "Limits",
+    "MinMax",
+    "Move",
+    "Outcome",
+    "Piece",
+    "Player",
+    "Position",
+    "Random",
+    "Resign",
+    "Score",
+    "Side",
+    "TimeControl",
+    "get_game",
+    "play_game",
+    "run_tournament",
+]
+
+# Every bot's process imports this package, so what most bots do not need is loaded on first use.
+_LOADED_ON_USE = {
+    "AlphaBeta": "players.alphabeta",
+    "Evaluator": "engines.evaluation",
+    "Greedy": "players.greedy",
+    "Human": "players.human",
+    "MinMax": "players.minmax",
+    "Random": "players.random",
+    "play_game": "arena.match.referee",
+    "run_tournament": "arena.tournament.api",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        return getattr(importlib.import_module(_LOADED_ON_USE[name]), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,204 @@
+"""The referee: it asks for each move, times it, checks it, and says why the game ended."""
+
+import random
+import time
+import traceback
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+
+from arena.match.clock import GameClock
+from arena.match.control import Cancelled, Control, Observer
+from arena.match.record import GameRecord, Incident, MoveRecord
+from engines.catalog import get_game
+from engines.errors import IllegalMove, InputError
+from engines.game import PASS, Game, Move, Outcome, Position, Side
+from players.limits import Limits
+from players.player import Context, Fault, Forfeit, Info, Player, Resign
+from players.venue import HouseRules
+
+DEFAULT_LIMITS = Limits(move_time=0.1)
+_KEPT_PLIES_OF_SHALLOWER_LINES = 8
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    player: Player
+    limits: Limits
+
+
+class Referee:
+    """Referees one game, from `start` and the plies already played."""
+
+    def __init__(
+        self,
+        start: Position,
+        played: Sequence[MoveRecord],
+        seats: Mapping[Side, Seat],
+        seed: str,
+        rules: HouseRules,
+        observer: Observer,
+        control: Control,
+    ) -> None:
+        self._start = self._position = start
+        self._seats = seats
+        self._rules = rules
+        self._observer = observer
+        self._control = control
+        self._rngs = {side: random.Random(f"{seed}/{side}") for side in Side}
+        self._clocks = {side: GameClock(seat.limits.tc) for side, seat in seats.items() if seat.limits.tc}
+        self._plies: list[MoveRecord] = []
+        self._incident: Incident | None = None
+        for ply in played:
+            self._enter(ply)
+
+    def run(self) -> GameRecord:
+        """Play the game out, and close the players. Raises Cancelled."""
+        with ExitStack() as closing:
+            for seat in self._seats.values():
+                closing.callback(seat.player.close)
+            outcome = self._prepare(Side.FIRST) or self._prepare(Side.SECOND)
+            started, began = time.time(), time.perf_counter()
+            while outcome is None:
+                self._control.wait_while_paused()
+                outcome = self._position.outcome() or self._interruption() or self._play_turn()
+            seconds = time.perf_counter() - began
+        first, second = self._seats[Side.FIRST], self._seats[Side.SECOND]
+        return GameRecord(
+            game=self._start.game.name,
+            first=first.name,
+            second=second.name,
+            start=str(self._start),
+            plies=tuple(self._plies),
+            outcome=outcome,
+            incident=self._incident,
+            backends=(first.player.backend, second.player.backend),
+            started=started,
+            seconds=seconds,
+        )
+
+    def _prepare(self, side: Side) -> Outcome | None:
+        began = time.perf_counter()
+        try:
+            self._seats[side].player.prepare(self._start.game, partial(self._observer.preparing, side))
+        except Forfeit as forfeit:
+            return self._interruption() or self._forfeit(side, forfeit, time.perf_counter() - began)
+        return None
+
+    def _play_turn(self) -> Outcome | None:
+        position, side = self._position, self._position.turn
+        if position.must_pass():
+            self._play(MoveRecord(PASS, "forced"))
+            return None
+
+        self._observer.turn_began(side, {side: clock.reading().remaining for side, clock in self._clocks.items()})
+        context = self._context_for(side)
+        answer = self._ask(self._seats[side].player, context)
+        seconds = context.elapsed()
+
+        if outcome := self._interruption():
+            return outcome
+        if isinstance(answer, Resign):
+            return Outcome(side.other, "resignation")
+        if isinstance(answer, Forfeit):
+            return self._forfeit(side, answer, seconds, context.output)
+        if context.started + seconds > context.flag_falls:
+            allowed = context.flag_falls - context.started - self._rules.time_margin
+            late = Forfeit(Fault.TIMEOUT, f"answered after {seconds:.3f} s, with {max(0, allowed):.3f} s allowed")
+            return self._forfeit(side, late, seconds, context.output)
+        try:
+            self._play(MoveRecord(answer, "player", seconds, None, _abridged(context.reports), context.output))
+        except IllegalMove as error:
+            return self._forfeit(side, Forfeit(Fault.ILLEGAL_MOVE, str(error)), seconds, context.output)
+        return None
+
+    def _context_for(self, side: Side) -> Context:
+        readings = {side: clock.reading() for side, clock in self._clocks.items()}
+        return Context(
+            self._seats[side].limits,
+            self._rngs[side],
+            clock=readings.get(side),
+            opponent_clock=readings.get(side.other),
+            expected_moves=expected_moves(self._position),
+            time_margin=self._rules.time_margin,
+            stop=self._control.stop,
+            on_report=self._observer.thinking,
+        )
+
+    def _ask(self, player: Player, context: Context) -> Move | Resign | Forfeit:
+        try:
+            answer: object = player.choose(self._position, context)
+        except (Resign, Forfeit) as end:
+            return end
+        except (Exception, SystemExit) as error:
+            return Forfeit(Fault.CRASH, f"{type(error).__name__}: {error}", traceback.format_exc())
+        if not isinstance(answer, str):
+            return Forfeit(Fault.ILLEGAL_MOVE, f"the answer {answer!r:.200} is no move: a move is a string")
+        return str(answer)
+
+    def _play(self, ply: MoveRecord) -> None:
+        self._enter(ply)
+        self._observer.moved(self._plies[-1])
+
+    def _enter(self, ply: MoveRecord) -> None:
+        clock = self._clocks.get(self._position.turn)
+        self._position = self._position.play(ply.move)
+        if clock and ply.source == "player":
+            clock.charge(ply.seconds)
+            ply = replace(ply, clock=clock.reading().remaining)
+        self._plies.append(ply)
+
+    def _interruption(self) -> Outcome | None:
+        if not self._control.stop.is_set():
+            return None
+        if self._control.resigned is None:
+            raise Cancelled
+        return Outcome(self._control.resigned.other, "resignation")
+
+    def _forfeit(self, side: Side, forfeit: Forfeit, seconds: float, output: str = "") -> Outcome:
+        self._incident = Incident(side, str(forfeit), str(self._position), seconds, forfeit.output or output)
+        drawn = forfeit.fault is Fault.TIMEOUT and not self._position.can_win(side.other)
+        return Outcome(None if drawn else side.other, forfeit.fault.value)
+
+
+def expected_moves(position: Position) -> int:
+    """How many more moves the mover should keep time for."""
+    left = position.max_moves_left()
+    if left is not None:
+        return (left + 1) // 2
+    typical = position.game.typical_plies // 2
+    return max(typical // 2, typical - position.move_number())
+
+
+def _abridged(search: Sequence[Info]) -> tuple[Info, ...]:
+    """Only the deepest report keeps its counters and its whole line, so that a stored game stays small."""
+    shallower = [
+        Info(info.depth, info.nodes, info.score, info.pv[:_KEPT_PLIES_OF_SHALLOWER_LINES], seconds=info.seconds)
+        for info in search[:-1]
+    ]
+    return (*shallower, *search[-1:])
+
+
+def play_game(
+    game: Game | str,
+    first: Player,
+    second: Player,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    start: Position | str | None = None,
+    seed: int = 0,
+) -> GameRecord:
+    """Referee one game in this process, and close both players. `first` has the side that usually begins.
+
+    A player that raises, answers late or plays an illegal move forfeits. One that never returns cannot be stopped.
+    """
+    game = get_game(game) if isinstance(game, str) else game
+    position = start if isinstance(start, Position) else game.start(start)
+    if position.game is not game:
+        raise InputError(f"the start is a position of {position.game.name}, not of {game.name}")
+    players = {Side.FIRST: first, Side.SECOND: second}
+    seats = {side: Seat(type(player).__name__, player, limits) for side, player in players.items()}
+    opening = [MoveRecord(move, "opening") for move in position.recipe()[1]]
+    return Referee(position.history()[0], opening, seats, str(seed), HouseRules(), Observer(), Control()).run()

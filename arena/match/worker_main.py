@@ -1,0 +1,171 @@
+"""A worker process. It runs the referee and the built-in players, and ends when its input closes."""
+
+import gc
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import IO
+
+from arena.match import messages
+from arena.match.control import Cancelled, Control, Observer
+from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
+from arena.match.record import MoveRecord
+from engines.catalog import get_game
+from engines.errors import InputError
+from engines.game import Side
+from players.catalog import build_player
+from players.human import Human
+from players.player import Forfeit, Info
+from players.venue import Venue
+
+_THINKING_INTERVAL = 0.1
+_EXIT_GRACE_SECONDS = 1.0
+
+
+class Outbox:
+    """Sends reports in order. Search info is held back to about ten a second, and only the latest goes."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._changed = threading.Condition()
+        self._held: messages.Thinking | None = None
+        threading.Thread(target=self._send_held, daemon=True).start()
+
+    def send(self, report: messages.Report) -> None:
+        with self._changed, suppress(OSError):  # the owner has gone, and the closed input ends this process
+            self._held = None
+            self._pipe.write(messages.frame(report))
+            self._pipe.flush()
+
+    def hold(self, report: messages.Thinking) -> None:
+        with self._changed:
+            self._held = report
+            self._changed.notify()
+
+    def _send_held(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._held)
+            time.sleep(_THINKING_INTERVAL)
+            with self._changed:
+                if self._held:
+                    self.send(self._held)
+
+
+class Relay(Observer):
+    def __init__(self, work: PlayGame, outbox: Outbox) -> None:
+        self._work = work
+        self._outbox = outbox
+
+    def preparing(self, side: Side, share: float) -> None:
+        self._outbox.send(messages.Preparing(self._work.ticket, self._work.setup.spec_of(side).name, share))
+
+    def turn_began(self, side: Side, clocks: dict[Side, float]) -> None:
+        self._outbox.send(messages.TurnBegan(self._work.ticket, side, clocks))
+
+    def thinking(self, search: Sequence[Info]) -> None:
+        self._outbox.hold(messages.Thinking(self._work.ticket, tuple(search)))
+
+    def moved(self, ply: MoveRecord) -> None:
+        self._outbox.send(messages.Moved(self._work.ticket, ply))
+
+
+class Desk:
+    """What can reach a piece of work from the moment that it is queued."""
+
+    def __init__(self, paused: bool) -> None:
+        self.control = Control()
+        self.control.set_paused(paused)
+        self.humans = {side: Human() for side in Side}
+
+
+class WorkerProcess:
+    def __init__(self, commands: IO[bytes], reports: IO[bytes]) -> None:
+        self._commands = commands
+        self._outbox = Outbox(reports)
+        self._work: queue.SimpleQueue[PlayGame | TryOut | None] = queue.SimpleQueue()
+        self._desks: dict[int, Desk] = {}
+        self._paused = False
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        with Venue() as venue:
+            while (work := self._work.get()) is not None:
+                desk = self._desks[work.ticket]
+                if not desk.control.stop.is_set() or desk.control.resigned:
+                    with suppress(Cancelled):
+                        self._play(work, desk, venue) if isinstance(work, PlayGame) else self._try_out(work, venue)
+                del self._desks[work.ticket]
+
+    def _play(self, work: PlayGame, desk: Desk, venue: Venue) -> None:
+        built = work.setup.build_players(venue)
+        players = {side: desk.humans[side] if isinstance(built[side], Human) else built[side] for side in Side}
+        if work.watched:
+            self._outbox.send(messages.GameBegan(work.ticket))
+        record = work.setup.play(players, Relay(work, self._outbox) if work.watched else Observer(), desk.control)
+        self._outbox.send(messages.GameEnded(work.ticket, record))
+
+    def _try_out(self, work: TryOut, venue: Venue) -> None:
+        game = get_game(work.game)
+        try:
+            with closing(build_player(work.spec, game, work.rules, venue)) as player:
+                player.prepare(
+                    game, lambda share: self._outbox.send(messages.Preparing(work.ticket, work.spec.name, share))
+                )
+        except Forfeit as forfeit:
+            self._outbox.send(messages.TriedOut(work.ticket, str(forfeit), forfeit.output))
+        except InputError as error:
+            self._outbox.send(messages.TriedOut(work.ticket, str(error)))
+        else:
+            self._outbox.send(messages.TriedOut(work.ticket, None))
+
+    def _listen(self) -> None:
+        try:
+            for command in messages.read_frames(self._commands, messages.Command):
+                self._obey(command)
+        finally:
+            for desk in list(self._desks.values()):
+                desk.control.cancel()
+            self._work.put(None)
+            time.sleep(_EXIT_GRACE_SECONDS)  # a compilation cannot be interrupted
+            os._exit(0)
+
+    def _obey(self, command: messages.Command) -> None:
+        if isinstance(command, PlayGame | TryOut):
+            self._desks[command.ticket] = Desk(self._paused)
+            self._work.put(command)
+        elif isinstance(command, SetPaused):
+            self._paused = command.paused
+            for each in list(self._desks.values()):
+                each.control.set_paused(command.paused)
+        elif desk := self._desks.get(command.ticket):
+            match command:
+                case HumanMove():
+                    desk.humans[command.side].submit(command.move)
+                case Resignation():
+                    desk.control.resign(command.side)
+                case Cancel():
+                    desk.control.cancel()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle
+    # Private copies of the pipes, so that no stray print or read can corrupt them.
+    commands, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    # A full collection walks all of Numba's objects, which takes longer than the margin of a move.
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, 10_000)
+    WorkerProcess(commands, reports).run()
+    sys.stderr.flush()
+    os._exit(0)  # the listening thread is blocked in a read, which would stall the interpreter's own exit
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,188 @@
+"""Iterative deepening under a timeout. A backend searches each depth."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from engines.errors import InputError, unknown_name
+from engines.evaluation import Evaluation, Evaluator, search_value_of
+from engines.game import Game, Move, Position
+from engines.score import Score, score_of
+from engines.search import MAX_DEPTH, Backend, Counters, Guidance, Line, Progress, RootGuide, SearchOptions
+from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.player import Alternative, Context, Info, Player
+from players.python_backend import PythonBackend
+from players.spec import Kind, Option, PlayerSpec
+from players.venue import HouseRules, Venue
+
+BACKENDS = ("compiled", "python")
+_SHARE_AFTER_WHICH_NO_DEPTH_FINISHES = 0.5
+
+
+class AlphaBeta(Player):
+    """Searches ever deeper, and plays the best move of the deepest search that finished.
+
+    `backend` is "compiled" where the game has one for the evaluator, and otherwise "python".
+    With `selective=False`, the value at each depth is exactly MinMax's.
+    """
+
+    def __init__(
+        self,
+        evaluator: Evaluator | str | None = None,
+        *,
+        depth: int | None = None,
+        backend: str | None = None,
+        selective: bool = True,
+        hash_megabytes: int = 16,
+        threads: int = 1,
+        lines: int = 1,
+        book: str | None = None,
+        syzygy: str | None = None,
+    ) -> None:
+        self._evaluator = evaluator
+        self._depth = depth
+        self._lines = lines
+        self._options = SearchOptions(selective, hash_megabytes, threads)
+        self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
+        self._guides: list[RootGuide] = []
+        self._search: Backend | None = None
+        self.backend = backend
+
+    def prepare(self, game: Game, progress: Progress | None = None) -> None:
+        self.close()
+        evaluator = resolve_evaluator(self._evaluator or game.default_evaluation, game)
+        self.backend = pick_backend(self.backend, game, evaluator, self._options.threads)
+        self._guides = [game.open_guide(kind, path) for kind, path in self._guide_paths.items()]
+        if self.backend == "compiled":
+            assert isinstance(evaluator, Evaluation)
+            game.load_kernels(progress)
+            self._search = game.compiled_backend(evaluator, self._options)
+        else:
+            self._search = PythonBackend(search_value_of(evaluator), self._options)
+
+    def choose(self, position: Position, context: Context) -> Move:
+        if self._search is None:
+            self.prepare(position.game)
+        assert self._search
+        guidance = next(filter(None, (guide.guide(position, context.rng) for guide in self._guides)), None)
+        if guidance and len(guidance.moves) == 1:
+            context.report(Info(score=guidance.score, pv=guidance.moves))
+            return guidance.moves[0]
+        self._search.begin(position, context.allowance())
+        return self._deepen(self._search, position, context, guidance or Guidance(tuple(position.ordered_moves())))
+
+    def close(self) -> None:
+        for guide in self._guides:
+            guide.close()
+        if self._search:
+            self._search.close()
+        self._search, self._guides = None, []
+
+    def _deepen(self, search: Backend, position: Position, context: Context, guidance: Guidance) -> Move:
+        ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
+        best: Move | None = None
+        nodes_by_depth: list[int] = []
+        for depth in range(1, (self._depth or context.limits.depth or MAX_DEPTH) + 1):
+            lines = _best_lines(search, depth, min(self._lines, len(guidance.moves)), ruled_out)
+            if not lines:
+                break
+            first, *others = found = [Alternative(score_of(value, position, depth), pv) for value, pv in lines]
+            best, counters = first.pv[0], search.counters()
+            nodes_by_depth.append(counters.nodes - sum(nodes_by_depth))
+            statistics = _statistics(counters, nodes_by_depth)
+            score = guidance.score or first.score
+            context.propose(best)
+            context.report(Info(depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
+            if all(_is_final(line.score, depth) for line in found) or _should_save_time(guidance, context):
+                break
+        return best or search.best_so_far() or guidance.moves[0]
+
+
+def _best_lines(search: Backend, depth: int, count: int, ruled_out: list[Move]) -> list[Line]:
+    """Best first, each with another first move. Empty if the allowance ran out."""
+    lines: list[Line] = []
+    while len(lines) < count:
+        line = search.search(depth, ruled_out + [line.moves[0] for line in lines])
+        if line is None:
+            return []
+        lines.append(line)
+    return sorted(lines, key=lambda line: -line.value)
+
+
+def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, threads: int) -> str:
+    can_compile = isinstance(evaluator, Evaluation) and game.can_compile(evaluator)
+    backend = wanted or ("compiled" if can_compile else "python")
+    if backend not in BACKENDS:
+        raise unknown_name("backend", backend, BACKENDS)
+    if backend == "compiled" and not can_compile:
+        raise InputError(f"{game.title} has no compiled backend for this evaluation: use backend=python")
+    if backend == "python" and threads > 1:
+        raise InputError("the python backend searches on one thread: leave out threads")
+    return backend
+
+
+def _is_final(score: Score, depth: int) -> bool:
+    # A mate that was found beyond the full-width search may hide a shorter one.
+    return score.proven and (score.plies or 0) <= depth
+
+
+def _should_save_time(guidance: Guidance, context: Context) -> bool:
+    if context.analysing or not context.limits.is_timed:
+        return False
+    if len(guidance.moves) == 1:
+        return True
+    return context.clock is not None and context.elapsed() > _SHARE_AFTER_WHICH_NO_DEPTH_FINISHES * context.budget
+
+
+def _statistics(counters: Counters, nodes_by_depth: list[int]) -> dict[str, float]:
+    statistics: dict[str, float] = {
+        "cutoffs": counters.cutoffs,
+        "first_move_cutoffs": counters.first_move_cutoffs,
+        "table_probes": counters.table_probes,
+        "table_hits": counters.table_hits,
+    }
+    # Odd and even depths grow at different rates, so the growth is averaged over two.
+    recent = nodes_by_depth[-3:]
+    growth = (recent[-1] / max(1, recent[0])) ** (1 / (len(recent) - 1)) if recent[1:] else recent[0] - 1
+    return {**statistics, "branching_factor": round(growth, 2)}
+
+
+def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
+    options = dict(spec.options)
+    options["backend"] = pick_backend(options.get("backend"), game, evaluation_in(spec, game), int(options["threads"]))
+    for kind in ("book", "syzygy"):
+        if kind in options:
+            with closing(game.open_guide(kind, options[kind])) as guide:
+                options[f"{kind}-checksum"] = guide.checksum()
+    return replace(spec, options=options)
+
+
+def _build(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Player:
+    return AlphaBeta(
+        evaluation_in(spec, game),
+        backend=spec.options["backend"],
+        selective=spec.options["selective"] == "on",
+        hash_megabytes=int(spec.options["hash"]),
+        threads=int(spec.options["threads"]),
+        lines=int(spec.options["lines"]),
+        book=spec.options.get("book"),
+        syzygy=spec.options.get("syzygy"),
+    )
+
+
+KIND = Kind(
+    "alphabeta",
+    "AlphaBeta",
+    "Searches ever deeper until its time is up, and skips what cannot matter.",
+    _build,
+    (
+        EVALUATION_OPTION,
+        Option("backend", "Compiled where the game and evaluation allow it.", "choice", choices=BACKENDS),
+        Option("selective", "When off, the value at each depth is MinMax's.", "choice", "on", ("on", "off")),
+        Option("hash", "Megabytes for the transposition table.", "integer", "16", bounds=(1, 16384)),
+        Option("threads", "Threads of the compiled backend.", "integer", "1", bounds=(1, 256)),
+        Option("lines", "How many of the best lines to report.", "integer", "1", bounds=(1, 256)),
+        Option("book", "A Polyglot opening book, in chess.", "path"),
+        Option("syzygy", "A folder of Syzygy endgame tables, in chess.", "path"),
+    ),
+    _complete,
+)

@@ -1,0 +1,1 @@
+"""Players that run in child processes: users' Python bots and outside engines."""

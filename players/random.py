@@ -1,0 +1,13 @@
+"""Any legal move."""
+
+from engines.game import Move, Position
+from players.player import Context, Player
+from players.spec import Kind
+
+
+class Random(Player):
+    def choose(self, position: Position, context: Context) -> Move:
+        return context.rng.choice(position.legal_moves())
+
+
+KIND = Kind("random", "Random", "Plays any legal move.", lambda spec, game, rules, venue: Random(), time_use=0.0)

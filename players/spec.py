@@ -1,0 +1,86 @@
+"""Specs: players as data, which can be hashed, stored and sent to another process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from engines.errors import InputError, unknown_name
+from engines.game import Game
+from players.limits import Limits
+from players.player import Player
+from players.venue import HouseRules, Venue
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerSpec:
+    kind: str
+    name: str
+    options: dict[str, str] = field(default_factory=dict)
+    """The kind's own options, with the defaults filled in, so that a stored spec keeps its meaning."""
+    limits: Limits = field(default_factory=Limits)
+    """They override the event's."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The weights or source that the player runs on, read when the spec was made."""
+    text: str = ""
+    """A SPEC that gives this player again from what is on disk now, in any working folder."""
+
+    def content_hash(self) -> str:
+        """Equal for specs that play alike, whatever they are called."""
+        import hashlib
+
+        digest = hashlib.sha256(repr((self.kind, sorted(self.options.items()), str(self.limits))).encode())
+        for name, content in sorted(self.files.items()):
+            digest.update(repr((name, len(content))).encode())
+            digest.update(content)
+        return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A `key=value` word that a kind accepts. The window makes its forms from these."""
+
+    name: str
+    description: str
+    form: Literal["choice", "integer", "evaluation", "path", "text"]
+    default: str | Callable[[Game], str] | None = None
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] = (0, 2**31 - 1)
+
+    def default_for(self, game: Game) -> str | None:
+        return self.default(game) if callable(self.default) else self.default
+
+    def checked(self, value: str) -> str:
+        if self.form == "choice":
+            value = _SWITCH_WORDS.get(value.lower(), value.lower()) if "on" in self.choices else value.lower()
+            if value not in self.choices:
+                raise unknown_name(f"value of {self.name}:", value, self.choices)
+        elif self.form == "integer":
+            low, high = self.bounds
+            if not (value.isascii() and value.isdigit() and len(value) < 20 and low <= int(value) <= high):
+                raise InputError(f"{self.name} must be a whole number from {low} to {high}, not {value!r}")
+            value = str(int(value))
+        elif self.form == "path":
+            value = str(Path(value).expanduser().absolute())
+        return value
+
+
+_SWITCH_WORDS: Mapping[str, str] = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """A kind of player. A module of this package offers one as `KIND`, another package as an entry point."""
+
+    name: str
+    title: str
+    description: str
+    build: Callable[[PlayerSpec, Game, HouseRules, Venue], Player]
+    options: tuple[Option, ...] = ()
+    complete: Callable[[PlayerSpec, Game], PlayerSpec] = lambda spec, game: spec
+    """Checks a new spec as a whole, and fills in what depends on several options."""
+    is_human: bool = False
+    time_use: float = 1.0
+    """The share of its time that such a player usually takes, for estimating an event's length."""
