@@ -4,11 +4,14 @@ import ctypes
 import math
 import time
 from collections.abc import Callable
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
+
+AnyRecord = TypeVar("AnyRecord")
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 NEVER = 2**63 - 1
@@ -58,6 +61,17 @@ def wrapping_multiply(builder: Any, left: Any, right: Any) -> Any:
     return builder.mul(left, right)
 
 
+@operation
+def wrapping_subtract(builder: Any, left: Any, right: Any) -> Any:
+    return builder.sub(left, right)
+
+
+@operation
+def swap_bytes(builder: Any, bits: Any) -> Any:
+    """Turns a board upside down."""
+    return builder.bswap(bits)
+
+
 def _word(builder: Any, address: Any, index: Any) -> Any:
     return builder.gep(builder.inttoptr(address, I64.as_pointer()), [index])
 
@@ -72,6 +86,41 @@ def load(builder: Any, address: Any, index: Any) -> Any:
 def store(builder: Any, address: Any, index: Any, value: Any) -> Any:
     builder.store(value, _word(builder, address, index))
     return value
+
+
+@operation
+def prefetch(builder: Any, address: Any, index: Any) -> Any:
+    """Starts to fetch what `load` will read, so that other work hides the wait."""
+    pointer = builder.bitcast(_word(builder, address, index), cgutils.voidptr_t)
+    signature = ir.FunctionType(ir.VoidType(), [pointer.type, I32, I32, I32])
+    for_reading, keep_in_all_caches, as_data = I32(0), I32(3), I32(1)
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, [pointer, for_reading, keep_in_all_caches, as_data])
+    return index
+
+
+def _type_neighbour(_: Any, record: Any, steps: Any) -> Any:
+    return record(record, types.int64), lambda context, builder, signature, values: builder.gep(values[0], [values[1]])
+
+
+def _type_copy_start(_: Any, target: Any, source: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cgutils.raw_memcpy(builder, *values, itemsize=1)
+
+    return types.void(target, source, types.int64), emit
+
+
+_neighbour, _copy_start = intrinsic(_type_neighbour), intrinsic(_type_copy_start)
+
+if TYPE_CHECKING:
+
+    def neighbour(record: AnyRecord, steps: int) -> AnyRecord:
+        """The record `steps` further along a row from `Record.allocate_row`. Nothing checks the row's ends."""
+
+    def copy_start(target: AnyRecord, source: AnyRecord, size: int) -> None:
+        """Copy the first `size` bytes of a record."""
+else:
+    neighbour, copy_start = _neighbour, _copy_start
 
 
 @operation

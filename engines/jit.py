@@ -7,11 +7,14 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_args, get_
 import numba
 import numpy as np
 import numpy.typing as npt
+from numba.core.registry import CPUDispatcher
 
 from engines import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Words = npt.NDArray[np.int64]
+Shorts = npt.NDArray[np.int16]
+Bytes = npt.NDArray[np.int8]
 
 # Without reference counting, a call between kernels costs what it does in C.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -36,12 +39,41 @@ class Record:
     @classmethod
     def allocate(cls) -> Self:
         """A zeroed record."""
-        return cast(Self, np.zeros(1, cls.dtype).view(np.recarray)[0])
+        return cls.allocate_row(1, 0)
+
+    @classmethod
+    def allocate_row(cls, length: int, index: int) -> Self:
+        """One of `length` zeroed records that lie side by side. Kernels reach the others with `neighbour`."""
+        return cast(Self, np.zeros(length, cls.dtype).view(np.recarray)[index])
+
+    @classmethod
+    def offset_of(cls, field: str) -> int:
+        """In bytes."""
+        assert cls.dtype.fields
+        return cls.dtype.fields[field][1]
+
+
+class _Helper(CPUDispatcher):  # type: ignore[misc]
+    """Compiled when a kernel first calls it, so that a kernel from the cache costs nothing for its helpers."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Numba would compile the function again for each constant that it is called with.
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
+
+
+def _helper(function: Function, *, forceinline: bool) -> Function:
+    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS}
+    return cast(Function, _Helper(function, targetoptions=options))
 
 
 def inline(function: Function) -> Function:
     """Compiled into each caller. Python must not call it: it has no entry point of its own."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _helper(function, forceinline=True)
+
+
+def routine(function: Function) -> Function:
+    """As `inline`, for a function that is too large to be copied into each of its callers."""
+    return _helper(function, forceinline=False)
 
 
 def kernel(function: Function) -> Function:

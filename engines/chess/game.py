@@ -2,13 +2,12 @@
 
 from types import MappingProxyType
 
-import chess
-
 from engines.chess.formats import parse_position
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
-from engines.evaluation import Vocabulary
+from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position
+from engines.search import Backend, Progress, SearchOptions
 
 
 class Chess(Game):
@@ -31,18 +30,24 @@ class Chess(Game):
     def perft(self, position: Position, depth: int) -> int:
         """As all published chess counts: a mate short of `depth` is no leaf, and draws by rule play on."""
         assert isinstance(position, ChessPosition)
-        return _count_leaves(position.board, depth)
+        self.load_kernels()
+        from engines.chess.kernel.backend import count_leaves
 
+        return count_leaves(position, depth)
 
-def _count_leaves(board: chess.Board, depth: int) -> int:
-    if depth <= 1:
-        return board.legal_moves.count() if depth else 1
-    leaves = 0
-    for move in board.legal_moves:
-        board.push(move)
-        leaves += _count_leaves(board, depth - 1)
-        board.pop()
-    return leaves
+    def load_kernels(self, progress: Progress | None = None) -> None:
+        from engines.kernel_cache import load_kernels
+
+        load_kernels("engines.chess.kernel.backend", progress)
+
+    def can_compile(self, evaluation: Evaluation) -> bool:
+        return all(term in VOCABULARY.terms for term in evaluation.terms)
+
+    def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
+        self.load_kernels()
+        from engines.chess.kernel.backend import CompiledBackend
+
+        return CompiledBackend(evaluation, options)
 
 
 GAME = Chess()

@@ -1,0 +1,1 @@
+"""The compiled chess search. `docs/chess-engine.md` is the guide to these files."""

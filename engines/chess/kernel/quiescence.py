@@ -1,0 +1,81 @@
+"""Past the horizon, captures are played out, so that no position is judged in the middle of an exchange."""
+
+from engines.chess.kernel import table
+from engines.chess.kernel.board import is_drawn, make_move
+from engines.chess.kernel.evaluate import evaluate
+from engines.chess.kernel.exchange import wins_at_least
+from engines.chess.kernel.history import assess
+from engines.chess.kernel.moves import flag_of, list_moves
+from engines.chess.kernel.ordering import is_past_good_captures, next_move, start_moves
+from engines.chess.kernel.selectivity import best_guess
+from engines.chess.kernel.state import MAX_PLY, NO_MOVE, Node, Search
+from engines.intrinsics import load_shared, neighbour, read_clock
+from engines.jit import inline, kernel
+from engines.score import MATE, WON
+
+_NODES_BETWEEN_CLOCK_READS = 512
+_CAPTURE_MARGIN = 140
+"""What a capture may gain beyond the material, in hundredths of a pawn."""
+
+
+@inline
+def enter_node(search: Search, node: Node) -> bool:
+    """Count a node, unless the allowance is spent."""
+    node.line_length = 0
+    if search.nodes >= search.node_limit or (
+        search.nodes % _NODES_BETWEEN_CLOCK_READS == 0
+        and (load_shared(search.stop_address) or read_clock(search.clock_address) >= search.deadline)
+    ):
+        search.stopped = 1
+        return False
+    search.nodes += 1
+    return True
+
+
+@inline
+def value_without_moves(node: Node) -> int:
+    return node.ply - MATE if node.checkers else 0
+
+
+@kernel
+def quiesce(search: Search, node: Node, alpha: int, beta: int) -> int:
+    """The mover may stand on the static value or capture. In check it must move."""
+    if not enter_node(search, node) or is_drawn(search, node):
+        return 0
+    if not search.selective or node.ply >= MAX_PLY:
+        return evaluate(search, node) if list_moves(search, node) else value_without_moves(node)
+
+    table.look_up(search, node)
+    if beta == alpha + 1 and table.bound_reaches(node, beta):
+        return node.stored_value
+    best, best_move = node.ply - MATE, NO_MOVE
+    if not node.checkers:
+        assess(search, node)
+        best = best_guess(node)
+        if best >= beta:
+            if not node.stored_bounds:
+                table.remember(search, node, 0, best, table.LOWER_BOUND, NO_MOVE)
+            return best
+
+    child = neighbour(node, 1)
+    start_moves(node, node.checkers != 0)
+    while True:
+        move = next_move(search, node)
+        if move == NO_MOVE:
+            break
+        if is_past_good_captures(node) and best > -WON:
+            break
+        needed = max(alpha, best) - node.static - _CAPTURE_MARGIN
+        if not node.checkers and needed > 0 and not flag_of(move) and not wins_at_least(search, node, move, 1):
+            continue
+        make_move(search, node, move)
+        table.fetch_early(search, child)
+        value = -quiesce(search, child, -beta, -max(alpha, best))
+        if search.stopped:
+            return 0
+        if value > best:
+            best, best_move = value, move if value > alpha else NO_MOVE
+            if value >= beta:
+                break
+    table.remember(search, node, 0, best, table.LOWER_BOUND if best >= beta else table.UPPER_BOUND, best_move)
+    return best

@@ -1,0 +1,150 @@
+"""One thread's search, as Python sees it: positions, weights and moves go in and out of the records here."""
+
+from collections.abc import Sequence
+
+import chess
+import numpy as np
+
+from engines.chess.kernel.board import perft, set_up
+from engines.chess.kernel.evaluate import evaluate
+from engines.chess.kernel.search import alpha_beta
+from engines.chess.kernel.state import (
+    BLACK,
+    CASTLING,
+    FIFTY_MOVES,
+    FIRST_SLOT,
+    KING,
+    MAX_PLY,
+    NO_MOVE,
+    PLIES_LOOKED_BACK,
+    PROMOTION,
+    WHITE,
+    Geometry,
+    Node,
+    Search,
+)
+from engines.chess.kernel.table import BUCKET_WORDS, GENERATIONS
+from engines.chess.kernel.tables import geometry
+from engines.chess.rules import ChessPosition
+from engines.evaluation import Evaluation
+from engines.game import Move
+from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.jit import Words, signed
+from engines.score import INFINITY, WON
+from engines.search import Allowance
+
+_MIN_ASPIRATION_DEPTH = 5
+_FIRST_WINDOW, _WIDEST_WINDOW = 16, 600
+
+
+def allocate_table(megabytes: int) -> Words:
+    """The largest table of a power of two buckets that fits, with each bucket on a cache line."""
+    words = 1 << (megabytes * 2**20 // 8).bit_length() - 1
+    # Writing the zeros maps the pages now, and not on the clock.
+    memory = np.full(words + BUCKET_WORDS, 0, np.int64)
+    return memory[-memory.ctypes.data // 8 % BUCKET_WORDS :][:words]
+
+
+class Searcher:
+    def __init__(self) -> None:
+        self.state = Search.allocate()
+        self._root = Node.allocate_row(PLIES_LOOKED_BACK + MAX_PLY + 1, PLIES_LOOKED_BACK)
+        self._chess960 = False
+        for name in Geometry.dtype.names or ():
+            setattr(self.state, name, getattr(geometry(), name))
+
+    def equip(self, evaluation: Evaluation, table: Words, *, selective: bool) -> None:
+        """Call it once, before the first `take_up`."""
+        state, self._table = self.state, table
+        state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_WORDS - 1
+        state.clock_address, state.selective = CLOCK_ADDRESS, selective
+        state.placement_only = set(evaluation.weights) <= {"material", "piece_squares", "tempo"}
+        for name, (middle, end) in evaluation.weights.items():
+            state.weights[FIRST_SLOT[name] :][: len(middle)] = (np.array(end, np.int64) << 32) + middle
+        white = state.weights[FIRST_SLOT["piece_squares"] :][: 6 * 64].reshape(6, 64).copy()
+        white[:KING] += state.weights[FIRST_SLOT["material"] :][:KING, None]
+        state.placements[WHITE], state.placements[BLACK] = white, -white[:, np.arange(64) ^ 56]
+
+    def take_up(self, position: ChessPosition) -> None:
+        """Make `position` the root, with as much of its history as can still be repeated."""
+        keys, earlier, known = self.state.keys, position.previous, 0
+        while earlier is not None and known < min(position.shared_board.halfmove_clock, FIFTY_MOVES):
+            known += 1
+            keys[FIFTY_MOVES - known] = self._set_up(earlier.shared_board)
+            earlier = earlier.previous
+        self._set_up(position.shared_board)
+        self._root.reversible_plies = known
+        self._chess960 = position.shared_board.chess960
+
+    def allow(self, allowance: Allowance) -> None:
+        state, self._allowance = self.state, allowance  # keeps the stop flag's memory alive
+        state.node_limit = min(allowance.nodes or NEVER, NEVER)
+        state.deadline = clock_deadline(allowance.deadline)
+        state.stop_address, state.stopped = allowance.stop.address, 0
+
+    def start_move(self) -> None:
+        state = self.state
+        state.generation = (state.generation + 1) % GENERATIONS
+        state.nodes = state.cutoffs = state.first_move_cutoffs = state.table_probes = state.table_hits = 0
+        state.best_root_move = NO_MOVE
+
+    def search(self, depth: int, excluded: Sequence[int], hint: int, expected: int | None) -> int | None:
+        """The root's value, or None if stopped. A narrow window around `expected` is tried first, and widened."""
+        state = self.state
+        state.root_depth, state.root_hint, state.excluded_count = depth, hint, len(excluded)
+        if excluded:
+            state.excluded[: len(excluded)] = excluded
+        alpha, beta, width = -INFINITY, INFINITY, _FIRST_WINDOW
+        if expected is not None and abs(expected) < WON and depth >= _MIN_ASPIRATION_DEPTH:
+            alpha, beta = expected - width, expected + width
+        while True:
+            value = alpha_beta(state, self._root, depth, alpha, beta)
+            if state.stopped:
+                return None
+            if alpha < value < beta:
+                return value
+            width *= 2
+            unbounded = width > _WIDEST_WINDOW or abs(value) >= WON
+            if value <= alpha:
+                alpha = -INFINITY if unbounded else value - width
+            else:
+                beta, state.root_hint = INFINITY if unbounded else value + width, state.best_root_move
+
+    def line(self) -> list[int]:
+        """The principal variation of the last finished search."""
+        codes: list[int] = self._root.line[: self._root.line_length].tolist()
+        return codes
+
+    def evaluate(self) -> int:
+        return evaluate(self.state, self._root)
+
+    def count_leaves(self, depth: int) -> int:
+        return perft(self.state, self._root, depth) if depth else 1
+
+    def legal_moves(self) -> dict[Move, int]:
+        """Each root move's code. Draws by rule play on."""
+        return {self.name_of(code): code for code in self._root.moves[: self.count_leaves(1)].tolist()}
+
+    def name_of(self, code: int) -> Move:
+        origin, target, flag = code & 63, code >> 6 & 63, code >> 12
+        if flag == CASTLING and not self._chess960:
+            target = origin + (2 if target > origin else -2)
+        promotion = "pnbrq"[flag - PROMOTION] if flag > PROMOTION else ""
+        return chess.SQUARE_NAMES[origin] + chess.SQUARE_NAMES[target] + promotion
+
+    def _set_up(self, board: chess.Board) -> int:
+        return set_up(
+            self.state,
+            self._root,
+            pawns=signed(board.pawns),
+            knights=signed(board.knights),
+            bishops=signed(board.bishops),
+            rooks=signed(board.rooks),
+            queens=signed(board.queens),
+            kings=signed(board.kings),
+            black=signed(board.occupied_co[chess.BLACK]),
+            castling_rooks=signed(board.clean_castling_rights()),
+            side=WHITE if board.turn else BLACK,
+            en_passant=board.ep_square or 0,
+            clock=min(board.halfmove_clock, FIFTY_MOVES),
+        )

@@ -1,0 +1,114 @@
+"""Where the search looks less deeply, or more. With `selective=off` none of this applies.
+
+Margins are in hundredths of a pawn.
+"""
+
+from engines.chess.kernel.exchange import wins_at_least
+from engines.chess.kernel.history import MAX_MERIT, assess, quiet_merit
+from engines.chess.kernel.moves import is_noisy
+from engines.chess.kernel.ordering import is_past_good_captures
+from engines.chess.kernel.state import KING, PAWN, Node, Search
+from engines.chess.kernel.table import LOWER_BOUND, bound_reaches
+from engines.intrinsics import neighbour
+from engines.jit import inline
+from engines.score import INFINITY, WON
+
+_SURPLUS_PER_PLY = 75
+_FUTILITY_BASE, _FUTILITY_PER_PLY = 90, 95
+_CAPTURE_LOSS_PER_PLY, _QUIET_LOSS_PER_PLY_SQUARED = 100, 28
+_MIN_SINGULAR_DEPTH = 7
+
+
+@inline
+def take_stock(search: Search, node: Node) -> None:
+    """Find the static value, and whether it has risen since this side's last move."""
+    if node.checkers:
+        node.static, node.improving = -INFINITY, False
+    else:
+        assess(search, node)
+        node.improving = node.static > neighbour(node, -2).static
+
+
+@inline
+def best_guess(node: Node) -> int:
+    """The static value, or an earlier search's where that is known to be nearer the truth."""
+    return node.stored_value if bound_reaches(node, node.static) and abs(node.stored_value) < WON else node.static
+
+
+@inline
+def is_far_ahead(node: Node, depth: int, beta: int) -> bool:
+    """Reverse futility: the few plies left will not lose so large a surplus."""
+    return depth <= 7 and best_guess(node) - _SURPLUS_PER_PLY * (depth - node.improving) >= beta
+
+
+@inline
+def may_pass(node: Node, depth: int, beta: int) -> bool:
+    """Null move: a position that holds even after a pass needs no full search. With only pawns, zugzwang is rife."""
+    officers = node.sides[node.side & 1] & ~(node.pieces[PAWN] | node.pieces[KING])
+    return depth >= 3 and node.arrival != 0 and officers != 0 and best_guess(node) >= beta
+
+
+@inline
+def depth_after_pass(node: Node, depth: int, beta: int) -> int:
+    return depth - 4 - depth // 4 - min(2, (best_guess(node) - beta) // 180)
+
+
+@inline
+def may_be_singular(search: Search, node: Node, depth: int) -> bool:
+    """Whether to test if the table's move is the only good one, which earns it another ply."""
+    return (
+        depth >= _MIN_SINGULAR_DEPTH
+        and 0 < node.ply < 2 * search.root_depth
+        and node.hint != 0
+        and node.stored_bounds & LOWER_BOUND != 0
+        and node.stored_depth >= depth - 3
+        and abs(node.stored_value) < WON
+    )
+
+
+@inline
+def _reduction_by_count(search: Search, depth: int, seen: int) -> int:
+    return int(search.reductions[min(depth, 63) & 63, min(seen, 63) & 63])
+
+
+@inline
+def is_futile(search: Search, node: Node, move: int, depth: int, seen: int, alpha: int) -> bool:
+    """Whether a move is too late in the order, too quiet or too costly to be worth a search."""
+    if is_noisy(node, move):
+        losing = depth <= 6 and is_past_good_captures(node)
+        return losing and not wins_at_least(search, node, move, -_CAPTURE_LOSS_PER_PLY * depth)
+    if not node.checkers:
+        if seen > (4 + depth * depth) >> (1 - node.improving):
+            node.wants_quiet_moves = False
+            return True
+        if depth <= 3 and quiet_merit(search, node, move) < -MAX_MERIT // 3 * depth:
+            return True
+    likely_depth = max(0, depth - _reduction_by_count(search, depth, seen) // 100)
+    if likely_depth > 6:
+        return False
+    if not node.checkers and node.static + _FUTILITY_BASE + _FUTILITY_PER_PLY * likely_depth <= alpha:
+        node.wants_quiet_moves = False
+        return True
+    return not wins_at_least(search, node, move, -_QUIET_LOSS_PER_PLY_SQUARED * likely_depth * likely_depth)
+
+
+@inline
+def extends_check(search: Search, node: Node, move: int) -> bool:
+    """A check that does not give the piece away is followed a ply further. The move has been made."""
+    return neighbour(node, 1).checkers != 0 and node.ply < search.root_depth and wins_at_least(search, node, move, 0)
+
+
+@inline
+def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen: int, on_main_line: bool) -> int:
+    """The plies by which to shorten the first look at a move that has been made."""
+    if depth < 3 or not is_past_good_captures(node):
+        return 0
+    hundredths = _reduction_by_count(search, depth, seen)
+    hundredths += 100 * node.expects_cutoff + 60 * (1 - node.improving) - 100 * on_main_line
+    if neighbour(node, 1).checkers:
+        hundredths -= 100
+    if is_noisy(node, move) or move == node.killer or move == node.older_killer:
+        hundredths -= 100
+    if not is_noisy(node, move):
+        hundredths -= quiet_merit(search, node, move) * 180 // MAX_MERIT
+    return max(0, min(depth - 2, hundredths // 100))

@@ -1,0 +1,153 @@
+"""Everything that one thread's search reads and writes: a `Search`, and a row of `Node`s, one for each ply."""
+
+from itertools import accumulate
+from typing import Annotated
+
+from engines.chess.terms import TERMS
+from engines.jit import Bytes, Record, Shorts, Words
+
+WHITE, BLACK = 0, 1
+PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)
+
+# A move is `origin | target << 6 | flag << 12`. Castling is the king taking its own rook, which suits Chess960.
+NO_MOVE = 0
+CASTLING, EN_PASSANT, PROMOTION = 1, 2, 3
+"""The flag of a promotion is PROMOTION plus the new piece's kind."""
+
+MAX_PLY = 120
+MAX_MOVES = 256
+FIFTY_MOVES = 100
+PLIES_LOOKED_BACK = 2
+"""Blank nodes lie before the root, so that every node has this many ancestors."""
+ARRIVALS = 12 * 64 + 1
+"""An arrival is a piece of one colour reaching a square. Number 0 stands for no move."""
+PAWN_ENTRIES = CORRECTION_ENTRIES = 1 << 13
+
+_TERM_SIZES = [len(term.weights) * (64 if term.by_square else 1) for term in TERMS]
+FIRST_SLOT = dict(zip((term.name for term in TERMS), accumulate(_TERM_SIZES, initial=0), strict=False))
+
+
+def slot(term: str, weight: str) -> int:
+    """Where a weight lies in `Search.weights`."""
+    return FIRST_SLOT[term] + next(known for known in TERMS if known.name == term).weights.index(weight)
+
+
+class Node(Record):
+    """A position, and the search's notes on it. A move is made by writing the next node, so nothing is undone."""
+
+    pieces: Annotated[Words, (6,)]
+    sides: Annotated[Words, (2,)]
+    kinds: Annotated[Bytes, (64,)]
+    key: int
+    pawn_key: int
+    placement: int
+    """Material and piece squares from White's view, as a weight pair."""
+    castling_rooks: int
+
+    side: int
+    """The fields above this one are copied to the next node, and then changed."""
+    en_passant: int
+    """The square, if a capture there is legal. Otherwise 0."""
+    clock: int
+    reversible_plies: int
+    """How far back a repetition may lie."""
+    checkers: int
+    ply: int
+    arrival: int
+
+    expects_cutoff: int
+    evaluation: int
+    static: int
+    """The evaluation as the search has corrected it."""
+    improving: int
+    skipped: int
+    """A move to leave out, while testing whether it is the only good one."""
+    killer: int
+    older_killer: int
+
+    hint: int
+    stored_value: int
+    stored_depth: int
+    stored_bounds: int
+
+    stage: int
+    wants_quiet_moves: int
+    taken: int
+    move_count: int
+    line_length: int
+    failure_count: int
+    moves: Annotated[Words, (MAX_MOVES,)]
+    failures: Annotated[Words, (MAX_MOVES,)]
+    """The moves that were searched and did not raise alpha."""
+    line: Annotated[Words, (MAX_PLY + 1,)]
+
+
+class Geometry(Record):
+    """The tables that never change. `tables.py` fills them."""
+
+    pawn_attacks: Annotated[Words, (2, 64)]
+    knight_attacks: Annotated[Words, (64,)]
+    king_attacks: Annotated[Words, (64,)]
+    rising: Annotated[Words, (64,)]
+    """The diagonal through a square, without the square. Likewise `falling` and `file`."""
+    falling: Annotated[Words, (64,)]
+    file: Annotated[Words, (64,)]
+    bishop_rays: Annotated[Words, (64,)]
+    rook_rays: Annotated[Words, (64,)]
+    rank_attacks: Annotated[Words, (8, 64)]
+    """By file, and by what stands on the six inner squares of the rank."""
+    between: Annotated[Words, (64, 64)]
+    line_through: Annotated[Words, (64, 64)]
+    ahead: Annotated[Words, (2, 64)]
+    neighbour_files: Annotated[Words, (8,)]
+    piece_keys: Annotated[Words, (2, 6, 64)]
+    castling_keys: Annotated[Words, (64,)]
+    en_passant_keys: Annotated[Words, (64,)]
+    side_key: int
+    reductions: Annotated[Shorts, (64, 64)]
+    """By depth and number of moves tried, in hundredths of a ply."""
+
+
+class Search(Geometry):
+    selective: int
+    placement_only: int
+    """Whether the evaluation has no terms but material and piece squares."""
+    weights: Annotated[Words, (sum(_TERM_SIZES),)]
+    """Each is a pair, `end << 32 + middle`, so that one addition serves both phases."""
+    placements: Annotated[Words, (2, 6, 64)]
+
+    node_limit: int
+    deadline: int
+    clock_address: int
+    stop_address: int
+    stopped: int
+
+    table_address: int
+    table_mask: int
+    generation: int
+
+    nodes: int
+    cutoffs: int
+    first_move_cutoffs: int
+    table_probes: int
+    table_hits: int
+
+    root_depth: int
+    root_hint: int
+    best_root_move: int
+    excluded_count: int
+    excluded: Annotated[Words, (MAX_MOVES,)]
+    keys: Annotated[Words, (FIFTY_MOVES + MAX_PLY + 1,)]
+    """The game's last positions, then from index FIFTY_MOVES on the line being searched."""
+
+    attacks_of: Annotated[Words, (2, 6)]
+    """The evaluation's notes, by side: this, `attacked`, `attacked_twice` and `king_attackers`."""
+    attacked: Annotated[Words, (2,)]
+    attacked_twice: Annotated[Words, (2,)]
+    king_attackers: Annotated[Words, (2,)]
+    pawn_entries: Annotated[Words, (PAWN_ENTRIES, 3)]
+
+    corrections: Annotated[Words, (2, CORRECTION_ENTRIES)]
+    quiet_history: Annotated[Shorts, (2, 64 * 64)]
+    capture_history: Annotated[Shorts, (ARRIVALS, EMPTY + 1)]
+    follow_up_history: Annotated[Shorts, (ARRIVALS, ARRIVALS)]
