@@ -15,6 +15,10 @@ class IllegalMove(InputError):
     """The move cannot be played in this position."""
 
 
+class Failure(RuntimeError):
+    """Work cannot go on, for a reason other than the input: a full disk, say."""
+
+
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a misspelt name, with the nearest valid one."""
     import difflib

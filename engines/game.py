@@ -12,6 +12,7 @@ from engines.errors import IllegalMove, InputError, InvalidPosition
 
 if TYPE_CHECKING:
     from engines.evaluation import Evaluation, Vocabulary
+    from engines.files import GameFiles
     from engines.search import Backend, Progress, RootGuide, SearchOptions
 
 Move = str
@@ -193,6 +194,12 @@ class Game(ABC):
     @abstractmethod
     def vocabulary(self) -> Vocabulary:
         """The terms and phases from which this game's evaluations are made."""
+
+    @property
+    def files(self) -> GameFiles:
+        from engines.files import GameFiles
+
+        return GameFiles(self)
 
     def replay(self, start: str | None, moves: Iterable[Move]) -> Position:
         """The inverse of `Position.recipe`."""

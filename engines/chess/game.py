@@ -1,6 +1,7 @@
 """Chess behind the Game interface."""
 
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from engines.chess.formats import parse_position
 from engines.chess.rules import BLACK, WHITE, ChessPosition
@@ -8,6 +9,9 @@ from engines.chess.terms import VOCABULARY
 from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position
 from engines.search import Backend, Progress, SearchOptions
+
+if TYPE_CHECKING:
+    from engines.files import GameFiles
 
 
 class Chess(Game):
@@ -26,6 +30,12 @@ class Chess(Game):
     @property
     def vocabulary(self) -> Vocabulary:
         return VOCABULARY
+
+    @property
+    def files(self) -> "GameFiles":
+        from engines.chess.files import ChessFiles
+
+        return ChessFiles(self)
 
     def perft(self, position: Position, depth: int) -> int:
         """As all published chess counts: a mate short of `depth` is no leaf, and draws by rule play on."""

@@ -1,6 +1,7 @@
 """Reversi behind the Game interface."""
 
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position
@@ -8,6 +9,9 @@ from engines.reversi.formats import parse_position
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.terms import VOCABULARY
 from engines.search import Backend, Progress, SearchOptions
+
+if TYPE_CHECKING:
+    from engines.files import GameFiles
 
 
 class Reversi(Game):
@@ -28,6 +32,12 @@ class Reversi(Game):
     @property
     def vocabulary(self) -> Vocabulary:
         return VOCABULARY
+
+    @property
+    def files(self) -> "GameFiles":
+        from engines.reversi.files import ReversiFiles
+
+        return ReversiFiles(self)
 
     def load_kernels(self, progress: Progress | None = None) -> None:
         from engines.kernel_cache import load_kernels

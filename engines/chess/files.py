@@ -1,0 +1,79 @@
+"""Chess files: EPD, FEN, PGN and Polyglot opening suites, PGN records, and Syzygy tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import MappingProxyType
+
+import chess
+import chess.polyglot
+import chess.syzygy
+
+from engines.chess.pgn import read_main_lines, write_game
+from engines.chess.rules import ChessPosition
+from engines.errors import InputError
+from engines.files import GameFiles, Tablebase
+from engines.game import Outcome, Position
+from engines.textfiles import read_bytes, read_text
+
+_BOOK_PLIES = 8
+_MAX_BOOK_LINES = 20_000
+
+
+def _chess960_starts() -> list[Position]:
+    return [ChessPosition(chess.Board.from_chess960_pos(number)) for number in range(960)]
+
+
+class ChessFiles(GameFiles):
+    writers = MappingProxyType({".pgn": write_game})
+    named_suites = MappingProxyType({"chess960": _chess960_starts})
+
+    def read_openings(self, path: Path) -> Iterator[Position]:
+        if path.suffix.lower() == ".bin":
+            return _book_lines(path)
+        if path.suffix.lower() == ".pgn" or read_text(path).lstrip().startswith("["):
+            return read_main_lines(read_text(path), str(path))
+        return super().read_openings(path)
+
+    @contextmanager
+    def open_tablebase(self, folder: Path) -> Iterator[Tablebase]:
+        with chess.syzygy.Tablebase() as tables:
+            if not folder.is_dir() or not tables.add_directory(str(folder)):
+                raise InputError(f"{folder} is no folder of Syzygy tables (.rtbw and .rtbz files)")
+            yield lambda position: _probe(tables, position)
+
+
+def _probe(tables: chess.syzygy.Tablebase, position: Position) -> Outcome | None:
+    assert isinstance(position, ChessPosition)
+    if position.shared_board.occupied.bit_count() > 7:
+        return None
+    board = position.board
+    verdict = tables.get_wdl(board)
+    if verdict is None:
+        return None
+    if abs(verdict) < 2:
+        return Outcome(None, "tablebase")
+    if board.halfmove_clock:
+        # The verdict assumes a fresh count of fifty moves, and the distance may be rounded by one.
+        distance = tables.get_dtz(board)
+        if distance is None or abs(distance) + board.halfmove_clock >= 100:
+            return None
+    return Outcome(position.turn if verdict > 0 else position.turn.other, "tablebase")
+
+
+def _book_lines(path: Path) -> Iterator[Position]:
+    """The distinct positions in which a Polyglot book's lines end, eight plies deep at most."""
+    size = len(read_bytes(path))
+    if size == 0 or size % 16:
+        raise InputError(f"{path} is no Polyglot book: its size is not a multiple of 16 bytes")
+    with chess.polyglot.open_reader(path) as book:
+        level = [ChessPosition(chess.Board())]
+        for ply in range(_BOOK_PLIES):
+            following = {}
+            for position in level:
+                children = [position.play(entry.move.uci()) for entry in book.find_all(position.board)]
+                following.update({child.key(): child for child in children if not child.outcome()})
+                if ply and not children:
+                    yield position
+            level = list(following.values())[:_MAX_BOOK_LINES]
+        yield from level

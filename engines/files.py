@@ -1,0 +1,76 @@
+"""What a game knows about the files that its players keep: opening suites, game records and tables."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from engines.errors import InputError
+from engines.game import Game, Move, Outcome, Position, Side
+from engines.score import Score
+from engines.textfiles import read_text
+
+
+class SheetMove(NamedTuple):
+    move: Move
+    from_opening: bool = False
+    seconds: float = 0.0
+    score: Score | None = None
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class ScoreSheet:
+    """A game as record formats hold it."""
+
+    event: str
+    round: str
+    names: Mapping[Side, str]
+    start: Position
+    moves: tuple[SheetMove, ...]
+    outcome: Outcome
+    ending: str
+    """How the game ended, in words."""
+    time_controls: Mapping[Side, str]
+    """As PGN writes them."""
+    started: datetime
+    seconds: float
+
+
+Tablebase = Callable[[Position], Outcome | None]
+"""The result of best play, for the positions that the tables hold."""
+
+
+class GameFiles:
+    """The defaults suit any game."""
+
+    writers: Mapping[str, Callable[[ScoreSheet], str]] = MappingProxyType({})
+    """By file ending."""
+    named_suites: Mapping[str, Callable[[], list[Position]]] = MappingProxyType({})
+    """Opening suites that follow from a rule, and need no file."""
+    opening_stem: str | None = None
+    """Moves with which generated openings begin, where the alternatives are mirror images."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def read_openings(self, path: Path) -> Iterator[Position]:
+        """One position on each line. Raises InputError, naming the file and the line."""
+        for number, line in enumerate(read_text(path).split("\n"), 1):
+            if line.strip() and not line.lstrip().startswith(("#", "%", ";")):
+                try:
+                    yield playable(self.game.start(line))
+                except InputError as error:
+                    raise InputError(f"{path}, line {number}: {error}") from None
+
+    def open_tablebase(self, folder: Path) -> AbstractContextManager[Tablebase]:
+        raise InputError(f"{self.game.title} has no Syzygy tables")
+
+
+def playable(position: Position) -> Position:
+    if position.outcome():
+        raise InputError("the game is already over in this position")
+    return position
