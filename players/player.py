@@ -103,10 +103,10 @@ class Context:
         self._on_report = on_report
 
         self.budget = move_budget(limits, self.clock, expected_moves)
-        allowed = self.clock.remaining if self.clock else self.budget
+        self.allowed = self.clock.remaining if self.clock else self.budget
         self.started = time.perf_counter()
         self.deadline = self.started + self.budget - min(ANSWER_MARGIN, self.budget / 2)
-        self.flag_falls = self.started + allowed + time_margin
+        self.flag_falls = self.started + self.allowed + time_margin
         """The `time.perf_counter` reading after which an answer loses on time. Infinite without a clock."""
 
     def time_left(self) -> float:

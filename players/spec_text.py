@@ -1,12 +1,15 @@
 """Reads a SPEC: a kind or a path, then `key=value` words."""
 
+import os
+import re
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from engines.errors import InputError, unknown_name
 from engines.game import Game
-from players.catalog import get_kind
+from players.catalog import all_kinds, get_kind
 from players.evaluators import with_weights
 from players.limits import Limits, TimeControl
 from players.spec import PlayerSpec
@@ -61,6 +64,30 @@ def split_spec(text: str) -> tuple[str, dict[str, str]]:
 def join_spec(head: str, settings: Mapping[str, str]) -> str:
     """The inverse of `split_spec`."""
     return " ".join([shlex.quote(head), *(f"{shlex.quote(key)}={shlex.quote(v)}" for key, v in settings.items())])
+
+
+def rebased(text: str, folder: Path) -> str:
+    """A SPEC from a file in `folder`, with the relative paths in it made to hold anywhere."""
+
+    def absolute(word: str) -> str:
+        return str(folder.absolute() / word) if word and os.path.lexists(folder / word) else word
+
+    if absolute(text) != text and not _is_kind(text):
+        return join_spec(absolute(text), {})
+    try:
+        head, settings = split_spec(text)
+    except InputError:
+        return text  # parsing it reports the error
+    for key in ("eval", "book", "syzygy", "dir", "log", "cmd"):
+        if key in settings and (key not in ("eval", "cmd") or re.search(r"[./\\]", settings[key])):
+            first, space, rest = settings[key].partition(" ")
+            whole = absolute(settings[key])
+            settings[key] = whole if whole != settings[key] or not space else f"{shlex.quote(absolute(first))} {rest}"
+    return join_spec(head if _is_kind(head) else absolute(head), settings)
+
+
+def _is_kind(word: str) -> bool:
+    return word.lower() in [kind.name for kind in all_kinds()]
 
 
 def parse_limits(settings: Mapping[str, str]) -> Limits:

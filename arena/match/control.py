@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from arena.match.record import MoveRecord
 from engines.game import Side
 from engines.search import StopFlag
+from players.human import Human
 from players.player import Info
 
 
@@ -31,6 +32,8 @@ class Control:
     def __init__(self) -> None:
         self.stop = StopFlag()
         self.resigned: Side | None = None
+        self.humans = {side: Human() for side in Side}
+        """They exist before the game does, so that no early move is lost."""
         self._going = threading.Event()
         self._going.set()
 

@@ -32,8 +32,6 @@ class PlayGame(Ticketed, frozen=True):
 
 
 class TryOut(Ticketed, frozen=True):
-    """Start a player and close it again, to see that it can play and to fill the kernel cache."""
-
     game: str
     spec: PlayerSpec
     rules: HouseRules
@@ -91,8 +89,7 @@ class GameEnded(Ticketed, frozen=True):
 
 class TriedOut(Ticketed, frozen=True):
     problem: str | None
-    """Why the player cannot start."""
-    output: str = ""
+    """Why the player cannot start: a line, then what it printed."""
 
 
 class WorkerLost(Message, frozen=True):

@@ -7,11 +7,14 @@ from engines.catalog import get_game
 from engines.game import Move, Outcome, Position, Side
 from players.player import Info
 
+MoveSource = Literal["opening", "forced", "player", "proposed"]
+"""A forced move is a pass. A proposed one was played for a player that overran."""
+
 
 @dataclass(frozen=True, slots=True)
 class MoveRecord:
     move: Move
-    source: Literal["opening", "forced", "player"] = "player"
+    source: MoveSource = "player"
     seconds: float = 0.0
     clock: float | None = None
     """The mover's seconds after the move, under a game clock."""
@@ -19,6 +22,10 @@ class MoveRecord:
     """One report for each depth, the deepest last."""
     output: str = ""
     """What the player printed while it thought."""
+
+    @property
+    def was_chosen(self) -> bool:
+        return self.source in ("player", "proposed")
 
     @property
     def info(self) -> Info | None:

@@ -8,9 +8,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 
+from arena.match.adjudication import Adjudicator
 from arena.match.clock import GameClock
 from arena.match.control import Cancelled, Control, Observer
-from arena.match.record import GameRecord, Incident, MoveRecord
+from arena.match.record import GameRecord, Incident, MoveRecord, MoveSource
 from engines.catalog import get_game
 from engines.errors import IllegalMove, InputError
 from engines.game import PASS, Game, Move, Outcome, Position, Side
@@ -41,12 +42,14 @@ class Referee:
         rules: HouseRules,
         observer: Observer,
         control: Control,
+        adjudicator: Adjudicator | None = None,
     ) -> None:
         self._start = self._position = start
         self._seats = seats
         self._rules = rules
         self._observer = observer
         self._control = control
+        self._adjudicator = adjudicator
         self._rngs = {side: random.Random(f"{seed}/{side}") for side in Side}
         self._clocks = {side: GameClock(seat.limits.tc) for side, seat in seats.items() if seat.limits.tc}
         self._plies: list[MoveRecord] = []
@@ -63,7 +66,7 @@ class Referee:
             started, began = time.time(), time.perf_counter()
             while outcome is None:
                 self._control.wait_while_paused()
-                outcome = self._position.outcome() or self._interruption() or self._play_turn()
+                outcome = self._position.outcome() or self._interruption() or self._ruling() or self._play_turn()
             seconds = time.perf_counter() - began
         first, second = self._seats[Side.FIRST], self._seats[Side.SECOND]
         return GameRecord(
@@ -87,6 +90,9 @@ class Referee:
             return self._interruption() or self._forfeit(side, forfeit, time.perf_counter() - began)
         return None
 
+    def _ruling(self) -> Outcome | None:
+        return self._adjudicator(self._position, self._plies) if self._adjudicator else None
+
     def _play_turn(self) -> Outcome | None:
         position, side = self._position, self._position.turn
         if position.must_pass():
@@ -102,17 +108,20 @@ class Referee:
             return outcome
         if isinstance(answer, Resign):
             return Outcome(side.other, "resignation")
+        if isinstance(answer, str) and context.started + seconds > context.flag_falls:
+            answer = Forfeit(Fault.TIMEOUT, f"answered after {seconds:.3f} s, with {context.allowed:.3f} s allowed")
+        overran = isinstance(answer, Forfeit) and answer.fault is Fault.TIMEOUT
+        if overran and self._rules.allow_proposed and context.proposed is not None:
+            answer = context.proposed
         if isinstance(answer, Forfeit):
             return self._forfeit(side, answer, seconds, context.output)
-        if context.started + seconds > context.flag_falls:
-            allowed = context.flag_falls - context.started - self._rules.time_margin
-            late = Forfeit(Fault.TIMEOUT, f"answered after {seconds:.3f} s, with {max(0, allowed):.3f} s allowed")
-            return self._forfeit(side, late, seconds, context.output)
+        source: MoveSource = "proposed" if overran else "player"
         try:
-            self._play(MoveRecord(answer, "player", seconds, None, _abridged(context.reports), context.output))
+            self._play(MoveRecord(answer, source, seconds, None, _abridged(context.reports), context.output))
         except IllegalMove as error:
             return self._forfeit(side, Forfeit(Fault.ILLEGAL_MOVE, str(error)), seconds, context.output)
-        return None
+        # A bot that overran was stopped by force, and is started again off the clock.
+        return self._prepare(side) if overran and not self._position.outcome() else None
 
     def _context_for(self, side: Side) -> Context:
         readings = {side: clock.reading() for side, clock in self._clocks.items()}
@@ -145,8 +154,8 @@ class Referee:
     def _enter(self, ply: MoveRecord) -> None:
         clock = self._clocks.get(self._position.turn)
         self._position = self._position.play(ply.move)
-        if clock and ply.source == "player":
-            clock.charge(ply.seconds)
+        if clock and ply.was_chosen:
+            clock.charge(min(ply.seconds, clock.reading().remaining) if ply.source == "proposed" else ply.seconds)
             ply = replace(ply, clock=clock.reading().remaining)
         self._plies.append(ply)
 

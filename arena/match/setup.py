@@ -1,16 +1,19 @@
 """A game as data: all that another process needs to play it."""
 
-from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 
+from arena.match.adjudication import Adjudication
 from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
+from engines.errors import InputError
 from engines.game import Side
-from players.catalog import build_player
+from engines.search import Progress
+from players.catalog import build_player, get_kind
 from players.limits import Limits
-from players.player import Player
+from players.player import Forfeit
 from players.spec import PlayerSpec
 from players.venue import HouseRules, Venue
 
@@ -26,18 +29,42 @@ class GameSetup:
     """The opening, or the game so far. Its times are charged to the clocks."""
     seed: str = ""
     rules: HouseRules = field(default_factory=HouseRules)
+    adjudication: Adjudication = field(default_factory=Adjudication)
 
     def spec_of(self, side: Side) -> PlayerSpec:
         return self.first if side is Side.FIRST else self.second
 
     def limits_of(self, side: Side) -> Limits:
-        return self.limits.overridden_by(self.spec_of(side).limits)
+        return limits_for(self.spec_of(side), self.limits)
 
-    def build_players(self, venue: Venue) -> dict[Side, Player]:
-        return {side: build_player(self.spec_of(side), get_game(self.game), self.rules, venue) for side in Side}
-
-    def play(self, players: Mapping[Side, Player], observer: Observer, control: Control) -> GameRecord:
+    def play(self, venue: Venue, observer: Observer, control: Control) -> GameRecord:
         """Raises Cancelled."""
-        seats = {side: Seat(self.spec_of(side).name, players[side], self.limits_of(side)) for side in Side}
-        start = get_game(self.game).start(self.start)
-        return Referee(start, self.played, seats, self.seed, self.rules, observer, control).run()
+        game = get_game(self.game)
+        seats = {}
+        for side in Side:
+            spec = self.spec_of(side)
+            is_human = get_kind(spec.kind).is_human
+            player = control.humans[side] if is_human else build_player(spec, game, self.rules, venue)
+            seats[side] = Seat(spec.name, player, self.limits_of(side))
+        venue.close()  # the players have taken their engines, and a worker keeps no others
+        with self.adjudication.adjudicator(game) as adjudicator:
+            start = game.start(self.start)
+            return Referee(start, self.played, seats, self.seed, self.rules, observer, control, adjudicator).run()
+
+
+def limits_for(spec: PlayerSpec, event_limits: Limits) -> Limits:
+    # Of the event's limits, only a game clock makes sense for a person.
+    return (Limits(tc=event_limits.tc) if get_kind(spec.kind).is_human else event_limits).overridden_by(spec.limits)
+
+
+def try_out(spec: PlayerSpec, game_name: str, rules: HouseRules, progress: Progress | None = None) -> str | None:
+    """Start a player and close it again, which also fills the kernel cache. Returns why it cannot play, or None."""
+    game = get_game(game_name)
+    try:
+        with Venue() as venue, closing(build_player(spec, game, rules, venue)) as player:
+            player.prepare(game, progress)
+    except Forfeit as forfeit:
+        return f"{forfeit}\n{forfeit.output}".strip()
+    except InputError as error:
+        return str(error)
+    return None

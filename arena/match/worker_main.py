@@ -8,19 +8,16 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import IO
 
 from arena.match import messages
 from arena.match.control import Cancelled, Control, Observer
 from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
 from arena.match.record import MoveRecord
-from engines.catalog import get_game
-from engines.errors import InputError
+from arena.match.setup import try_out
 from engines.game import Side
-from players.catalog import build_player
-from players.human import Human
-from players.player import Forfeit, Info
+from players.player import Info
 from players.venue import Venue
 
 _THINKING_INTERVAL = 0.1
@@ -75,82 +72,65 @@ class Relay(Observer):
         self._outbox.send(messages.Moved(self._work.ticket, ply))
 
 
-class Desk:
-    """What can reach a piece of work from the moment that it is queued."""
-
-    def __init__(self, paused: bool) -> None:
-        self.control = Control()
-        self.control.set_paused(paused)
-        self.humans = {side: Human() for side in Side}
-
-
 class WorkerProcess:
     def __init__(self, commands: IO[bytes], reports: IO[bytes]) -> None:
         self._commands = commands
         self._outbox = Outbox(reports)
         self._work: queue.SimpleQueue[PlayGame | TryOut | None] = queue.SimpleQueue()
-        self._desks: dict[int, Desk] = {}
+        self._controls: dict[int, Control] = {}
         self._paused = False
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         with Venue() as venue:
             while (work := self._work.get()) is not None:
-                desk = self._desks[work.ticket]
-                if not desk.control.stop.is_set() or desk.control.resigned:
+                control = self._controls[work.ticket]
+                if not control.stop.is_set() or control.resigned:
                     with suppress(Cancelled):
-                        self._play(work, desk, venue) if isinstance(work, PlayGame) else self._try_out(work, venue)
-                del self._desks[work.ticket]
+                        self._play(work, control, venue) if isinstance(work, PlayGame) else self._try_out(work, venue)
+                del self._controls[work.ticket]
 
-    def _play(self, work: PlayGame, desk: Desk, venue: Venue) -> None:
-        built = work.setup.build_players(venue)
-        players = {side: desk.humans[side] if isinstance(built[side], Human) else built[side] for side in Side}
+    def _play(self, work: PlayGame, control: Control, venue: Venue) -> None:
         if work.watched:
             self._outbox.send(messages.GameBegan(work.ticket))
-        record = work.setup.play(players, Relay(work, self._outbox) if work.watched else Observer(), desk.control)
+        record = work.setup.play(venue, Relay(work, self._outbox) if work.watched else Observer(), control)
         self._outbox.send(messages.GameEnded(work.ticket, record))
 
     def _try_out(self, work: TryOut, venue: Venue) -> None:
-        game = get_game(work.game)
-        try:
-            with closing(build_player(work.spec, game, work.rules, venue)) as player:
-                player.prepare(
-                    game, lambda share: self._outbox.send(messages.Preparing(work.ticket, work.spec.name, share))
-                )
-        except Forfeit as forfeit:
-            self._outbox.send(messages.TriedOut(work.ticket, str(forfeit), forfeit.output))
-        except InputError as error:
-            self._outbox.send(messages.TriedOut(work.ticket, str(error)))
-        else:
-            self._outbox.send(messages.TriedOut(work.ticket, None))
+        def progress(share: float) -> None:
+            self._outbox.send(messages.Preparing(work.ticket, work.spec.name, share))
+
+        venue.close()
+        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, work.game, work.rules, progress)))
 
     def _listen(self) -> None:
         try:
             for command in messages.read_frames(self._commands, messages.Command):
                 self._obey(command)
         finally:
-            for desk in list(self._desks.values()):
-                desk.control.cancel()
+            for control in list(self._controls.values()):
+                control.cancel()
             self._work.put(None)
             time.sleep(_EXIT_GRACE_SECONDS)  # a compilation cannot be interrupted
             os._exit(0)
 
     def _obey(self, command: messages.Command) -> None:
         if isinstance(command, PlayGame | TryOut):
-            self._desks[command.ticket] = Desk(self._paused)
+            self._controls[command.ticket] = Control()
+            self._controls[command.ticket].set_paused(self._paused)
             self._work.put(command)
         elif isinstance(command, SetPaused):
             self._paused = command.paused
-            for each in list(self._desks.values()):
-                each.control.set_paused(command.paused)
-        elif desk := self._desks.get(command.ticket):
+            for each in list(self._controls.values()):
+                each.set_paused(command.paused)
+        elif control := self._controls.get(command.ticket):
             match command:
                 case HumanMove():
-                    desk.humans[command.side].submit(command.move)
+                    control.humans[command.side].submit(command.move)
                 case Resignation():
-                    desk.control.resign(command.side)
+                    control.resign(command.side)
                 case Cancel():
-                    desk.control.cancel()
+                    control.cancel()
 
 
 def main() -> None:

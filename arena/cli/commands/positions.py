@@ -1,0 +1,102 @@
+"""Commands on positions: `analyse`, `perft` and `openings`."""
+
+import itertools
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import DepthOption, GameOption, JsonOption, MoveTimeOption, NodesOption, PositionOption
+from engines.catalog import get_game
+from engines.errors import InputError
+from engines.search import MAX_DEPTH
+
+
+def analyse(
+    game: GameOption,
+    position: PositionOption = None,
+    player: Annotated[str, typer.Option(metavar="SPEC", help="Who searches.")] = "alphabeta",
+    depth: DepthOption = None,
+    move_time: MoveTimeOption = None,
+    nodes: NodesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Search one position, and show each depth. Without a limit, the search has 1 s."""
+    from arena.cli.analysis_view import DepthPrinter, analysis_document
+    from arena.cli.output import compilation_progress, print_json
+    from arena.match.analysis import analyse_position, prepared_player
+    from players.limits import Limits
+    from players.spec_text import parse_spec
+
+    start = get_game(game).start(position)
+    spec = parse_spec(player, start.game)
+    limits = Limits(move_time, None, depth, nodes).overridden_by(spec.limits) or Limits(move_time=1.0)
+    printer = DepthPrinter(start)
+    with prepared_player(spec, start, compilation_progress()) as searcher:
+        analysis = analyse_position(searcher, start, limits, None if as_json else printer.show)
+    if as_json:
+        print_json(analysis_document(analysis))
+    else:
+        printer.conclude(analysis)
+
+
+def perft(
+    game: GameOption,
+    depth: Annotated[int, typer.Option(min=0, max=MAX_DEPTH, help="Plies.")],
+    position: PositionOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Count the leaves of the game tree, to check and time the move generator."""
+    import signal
+
+    from arena.cli.output import compilation_progress, print_json
+    from arena.match.wording import count_text, seconds_text
+
+    start = get_game(game).start(position)
+    with compilation_progress() as progress:
+        start.game.load_kernels(progress)
+    start.game.perft(start, 1)  # a kernel's first call is start-up too
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the kernel to return
+    began = time.perf_counter()
+    nodes = start.game.perft(start, depth)
+    seconds = time.perf_counter() - began
+    if as_json:
+        print_json({"nodes": nodes, "seconds": seconds, "depth": depth})
+    else:
+        print(f"{nodes} nodes in {seconds_text(seconds)} ({count_text(nodes / max(seconds, 1e-9))} nodes/s)")
+
+
+def openings(
+    game: GameOption,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A text file, with one opening on each line.")],
+    count: Annotated[int, typer.Option(min=1, help="How many.")] = 1000,
+    plies: Annotated[int, typer.Option(min=1, max=40, help="The length of each.")] = 8,
+    depth: Annotated[int, typer.Option(min=1, max=MAX_DEPTH, help="Of the search that judges the balance.")] = 10,
+    tolerance: Annotated[
+        float, typer.Option(min=0, help="How uneven a move or the end may be, in discs or pawns.")
+    ] = 0.5,
+    seed: int = 1,
+) -> None:
+    """Generate a suite of distinct, balanced openings."""
+    from arena.cli.output import note, progress_bar
+    from arena.tournament.openings import generate_openings
+    from engines.textfiles import atomic_writer
+
+    chosen = get_game(game)
+    with atomic_writer(out) as file, progress_bar() as bar:
+        positions = itertools.islice(generate_openings(chosen, plies, depth, tolerance, seed), count)
+        lines = [" ".join(position.recipe()[1]) for position in bar.track(positions, count, description="Openings")]
+        if len(lines) < count:
+            raise InputError(
+                f"only {len(lines)} balanced openings have {plies} plies: ask for fewer, or for longer ones"
+            )
+        made_by = f"arena openings --game {chosen.name} --count {count} --plies {plies} --depth {depth}"
+        made_by += f" --tolerance {tolerance:g} --seed {seed}"
+        file.write("\n".join([f"# {made_by}", *sorted(lines), ""]))
+    note(f"Wrote {count:,} openings to {out}.")
+
+
+def register(app: typer.Typer) -> None:
+    for command in (analyse, perft, openings):
+        app.command(rich_help_panel="Positions")(command)

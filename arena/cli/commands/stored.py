@@ -1,0 +1,95 @@
+"""Commands on stored events: `list`, `standings`, `export`, `rename` and `delete`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import DatabaseOption, EventArgument, JsonOption
+from engines.errors import InputError
+
+
+def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
+    """List the stored events, the newest first."""
+    from arena.cli.output import note, print_json, print_table
+    from arena.tournament.store import Store
+
+    with Store(db) as store:
+        events = [
+            {
+                "name": event.name,
+                "game": event.settings.game,
+                "format": event.settings.format,
+                "games_played": event.games,
+                "games_planned": event.planned_games,
+                "status": "finished" if event.finished else "running" if store.is_running(event) else "stopped",
+                "created": time.strftime("%Y-%m-%d %H:%M", time.localtime(event.created)),
+            }
+            for event in store.events()
+        ]
+    if as_json:
+        print_json({"events": events})
+    elif events:
+        headings = ["Name", "Game", "Format", "Played", "Of", "Status", "Created"]
+        print_table(headings, [list(map(str, event.values())) for event in events], left=[0, 1, 2, 5, 6])
+    else:
+        note("No events yet. Start one with `arena run`.")
+
+
+def standings(name: EventArgument, db: DatabaseOption = None, as_json: JsonOption = False) -> None:
+    """Print an event's standings, even while it runs."""
+    from arena.cli.standings_view import show_standings
+    from arena.tournament.api import load_standings
+    from arena.tournament.store import Store
+
+    with Store(db) as store:
+        show_standings(load_standings(store, name), as_json=as_json)
+
+
+def export(
+    name: EventArgument,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The ending chooses: .pgn .ggf .txt .csv .json .html")],
+    superseded: Annotated[bool, typer.Option("--superseded", help="The games that no longer count.")] = False,
+    db: DatabaseOption = None,
+) -> None:
+    """Write an event's games, marks or report to a file."""
+    from arena.cli.output import note
+    from arena.match.wording import plural
+    from arena.tournament.export.formats import export_event
+    from arena.tournament.store import Store
+
+    with Store(db) as store:
+        games = export_event(store, store.event(name), out, superseded=superseded)
+    note(f"Wrote {out}, from {plural(games, 'game')}.")
+
+
+def rename(
+    name: EventArgument, new_name: Annotated[str, typer.Argument(metavar="NEW")], db: DatabaseOption = None
+) -> None:
+    """Give an event another name."""
+    from arena.tournament.store import Store
+
+    with Store(db) as store:
+        store.rename_event(store.event(name), new_name)
+
+
+def delete(
+    name: EventArgument,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm that its games are to be lost.")] = False,
+    db: DatabaseOption = None,
+) -> None:
+    """Delete an event and its games."""
+    from arena.tournament.store import Store
+
+    with Store(db) as store:
+        event = store.event(name)
+        if not yes:
+            raise InputError(f"this deletes {event.name!r} and its {event.games:,} games for good: add --yes")
+        store.delete_event(event)
+
+
+def register(app: typer.Typer) -> None:
+    app.command("list", rich_help_panel="Tournaments")(list_events)
+    for command in (standings, export, rename, delete):
+        app.command(rich_help_panel="Tournaments")(command)

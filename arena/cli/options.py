@@ -1,0 +1,21 @@
+"""Options and groups that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+tune = typer.Typer(help="Fit and train evaluations.")
+
+GameOption = Annotated[str, typer.Option("--game", metavar="GAME", help="reversi or chess.")]
+PositionOption = Annotated[
+    str | None,
+    typer.Option("--position", metavar="TEXT", help="A FEN, 64 squares and the side to move, or moves from the start."),
+]
+EventArgument = Annotated[str, typer.Argument(metavar="NAME", help="The event, as `arena list` names it.")]
+DatabaseOption = Annotated[Path | None, typer.Option("--db", help="The database, instead of the user's own.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+JobsOption = Annotated[int | None, typer.Option(help="Games at once. The default is one for each core.")]
+MoveTimeOption = Annotated[float | None, typer.Option(metavar="S", help="Seconds for each move.")]
+DepthOption = Annotated[int | None, typer.Option(help="Plies for each search.")]
+NodesOption = Annotated[int | None, typer.Option(help="Nodes for each search.")]

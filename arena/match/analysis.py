@@ -1,0 +1,94 @@
+"""One player's view of one position, outside any game."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, replace
+
+from arena.match.referee import expected_moves
+from arena.match.wording import describe_outcome
+from engines.errors import Failure, InputError
+from engines.game import PASS, Move, Position
+from engines.search import Progress
+from players.catalog import build_player, get_kind
+from players.limits import Limits
+from players.player import Context, Forfeit, Info, Player, Resign
+from players.spec import PlayerSpec
+from players.venue import HouseRules, Venue
+
+_TIME_MARGIN = 2.0
+"""Nobody loses an analysis on time, so a late answer is waited for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    move: Move
+    search: tuple[Info, ...]
+    seconds: float
+    backend: str | None
+
+    @property
+    def info(self) -> Info:
+        return self.search[-1] if self.search else Info()
+
+
+@contextmanager
+def prepared_player(
+    spec: PlayerSpec, position: Position, showing_progress: AbstractContextManager[Progress]
+) -> Iterator[Player]:
+    if outcome := position.outcome():
+        raise InputError(f"the game is over in this position: {describe_outcome(position.game, outcome)}")
+    if get_kind(spec.kind).is_human:
+        raise InputError("a human cannot be asked to analyse: choose another player")
+    rules = HouseRules(move_ceiling=1_000_000, memory=1_000_000)
+    with Venue() as venue, closing(build_player(spec, position.game, rules, venue)) as player:
+        try:
+            with showing_progress as progress:
+                player.prepare(position.game, progress)
+        except Forfeit as forfeit:
+            raise InputError(f"{spec.name} cannot start: {forfeit}") from None
+        yield player
+
+
+def analyse_position(
+    player: Player, position: Position, limits: Limits, on_report: Callable[[Sequence[Info]], None] | None = None
+) -> Analysis:
+    """Ctrl-C ends the search early, with what it has found."""
+    if position.must_pass():  # no player is ever asked to pass
+
+        def report_after_pass(search: Sequence[Info]) -> None:
+            if on_report:
+                on_report([*map(_before_pass, search)])
+
+        reply = analyse_position(player, position.play(PASS), limits, report_after_pass)
+        return replace(reply, move=PASS, search=tuple(map(_before_pass, reply.search)))
+
+    context = Context(
+        limits,
+        random.Random(0),
+        expected_moves=expected_moves(position),
+        time_margin=_TIME_MARGIN,
+        on_report=on_report,
+        analysing=True,
+    )
+    # A kernel hears no signal, so the search has a thread of its own.
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(player.choose, position, context)
+        try:
+            answer.exception()
+        except KeyboardInterrupt:
+            context.stop.set()
+    try:
+        move = answer.result()
+    except (Forfeit, Resign) as end:
+        if not (context.stop.is_set() and context.reports and context.reports[-1].pv):
+            raise Failure(f"the player gave no move: {end if isinstance(end, Forfeit) else 'it resigned'}") from None
+        move = context.reports[-1].pv[0]
+    if move not in position.legal_moves():
+        raise Failure(f"the player's answer {position.illegal(move)}")
+    return Analysis(move, tuple(context.reports), context.elapsed(), player.backend)
+
+
+def _before_pass(info: Info) -> Info:
+    return replace(info, score=-info.score if info.score else None, pv=(PASS, *info.pv), alternatives=())

@@ -1,0 +1,1 @@
+"""Events: their settings, schedules, running, storage, standings and exports."""

@@ -1,0 +1,184 @@
+"""Standings: the ranked players, the crosstable, and the figures of a two-player match."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from arena.tournament.effort import Effort
+from arena.tournament.results import Balance, Results, SeatTotals
+from arena.tournament.schedules.base import Placing
+from arena.tournament.schedules.knockout import Knockout, Tie
+from arena.tournament.state import EventState
+from arena.tournament.statistics.head_to_head import HeadToHead, head_to_head
+from arena.tournament.statistics.ratings import Meeting, Rating, rate
+from arena.tournament.statistics.sprt import Sprt, Verdict
+from arena.tournament.store import Entrant, StoredEvent
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerStanding:
+    seat: int
+    rank: int | None
+    """Shared by players that no tie-break parts. None for one that could not start."""
+    name: str
+    hash: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    points: float
+    """From games played. A bye adds to `bye_points` alone."""
+    elo: float | None
+    elo_error: float | None
+    tie_break: float | None
+    margin: int | None
+    byes: int
+    bye_points: float
+    as_first: Balance
+    as_second: Balance
+    forfeits: dict[str, int]
+    mean_depth: float | None
+    nodes_per_second: float | None
+    time_used: float | None
+    identical_to: list[str]
+    problem: str | None
+    """Why it could not start: a line, then what it printed."""
+
+    @property
+    def score(self) -> float | None:
+        return self.points / self.games if self.games else None
+
+    @property
+    def cause(self) -> str:
+        return (self.problem or "").partition("\n")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class MatchFigures:
+    """From the side of the player that was entered first."""
+
+    first: str
+    second: str
+    balance: Balance
+    pentanomial: tuple[int, ...]
+    figures: HeadToHead
+    test: Sprt | None
+    llr: float | None
+    verdict: Verdict | None
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    event: StoredEvent
+    players: list[PlayerStanding]
+    """The best first."""
+    games: int
+    planned_games: int
+    duplicate_games: int
+    tie_break_name: str | None
+    crosstable: dict[tuple[int, int], tuple[int, int, int]]
+    """Wins, draws and losses of the lower seat against the higher."""
+    match: MatchFigures | None
+    bracket: list[list[Tie]] | None
+
+    def between(self, seat: int, opponent: int) -> Balance | None:
+        counts = self.crosstable.get((min(seat, opponent), max(seat, opponent)))
+        return None if counts is None else Balance(*(counts if seat < opponent else counts[::-1]))
+
+    def names(self) -> dict[int, str]:
+        return {player.seat: player.name for player in self.players}
+
+
+def ratings_of(state: EventState, results: Results) -> dict[int, Rating]:
+    settings = state.event.settings
+    meetings = [
+        Meeting(low, high, duel.balance.games, duel.balance.points, duel.pentanomial)
+        for (low, high), duel in results.duels.items()
+    ]
+    anchor = next((seat for seat, entrant in state.entrants.items() if entrant.name == settings.anchor), None)
+    return rate(meetings, anchor, settings.anchor_elo)
+
+
+def standings_of(state: EventState, efforts: Mapping[int, Effort]) -> Standings:
+    """A snapshot that shares nothing with `state`. `efforts` is by entrant id."""
+    results, schedule = state.results, state.schedule
+    ratings = ratings_of(state, results)
+    placings = schedule.placings({seat: rating.elo for seat, rating in ratings.items()})
+    by_hash = defaultdict(list)
+    for entrant in state.entrants.values():
+        by_hash[entrant.hash].append(entrant.name)
+
+    players: list[PlayerStanding] = []
+    ranks: dict[tuple[float, ...], int] = {}
+    ranked = sorted(placings, key=lambda seat: placings[seat].order, reverse=True)
+    for seat in (*ranked, *(seat for seat in state.entrants if seat not in placings)):
+        entrant, placing = state.entrants[seat], placings.get(seat)
+        rank = ranks.setdefault(placing.order, len(players) + 1) if placing else None
+        line = _line(entrant, rank, results.seats[seat], placing, ratings.get(seat), efforts.get(entrant.id, Effort()))
+        twins = [name for name in by_hash[entrant.hash] if name != entrant.name]
+        players.append(replace(line, identical_to=twins, margin=line.margin if state.game.max_margin else None))
+
+    return Standings(
+        event=state.event,
+        players=players,
+        games=results.games,
+        planned_games=max(schedule.planned_games(), results.games),
+        duplicate_games=len(results.duplicates),
+        tie_break_name=schedule.tie_break_name,
+        crosstable={
+            seats: (duel.balance.wins, duel.balance.draws, duel.balance.losses) for seats, duel in results.duels.items()
+        },
+        match=_match_figures(state),
+        bracket=schedule.bracket() if isinstance(schedule, Knockout) else None,
+    )
+
+
+def _line(
+    entrant: Entrant,
+    rank: int | None,
+    totals: SeatTotals,
+    placing: Placing | None,
+    rating: Rating | None,
+    effort: Effort,
+) -> PlayerStanding:
+    balance, placing = totals.as_first + totals.as_second, placing or Placing(())
+    return PlayerStanding(
+        seat=entrant.seat,
+        rank=rank,
+        name=entrant.name,
+        hash=entrant.hash,
+        games=balance.games,
+        wins=balance.wins,
+        draws=balance.draws,
+        losses=balance.losses,
+        points=balance.points,
+        elo=None if rating is None else round(rating.elo, 2) + 0.0,
+        elo_error=None if rating is None else round(rating.error, 2),
+        tie_break=placing.tie_break,
+        margin=totals.margin,
+        byes=placing.byes,
+        bye_points=placing.bye_points,
+        as_first=replace(totals.as_first),
+        as_second=replace(totals.as_second),
+        forfeits=dict(totals.forfeits),
+        mean_depth=effort.mean_depth,
+        nodes_per_second=effort.speed,
+        time_used=effort.time_used,
+        identical_to=[],
+        problem=entrant.problem,
+    )
+
+
+def _match_figures(state: EventState) -> MatchFigures | None:
+    if len(state.schedule.seats) != 2:
+        return None
+    low, high = state.schedule.seats
+    duel, test = state.results.duels.get((low, high)), state.event.settings.test
+    counts = tuple(duel.pentanomial) if duel else (0,) * 5
+    llr = test.llr(counts) if test else None
+    verdict = None
+    if test and llr is not None and state.event.finished:
+        verdict = test.decide(llr) or "inconclusive"
+    balance = replace(duel.balance) if duel else Balance()
+    names = state.entrants[low].name, state.entrants[high].name
+    return MatchFigures(*names, balance, counts, head_to_head(counts), test, llr, verdict)

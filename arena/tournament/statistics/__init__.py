@@ -1,0 +1,1 @@
+"""Statistics on counts of results. They know nothing of games or events."""

@@ -1,0 +1,98 @@
+"""An event's standings in words, and as the object that `--json` prints."""
+
+from typing import Any
+
+import msgspec
+
+from arena.match.wording import plural
+from arena.tournament.standings import MatchFigures, Standings
+from arena.tournament.store import StoredEvent
+from engines.catalog import get_game
+
+
+def describe_event(event: StoredEvent) -> str:
+    settings = event.settings
+    kind = "SPRT" if settings.sprt else settings.format.replace("-", " ").replace("swiss", "Swiss")
+    return f"{get_game(settings.game).title} · {kind} · {settings.limits} · seed {settings.seed}"
+
+
+def remarks(standings: Standings) -> list[str]:
+    """What a reader of the table should also know."""
+    lines = [f"{player.name} could not start: {player.cause}" for player in standings.players if player.problem]
+    groups = {tuple(sorted([player.name, *player.identical_to])) for player in standings.players if player.identical_to}
+    lines += [f"Identical entrants: {', '.join(group)}" for group in sorted(groups)]
+    if standings.duplicate_games:
+        lines.append(
+            f"Duplicate games: {standings.duplicate_games:,} of {standings.games:,} repeat an earlier one move for "
+            "move, so the intervals are too narrow."
+        )
+    return lines
+
+
+def match_summary(standings: Standings) -> list[str]:
+    """The lines that engine authors paste into a change's description: five for an SPRT."""
+    match, settings = standings.match, standings.event.settings
+    if match is None:
+        return []
+    figures, balance = match.figures, match.balance
+    lines = [
+        f"Elo   | {_figure(figures.elo)} +- {_figure(figures.elo_error)} (95%), "
+        f"nElo {_figure(figures.nelo)} +- {_figure(figures.nelo_error)}, "
+        f"LOS {_figure(None if figures.los is None else 100 * figures.los)}%"
+    ]
+    if (test := match.test) and match.llr is not None:
+        lower, upper = test.bounds
+        lines += [
+            f"SPRT  | {settings.limits}; {test.model} model, alpha {test.alpha:g}, beta {test.beta:g}",
+            f"LLR   | {match.llr:.2f} ({lower:.2f}, {upper:.2f}) [{test.elo0:.2f}, {test.elo1:.2f}]",
+        ]
+    return [
+        *lines,
+        f"Games | N: {balance.games} W: {balance.wins} L: {balance.losses} D: {balance.draws}",
+        f"Penta | {list(match.pentanomial)}",
+    ]
+
+
+def verdict_text(match: MatchFigures) -> str:
+    if match.test is None:
+        return f"{match.first} against {match.second}"
+    unit = "normalized Elo" if match.test.model == "normalized" else "Elo"
+    low, high = f"{match.test.elo0:+g} {unit}", f"{match.test.elo1:+g} {unit}"
+    against = f"{match.first}'s lead over {match.second}"
+    return {
+        "accepted": f"H1 accepted: {against} is more than {low}.",
+        "rejected": f"H1 rejected: {against} is less than {high}.",
+        "inconclusive": f"Inconclusive: the cap of {plural(match.balance.games, 'game')} came before a verdict.",
+        None: f"Testing whether {against} is {high} rather than {low}.",
+    }[match.verdict]
+
+
+def _figure(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.2f}"
+
+
+def standings_document(standings: Standings) -> dict[str, Any]:
+    event, names = standings.event, standings.names()
+    document: dict[str, Any] = {
+        "name": event.name,
+        "game": event.settings.game,
+        "format": event.settings.format,
+        "seed": event.settings.seed,
+        "finished": event.finished,
+        "games_played": standings.games,
+        "games_planned": standings.planned_games,
+        "duplicate_games": standings.duplicate_games,
+        "tie_break": standings.tie_break_name,
+        "players": msgspec.to_builtins(standings.players),
+        "crosstable": [
+            {"player": names[low], "opponent": names[high], "wins": wins, "draws": draws, "losses": losses}
+            for (low, high), (wins, draws, losses) in sorted(standings.crosstable.items())
+        ],
+    }
+    if match := standings.match:
+        sides = {"player": match.first, "opponent": match.second, "pentanomial": match.pentanomial}
+        document["match"] = sides | msgspec.to_builtins(match.figures)
+        if match.test:
+            progress = {"llr": match.llr, "bounds": match.test.bounds, "result": match.verdict}
+            document["sprt"] = msgspec.to_builtins(match.test) | progress
+    return document
