@@ -7,7 +7,7 @@ import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engines.game import Game, Move, Position
@@ -33,11 +33,12 @@ class Fault(StrEnum):
 class Forfeit(Exception):
     """Raised on behalf of a player that has lost the game by its own fault."""
 
-    def __init__(self, fault: Fault, message: str, output: str = "") -> None:
+    def __init__(self, fault: Fault, message: str, output: str = "", noticed: float | None = None) -> None:
         super().__init__(message)
         self.fault = fault
         self.output = output
         """The tail of what the player printed, or its traceback."""
+        self.noticed = noticed or time.perf_counter()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +88,13 @@ class Context:
         stop: StopFlag | None = None,
         on_report: Callable[[Sequence[Info]], None] | None = None,
         analysing: bool = False,
+        started: float | None = None,
     ) -> None:
         self.limits = limits = limits or Limits()
         self.rng = rng or random.Random()
         self.clock = clock or (ClockReading(limits.tc.base, limits.tc.moves) if limits.tc else None)
         self.opponent_clock = opponent_clock
+        self.expected_moves = expected_moves
         self.stop = stop or StopFlag()
         self.analysing = analysing
         """Whether the search's findings are wanted even when there is only one move."""
@@ -104,7 +107,7 @@ class Context:
 
         self.budget = move_budget(limits, self.clock, expected_moves)
         self.allowed = self.clock.remaining if self.clock else self.budget
-        self.started = time.perf_counter()
+        self.started = started or time.perf_counter()
         self.deadline = self.started + self.budget - min(ANSWER_MARGIN, self.budget / 2)
         self.flag_falls = self.started + self.allowed + time_margin
         """The `time.perf_counter` reading after which an answer loses on time. Infinite without a clock."""
@@ -119,7 +122,8 @@ class Context:
     def report(self, info: Info) -> None:
         if self.reports and (self.reports[-1].depth == info.depth or len(self.reports) == MAX_REPORTS):
             self.reports.pop()
-        self.reports.append(replace(info, seconds=info.seconds or self.elapsed()))
+        seconds = info.seconds or self.elapsed()
+        self.reports.append(Info(info.depth, info.nodes, info.score, info.pv, info.extra, seconds, info.alternatives))
         if self._on_report:
             self._on_report(self.reports)
 
@@ -150,6 +154,9 @@ class Player(ABC):
 
     def prepare(self, game: Game, progress: Progress | None = None) -> None:  # noqa: B027
         """Do what is slow, such as compiling or starting a process. It is on nobody's clock."""
+
+    def check_start(self, start: Position) -> None:  # noqa: B027
+        """Asked once before an event. Raises InputError if the player cannot play from such a position."""
 
     def close(self) -> None:  # noqa: B027
         """Called once, however the game ended."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
 from engines.errors import InputError, unknown_name
@@ -12,6 +11,9 @@ from engines.game import Game
 from players.limits import Limits
 from players.player import Player
 from players.venue import HouseRules, Venue
+
+OPTION_PREFIX = "option."
+_NOT_HASHED = ("log", "entry")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,11 @@ class PlayerSpec:
         """Equal for specs that play alike, whatever they are called."""
         import hashlib
 
-        digest = hashlib.sha256(repr((self.kind, sorted(self.options.items()), str(self.limits))).encode())
-        for name, content in sorted(self.files.items()):
+        # What a bot's file is called says who sent it, not how it plays.
+        entry = self.options.get("entry")
+        options = sorted(item for item in self.options.items() if item[0] not in _NOT_HASHED)
+        digest = hashlib.sha256(repr((self.kind, options, str(self.limits))).encode())
+        for name, content in sorted(("" if name == entry else name, content) for name, content in self.files.items()):
             digest.update(repr((name, len(content))).encode())
             digest.update(content)
         return digest.hexdigest()[:16]
@@ -44,7 +49,7 @@ class Option:
 
     name: str
     description: str
-    form: Literal["choice", "integer", "evaluation", "path", "text"]
+    form: Literal["choice", "integer", "evaluation", "path", "command", "text"]
     default: str | Callable[[Game], str] | None = None
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] = (0, 2**31 - 1)
@@ -62,8 +67,6 @@ class Option:
             if not (value.isascii() and value.isdigit() and len(value) < 20 and low <= int(value) <= high):
                 raise InputError(f"{self.name} must be a whole number from {low} to {high}, not {value!r}")
             value = str(int(value))
-        elif self.form == "path":
-            value = str(Path(value).expanduser().absolute())
         return value
 
 
@@ -81,6 +84,13 @@ class Kind:
     options: tuple[Option, ...] = ()
     complete: Callable[[PlayerSpec, Game], PlayerSpec] = lambda spec, game: spec
     """Checks a new spec as a whole, and fills in what depends on several options."""
+    expand: Callable[[PlayerSpec, Game], list[PlayerSpec]] = lambda spec, game: [spec]
+    """For a kind whose SPEC may give many players. Both get a spec without a name, unless the user gave one."""
+    games: tuple[str, ...] = ()
+    """The games that it can play, where that is not all."""
+    is_external: bool = False
+    """Whether it needs a file or program of the user's."""
+    has_engine_options: bool = False
     is_human: bool = False
     time_use: float = 1.0
     """The share of its time that such a player usually takes, for estimating an event's length."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +10,21 @@ from engines.errors import InputError, unknown_name
 from engines.game import Game
 from players.catalog import all_kinds, get_kind
 from players.evaluators import with_weights
+from players.external.program import anchored_command
 from players.limits import Limits, TimeControl
-from players.spec import PlayerSpec
+from players.spec import OPTION_PREFIX, Kind, PlayerSpec
+from players.words import checked_name, join_spec, settings_in, split_spec, split_words
 
 LIMIT_KEYS = ("depth", "nodes", "move-time", "tc")
-MAX_NAME_LENGTH = 100
+_KIND_OF_A_PATH = "bot"
 
 
 def parse_entrants(texts: Iterable[str], game: Game) -> list[PlayerSpec]:
     """The players that some SPECs give, with a suffix on each name that clashes."""
-    return with_distinct_names(spec for text in texts for spec in parse_specs(text, game))
+    specs = [spec for text in texts for spec in parse_specs(text, game)]
+    if sum(spec.name == "bot" for spec in specs) > 1:
+        specs = [_named_after_folder(spec) if spec.name == "bot" else spec for spec in specs]
+    return with_distinct_names(specs)
 
 
 def parse_spec(text: str, game: Game) -> PlayerSpec:
@@ -33,61 +37,38 @@ def parse_spec(text: str, game: Game) -> PlayerSpec:
 
 def parse_specs(text: str, game: Game) -> list[PlayerSpec]:
     try:
-        head, settings = split_spec(text)
-        return [_spec_of_kind(head, settings, game)]
+        kind, settings = read_words(text, Path())
+        spec = _spec_of_kind(kind, settings, game)
+        return [replace(each, name=each.name or kind.title) for each in kind.expand(kind.complete(spec, game), game)]
     except InputError as error:
         raise InputError(f"player {text!r}: {error}") from None
 
 
-def split_spec(text: str) -> tuple[str, dict[str, str]]:
-    """Quotes group as in a shell, and backslashes are literal."""
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
-    try:
-        words = list(lexer)
-    except ValueError:
-        raise InputError("a quote is not closed") from None
-    if not words:
-        raise InputError("give a kind of player, such as alphabeta")
-    settings: dict[str, str] = {}
-    for word in words[1:]:
-        key, equals, value = word.partition("=")
-        if not (key and equals):
-            raise InputError(f"{word!r} is no key=value word; put quotes round a value that has spaces")
-        key = key if "." in key else key.lower().replace("_", "-")
-        if key in settings:
-            raise InputError(f"{key} is given twice")
-        settings[key] = value
-    return words[0], settings
-
-
-def join_spec(head: str, settings: Mapping[str, str]) -> str:
-    """The inverse of `split_spec`."""
-    return " ".join([shlex.quote(head), *(f"{shlex.quote(key)}={shlex.quote(v)}" for key, v in settings.items())])
+def read_words(text: str, folder: Path) -> tuple[Kind, dict[str, str]]:
+    """A SPEC's kind and settings, with the paths that are relative to `folder` made absolute. No file is read."""
+    head, settings = _split_at_path(text.strip(), folder) or split_spec(text)
+    if _is_kind(head):
+        kind = get_kind(head)
+    elif _exists(folder, head) or re.search(r"[/\\]|\.(py|zip)$", head, re.IGNORECASE):
+        kind, settings = get_kind(_KIND_OF_A_PATH), {"path": head, **settings}
+    else:
+        raise unknown_name("player", head, [*(kind.name for kind in all_kinds()), "the path of a bot"])
+    for option in kind.options:
+        value = settings.get(option.name)
+        if value is not None and option.form == "command":
+            settings[option.name] = anchored_command(value, folder)
+        elif value and (option.form == "path" or (option.form == "evaluation" and re.search(r"[./\\]", value))):
+            settings[option.name] = str(folder.absolute() / os.path.expanduser(value))  # noqa: PTH111
+    return kind, settings
 
 
 def rebased(text: str, folder: Path) -> str:
-    """A SPEC from a file in `folder`, with the relative paths in it made to hold anywhere."""
-
-    def absolute(word: str) -> str:
-        return str(folder.absolute() / word) if word and os.path.lexists(folder / word) else word
-
-    if absolute(text) != text and not _is_kind(text):
-        return join_spec(absolute(text), {})
+    """A SPEC from a file in `folder`, made to hold in any working folder."""
     try:
-        head, settings = split_spec(text)
+        kind, settings = read_words(text, folder)
     except InputError:
         return text  # parsing it reports the error
-    for key in ("eval", "book", "syzygy", "dir", "log", "cmd"):
-        if key in settings and (key not in ("eval", "cmd") or re.search(r"[./\\]", settings[key])):
-            first, space, rest = settings[key].partition(" ")
-            whole = absolute(settings[key])
-            settings[key] = whole if whole != settings[key] or not space else f"{shlex.quote(absolute(first))} {rest}"
-    return join_spec(head if _is_kind(head) else absolute(head), settings)
-
-
-def _is_kind(word: str) -> bool:
-    return word.lower() in [kind.name for kind in all_kinds()]
+    return join_spec(kind.name, settings)
 
 
 def parse_limits(settings: Mapping[str, str]) -> Limits:
@@ -115,29 +96,52 @@ def with_distinct_names(specs: Iterable[PlayerSpec]) -> list[PlayerSpec]:
     return named
 
 
-def checked_name(name: str) -> str:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
-        raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters, and {name[:120]!r} does not")
-    return name
+def _split_at_path(text: str, folder: Path) -> tuple[str, dict[str, str]] | None:
+    """An existing path is taken whole, with its spaces and quotes, and settings may follow it."""
+    for end in (len(text), *(gap.start() for gap in re.finditer(r"\s+(?=[\w.-]+=)", text))):
+        if not _is_kind(text[:end]) and _exists(folder, text[:end]):
+            return text[:end], settings_in(split_words(text[end:]))
+    return None
 
 
-def _spec_of_kind(head: str, settings: dict[str, str], game: Game) -> PlayerSpec:
-    kind = get_kind(head)
+def _exists(folder: Path, path: str) -> bool:
+    return bool(path) and os.path.exists(folder / os.path.expanduser(path))  # noqa: PTH110, PTH111
+
+
+def _is_kind(word: str) -> bool:
+    try:
+        return bool(word.replace("-", "_").isidentifier() and get_kind(word))
+    except InputError:
+        return False
+
+
+def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpec:
+    if kind.games and game.name not in kind.games:
+        raise InputError(f"{kind.name} is for {' and '.join(kind.games)}, not for {game.name}")
     known = {option.name: option for option in kind.options}
-    settings = {key: known[key].checked(value) if key in known else value for key, value in settings.items()}
     options = {name: value for name, option in known.items() if (value := option.default_for(game)) is not None}
     for key, value in settings.items():
         if key in known:
+            options[key] = known[key].checked(value)
+        elif kind.has_engine_options and key.startswith(OPTION_PREFIX):
             options[key] = value
         elif key != "name" and key not in LIMIT_KEYS:
-            raise unknown_name("option", key, [*known, "name", *LIMIT_KEYS])
-    spec = PlayerSpec(kind.name, checked_name(settings.get("name", kind.title)), options, parse_limits(settings))
+            raise unknown_name(
+                "option", key, [*known, *[f"{OPTION_PREFIX}NAME"] * kind.has_engine_options, "name", *LIMIT_KEYS]
+            )
+    name = checked_name(settings["name"]) if "name" in settings else ""
+    spec = PlayerSpec(kind.name, name, options, parse_limits(settings))
     if "eval" in options:
         spec, source = with_weights(spec, game)
         if "eval" in settings:
             settings = {**settings, "eval": source}
-    return kind.complete(replace(spec, text=join_spec(kind.name, settings)), game)
+    return replace(spec, text=join_spec(kind.name, settings))
+
+
+def _named_after_folder(spec: PlayerSpec) -> PlayerSpec:
+    settings = split_spec(spec.text)[1]
+    folder = Path(settings.get("path", "")).resolve().parent.name
+    return replace(spec, name=checked_name(folder[:90])) if folder.strip() and "name" not in settings else spec
 
 
 def _number(read: type[int] | type[float], key: str, text: str) -> float:

@@ -33,6 +33,8 @@ class PlayGame(Ticketed, frozen=True):
 
 class TryOut(Ticketed, frozen=True):
     game: str
+    start: str
+    """The least usual position from which it will have to play."""
     spec: PlayerSpec
     rules: HouseRules
 

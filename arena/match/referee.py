@@ -102,7 +102,7 @@ class Referee:
         self._observer.turn_began(side, {side: clock.reading().remaining for side, clock in self._clocks.items()})
         context = self._context_for(side)
         answer = self._ask(self._seats[side].player, context)
-        seconds = context.elapsed()
+        seconds = answer.noticed - context.started if isinstance(answer, Forfeit) else context.elapsed()
 
         if outcome := self._interruption():
             return outcome

@@ -9,7 +9,7 @@ from arena.match.record import GameRecord, MoveRecord
 from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Side
+from engines.game import Position, Side
 from engines.search import Progress
 from players.catalog import build_player, get_kind
 from players.limits import Limits
@@ -57,12 +57,13 @@ def limits_for(spec: PlayerSpec, event_limits: Limits) -> Limits:
     return (Limits(tc=event_limits.tc) if get_kind(spec.kind).is_human else event_limits).overridden_by(spec.limits)
 
 
-def try_out(spec: PlayerSpec, game_name: str, rules: HouseRules, progress: Progress | None = None) -> str | None:
+def try_out(spec: PlayerSpec, start: Position, rules: HouseRules, progress: Progress | None = None) -> str | None:
     """Start a player and close it again, which also fills the kernel cache. Returns why it cannot play, or None."""
-    game = get_game(game_name)
+    game = start.game
     try:
         with Venue() as venue, closing(build_player(spec, game, rules, venue)) as player:
             player.prepare(game, progress)
+            player.check_start(start)
     except Forfeit as forfeit:
         return f"{forfeit}\n{forfeit.output}".strip()
     except InputError as error:

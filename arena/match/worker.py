@@ -6,10 +6,12 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from arena.match.messages import Command, Report, WorkerLost, frame, read_frames
+from players.external.family import clean_up_after
 
 _EXIT_SECONDS = 3.0
 # Each worker is one core's worth of work, and no player needs a thread pool for linear algebra.
@@ -22,6 +24,7 @@ class Worker:
     def __init__(self, on_report: Callable[["Worker", Report], None]) -> None:
         self._on_report = on_report
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._born = time.time()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "arena.match.worker_main"],
             stdin=subprocess.PIPE,
@@ -75,6 +78,8 @@ class Worker:
                 self._process.kill()
             status = self._process.wait()
             self._commands.put(None)
+            if status or not self._closing:
+                clean_up_after(self.pid, self._born)
             if not self._closing:
                 self._on_report(self, WorkerLost(failure or self._last_error_line() or f"exit status {status}"))
 

@@ -16,7 +16,9 @@ from arena.match.control import Cancelled, Control, Observer
 from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
 from arena.match.record import MoveRecord
 from arena.match.setup import try_out
+from engines.catalog import get_game
 from engines.game import Side
+from players.external.family import clean_up_after
 from players.player import Info
 from players.venue import Venue
 
@@ -101,7 +103,8 @@ class WorkerProcess:
             self._outbox.send(messages.Preparing(work.ticket, work.spec.name, share))
 
         venue.close()
-        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, work.game, work.rules, progress)))
+        start = get_game(work.game).start(work.start)
+        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, start, work.rules, progress)))
 
     def _listen(self) -> None:
         try:
@@ -111,7 +114,8 @@ class WorkerProcess:
             for control in list(self._controls.values()):
                 control.cancel()
             self._work.put(None)
-            time.sleep(_EXIT_GRACE_SECONDS)  # a compilation cannot be interrupted
+            time.sleep(_EXIT_GRACE_SECONDS)  # a compilation or a slow start cannot be interrupted
+            clean_up_after(os.getpid(), 0.0)
             os._exit(0)
 
     def _obey(self, command: messages.Command) -> None:

@@ -17,6 +17,7 @@ from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from players.catalog import get_kind
+from players.external.sandbox import check_sandbox
 from players.limits import Limits
 from players.spec import PlayerSpec
 from players.spec_text import parse_entrants, parse_spec, parse_specs
@@ -76,6 +77,8 @@ def plan_event(event: Event) -> Plan:
         raise InputError(f"{len(specs)} players can play at most {max_rounds(len(specs))} rounds without meeting twice")
     if event.anchor is not None and event.anchor not in [spec.name for spec in specs]:
         raise unknown_name("anchor", event.anchor, [spec.name for spec in specs])
+    if event.sandbox:
+        check_sandbox()
     with event.adjudication.adjudicator(game):
         syzygy = event.syzygy and str(Path(event.syzygy).absolute())
     seed = random.SystemRandom().randrange(10**9) if event.seed is None else event.seed

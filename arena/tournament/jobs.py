@@ -29,7 +29,9 @@ class JobMaker:
         self._limits, self._rules, self._adjudication = settings.limits, settings.rules, settings.adjudication
 
     def try_out(self, entrant: Entrant) -> list[Task]:
-        order = TryOut(next(self._tickets), self._state.game.name, self._spec(entrant), self._rules)
+        usual = str(self._state.game.start())
+        start = next((opening.start for opening in self._openings if opening.start != usual), usual)
+        order = TryOut(next(self._tickets), self._state.game.name, start, self._spec(entrant), self._rules)
         return [Task(order, (entrant.seat,))]
 
     def games(self, pairing: Pairing) -> list[Task]:

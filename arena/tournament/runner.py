@@ -22,6 +22,7 @@ from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store
 from engines.errors import Failure, InputError
+from players.external.sandbox import check_sandbox
 
 MAX_FAILURES = 5
 """How often a worker may die under one game before the game is left for a later resume."""
@@ -95,6 +96,8 @@ class Runner:
         """Returns when the event is finished or stopped. Raises InputError or Failure."""
         with Store(self._database) as self._store, self._store.lock(self._store.event(self._name)):
             self._load()
+            if self._state.event.settings.sandbox and not self._state.event.finished:
+                check_sandbox()
             self._pool.size = self._pool.size or self._state.event.settings.jobs or core_count()
             with closing(self._pool):
                 self._try_out_entrants()

@@ -19,7 +19,7 @@ from arena.tournament.openings import Opening
 from arena.tournament.results import GameRow
 from engines.errors import Failure, InputError, unknown_name
 from players.spec import PlayerSpec
-from players.spec_text import checked_name
+from players.words import checked_name
 
 Stored = TypeVar("Stored")
 

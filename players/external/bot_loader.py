@@ -1,0 +1,157 @@
+"""Imports a user's bot, and says in a student's terms what is wrong with it."""
+
+import builtins
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import assets  # noqa: F401  # loaded before a bot's own module of that name can hide it
+from engines.game import Move, Position
+from players.player import Context, Player
+
+_PACKAGE = "_bot"
+
+
+class BotError(Exception):
+    """The file imports, and is no bot."""
+
+
+class _FunctionBot(Player):
+    def __init__(self, choose: Callable[[Position, Context], Move]) -> None:
+        self._choose = choose
+
+    def choose(self, position: Position, context: Context) -> Move:
+        return self._choose(position, context)
+
+    def prepare(self, game: Any, progress: Any = None) -> None:
+        # `choose = AlphaBeta(...).choose` gets its preparation off the clock too.
+        if isinstance(owner := getattr(self._choose, "__self__", None), Player):
+            owner.prepare(game, progress)
+
+
+def load_bot(entry: Path) -> Player:
+    """Runs the file's code. It changes how this process imports, so a process loads one bot."""
+    _let_bot_import_its_modules(entry)
+    spec = importlib.util.spec_from_file_location(f"{_PACKAGE}.__entry__", entry)
+    if spec is None or spec.loader is None:
+        raise BotError(f"{entry.name} is no Python file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if not _is_importable(entry.stem):
+        sys.modules[entry.stem] = module
+    sys.path.append(str(entry.parent))
+    spec.loader.exec_module(module)
+
+    if hasattr(module, "choose"):
+        _check_signature(module.choose, "choose")
+        return _FunctionBot(module.choose)
+    chosen = _player_class(module, entry)
+    if inspect.isabstract(chosen):
+        raise BotError(f"class {chosen.__name__} lacks the method choose(self, position, context)")
+    try:
+        inspect.signature(chosen).bind()
+    except TypeError:
+        raise BotError(f"{_place_of(chosen.__init__)}{chosen.__name__}() must work without arguments") from None
+    player = chosen()
+    _check_signature(player.choose, f"{chosen.__name__}.choose")
+    return player
+
+
+def explain(error: BaseException, folder: Path) -> tuple[str, str]:
+    """One line with the file and line in the bot's own code, and the traceback without the host's frames."""
+    if isinstance(error, BotError):
+        return str(error), ""
+    report = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in report.stack if frame.filename.startswith(str(folder))]
+    report.stack = traceback.StackSummary.from_list(report.stack[report.stack.index(own[0]) :] if own else [])
+    place = f"{own[-1].filename}, line {own[-1].lineno}: " if own else ""
+    try:
+        what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    except Exception:
+        what = type(error).__name__
+    if isinstance(error, SyntaxError) and error.filename:
+        place, what = f"{error.filename}, line {error.lineno}: ", f"{type(error).__name__}: {error.msg}"
+    return f"{place}{' '.join(what.split())[:500]}{_advice(error)}", "".join(report.format())
+
+
+def _advice(error: BaseException) -> str:
+    if isinstance(error, EOFError):
+        return " (input() cannot work, since nobody types to a bot)"
+    if isinstance(error, SystemExit):
+        return " (a bot must return a move, and not exit)"
+    if isinstance(error, ModuleNotFoundError):
+        return " (it is neither installed nor part of the submission)"
+    if isinstance(error, FileNotFoundError):
+        return " (data files come along only with a bot that is a folder with a bot.py)"
+    return ""
+
+
+def _player_class(module: ModuleType, entry: Path) -> type[Player]:
+    def is_own(each: type) -> bool:
+        return (getattr(sys.modules.get(each.__module__), "__file__", None) or "").startswith(str(entry.parent))
+
+    classes = {
+        each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Player) and is_own(each)
+    }
+    classes = {each for each in classes if each.__module__ == module.__name__} or classes
+    leaves = [each for each in classes if not any(other is not each and issubclass(other, each) for other in classes)]
+    if not leaves:
+        raise BotError(f"{entry.name} defines neither a function choose(position, context) nor a subclass of Player")
+    if len(leaves) > 1:
+        names = ", ".join(sorted(each.__name__ for each in leaves))
+        raise BotError(f"{entry.name} defines several players ({names}): keep one, or add `choose = Yours().choose`")
+    return leaves[0]
+
+
+def _check_signature(choose: Any, name: str) -> None:
+    if not callable(choose):
+        raise BotError(f"{name} must be a function")
+    if inspect.iscoroutinefunction(choose):
+        raise BotError(f"{_place_of(choose)}{name} must not be async")
+    try:
+        inspect.signature(choose).bind("position", "context")
+    except TypeError:
+        has = inspect.signature(choose)
+        raise BotError(f"{_place_of(choose)}{name} must take (position, context), and takes {has}") from None
+    except ValueError:
+        return  # a compiled function may not tell
+
+
+def _place_of(function: Any) -> str:
+    code = getattr(function, "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
+
+
+def _is_importable(name: str) -> bool:
+    return name in sys.modules or (name.isidentifier() and importlib.util.find_spec(name) is not None)
+
+
+def _let_bot_import_its_modules(entry: Path) -> None:
+    """A module of the bot's that is named like one of ours, such as `players`, is the bot's own to the bot alone."""
+    folder = entry.parent
+    package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
+    package.__path__ = [str(folder)]
+    own = [path for path in folder.iterdir() if path != entry and (path.suffix == ".py" or any(path.glob("*.py")))]
+    clashing = {path.stem for path in own if path.stem != "arena" and _is_importable(path.stem)}
+    if not clashing:
+        return
+    usual_import = builtins.__import__
+
+    def bot_import(
+        name: str,
+        globals: Mapping[str, object] | None = None,
+        locals: Mapping[str, object] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if level == 0 and top in clashing and str((globals or {}).get("__file__")).startswith(str(folder)):
+            module = usual_import(f"{_PACKAGE}.{name}", globals, locals, fromlist)
+            return module if fromlist else sys.modules[f"{_PACKAGE}.{top}"]
+        return usual_import(name, globals, locals, fromlist, level)
+
+    builtins.__import__ = bot_import

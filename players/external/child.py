@@ -1,0 +1,188 @@
+"""The line transport under every protocol. Whatever the child does wrong comes out as a Forfeit."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from engines.search import StopFlag
+from players.external.family import MARK, Family
+from players.external.lifeline import start_tied
+from players.external.pipes import open_pipes
+from players.player import Context, Fault, Forfeit
+from players.venue import HouseRules
+
+OUTPUT_TAIL_BYTES = 4096
+_MAX_LINE_BYTES = 2**20
+_WATCH_SECONDS = 0.05
+_SIGNAL_CAUSES = {"SIGSEGV": "a segmentation fault", "SIGABRT": "an abort", "SIGKILL": "being killed"}
+
+
+class Wait(NamedTuple):
+    """How long to wait for a child, and what to say if it does not answer."""
+
+    until: float
+    complaint: str
+    stop: StopFlag | None = None
+
+    @classmethod
+    def for_move(cls, context: Context, rules: HouseRules) -> "Wait":
+        if context.limits.is_timed:
+            return cls(context.flag_falls, f"gave no move in the {max(0, context.allowed):.3f} s allowed", context.stop)
+        complaint = f"gave no move in {rules.move_ceiling:g} s, the ceiling for a move without a clock"
+        return cls(context.started + rules.move_ceiling, complaint, context.stop)
+
+    @classmethod
+    def for_start(cls, rules: HouseRules, what: str) -> "Wait":
+        return cls(time.perf_counter() + rules.startup_time, f"did not {what} within {rules.startup_time:g} s")
+
+
+class Child:
+    def __init__(
+        self,
+        command: list[str],
+        folder: Path,
+        memory_megabytes: int,
+        environment: Mapping[str, str] = os.environ,
+        log: TextIO | None = None,
+    ) -> None:
+        self.family = Family()
+        self._memory_megabytes = memory_megabytes
+        self._log = log
+        pipe = subprocess.PIPE
+        try:
+            self._process, self._release = start_tied(
+                command, cwd=folder, env={**environment, MARK: self.family.mark}, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+        except OSError as error:
+            raise Forfeit(Fault.CRASH, f"cannot run {error.filename or command[0]}: {error.strerror}") from None
+        self.family.found(self._process.pid)
+        assert self._process.stdin and self._process.stdout and self._process.stderr  # noqa: PT018
+        self._stdout = self._process.stdout.fileno()
+        self._pipes = open_pipes(self._process.stdin.fileno(), [self._stdout, self._process.stderr.fileno()])
+        self._lines: deque[bytes] = deque()
+        self._partial = b""
+        self._last_lines: deque[str] = deque(maxlen=8)
+        self._output = b""
+        self._output_dropped = 0
+        self._has_hung_up = False
+        self._next_watch = time.perf_counter() + _WATCH_SECONDS
+        self.is_alive = True
+
+    def send(self, *lines: str) -> None:
+        if self._log:
+            self._log.writelines(f"{time.time():.3f} {self._process.pid} > {line}\n" for line in lines)
+        try:
+            self._pipes.write(("\n".join(lines) + "\n").encode(errors="replace"))
+        except TimeoutError:
+            raise Forfeit(Fault.CRASH, "does not read its input") from None
+        except OSError:
+            self._has_hung_up = True  # the next read says how it ended
+
+    def read_line(self, wait: Wait) -> str:
+        """Raises Forfeit if the child exits, takes too much memory, or stays silent for too long."""
+        while True:
+            now = time.perf_counter()
+            if now >= self._next_watch:
+                self._watch()
+            if now >= wait.until or (wait.stop and wait.stop.is_set()):
+                raise Forfeit(Fault.TIMEOUT, wait.complaint)
+            if self._lines:
+                return self._next_line()
+            if self._has_hung_up:
+                self.collect(0.01)
+                if not self._lines:
+                    raise Forfeit(Fault.CRASH, self._how_it_ended())
+            else:
+                self.collect(max(0.0, min(wait.until, self._next_watch) - now), at_most=1)
+
+    def collect(self, timeout: float = 0.0, at_most: int = 8) -> None:
+        """Take in what has arrived, waiting up to `timeout` for each of `at_most` reads."""
+        for _ in range(at_most):
+            chunks = self._pipes.read(timeout)
+            if not chunks:
+                return
+            for pipe, data in chunks:
+                if pipe != self._stdout:
+                    self._keep_output(data)
+                elif data:
+                    *whole, partial = (self._partial + data).split(b"\n")
+                    self._lines.extend(whole)
+                    self._partial = partial[:_MAX_LINE_BYTES]
+                else:
+                    self._has_hung_up = True
+
+    def discard_lines(self) -> None:
+        """Forget what has been said so far, so that it is not taken for the answer to the next question."""
+        self.collect()
+        while self._lines:
+            self._next_line()
+
+    def take_output(self) -> str:
+        """The tail of standard error since the last call."""
+        note = f"[{self._output_dropped:,} earlier bytes left out]\n" if self._output_dropped else ""
+        text, self._output, self._output_dropped = self._output.decode(errors="replace"), b"", 0
+        return note + text
+
+    def last_lines(self) -> str:
+        return "".join(f"{line[:400]}\n" for line in self._last_lines)
+
+    def check_memory(self, peak_bytes: int = 0) -> None:
+        used = max(peak_bytes, self.family.memory()) / 2**20
+        if used > self._memory_megabytes:
+            limit = f"past the limit of {self._memory_megabytes:,} MB (--memory)"
+            raise Forfeit(Fault.CRASH, f"used {used:,.0f} MB of memory, {limit}")
+
+    def close(self, grace: float = 0.0) -> None:
+        """Give the child `grace` seconds to leave, then kill it with its descendants, and reap it."""
+        if not self.is_alive:
+            return
+        self.is_alive = False
+        deadline = time.perf_counter() + grace
+        while not self._has_hung_up and (left := deadline - time.perf_counter()) > 0:
+            self.collect(left, at_most=1)
+            self._lines.clear()
+        self.family.kill()
+        self._release()
+        self._process.kill()
+        self._process.wait()
+        self.collect()
+        self._pipes.close()
+        for file in (self._process.stdin, self._process.stdout, self._process.stderr, self._log):
+            if file:
+                with suppress(OSError):
+                    file.close()
+
+    def _next_line(self) -> str:
+        line = self._lines.popleft().decode(errors="replace").strip()
+        self._last_lines.append(line)
+        if self._log:
+            self._log.write(f"{time.time():.3f} {self._process.pid} < {line}\n")
+        return line
+
+    def _keep_output(self, data: bytes) -> None:
+        output = self._output + data
+        self._output = output[-OUTPUT_TAIL_BYTES:]
+        self._output_dropped += len(output) - len(self._output)
+
+    def _watch(self) -> None:
+        # A descendant may hold the pipes open after the child itself has gone.
+        self._has_hung_up |= self._process.poll() is not None
+        self.check_memory()
+        self._next_watch = time.perf_counter() + _WATCH_SECONDS
+
+    def _how_it_ended(self) -> str:
+        try:
+            status = self._process.wait(0.2)
+        except subprocess.TimeoutExpired:
+            return "closed its pipes without answering"
+        if status < 0 and sys.platform != "win32":
+            name = signal.Signals(-status).name if -status in signal.Signals.__members__.values() else str(-status)
+            return f"ended by {_SIGNAL_CAUSES.get(name, 'a signal')} ({name})"
+        return f"exited with status {status} without answering"

@@ -1,0 +1,107 @@
+"""A folder or a ZIP as a list of files that are read on demand. Nothing is unpacked to disk."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from engines.errors import InputError
+from engines.textfiles import read_bytes
+
+MAX_FILES = 20_000
+MAX_TOTAL_BYTES = 2**30
+MAX_NESTING = 20
+_IGNORED = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini")
+_UTF8_NAMES = 0x800
+
+
+class TreeFile(NamedTuple):
+    size: int
+    read: Callable[[], bytes]
+    """Raises InputError."""
+
+
+Tree = dict[PurePosixPath, TreeFile]
+
+
+def folder_tree(root: Path) -> Tree:
+    """Links are followed only among the root's own entries, so that a submission cannot point at others' files."""
+    return _limited(_walk(root, PurePosixPath()), str(root))
+
+
+def file_in_tree(path: Path) -> TreeFile:
+    return TreeFile(path.stat().st_size, partial(read_bytes, path))
+
+
+def zip_tree(data: Path | bytes, source: str) -> Tree:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data if isinstance(data, bytes) else read_bytes(data, MAX_TOTAL_BYTES)))
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise InputError(f"{source} is no ZIP file that can be read: {error}") from None
+    return _limited(_members(archive, source), source)
+
+
+def _walk(folder: Path, inner: PurePosixPath) -> Iterator[tuple[PurePosixPath, TreeFile | None]]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        if not inner.parts:
+            raise InputError(f"cannot read {folder}: {error.strerror}") from None
+        return
+    for entry in entries:
+        if _is_ignored(entry.name) or (entry.is_symlink() and inner.parts):
+            continue
+        if entry.is_dir() and len(inner.parts) < MAX_NESTING and not Path(entry.path, "pyvenv.cfg").exists():
+            yield inner / entry.name, None
+            yield from _walk(Path(entry.path), inner / entry.name)
+        elif entry.is_file():
+            yield inner / entry.name, file_in_tree(Path(entry.path))
+
+
+def _members(archive: zipfile.ZipFile, source: str) -> Iterator[tuple[PurePosixPath, TreeFile | None]]:
+    for member in archive.infolist():
+        name = member.filename
+        if not member.flag_bits & _UTF8_NAMES:
+            with suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
+                name = name.encode("cp437").decode()
+        path = PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/")))
+        if path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:", name):
+            raise InputError(f"{source} has a path that leads out of its folder: {name!r}")
+        if len(path.parts) > MAX_NESTING or any(len(part.encode()) > 255 for part in path.parts):
+            raise InputError(f"{source} has a path that is too long, or more than {MAX_NESTING} folders deep")
+        is_link = member.external_attr >> 28 == 0o12
+        wanted = not (is_link or name.endswith(("/", "\\")) or any(map(_is_ignored, path.parts)))
+        yield path, TreeFile(member.file_size, partial(_read_member, archive, member)) if wanted else None
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)  # the stated size bounds what is unpacked
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+        cause = "it has a password" if member.flag_bits & 1 else error
+        raise InputError(f"cannot unpack {member.filename}: {cause}") from None
+
+
+def _limited(files: Iterator[tuple[PurePosixPath, TreeFile | None]], source: str) -> Tree:
+    tree, total = {}, 0
+    for count, (path, file) in enumerate(files, 1):
+        if count > MAX_FILES:
+            raise InputError(f"{source} holds more than the limit of {MAX_FILES:,} files")
+        if file:
+            tree[path] = file
+            total += file.size
+        if total > MAX_TOTAL_BYTES:
+            raise InputError(f"{source} holds more than the limit of {MAX_TOTAL_BYTES // 2**20:,} MB")
+    return tree
+
+
+def _is_ignored(name: str) -> bool:
+    return name.startswith(".") or name in _IGNORED
