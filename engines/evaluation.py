@@ -5,7 +5,7 @@ All arithmetic is on integers, so that Python, the kernels and the explanation a
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engines.game import Position
@@ -32,6 +32,22 @@ class Term:
     measure: Callable[[Any], Iterable[Feature]]
     by_square: bool = False
     """Whether each weight is a table. Its slots are then `weight index * squares + square index`."""
+    amounts_per_unit: int = 1
+    """A term that measures fractions counts them in these parts. A weight is the price of a whole unit."""
+    summarise: Callable[[Any], Iterable[Feature]] | None = None
+    """A quicker `measure`, with the same total for each slot, whose squares mean nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A binary file of trained values, which a weights file names."""
+
+    name: str
+    data: bytes = field(repr=False)
+    content: Any = field(repr=False)
+    """As the game has parsed it."""
+    terms: tuple[Term, ...]
+    """Those that read it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +63,8 @@ class Vocabulary:
     squares: tuple[str, ...]
     table_rows: tuple[tuple[int, ...], ...]
     """Square indices as a weights file lays a table out."""
+    tables: Tables | None = None
+    """What some of the terms read. A game's own vocabulary has none: see `Game.vocabulary_with`."""
 
     @property
     def last_stage(self) -> int:
@@ -61,7 +79,7 @@ class Vocabulary:
 class Contribution(NamedTuple):
     term: str
     weight: str
-    amount: int
+    amount: float
     square: str | None
     value: int
     """In hundredths. The contributions of a position sum exactly to its value."""
@@ -76,7 +94,8 @@ class Evaluation:
         self.vocabulary = vocabulary
         self.weights = dict(weights)
         self.terms = tuple(term for term in vocabulary.terms if term.name in weights)
-        self.divisor = vocabulary.stages_per_phase * WEIGHT_SCALE // HUNDREDTHS
+        self._fineness = math.lcm(*(term.amounts_per_unit for term in self.terms))
+        self.divisor = vocabulary.stages_per_phase * WEIGHT_SCALE * self._fineness // HUNDREDTHS
         """Turns a sum of blended weights into hundredths."""
         self._blended: dict[int, list[tuple[Term, list[int]]]] = {}
 
@@ -87,7 +106,7 @@ class Evaluation:
         """In hundredths, from the mover's view."""
         total = 0
         for term, weights in self.blended(self.vocabulary.stage(position)):
-            for slot, amount, _ in term.measure(position):
+            for slot, amount, _ in (term.summarise or term.measure)(position):
                 total += weights[slot] * amount
         return self._to_hundredths(total)
 
@@ -103,14 +122,18 @@ class Evaluation:
                 explained += share
                 weight = term.weights[slot // len(squares) if term.by_square else slot]
                 name = None if square is None else squares[square]
-                contributions.append(Contribution(term.name, weight, amount, name, share))
+                units = amount if term.amounts_per_unit == 1 else amount / term.amounts_per_unit
+                contributions.append(Contribution(term.name, weight, units, name, share))
         return contributions
 
     def blended(self, stage: int) -> Sequence[tuple[Term, list[int]]]:
         """Each term with its weights at `stage`, in hundredths times `divisor`."""
         if stage not in self._blended:
             shares = self.vocabulary.shares(stage)
-            self._blended[stage] = [(term, _blend(self.weights[term.name], shares)) for term in self.terms]
+            self._blended[stage] = [
+                (term, _blend(self.weights[term.name], shares, self._fineness // term.amounts_per_unit))
+                for term in self.terms
+            ]
         return self._blended[stage]
 
     def _to_hundredths(self, total: int) -> int:
@@ -118,11 +141,11 @@ class Evaluation:
         return total // self.divisor if total >= 0 else -(-total // self.divisor)
 
 
-def _blend(weights: TermWeights, shares: list[int]) -> list[int]:
+def _blend(weights: TermWeights, shares: list[int], factor: int) -> list[int]:
     blended = [0] * len(weights[0])
     for share, phase_weights in zip(shares, weights, strict=True):
         if share:
-            blended = [total + share * weight for total, weight in zip(blended, phase_weights, strict=True)]
+            blended = [total + factor * share * weight for total, weight in zip(blended, phase_weights, strict=True)]
     return blended
 
 

@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from engines.errors import IllegalMove, InputError, InvalidPosition
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from engines.evaluation import Evaluation, Vocabulary
     from engines.files import GameFiles
     from engines.search import Backend, Progress, RootGuide, SearchOptions
+    from engines.training import Trainer
 
 Move = str
 PASS: Move = "pass"
@@ -170,6 +173,15 @@ class Position(ABC):
         return None
 
 
+class Problem(NamedTuple):
+    """A position from a file of problems."""
+
+    position: Position
+    line_number: int
+    scores: Mapping[Move, float]
+    """What the file says that some of the moves are worth to the mover, in the game's unit."""
+
+
 class Game(ABC):
     name: str
     title: str
@@ -201,6 +213,10 @@ class Game(ABC):
 
         return GameFiles(self)
 
+    def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
+        """The vocabulary, and the further terms that read the trained tables in `data`. Raises InputError."""
+        raise InputError(f"{self.title} has no use for the tables {name}")
+
     def replay(self, start: str | None, moves: Iterable[Move]) -> Position:
         """The inverse of `Position.recipe`."""
         position = self.start(start)
@@ -227,6 +243,14 @@ class Game(ABC):
     def open_guide(self, kind: str, path: str) -> RootGuide:
         """Open a "book" or a folder of "syzygy" tables. Raises InputError."""
         raise InputError(f"{self.title} has no use for {kind}={path}")
+
+    def read_problems(self, path: Path) -> list[Problem]:
+        """The positions of a file in this game's usual format for problems. Raises InputError."""
+        raise InputError(f"{self.title} has no format for files of problems: give one position with --position")
+
+    def trainer(self, folder: Path, progress: Progress | None = None) -> Trainer:
+        """What trains this game's tables by self-play. `progress` follows the compilation. Raises InputError."""
+        raise InputError(f"{self.title} has no tables to train; `arena tune fit` fits its weights")
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"

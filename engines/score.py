@@ -24,19 +24,23 @@ class Score:
     proven: bool = False
     plies: int | None = None
     """The distance to a proven mate. The sign of `value` says who gives it."""
+    outcome_proven: bool = False
+    """Whether the sign of `value` is certain although its size is not."""
 
     @classmethod
     def mate(cls, plies: int, *, winning: bool) -> "Score":
         return cls(MATE_SCORE if winning else -MATE_SCORE, True, plies)
 
     def __neg__(self) -> "Score":
-        return Score(0.0 - self.value, self.proven, self.plies)
+        return Score(0.0 - self.value, self.proven, self.plies, self.outcome_proven)
 
     def __str__(self) -> str:
         if self.plies is not None:
             return f"#{'-' if self.value < 0 else ''}{(self.plies + 1) // 2}"
         if self.proven:
             return f"{self.value:+.0f} exact" if self.value else "draw"
+        if self.outcome_proven:
+            return f"{self.value:+.0f} {'won' if self.value > 0 else 'lost'}"
         return f"{self.value:+.2f}"
 
 

@@ -5,12 +5,12 @@ import random
 import time
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engines.game import PASS, Move, Position
-from engines.score import Score
+from engines.score import Score, score_of
 
 MAX_DEPTH = 64
 
@@ -69,6 +69,23 @@ class Line(NamedTuple):
     moves: tuple[Move, ...]
 
 
+class Step(NamedTuple):
+    """One round of a deepening search."""
+
+    depth: int
+    confidence: float | None = None
+    """For a solver, which goes to the end of the game: how sure it is of each line that it skips. 1 is a proof."""
+    outcome_only: bool = False
+    """Whether it asks only who wins."""
+
+
+class Finding(NamedTuple):
+    value: int
+    """A search value, by which the lines of one step are ranked."""
+    score: Score
+    moves: tuple[Move, ...]
+
+
 @dataclass(slots=True)
 class Counters:
     """Totals since `Backend.begin`."""
@@ -93,6 +110,19 @@ class Backend(ABC):
 
         It begins with none of the `excluded` moves, which are never all the legal ones.
         """
+
+    def steps(self, max_depth: int) -> Iterator[Step]:
+        """The rounds in which to search the position. A backend with a solver ends with its rounds."""
+        return map(Step, range(1, max_depth + 1))
+
+    def take(self, step: Step, position: Position, excluded: Collection[Move] = ()) -> Finding | None:
+        """Like `search`, for one of `steps` from the `position` that was begun."""
+        line = self.search(step.depth, excluded)
+        return line and Finding(line.value, score_of(line.value, position, step.depth), line.moves)
+
+    def unfinished_finding(self) -> Finding | None:
+        """A move that the round which ran out had already shown to beat the last round's choice."""
+        return None
 
     @abstractmethod
     def best_so_far(self) -> Move | None:

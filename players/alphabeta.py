@@ -6,8 +6,8 @@ from dataclasses import replace
 from engines.errors import InputError, unknown_name
 from engines.evaluation import Evaluation, Evaluator, search_value_of
 from engines.game import Game, Move, Position
-from engines.score import Score, score_of
-from engines.search import MAX_DEPTH, Backend, Counters, Guidance, Line, Progress, RootGuide, SearchOptions
+from engines.score import Score
+from engines.search import MAX_DEPTH, Backend, Counters, Finding, Guidance, Progress, RootGuide, SearchOptions, Step
 from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
 from players.player import Alternative, Context, Info, Player
 from players.python_backend import PythonBackend
@@ -23,6 +23,7 @@ class AlphaBeta(Player):
 
     `backend` is "compiled" where the game has one for the evaluator, and otherwise "python".
     With `selective=False`, the value at each depth is exactly MinMax's.
+    With `outcome_only`, it stops once it has proved who wins, without finding by how much.
     """
 
     def __init__(
@@ -35,12 +36,14 @@ class AlphaBeta(Player):
         hash_megabytes: int = 16,
         threads: int = 1,
         lines: int = 1,
+        outcome_only: bool = False,
         book: str | None = None,
         syzygy: str | None = None,
     ) -> None:
         self._evaluator = evaluator
         self._depth = depth
         self._lines = lines
+        self._outcome_only = outcome_only
         self._options = SearchOptions(selective, hash_megabytes, threads)
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
         self._guides: list[RootGuide] = []
@@ -81,27 +84,41 @@ class AlphaBeta(Player):
         ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
         best: Move | None = None
         nodes_by_depth: list[int] = []
-        for depth in range(1, (self._depth or context.limits.depth or MAX_DEPTH) + 1):
-            lines = _best_lines(search, depth, min(self._lines, len(guidance.moves)), ruled_out)
+        count = min(self._lines, len(guidance.moves))
+        for step in search.steps(self._depth or context.limits.depth or MAX_DEPTH):
+            if self._outcome_only and step.confidence not in (None, 1):
+                continue
+            lines = _best_lines(search, step, position, count, ruled_out)
             if not lines:
+                if best and count == 1 and (better := search.unfinished_finding()):
+                    best, nodes, score = better.moves[0], search.counters().nodes, guidance.score or better.score
+                    context.report(replace(context.reports[-1], nodes=nodes, score=score, pv=better.moves, seconds=0.0))
                 break
-            first, *others = found = [Alternative(score_of(value, position, depth), pv) for value, pv in lines]
+            first, *others = found = [Alternative(line.score, line.moves) for line in lines]
             best, counters = first.pv[0], search.counters()
             nodes_by_depth.append(counters.nodes - sum(nodes_by_depth))
             statistics = _statistics(counters, nodes_by_depth)
+            if step.confidence is not None:
+                statistics["confidence"] = step.confidence
             score = guidance.score or first.score
             context.propose(best)
-            context.report(Info(depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
-            if all(_is_final(line.score, depth) for line in found) or _should_save_time(guidance, context):
+            context.report(Info(step.depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
+            if all(self._is_final(line.score, step.depth) for line in found) or _should_save_time(guidance, context):
                 break
         return best or search.best_so_far() or guidance.moves[0]
 
+    def _is_final(self, score: Score, depth: int) -> bool:
+        if self._outcome_only:
+            return score.proven or score.outcome_proven
+        # A mate that was found beyond the full-width search may hide a shorter one.
+        return score.proven and (score.plies or 0) <= depth
 
-def _best_lines(search: Backend, depth: int, count: int, ruled_out: list[Move]) -> list[Line]:
+
+def _best_lines(search: Backend, step: Step, position: Position, count: int, ruled_out: list[Move]) -> list[Finding]:
     """Best first, each with another first move. Empty if the allowance ran out."""
-    lines: list[Line] = []
+    lines: list[Finding] = []
     while len(lines) < count:
-        line = search.search(depth, ruled_out + [line.moves[0] for line in lines])
+        line = search.take(step, position, ruled_out + [line.moves[0] for line in lines])
         if line is None:
             return []
         lines.append(line)
@@ -118,11 +135,6 @@ def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, threads: 
     if backend == "python" and threads > 1:
         raise InputError("the python backend searches on one thread: leave out threads")
     return backend
-
-
-def _is_final(score: Score, depth: int) -> bool:
-    # A mate that was found beyond the full-width search may hide a shorter one.
-    return score.proven and (score.plies or 0) <= depth
 
 
 def _should_save_time(guidance: Guidance, context: Context) -> bool:

@@ -1,10 +1,11 @@
 """Reversi behind the Game interface."""
 
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from engines.evaluation import Evaluation, Vocabulary
-from engines.game import Game, Position
+from engines.game import Game, Position, Problem
 from engines.reversi.formats import parse_position
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.terms import VOCABULARY
@@ -12,6 +13,7 @@ from engines.search import Backend, Progress, SearchOptions
 
 if TYPE_CHECKING:
     from engines.files import GameFiles
+    from engines.training import Trainer
 
 
 class Reversi(Game):
@@ -23,7 +25,7 @@ class Reversi(Game):
     max_margin = 64
     decisive_lead = 10.0
     typical_plies = 60
-    default_evaluation = "classic"
+    default_evaluation = "patterns"
     greedy_evaluation = "discs"
 
     def start(self, text: str | None = None) -> Position:
@@ -39,6 +41,11 @@ class Reversi(Game):
 
         return ReversiFiles(self)
 
+    def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
+        from engines.reversi.pattern_terms import pattern_vocabulary
+
+        return pattern_vocabulary(name, data)
+
     def load_kernels(self, progress: Progress | None = None) -> None:
         from engines.kernel_cache import load_kernels
 
@@ -51,13 +58,29 @@ class Reversi(Game):
         return count_leaves(position, depth)
 
     def can_compile(self, evaluation: Evaluation) -> bool:
-        return all(term in VOCABULARY.terms for term in evaluation.terms)
+        tables = evaluation.vocabulary.tables
+        known = (*VOCABULARY.terms, *(tables.terms if tables else ()))
+        return all(term in known for term in evaluation.terms)
 
     def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
         from engines.reversi.kernel.backend import CompiledBackend
 
         return CompiledBackend(evaluation, options)
+
+    def read_problems(self, path: Path) -> list[Problem]:
+        from engines.reversi.obf import read_obf
+
+        return read_obf(path)
+
+    def trainer(self, folder: Path, progress: Progress | None = None) -> "Trainer":
+        from engines.kernel_cache import load_kernels
+
+        self.load_kernels(progress)
+        load_kernels("engines.reversi.kernel.selfplay", progress)
+        from engines.reversi.training.trainer import ReversiTrainer
+
+        return ReversiTrainer(self, folder)
 
 
 GAME = Reversi()

@@ -1,24 +1,32 @@
 """The `compiled` backend for Reversi."""
 
-from collections.abc import Collection
-
-import numpy as np
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import fields
 
 from engines.evaluation import Evaluation
 from engines.game import PASS, Move, Position
-from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.jit import signed
 from engines.reversi.bitboards import SQUARES
 from engines.reversi.kernel.moves import perft
-from engines.reversi.kernel.search import alpha_beta
-from engines.reversi.kernel.state import FIRST_SLOT, Search
-from engines.reversi.kernel.table import ENTRY_WORDS
-from engines.reversi.rules import ReversiPosition
-from engines.score import INFINITY
-from engines.search import Allowance, Backend, Counters, Line, SearchOptions
+from engines.reversi.kernel.search import search_root
+from engines.reversi.kernel.solver import DEVIATIONS, solve_root, trace_line
+from engines.reversi.kernel.state import NO_SQUARE, Search
+from engines.reversi.kernel.team import Team
+from engines.reversi.rules import START, ReversiPosition
+from engines.score import HUNDREDTHS, WON, Score, score_of
+from engines.search import Allowance, Backend, Counters, Finding, Line, SearchOptions, Step
 
 _MOVES = (*SQUARES, PASS)
-_BUCKET_WORDS = 2 * ENTRY_WORDS
+_CONFIDENCES = [round((1 + math.erf(deviations / 100 / math.sqrt(2))) / 2, 3) for deviations in DEVIATIONS] + [1.0]
+"""For each of the solver's levels of certainty."""
+
+_SOLVER_HEAD_START = 10
+"""The solver's first round costs about as much as a search that ends this many moves before the game does."""
+_MIN_EMPTIES_FOR_ROUNDS = 15
+"""With fewer, the exact solution is too quick to need preparing."""
+_MIN_DEPTH_FOR_THREADS = 8
+_NODES_TO_TRACE_A_LINE = 20_000
 
 
 def count_leaves(position: Position, depth: int) -> int:
@@ -32,44 +40,114 @@ def _bitboards(position: Position) -> tuple[int, int]:
 
 class CompiledBackend(Backend):
     def __init__(self, evaluation: Evaluation, options: SearchOptions) -> None:
-        buckets = 1 << (options.table_megabytes * 2**20 // (8 * _BUCKET_WORDS)).bit_length() - 1
-        # Writing the zeros maps the pages now, and not on the clock.
-        self._table = np.full(buckets * _BUCKET_WORDS, 0, np.int64)
-        self._state = state = Search.allocate()
-        state.table_address, state.table_mask = self._table.ctypes.data, buckets - 1
-        state.clock_address = CLOCK_ADDRESS
-        state.selective = options.selective
-        state.uses_square_table = "squares" in evaluation.weights
-        for stage, row in enumerate(state.weights):
-            for term, weights in evaluation.blended(stage):
-                row[FIRST_SLOT[term.name] :][: len(weights)] = weights
-        self._root = (0, 0)
-        self._allowance = Allowance()
-        alpha_beta(state, 0, 0, 0, 0, 0, 0)  # Numba's first call with a record is slow, and belongs to no move
+        self._team = Team(evaluation, options)
+        self._selective = options.selective
+        self.begin(START, Allowance())
+        # Numba's first call with a record is slow, as is starting a thread, and neither belongs to a move.
+        self._team.run(_call_each_kernel, together=True)
 
     def begin(self, position: Position, allowance: Allowance) -> None:
-        self._root = _bitboards(position)
-        self._allowance = allowance  # keeps the stop flag's memory alive
-        state = self._state
-        state.node_limit = min(allowance.nodes or NEVER, NEVER)
-        state.deadline = clock_deadline(allowance.deadline)
-        state.stop_address = allowance.stop.address
-        state.generation += 1
-        state.stopped = state.nodes = state.cutoffs = state.first_move_cutoffs = 0
-        state.table_probes = state.table_hits = 0
+        self._position, self._root = position, _bitboards(position)
+        self._empties = position.max_moves_left() or 0
+        self._latest: dict[int, Line] = {}
+        """By the number of moves excluded: the last round's line, which the next one starts from."""
+        self._unfinished: Finding | None = None
+        self._team.begin(allowance)
+
+    def steps(self, max_depth: int) -> Iterator[Step]:
+        empties = self._empties
+        if not self._selective or max_depth < empties:
+            yield from super().steps(max_depth)
+            return
+        yield from super().steps(max(1, empties - _SOLVER_HEAD_START))
+        if empties >= _MIN_EMPTIES_FOR_ROUNDS:
+            if self._team.states[0].uses_probcut:
+                yield from (Step(empties, confidence) for confidence in _CONFIDENCES[:-1])
+            yield Step(empties, 1.0, outcome_only=True)
+        yield Step(empties, 1.0)
+
+    def take(self, step: Step, position: Position, excluded: Collection[Move] = ()) -> Finding | None:
+        return super().take(step, position, excluded) if step.confidence is None else self._solve(step, excluded)
 
     def search(self, depth: int, excluded: Collection[Move] = ()) -> Line | None:
-        self._state.excluded_at_root = signed(sum(1 << SQUARES.index(move) for move in set(excluded)))
-        value = alpha_beta(self._state, 0, *self._root, depth, -INFINITY, INFINITY)
-        return None if self._state.stopped else Line(value, self._line())
+        guess = self._start_round(excluded)
+        together = depth >= _MIN_DEPTH_FOR_THREADS
+        state, value = self._team.run(lambda state: search_root(state, *self._root, depth, guess), together=together)
+        if value is None:
+            self._note_unfinished(state, score_of(state.root_value, self._position, 0), excluded)
+            return None
+        line = self._latest[len(excluded)] = Line(value, _line_in(state))
+        return line
+
+    def unfinished_finding(self) -> Finding | None:
+        return self._unfinished
 
     def best_so_far(self) -> Move | None:
-        return next(iter(self._line()), None)
+        square = self._team.states[0].root_square
+        return None if square == NO_SQUARE else _MOVES[square]
 
     def counters(self) -> Counters:
-        state = self._state
-        counts = state.nodes, state.cutoffs, state.first_move_cutoffs, state.table_probes, state.table_hits
-        return Counters(*map(int, counts))
+        states = self._team.states
+        return Counters(*(sum(int(getattr(state, field.name)) for state in states) for field in fields(Counters)))
 
-    def _line(self) -> tuple[Move, ...]:
-        return tuple(_MOVES[square] for square in self._state.lines[0, : self._state.line_lengths[0]])
+    def close(self) -> None:
+        self._team.close()
+
+    def _start_round(self, excluded: Collection[Move]) -> int:
+        """Returns the value that is expected."""
+        latest = self._latest.get(len(excluded))
+        is_usable = latest and latest.moves[0] not in excluded
+        for state in self._team.states:
+            state.excluded_at_root = signed(sum(1 << SQUARES.index(move) for move in set(excluded)))
+            state.root_square = _MOVES.index(latest.moves[0]) if latest and is_usable else NO_SQUARE
+        return latest.value if latest else 0
+
+    def _solve(self, step: Step, excluded: Collection[Move]) -> Finding | None:
+        expected = self._start_round(excluded)
+        expected -= WON if expected >= WON else -WON if expected <= -WON else 0
+        guess = max(-64, min(64, 2 * round(expected / HUNDREDTHS / 2)))
+        lower, upper = (-2, 2) if step.outcome_only else (-66, 64)  # even -64 needs a move that reaches it
+
+        def work(state: Search) -> int:
+            state.certainty = _CONFIDENCES.index(step.confidence or 0)
+            return solve_root(state, *self._root, lower, upper, guess)
+
+        state, margin = self._team.run(work, together=self._empties >= _MIN_EMPTIES_FOR_ROUNDS)
+        if margin is None:
+            self._note_unfinished(state, Score(float(state.root_value)), excluded)
+            return None
+        moves: tuple[Move, ...]
+        if step.outcome_only and margin:
+            margin = max(margin, guess) if margin > 0 else min(margin, guess)
+            if state.root_square == NO_SQUARE:
+                state.root_square = _MOVES.index(next(m for m in self._position.ordered_moves() if m not in excluded))
+            moves, score = (_MOVES[state.root_square],), Score(float(margin), outcome_proven=True)
+            if (latest := self._latest.get(len(excluded))) and latest.moves[0] == moves[0]:
+                moves = latest.moves
+        else:
+            is_proof = step.confidence == 1
+            moves, score = self._traced(state, margin, is_proof), Score(float(margin), is_proof)
+        self._latest[len(excluded)] = Line(margin * HUNDREDTHS, moves)
+        return Finding(margin * HUNDREDTHS, score, moves)
+
+    def _traced(self, state: Search, margin: int, is_proof: bool) -> tuple[Move, ...]:
+        limit = state.node_limit
+        if not is_proof:  # the next round needs the time more
+            state.node_limit, state.next_check = min(limit, state.nodes + _NODES_TO_TRACE_A_LINE), 0
+        trace_line(state, *self._root, margin)
+        state.node_limit, state.stopped = limit, 0
+        return _line_in(state)
+
+    def _note_unfinished(self, state: Search, score: Score, excluded: Collection[Move]) -> None:
+        latest = self._latest.get(len(excluded))
+        if latest and state.root_square != NO_SQUARE and _MOVES[state.root_square] != latest.moves[0]:
+            self._unfinished = Finding(round(score.value * HUNDREDTHS), score, (_MOVES[state.root_square],))
+
+
+def _line_in(state: Search) -> tuple[Move, ...]:
+    return tuple(_MOVES[square] for square in state.lines[0, : state.line_lengths[0]].tolist())
+
+
+def _call_each_kernel(state: Search) -> int:
+    trace_line(state, 0, 0, 0)
+    return search_root(state, 0, 0, 0, 0) + solve_root(state, 0, 0, 0, 0, 0)

@@ -1,19 +1,31 @@
-"""The terms of `engines/reversi/terms.py`, summed with weights that are read at run time."""
+"""The terms of `terms.py` and `pattern_terms.py`, summed with weights that are read at run time."""
 
 from engines.evaluation import WEIGHT_SCALE
-from engines.intrinsics import lowest_square, popcount, shift_right, without_lowest
-from engines.jit import inline, kernel, signed
-from engines.reversi import bitboards
+from engines.intrinsics import lowest_square, popcount, shift_right, store, without_lowest
+from engines.jit import inline, routine, signed
+from engines.reversi import bitboards, patterns
 from engines.reversi.kernel import state
+from engines.reversi.kernel.indices import (
+    FIRST_COUNT_LANE,
+    ROW_BYTES,
+    evenly_weighted_sum,
+    quadrant_indices,
+    weighted_sum,
+    write_lane,
+)
 from engines.reversi.kernel.moves import legal_squares
+from engines.reversi.kernel.operations import divide_towards_zero
 from engines.reversi.kernel.state import Search
+from engines.reversi.tables import AMOUNTS_PER_DISC, STAGES_PER_KNOT
 from engines.reversi.terms import VOCABULARY
 from engines.score import HUNDREDTHS, WON
 
 CORNERS = signed(bitboards.CORNERS)
 _NOT_COLUMN_A = signed(bitboards.NOT_COLUMN_A)
 _BOTTOM_ROW, _RIGHT_COLUMN = signed(bitboards.BOTTOM_ROW), signed(bitboards.RIGHT_COLUMN)
-_DIVISOR = VOCABULARY.stages_per_phase * WEIGHT_SCALE // HUNDREDTHS
+QUADRANTS = tuple(map(signed, patterns.QUADRANTS))
+DIVISOR = VOCABULARY.stages_per_phase * WEIGHT_SCALE * AMOUNTS_PER_DISC // HUNDREDTHS
+_BYTES_PER_KNOT = 4 * patterns.TABLE_SIZE
 
 
 @inline
@@ -62,22 +74,65 @@ def _table_sum(search: Search, stage: int, discs: int) -> int:
 
 
 @inline
-def final_value(mover: int, opponent: int) -> int:
+def final_margin(mover: int, opponent: int) -> int:
+    """In discs. The empty squares go to the winner."""
     own, other = popcount(mover), popcount(opponent)
-    if own == other:
-        return 0
-    value = WON + (64 - 2 * min(own, other)) * HUNDREDTHS
-    return value if own > other else -value
+    return 64 - 2 * other if own > other else 2 * own - 64 if own < other else 0
 
 
-@kernel
-def evaluate(search: Search, mover: int, opponent: int) -> int:
-    """The value of a leaf, which may be the end of the game."""
-    own_moves, other_moves = legal_squares(mover, opponent), legal_squares(opponent, mover)
-    if own_moves | other_moves == 0:
-        return final_value(mover, opponent)
+@inline
+def value_of_margin(margin: int) -> int:
+    return margin * HUNDREDTHS + (WON if margin > 0 else -WON if margin < 0 else 0)
+
+
+@inline
+def estimate_of(value: int) -> int:
+    """A search value on the scale of evaluations, even if it is that of a finished game."""
+    return value - WON if value >= WON else value + WON if value <= -WON else value
+
+
+@inline
+def stage_of(mover: int, opponent: int) -> int:
+    return max(0, popcount(mover | opponent) - 4)
+
+
+@inline
+def indices_at(search: Search, ply: int) -> int:
+    return search.indices_address + ply * ROW_BYTES
+
+
+@inline
+def beside_open_corners(empty: int) -> int:
+    return neighbours(CORNERS & empty) & ~CORNERS
+
+
+@inline
+def _count_pair(own: int, other: int) -> int:
+    return min(popcount(own), patterns.COUNT_LIMIT) << 5 | min(popcount(other), patterns.COUNT_LIMIT)
+
+
+@inline
+def write_counts(row: int, mover: int, opponent: int, own_moves: int, other_moves: int) -> None:
+    """The indices of `patterns.count_indices`."""
     empty = ~(mover | opponent)
-    stage = max(0, 60 - popcount(empty))
+    safe = ~beside_open_corners(empty)
+    write_lane(row, FIRST_COUNT_LANE, _count_pair(own_moves, other_moves))
+    write_lane(row, FIRST_COUNT_LANE + 1, _count_pair(own_moves & safe, other_moves & safe))
+    write_lane(row, FIRST_COUNT_LANE + 2, _count_pair(own_moves & ~other_moves, other_moves & ~own_moves))
+    write_lane(row, FIRST_COUNT_LANE + 3, _count_pair(neighbours(opponent) & empty, neighbours(mover) & empty))
+    store(row, FIRST_COUNT_LANE // 4 + 1, quadrant_indices(empty, own_moves, other_moves))
+    write_lane(row, FIRST_COUNT_LANE + 8, popcount(empty))
+
+
+@routine
+def _weighted_sum(row: int, tables: int, scales: int) -> int:
+    """Kept apart, so that the usual path does not carry its code."""
+    return weighted_sum(row, tables, scales)
+
+
+@routine
+def _plain_terms(search: Search, mover: int, opponent: int, own_moves: int, other_moves: int) -> int:
+    empty, stage = ~(mover | opponent), stage_of(mover, opponent)
     weights = search.weights[stage]
     beside_open_corner = neighbours(CORNERS & empty)
     total: int = (
@@ -93,4 +148,24 @@ def evaluate(search: Search, mover: int, opponent: int) -> int:
     )
     if search.uses_square_table:
         total += _table_sum(search, stage, mover) - _table_sum(search, stage, opponent)
-    return total // _DIVISOR if total >= 0 else -(-total // _DIVISOR)
+    return total
+
+
+@routine
+def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
+    """The value of a leaf, which may be the end of the game. Its pattern indices are in the row of `ply`."""
+    own_moves, other_moves = legal_squares(mover, opponent), legal_squares(opponent, mover)
+    if own_moves | other_moves == 0:
+        return value_of_margin(final_margin(mover, opponent))
+    total = 0
+    if search.patterns_address:
+        row, stage = indices_at(search, ply), stage_of(mover, opponent)
+        tables = search.patterns_address + stage // STAGES_PER_KNOT * _BYTES_PER_KNOT
+        scales = search.scales_address + stage * 8 * state.SCALES_PER_STAGE
+        write_counts(row, mover, opponent, own_moves, other_moves)
+        total = (
+            evenly_weighted_sum(row, tables, scales) if search.scales_are_even else _weighted_sum(row, tables, scales)
+        )
+    if search.uses_plain_terms:
+        total += _plain_terms(search, mover, opponent, own_moves, other_moves)
+    return divide_towards_zero(total, DIVISOR)

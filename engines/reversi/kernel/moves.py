@@ -9,30 +9,30 @@ from engines.intrinsics import I32, I64, lowest_square, operation, popcount, wit
 from engines.jit import kernel, signed
 from engines.reversi.bitboards import INNER_COLUMNS, ray
 
-_LANES = ir.VectorType(I64, 4)
+LANES = ir.VectorType(I64, 4)
 _STEPS = (1, 8, 7, 9)
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (1, 1))
 
 
 def _steps(times: int) -> Any:
-    return _LANES([times * step for step in _STEPS])
+    return LANES([times * step for step in _STEPS])
 
 
-def _in_all_lanes(builder: Any, bits: Any) -> Any:
-    first_lane = builder.insert_element(_LANES(None), bits, I32(0))
+def in_all_lanes(builder: Any, bits: Any) -> Any:
+    first_lane = builder.insert_element(LANES(None), bits, I32(0))
     return builder.shuffle_vector(first_lane, first_lane, ir.VectorType(I32, 4)(None))
 
 
 def _union(builder: Any, lanes: Any) -> Any:
-    signature = ir.FunctionType(I64, [_LANES])
+    signature = ir.FunctionType(I64, [LANES])
     reduce_or = cgutils.get_or_insert_function(builder.module, signature, "llvm.vector.reduce.or.v4i64")
     return builder.call(reduce_or, [lanes])
 
 
 @operation
 def legal_squares(builder: Any, mover: Any, opponent: Any) -> Any:
-    no_wrapping = _LANES([INNER_COLUMNS, -1, INNER_COLUMNS, INNER_COLUMNS])
-    own, flippable = _in_all_lanes(builder, mover), builder.and_(_in_all_lanes(builder, opponent), no_wrapping)
+    no_wrapping = LANES([INNER_COLUMNS, -1, INNER_COLUMNS, INNER_COLUMNS])
+    own, flippable = in_all_lanes(builder, mover), builder.and_(in_all_lanes(builder, opponent), no_wrapping)
     ends = []
     for shift in (builder.shl, builder.lshr):
         run = builder.and_(flippable, shift(own, _steps(1)))
@@ -49,11 +49,11 @@ def _rays_from(builder: Any, square: Any) -> list[Any]:
     table = builder.module.globals.get("reversi_rays")
     if table is None:
         rows = [
-            _LANES([signed(sum(ray(origin, way * columns, way * rows))) for columns, rows in _DIRECTIONS])
+            LANES([signed(sum(ray(origin, way * columns, way * rows))) for columns, rows in _DIRECTIONS])
             for origin in range(64)
             for way in (1, -1)
         ]
-        table_type = ir.ArrayType(_LANES, len(rows))
+        table_type = ir.ArrayType(LANES, len(rows))
         table = ir.GlobalVariable(builder.module, table_type, "reversi_rays")
         table.linkage, table.global_constant, table.align = "linkonce_odr", True, 64
         table.initializer = table_type(rows)
@@ -63,12 +63,12 @@ def _rays_from(builder: Any, square: Any) -> list[Any]:
 
 @operation
 def flipped_by(builder: Any, mover: Any, opponent: Any, square: Any) -> Any:
-    own, other, nothing = _in_all_lanes(builder, mover), _in_all_lanes(builder, opponent), _LANES(None)
+    own, other, nothing = in_all_lanes(builder, mover), in_all_lanes(builder, opponent), LANES(None)
     upwards, downwards = _rays_from(builder, square)
 
     # Each ray is cut after its first square that is not the opponent's.
     stops = builder.and_(upwards, builder.not_(other))
-    reach_up = builder.and_(upwards, builder.xor(stops, builder.sub(stops, _LANES([1] * 4))))
+    reach_up = builder.and_(upwards, builder.xor(stops, builder.sub(stops, LANES([1] * 4))))
     beyond = builder.lshr(builder.and_(downwards, builder.not_(other)), _steps(1))
     for times in (1, 2, 4):
         beyond = builder.or_(beyond, builder.lshr(beyond, _steps(times)))
@@ -81,6 +81,39 @@ def flipped_by(builder: Any, mover: Any, opponent: Any, square: Any) -> Any:
         for reach in (reach_up, reach_down)
     ]
     return _union(builder, builder.or_(*flipped))
+
+
+def _spread(builder: Any, bits: Any) -> Any:
+    """In each lane, every square of the lines in that direction on which one of `bits` lies."""
+    spread = in_all_lanes(builder, bits)
+    for way, shift in ((1, builder.shl), (-1, builder.lshr)):
+        for times in (1, 2, 4):
+            on_board = LANES([_squares_with_room(-way * columns, -way * rows, times) for columns, rows in _DIRECTIONS])
+            spread = builder.or_(spread, builder.and_(shift(spread, _steps(times)), on_board))
+    return spread
+
+
+def _squares_with_room(columns: int, rows: int, length: int) -> int:
+    return signed(sum(1 << square for square in range(64) if len(ray(square, columns, rows)) >= length))
+
+
+@operation
+def stable_discs(builder: Any, own: Any, occupied: Any) -> Any:
+    """Discs of `own` that can never flip: each of their four lines is full, or ends or has such a disc beside them."""
+    inside = LANES([_squares_with_room(x, y, 1) & _squares_with_room(-x, -y, 1) for x, y in _DIRECTIONS])
+    exposed = builder.and_(_spread(builder, builder.not_(occupied)), inside)
+    before, grow, after = builder.block, builder.append_basic_block("grow"), builder.append_basic_block("after")
+    builder.branch(grow)
+    builder.position_at_end(grow)
+    stable = builder.phi(I64)
+    lanes = in_all_lanes(builder, stable)
+    sheltered = builder.or_(builder.shl(lanes, _steps(1)), builder.lshr(lanes, _steps(1)))
+    grown = builder.and_(own, builder.not_(_union(builder, builder.and_(exposed, builder.not_(sheltered)))))
+    stable.add_incoming(I64(0), before)
+    stable.add_incoming(grown, grow)
+    builder.cbranch(builder.icmp_signed("==", grown, stable), after, grow)
+    builder.position_at_end(after)
+    return grown
 
 
 @kernel

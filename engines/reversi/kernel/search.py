@@ -1,129 +1,197 @@
-"""Alpha-beta with null windows after the first move."""
+"""The midgame: principal variation search with Multi-ProbCut, under aspiration windows."""
 
-from engines.intrinsics import load_shared, lowest_square, popcount, read_clock, without_lowest
-from engines.jit import inline, kernel
+from engines.intrinsics import lowest_square, popcount, prefetch, without_lowest
+from engines.jit import inline, kernel, routine
+from engines.reversi import probcut
 from engines.reversi.kernel import table
-from engines.reversi.kernel.evaluate import CORNERS, evaluate, final_value
+from engines.reversi.kernel.candidates import extend_line, first_choice, is_among, take_best
+from engines.reversi.kernel.evaluate import (
+    CORNERS,
+    beside_open_corners,
+    evaluate,
+    final_margin,
+    indices_at,
+    stage_of,
+    value_of_margin,
+)
+from engines.reversi.kernel.indices import advance_indices, set_indices
 from engines.reversi.kernel.moves import flipped_by, legal_squares
-from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search
-from engines.score import INFINITY
+from engines.reversi.kernel.state import PASS_SQUARE, Search, may_spend
+from engines.reversi.kernel.teamwork import claim, release
+from engines.score import INFINITY, WON
 
-_NODES_BETWEEN_CLOCK_READS = 512
-_MIN_TABLE_DEPTH = 2
-_MIN_DEPTH_TO_ORDER_BY_EVALUATION = 3
+_MIN_DEPTH_TO_PROBE = 3
+_MIN_DEPTH_TO_SHARE = 5
+_MIN_DEPTH_TO_ASPIRE = 5
+_MIN_DEPTH_TO_ORDER_BY_EVALUATION = 4
 
+# In hundredths of a disc.
+_ASPIRATION = 250
+_COST_OF_A_REPLY, _WORTH_OF_A_CORNER, _WORTH_OF_A_KILLER = 70, 180, 100
 
-@inline
-def _enter_node(search: Search) -> bool:
-    """Count a node, unless the allowance is spent."""
-    if search.nodes >= search.node_limit or (
-        search.nodes % _NODES_BETWEEN_CLOCK_READS == 0
-        and (load_shared(search.stop_address) or read_clock(search.clock_address) >= search.deadline)
-    ):
-        search.stopped = 1
-        return False
-    search.nodes += 1
-    return True
+_probe_depth = inline(probcut.probe_depth)
 
 
 @inline
-def _settles(search: Search, entry: int, depth: int, beta: int) -> bool:
-    """Whether a table entry answers the null window below `beta`."""
-    stored_depth = table.depth_of(search, entry)
-    needed = table.LOWER_BOUND if table.value_of(search, entry) >= beta else table.UPPER_BOUND
-    deep_enough = stored_depth == depth or (search.selective != 0 and stored_depth > depth)
-    return deep_enough and table.bounds_of(search, entry) & needed != 0
+def _likeliest(moves: int, killer: int, risky: int) -> int:
+    """The square to try next where ordering the moves would cost more than it saves."""
+    choice = moves & ~risky if moves & ~risky else moves
+    choice = moves & CORNERS if moves & CORNERS else choice
+    return lowest_square(moves & killer if moves & killer else choice)
 
 
-@kernel
-def _list_candidates(search: Search, ply: int, mover: int, opponent: int, moves: int, depth: int, hint: int) -> None:
-    """The table's move comes first, then those that look best and leave the fewest replies."""
+@routine
+def _search_one_ply(search: Search, ply: int, mover: int, opponent: int, moves: int, beta: int) -> int:
+    """The best evaluation after one of `moves`, or the first that reaches `beta`. Most nodes are counted here."""
+    best, best_square = -INFINITY, 0
+    if not may_spend(search, popcount(moves)):
+        return 0
+    row, risky = indices_at(search, ply), beside_open_corners(~(mover | opponent))
+    while moves and best < beta:
+        square = _likeliest(moves, search.killers[ply], risky)
+        moves ^= 1 << square
+        flipped = flipped_by(mover, opponent, square)
+        advance_indices(row, square, flipped)
+        search.nodes += 1
+        value = -evaluate(search, ply + 1, opponent ^ flipped, mover | flipped | 1 << square)
+        if value > best:
+            best, best_square = value, square
+    search.killers[ply] = 1 << best_square
+    search.lines[ply, 0], search.line_lengths[ply] = best_square, 1
+    return best
+
+
+@routine
+def _list_candidates(search: Search, ply: int, mover: int, opponent: int, moves: int, depth: int) -> None:
+    """First come the moves that look best and leave the fewest replies."""
+    row, risky = indices_at(search, ply), beside_open_corners(~(mover | opponent))
     for index in range(popcount(moves)):
         square = lowest_square(moves)
         moves = without_lowest(moves)
-        priority = CORNERS >> square & 1
-        if square == hint:
-            priority = 2 * INFINITY
-        elif depth > 1:
-            flipped = flipped_by(mover, opponent, square)
-            next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
-            replies = legal_squares(next_mover, next_opponent)
-            priority = 100 * (priority - popcount(replies) - popcount(replies & CORNERS))
-            if depth >= _MIN_DEPTH_TO_ORDER_BY_EVALUATION:
-                priority -= evaluate(search, next_mover, next_opponent)
+        flipped = flipped_by(mover, opponent, square)
+        next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
+        replies = legal_squares(next_mover, next_opponent)
+        priority = -_COST_OF_A_REPLY * (popcount(replies) + popcount(replies & CORNERS))
+        if depth < _MIN_DEPTH_TO_ORDER_BY_EVALUATION:
+            priority += _WORTH_OF_A_CORNER * ((CORNERS >> square & 1) - (risky >> square & 1))
+            priority += _WORTH_OF_A_KILLER * (search.killers[ply] >> square & 1)
+        elif may_spend(search, 1):
+            prefetch(table.bucket_of(search, next_mover, next_opponent), 0)
+            advance_indices(row, square, flipped)
+            search.nodes += 1
+            priority -= evaluate(search, ply + 1, next_mover, next_opponent)
         search.candidates[ply, index] = priority * 64 + square
 
 
 @inline
-def _take_best_candidate(search: Search, ply: int, left: int) -> int:
-    best = 0
-    for index in range(1, left):
-        if search.candidates[ply, index] > search.candidates[ply, best]:
-            best = index
-    square: int = search.candidates[ply, best] & 63
-    search.candidates[ply, best] = search.candidates[ply, left - 1]
-    return square
-
-
-@inline
-def _extend_line(search: Search, ply: int, square: int) -> None:
-    search.lines[ply, 0] = square
-    for index in range(search.line_lengths[ply + 1]):
-        search.lines[ply, index + 1] = search.lines[ply + 1, index]
-    search.line_lengths[ply] = search.line_lengths[ply + 1] + 1
+def _settles(search: Search, facts: int, depth: int, beta: int) -> bool:
+    """Whether a table entry answers the null window below `beta`."""
+    needed = table.LOWER_BOUND if table.value_of(facts) >= beta else table.UPPER_BOUND
+    deep_enough = table.depth_of(facts) == depth or (search.selective != 0 and table.depth_of(facts) > depth)
+    return deep_enough and table.quality_of(facts) & needed != 0
 
 
 @kernel
 def alpha_beta(search: Search, ply: int, mover: int, opponent: int, depth: int, alpha: int, beta: int) -> int:
     """The value if it lies inside the window, else a bound beyond it. Meaningless once `search.stopped`."""
     search.line_lengths[ply] = 0
-    if not _enter_node(search):
+    if not may_spend(search, 1):
         return 0
+    search.nodes += 1
     if depth == 0:
-        return evaluate(search, mover, opponent)
-    moves = legal_squares(mover, opponent)
+        return evaluate(search, ply, mover, opponent)
+    moves, row = legal_squares(mover, opponent), indices_at(search, ply)
     if moves == 0:
         if legal_squares(opponent, mover) == 0:
-            return final_value(mover, opponent)
+            return value_of_margin(final_margin(mover, opponent))
+        advance_indices(row, PASS_SQUARE, 0)
         value = -alpha_beta(search, ply + 1, opponent, mover, depth, -beta, -alpha)
-        _extend_line(search, ply, PASS_SQUARE)
+        extend_line(search, ply, PASS_SQUARE)
         return value
+    if depth == 1 and ply:
+        return _search_one_ply(search, ply, mover, opponent, moves, beta)
 
-    excluded = search.excluded_at_root if ply == 0 else 0
+    bucket, check = table.bucket_of(search, mover, opponent), table.check_of(mover, opponent, table.MIDGAME)
+    facts = table.find(bucket, check)
+    search.table_probes += 1
+    search.table_hits += facts != table.ABSENT
+    # A wider window is searched in full, so that the principal variation comes out whole.
+    if beta == alpha + 1 and ply:
+        if _settles(search, facts, depth, beta):
+            return table.value_of(facts)
+        if search.uses_probcut and abs(beta) < WON // 2:
+            stage, lead = stage_of(mover, opponent), evaluate(search, ply, mover, opponent) - beta
+            if abs(lead) > search.static_margins[stage, depth]:
+                return beta if lead > 0 else alpha
+            margin = search.probe_margins[stage, depth]
+            if depth >= _MIN_DEPTH_TO_PROBE and 2 * abs(lead) >= margin:
+                bar = beta + margin if lead >= 0 else beta - margin
+                value = alpha_beta(search, ply, mover, opponent, _probe_depth(depth), bar - 1, bar)
+                if (value >= bar) == (lead >= 0):
+                    return beta if lead >= 0 else alpha
+                facts = table.find(bucket, check)
+
+    best_square, excluded = first_choice(search, ply, facts), 0 if ply else search.excluded_at_root
     moves &= ~excluded
-    best_square = NO_SQUARE
-    if depth >= _MIN_TABLE_DEPTH:
-        search.table_probes += 1
-        entry = table.find(search, mover, opponent)
-        if entry != table.ABSENT:
-            search.table_hits += 1
-            best_square = table.square_of(search, entry)
-            # A wider window is searched anyway, so that the principal variation comes out whole.
-            if beta == alpha + 1 and _settles(search, entry, depth, beta):
-                return table.value_of(search, entry)
-
-    _list_candidates(search, ply, mover, opponent, moves, depth, best_square)
-    count, best, floor = popcount(moves), -INFINITY, alpha
-    for tried in range(count):
-        square = _take_best_candidate(search, ply, count - tried)
+    shared_check = check if search.team_address and depth >= _MIN_DEPTH_TO_SHARE and ply else 0
+    best, floor, tried, listed = -INFINITY, alpha, 0, False
+    while moves:
+        if tried == 0 and is_among(moves, best_square):
+            square = best_square
+        else:
+            if not listed:
+                _list_candidates(search, ply, mover, opponent, moves, depth)
+                listed = True
+            square = take_best(search, ply, popcount(moves), shared_check if tried else 0)
+        moves ^= 1 << square
         flipped = flipped_by(mover, opponent, square)
         next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
-        ceiling = floor + 1 if tried and depth > 1 else beta
+        advance_indices(row, square, flipped)
+        if shared_check:
+            claim(search, check, square)
+        ceiling = floor + 1 if tried and depth > 2 else beta
         value = -alpha_beta(search, ply + 1, next_mover, next_opponent, depth - 1, -ceiling, -floor)
         if ceiling <= value < beta and not search.stopped:
             value = -alpha_beta(search, ply + 1, next_mover, next_opponent, depth - 1, -beta, -floor)
+        if shared_check:
+            release(search, check, square)
         if search.stopped:
             return 0
         best = max(best, value)
         if value > floor:
             floor, best_square = value, square
+            if ply == 0:
+                search.root_square, search.root_value = square, value
             if value >= beta:
+                search.killers[ply] = 1 << square
                 search.cutoffs += 1
                 search.first_move_cutoffs += tried == 0
                 break
-            _extend_line(search, ply, square)
+            extend_line(search, ply, square)
+        tried += 1
 
-    if depth >= _MIN_TABLE_DEPTH and not excluded:
+    if not excluded and (depth >= table.depth_of(facts) or ply == 0 or not search.selective):
         bounds = (table.LOWER_BOUND if best > alpha else 0) | (table.UPPER_BOUND if best < beta else 0)
-        table.remember(search, mover, opponent, depth, best, bounds, best_square)
+        table.remember(search, bucket, check, table.pack(best, depth, bounds, best_square))
     return best
+
+
+@kernel
+def search_root(search: Search, mover: int, opponent: int, depth: int, guess: int) -> int:
+    """The value at `depth`, sought near `guess` first. It leaves the principal variation in `search.lines[0]`.
+
+    `search.root_square` is tried first, and becomes each move that is shown to be better.
+    """
+    set_indices(indices_at(search, 0), mover, opponent)
+    alpha, beta, width = -INFINITY, INFINITY, _ASPIRATION
+    if depth >= _MIN_DEPTH_TO_ASPIRE and abs(guess) < WON:
+        alpha, beta = guess - width, guess + width
+    while True:
+        value = alpha_beta(search, 0, mover, opponent, depth, alpha, beta)
+        if search.stopped or alpha < value < beta:
+            return value
+        width *= 2
+        if value <= alpha:
+            alpha = max(-INFINITY, value - width)
+        else:
+            beta = min(INFINITY, value + width)

@@ -1,64 +1,81 @@
-"""The transposition table. An entry holds the whole position, so a hit is never a collision."""
+"""The transposition table, which threads share without locks.
 
-from engines.intrinsics import load, shift_right, store, wrapping_multiply
+An entry is two words: its facts, and a 64-bit check of the position combined with those facts. An entry that two
+threads wrote at once therefore matches no position. The bucket comes from a second, independent hash.
+"""
+
+from engines.intrinsics import load_shared, wrapping_multiply
 from engines.jit import inline, signed
-from engines.reversi.kernel.state import Search
+from engines.reversi.kernel.operations import folded_product, store_shared
+from engines.reversi.kernel.state import NO_SQUARE, Search
 
-ENTRY_WORDS = 4
-_MOVER, _OPPONENT, _VALUE, _FACTS = range(ENTRY_WORDS)
+BUCKET_BYTES, _ENTRY_BYTES = 64, 16
+ABSENT = 0
 LOWER_BOUND, UPPER_BOUND = 1, 2
-ABSENT = -1
+MIDGAME, ENDING = 0, signed(0xD6E8FEB86659FD93)
+"""A position can have an entry of each kind."""
 
-_MIX_MOVER, _MIX_OPPONENT = signed(0x9E3779B97F4A7C15), signed(0xC2B2AE3D27D4EB4F)
-
-
-@inline
-def _bucket(search: Search, mover: int, opponent: int) -> int:
-    """The first of the two entries in which a position may lie."""
-    mixed = wrapping_multiply(mover ^ shift_right(mover, 29), _MIX_MOVER)
-    mixed ^= wrapping_multiply(opponent ^ shift_right(opponent, 31), _MIX_OPPONENT)
-    return (shift_right(mixed, 32) & search.table_mask) * 2 * ENTRY_WORDS
+_MIX = tuple(map(signed, (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53)))
+_DEPTH_LOST_EACH_MOVE = 3
 
 
 @inline
-def find(search: Search, mover: int, opponent: int) -> int:
-    first, table = _bucket(search, mover, opponent), search.table_address
-    for entry in (first, first + ENTRY_WORDS):
-        if load(table, entry + _MOVER) == mover and load(table, entry + _OPPONENT) == opponent:
-            return entry
-    return ABSENT
+def bucket_of(search: Search, mover: int, opponent: int) -> int:
+    mixed = folded_product(mover, _MIX[0]) ^ folded_product(opponent, _MIX[1])
+    return search.table_address + ((mixed ^ mixed >> 32) & search.table_mask) * BUCKET_BYTES
 
 
 @inline
-def value_of(search: Search, entry: int) -> int:
-    return load(search.table_address, entry + _VALUE)
+def check_of(mover: int, opponent: int, kind: int) -> int:
+    return folded_product(mover, _MIX[2]) ^ wrapping_multiply(opponent, _MIX[3]) ^ kind
 
 
 @inline
-def square_of(search: Search, entry: int) -> int:
-    return load(search.table_address, entry + _FACTS) & 255
+def find(bucket: int, check: int) -> int:
+    """The facts of an entry, or ABSENT."""
+    found = ABSENT
+    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
+        facts = load_shared(bucket + offset)
+        found = facts if load_shared(bucket + offset + 8) ^ facts == check else found
+    return found
 
 
 @inline
-def bounds_of(search: Search, entry: int) -> int:
-    return load(search.table_address, entry + _FACTS) >> 8 & 3
+def pack(value: int, depth: int, quality: int, square: int) -> int:
+    """`quality` is which bounds a midgame value is, or the certainty of an ending's."""
+    return value << 32 | depth << 16 | quality << 8 | square
 
 
 @inline
-def depth_of(search: Search, entry: int) -> int:
-    return load(search.table_address, entry + _FACTS) >> 16 & 255
+def value_of(facts: int) -> int:
+    return facts >> 32
 
 
 @inline
-def remember(search: Search, mover: int, opponent: int, depth: int, value: int, bounds: int, square: int) -> None:
-    table = search.table_address
-    entry = find(search, mover, opponent)
-    if entry == ABSENT:
-        # Generation and depth are the high bits of the facts, so the smaller word is the older or shallower entry.
-        entry = _bucket(search, mover, opponent)
-        if load(table, entry + ENTRY_WORDS + _FACTS) < load(table, entry + _FACTS):
-            entry += ENTRY_WORDS
-    store(table, entry + _MOVER, mover)
-    store(table, entry + _OPPONENT, opponent)
-    store(table, entry + _VALUE, value)
-    store(table, entry + _FACTS, search.generation << 24 | depth << 16 | bounds << 8 | square)
+def depth_of(facts: int) -> int:
+    return facts >> 16 & 255
+
+
+@inline
+def quality_of(facts: int) -> int:
+    return facts >> 8 & 255
+
+
+@inline
+def square_of(facts: int) -> int:
+    return NO_SQUARE if facts == ABSENT else facts & 255
+
+
+@inline
+def remember(search: Search, bucket: int, check: int, facts: int) -> None:
+    """Replace this position's entry, or else the one that is shallowest once its age is counted."""
+    least = 1 << 30
+    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
+        stored = load_shared(bucket + offset)
+        worth = depth_of(stored) - _DEPTH_LOST_EACH_MOVE * (search.generation - (stored >> 24) & 255)
+        worth = -1024 if load_shared(bucket + offset + 8) ^ stored == check else worth
+        least = min(least, worth * BUCKET_BYTES + offset)
+    entry = bucket + (least & BUCKET_BYTES - 1)
+    facts |= (search.generation & 255) << 24
+    store_shared(entry, facts)
+    store_shared(entry + 8, check ^ facts)

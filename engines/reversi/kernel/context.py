@@ -1,0 +1,135 @@
+"""Sets up the memory that a search runs in: its evaluation, its table and its threads' states."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from engines.evaluation import Evaluation
+from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.reversi.kernel.evaluate import DIVISOR
+from engines.reversi.kernel.indices import ROW_BYTES
+from engines.reversi.kernel.state import FIRST_SLOT, MAX_PLY, NO_SQUARE, STAGES, Search
+from engines.reversi.kernel.table import BUCKET_BYTES
+from engines.reversi.pattern_terms import slot_of
+from engines.reversi.patterns import FAMILIES, SHAPES, STARTS, TABLE_SIZE
+from engines.reversi.probcut import ProbCut, ending_probe_depth, probe_depth
+from engines.reversi.tables import KNOTS, STAGES_PER_KNOT, PatternTables
+from engines.score import HUNDREDTHS
+from engines.search import MAX_DEPTH, Allowance
+
+Array = npt.NDArray[Any]
+_CACHE_LINE = 64
+_STATIC_DEVIATIONS, _PROBE_DEVIATIONS = 1.7, 1.2
+"""How many standard deviations a cut needs, by an evaluation and by a shallow search."""
+
+
+def aligned_bytes(size: int) -> Array:
+    """Zeros that begin on a cache line."""
+    block = np.zeros(size + _CACHE_LINE, np.uint8)
+    return block[-block.ctypes.data % _CACHE_LINE :][:size]
+
+
+def new_table(megabytes: int) -> Array:
+    table = aligned_bytes(1 << (megabytes * 2**20).bit_length() - 1)
+    table.fill(0)  # this maps the pages now, and not on the clock
+    return table
+
+
+@cache
+def representatives() -> Array:
+    """For each entry of the tables, the lower of itself and its mirror image."""
+    lowest = np.arange(TABLE_SIZE)
+    for family, start in zip(SHAPES, STARTS, strict=False):
+        mirrored = np.array([start])
+        for digit in family.mirror:
+            mirrored = (np.arange(3)[:, None] * 3**digit + mirrored).ravel()
+        entries = lowest[start : start + family.size]
+        np.minimum(entries, mirrored, out=entries)
+    return lowest
+
+
+@lru_cache(maxsize=4)
+def _paired_knots(tables: PatternTables) -> Array:
+    """The tables as `weighted_sum` reads them."""
+    weights = np.frombuffer(tables.weights, np.int16).reshape(KNOTS, TABLE_SIZE)
+    weights = weights.take(representatives(), axis=1).astype(np.int32)
+    return np.ascontiguousarray(weights[:-1] + (weights[1:] << 16))
+
+
+@lru_cache(maxsize=4)
+def _largest_sum(tables: PatternTables) -> int:
+    sizes = np.abs(np.frombuffer(tables.weights, np.int16).reshape(KNOTS, TABLE_SIZE))
+    return int((np.maximum.reduceat(sizes, STARTS, axis=1) @ np.array([family.lanes for family in FAMILIES])).max())
+
+
+def _fill_margins(state: Search, probcut: ProbCut) -> None:
+    for stage in range(STAGES):
+        for depth in range(2, min(MAX_DEPTH, STAGES - stage + 3) + 1):
+            static, probe = (probcut.midgame_error(stage, shallow, depth) for shallow in (0, probe_depth(depth)))
+            state.static_margins[stage, depth] = _STATIC_DEVIATIONS * HUNDREDTHS * static
+            state.probe_margins[stage, depth] = _PROBE_DEVIATIONS * HUNDREDTHS * probe
+    for empties in range(1, 64):
+        state.static_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, 0)
+        state.probe_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, ending_probe_depth(empties))
+
+
+@lru_cache(maxsize=16)
+def _prepared(evaluation: Evaluation) -> tuple[Array, list[Array]]:
+    """A state that holds the evaluation, to be copied, and the arrays that it points to."""
+    template = np.zeros(1, Search.dtype)
+    state: Any = template.view(np.recarray)[0]
+    scales = np.zeros((STAGES, len(FAMILIES), 2), np.int64)
+    for stage in range(STAGES):
+        blended = {term.name: weights for term, weights in evaluation.blended(stage)}
+        for name in blended.keys() & FIRST_SLOT.keys():
+            row = state.weights[stage, FIRST_SLOT[name] :]
+            row[: len(blended[name])] = np.array(blended[name]) * (DIVISOR // evaluation.divisor)
+        later = stage % STAGES_PER_KNOT
+        for number, family in enumerate(FAMILIES):
+            scale = blended[family.term][slot_of(family)] if family.term in blended else 0
+            earlier = scale * (STAGES_PER_KNOT - later)
+            scales[stage, number] = earlier, scale * later - (earlier << 16)
+    state.uses_plain_terms = bool(evaluation.weights.keys() & FIRST_SLOT.keys())
+    state.uses_square_table = "squares" in evaluation.weights
+    state.clock_address = CLOCK_ADDRESS
+    if not scales.any():
+        return template, []
+    assert evaluation.vocabulary.tables
+    tables: PatternTables = evaluation.vocabulary.tables.content
+    weights = _paired_knots(tables)
+    state.patterns_address, state.scales_address = weights.ctypes.data, scales.ctypes.data
+    state.scales_are_even = (scales == scales[:, :1]).all() and _largest_sum(tables) < 2**15
+    if tables.probcut:
+        state.uses_probcut = 1
+        _fill_margins(state, tables.probcut)
+    return template, [weights, scales]
+
+
+class Searcher:
+    """One thread's state, with all that its addresses point to."""
+
+    def __init__(self, evaluation: Evaluation, table: Array, *, selective: bool = True) -> None:
+        template, arrays = _prepared(evaluation)
+        indices = aligned_bytes((MAX_PLY + 1) * ROW_BYTES)
+        self._kept_alive = [table, indices, *arrays]
+        self.state: Search = template.copy().view(np.recarray)[0]
+        state = self.state
+        state.indices_address = indices.ctypes.data
+        state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_BYTES - 1
+        state.selective = selective
+        state.uses_probcut &= selective
+        self.begin(Allowance())
+
+    def begin(self, allowance: Allowance, share: int = 1) -> None:
+        """Start a move, with one `share`th of its nodes."""
+        self._stop = allowance.stop
+        state = self.state
+        state.node_limit = NEVER if allowance.nodes is None else min(allowance.nodes, NEVER) // share
+        state.deadline = clock_deadline(allowance.deadline)
+        state.stop_address = allowance.stop.address
+        state.generation += 1
+        state.root_square = NO_SQUARE
+        state.stopped = state.nodes = state.next_check = 0
+        state.cutoffs = state.first_move_cutoffs = state.table_probes = state.table_hits = 0

@@ -1,0 +1,35 @@
+"""OBF, the usual format of Reversi problems: on each line a diagram, the side to move, and moves with their scores."""
+
+import re
+from pathlib import Path
+
+from engines.errors import InputError
+from engines.game import PASS, Move, Position, Problem
+from engines.reversi.formats import parse_diagram
+from engines.textfiles import read_text
+
+_COMMENT = re.compile(r"[%#].*")
+_SCORED_MOVE = re.compile(r"([a-h][1-8]|pass|pa|ps)\s*:\s*([+-]?\d{1,2}(?:\.\d+)?)")
+
+
+def read_obf(path: Path) -> list[Problem]:
+    problems = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        diagram, *entries = _COMMENT.sub("", line).replace("\ufeff", "").replace("\x1a", "").split(";")
+        if diagram.strip() or any(map(str.strip, entries)):
+            try:
+                position = parse_diagram(diagram)
+                scores = dict(_scored_move(position, entry.strip()) for entry in entries if entry.strip())
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+            problems.append(Problem(position, number, scores))
+    if not problems:
+        raise InputError(f"{path} holds no position: each line needs 64 squares and the side to move")
+    return problems
+
+
+def _scored_move(position: Position, entry: str) -> tuple[Move, float]:
+    found = _SCORED_MOVE.fullmatch(entry.lower().replace("−", "-"))
+    if not found or abs(float(found[2])) > 64:
+        raise InputError(f"cannot read {entry[:20]!r}: write a move and its score in discs, as in G8:+18")
+    return position.parse_move(PASS if found[1].startswith("p") else found[1]), float(found[2])

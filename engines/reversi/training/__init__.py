@@ -1,0 +1,1 @@
+"""Trains the tables of `patterns` by self-play. `trainer.py` is its face."""
