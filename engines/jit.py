@@ -1,7 +1,6 @@
 """Decorators that compile annotated Python with Numba. `docs/kernels.md` has the rules that kernels follow."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
@@ -39,12 +38,12 @@ class Record:
     @classmethod
     def allocate(cls) -> Self:
         """A zeroed record."""
-        return cls.allocate_row(1, 0)
+        return cls.allocate_row(1)[0]
 
     @classmethod
-    def allocate_row(cls, length: int, index: int) -> Self:
-        """One of `length` zeroed records that lie side by side. Kernels reach the others with `neighbour`."""
-        return cast(Self, np.zeros(length, cls.dtype).view(np.recarray)[index])
+    def allocate_row(cls, length: int) -> Sequence[Self]:
+        """Zeroed records that lie side by side, so that a kernel can step from one to its `neighbour`."""
+        return cast(Sequence[Self], np.zeros(length, cls.dtype).view(np.recarray))
 
     @classmethod
     def offset_of(cls, field: str) -> int:
@@ -57,6 +56,8 @@ class _Helper(CPUDispatcher):  # type: ignore[misc]
     """Compiled when a kernel first calls it, so that a kernel from the cache costs nothing for its helpers."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
+        if kernel_cache.loading and not self.overloads:
+            kernel_cache.loading.advance(self.py_func)
         # Numba would compile the function again for each constant that it is called with.
         return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
@@ -85,13 +86,15 @@ def kernel(function: Function) -> Function:
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
         compiled = numba.njit(signature, cache=folder is not None, nogil=True, **_OPTIONS)(function)
+    except OSError:  # the disk is full, or the folder has gone
+        compiled = numba.njit(signature, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
     if len(compiled.overloads) > 1:
         # The second overload would crash the next process that loads it from the cache.
         raise TypeError(f"{function.__name__} calls itself with a literal or another type: {compiled.signatures}")
     if loading:
-        loading.advance(len(inspect.getsource(function)))
+        loading.advance(function)
     return cast(Function, compiled)
 
 

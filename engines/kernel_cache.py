@@ -6,11 +6,13 @@ a folder named after all the sources that go into it, and files that fail their 
 
 import hashlib
 import importlib
+import inspect
 import os
 import shutil
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,14 +36,15 @@ class Loading:
     progress: Progress | None
     done_bytes: int = 0
 
-    def advance(self, source_bytes: int) -> None:
-        self.done_bytes += source_bytes
+    def advance(self, compiled: Callable[..., object]) -> None:
         if self.progress:
+            self.done_bytes += len(inspect.getsource(compiled))
             self.progress(min(0.99, self.done_bytes / self.source_bytes))
 
 
 loading: Loading | None = None
 """Decorators run at import and take no context, so this is set for the length of `load_kernels`."""
+_one_at_a_time = threading.RLock()
 
 
 def load_kernels(module: str, progress: Progress | None = None) -> None:
@@ -53,7 +56,7 @@ def load_kernels(module: str, progress: Progress | None = None) -> None:
     kernel_bytes = sum(path.stat().st_size for path in (_ENGINES / game / "kernel").glob("*.py"))
     if progress:
         progress(0.0)
-    with _cache_folder(game) as folder:
+    with _one_at_a_time, _cache_folder(game) as folder:
         loading = Loading(folder, kernel_bytes, progress)
         try:
             importlib.import_module(module)
