@@ -1,5 +1,6 @@
 """Chess behind the Game interface."""
 
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
 from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position
-from engines.search import Backend, Progress, SearchOptions
+from engines.search import Backend, Progress, RootGuide, SearchOptions
 
 if TYPE_CHECKING:
     from engines.files import GameFiles
@@ -58,6 +59,12 @@ class Chess(Game):
         from engines.chess.kernel.backend import CompiledBackend
 
         return CompiledBackend(evaluation, options)
+
+    def open_guide(self, kind: str, path: str) -> RootGuide:
+        from engines.chess.guides import PolyglotBook, SyzygyTables
+
+        guides = {"book": PolyglotBook, "syzygy": SyzygyTables}
+        return guides[kind](Path(path).expanduser()) if kind in guides else super().open_guide(kind, path)
 
 
 GAME = Chess()
