@@ -1,0 +1,198 @@
+"""Fits the weights of a linear evaluation to finished games, for any game.
+
+A game that is scored by points gets least squares on the margin. Any other gets logistic regression on the result
+(Texel's method). A penalty holds each weight near its start, so that what the games say little about stays put.
+"""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from arena.tuning.fit_samples import Floats, Samples, first_slots
+from engines.errors import InputError, unknown_name
+from engines.evaluation import WEIGHT_SCALE, Evaluation, Vocabulary
+from engines.game import Game
+from engines.weights import MAX_WEIGHT
+
+# How far a weight is expected to move, as a share of the game's decisive lead.
+_NUMBER_SPREAD, _TABLE_SPREAD = 0.04, 0.012
+_EVIDENCE_PER_GAME = 20
+"""A game's positions resemble one another, so they count as only this many observations."""
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    score_share: float = 0.5
+    """How much of the target is the player's own search score, where there is one. The rest is the result."""
+    held_out: float = 0.1
+    """The share of the games that is kept out of the fit, to judge it by."""
+    caution: float = 1.0
+    """Scales the penalty for moving a weight."""
+    locked: Collection[str] = ()
+    """Terms, or `term.weight`s, that keep their values."""
+    steps: int = 300
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.score_share <= 1:
+            raise InputError(f"score-share must be from 0 to 1, not {self.score_share}")
+        if not 0 < self.held_out < 1:
+            raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}")
+        if not 0 < self.caution < math.inf:
+            raise InputError(f"caution must be a number above 0, not {self.caution}")
+        if self.steps < 1 or self.seed < 0:
+            raise InputError(f"steps must be at least 1 and seed at least 0, not {self.steps} and {self.seed}")
+
+
+class Losses(NamedTuple):
+    """Means over positions: cross-entropy in a logistic fit, else the squared error in the game's unit."""
+
+    training: float
+    held_out: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    evaluation: Evaluation
+    before: Losses
+    after: Losses
+    steps: int
+
+
+class _Objective:
+    """The loss over one set of samples. `slope` turns a value into log-odds, and is None for margins."""
+
+    def __init__(self, samples: Samples, slope: float | None, score_share: float) -> None:
+        self._samples, self._slope = samples, slope
+        searched = samples.scores if slope is None else special.expit(slope * samples.scores)
+        self._targets = samples.results + score_share * np.nan_to_num(searched - samples.results)
+
+    def loss(self, weights: Floats) -> float:
+        return self._loss_of(self._samples.values(weights))
+
+    def loss_and_gradient(self, weights: Floats) -> tuple[float, Floats]:
+        samples = self._samples
+        values = samples.values(weights)
+        if self._slope is None:
+            pulls = 2 * (values - self._targets)
+        else:
+            pulls = self._slope * (special.expit(self._slope * values) - self._targets)
+        return self._loss_of(values), samples.amounts.T @ (samples.shares * pulls[:, None]) / len(samples)
+
+    def _loss_of(self, values: Floats) -> float:
+        if self._slope is None:
+            return float(np.mean((values - self._targets) ** 2))
+        return float(np.mean(np.logaddexp(0, self._slope * values) - self._targets * self._slope * values))
+
+
+def fit_weights(
+    game: Game,
+    start: Evaluation,
+    samples: Samples,
+    options: FitOptions,
+    on_step: Callable[[Losses], None] | None = None,
+) -> Fit:
+    """`samples` must have been measured with `start`'s terms. `on_step` may raise to cancel the fit."""
+    free = free_slots(start, options.locked)
+    if samples.game_count < 2:
+        raise InputError(f"a fit needs quiet positions from at least 2 finished games, not {samples.game_count}")
+    training, held_out = samples.split(options.held_out, options.seed)
+    origin = np.concatenate([np.array(start.weights[term.name]).T for term in start.terms]) / WEIGHT_SCALE
+    slope = None if game.max_margin is not None else _best_slope(game, training, origin)
+    objective, judge = (_Objective(part, slope, options.score_share) for part in (training, held_out))
+
+    # The unknowns are steps along `directions`, whose lengths make the penalty a plain sum of squares.
+    directions = game.decisive_lead * _directions(start, training, free)
+    noise = 1.0 if slope else 2 * game.decisive_lead**2
+    evidence = _EVIDENCE_PER_GAME * training.game_count / noise / options.caution
+    # Dividing by the curvature along each direction lets rare and common features converge together.
+    squares = training.amounts.power(2).T @ training.shares**2 / len(training)
+    scale = (1 + evidence * (slope**2 / 6 if slope else 2) * (directions.power(2).T @ squares)) ** -0.5
+
+    def weights_at(point: Floats) -> Floats:
+        weights: Floats = origin + directions @ (point.reshape(scale.shape) * scale)
+        return weights
+
+    def cost(point: Floats) -> tuple[float, Floats]:
+        steps = point.reshape(scale.shape) * scale
+        loss, gradient = objective.loss_and_gradient(weights_at(point))
+        return evidence * loss + np.sum(steps**2) / 2, ((evidence * (directions.T @ gradient) + steps) * scale).ravel()
+
+    def losses(weights: Floats) -> Losses:
+        return Losses(objective.loss(weights), judge.loss(weights))
+
+    found = optimize.minimize(
+        cost,
+        np.zeros(scale.size),
+        jac=True,
+        method="L-BFGS-B",
+        callback=(lambda point: on_step(losses(weights_at(point)))) if on_step else None,
+        options={"maxiter": options.steps, "ftol": 1e-8},
+    )
+    whole = np.round(np.clip(weights_at(found.x), -MAX_WEIGHT, MAX_WEIGHT) * WEIGHT_SCALE).astype(np.int64)
+    by_term = zip(start.terms, np.split(whole, first_slots(start)[1:-1]), strict=True)
+    fitted = {term.name: tuple(map(tuple, part.T.tolist())) for term, part in by_term}
+    evaluation = Evaluation(start.name, start.game, start.vocabulary, fitted)
+    return Fit(evaluation, losses(origin), losses(whole / WEIGHT_SCALE), found.nit)
+
+
+def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
+    """For each column, whether the fit may move it. Raises InputError."""
+    known = [term.name for term in start.terms]
+    known += [f"{term.name}.{weight}" for term in start.terms for weight in term.weights]
+    for name in locked:
+        if name not in known:
+            raise unknown_name("term or weight to lock", name, known)
+    free = [
+        term.name not in locked and f"{term.name}.{weight}" not in locked
+        for term in start.terms
+        for weight in term.weights
+        for _ in range(len(start.vocabulary.squares) if term.by_square else 1)
+    ]
+    if not any(free):
+        raise InputError("there is no weight to fit: unlock one, or start from an evaluation with more terms")
+    return free
+
+
+def _best_slope(game: Game, samples: Samples, weights: Floats) -> float:
+    """The slope that suits the starting weights, so that the fit keeps their unit. Bounded, should they be nonsense."""
+    usual = math.log(3) / game.decisive_lead
+    found = optimize.minimize_scalar(
+        lambda slope: _Objective(samples, slope, 0).loss(weights), bounds=(usual, 4 * usual), method="bounded"
+    )
+    return float(found.x)
+
+
+def _directions(start: Evaluation, samples: Samples, free: list[bool]) -> sparse.csr_array:
+    """A matrix from unknowns to slots. A number has one unknown, and a table one for each group of its squares."""
+    groups = _square_groups(start.vocabulary)
+    blocks = [
+        sparse.coo_array(_TABLE_SPREAD * groups if term.by_square else [[_NUMBER_SPREAD]])
+        for term in start.terms
+        for _ in term.weights
+    ]
+    # A weight that is multiplied by large amounts is a small number, and moves by less.
+    occurrences = np.bincount(samples.amounts.indices, minlength=len(free))
+    usual_amounts = np.sqrt((1 + samples.amounts.power(2).sum(axis=0)) / (1 + occurrences))
+    return sparse.csr_array(sparse.diags_array(np.array(free) / usual_amounts) @ sparse.block_diag(blocks))
+
+
+def _square_groups(vocabulary: Vocabulary) -> Floats:
+    """Squares by groups: each row, each column and each square with its mirror image, and each square alone.
+
+    A square that the games seldom visit so learns from those that are like it.
+    """
+    members: dict[tuple[str, int, int], list[int]] = {}
+    for row, squares in enumerate(vocabulary.table_rows):
+        for column, square in enumerate(squares):
+            folded = min(column, len(squares) - 1 - column)
+            for group in (("row", row, 0), ("columns", 0, folded), ("pair", row, folded), ("square", row, column)):
+                members.setdefault(group, []).append(square)
+    groups = np.zeros((len(vocabulary.squares), len(members)))
+    for index, squares_in_group in enumerate(members.values()):
+        groups[squares_in_group, index] = 1
+    return groups

@@ -1,0 +1,163 @@
+"""Fitting, on games whose labels come from known weights, so that the right answer is known."""
+
+import json
+import math
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from arena import Info, InputError, Outcome, Score, Side, get_game
+from arena.cli.app import run_command
+from arena.match.record import GameRecord, Incident, MoveRecord
+from arena.tuning.fit import FitOptions, fit_weights
+from arena.tuning.fit_samples import collect_samples
+from arena.tuning.weights_text import weights_text
+from engines.evaluation import Evaluation
+from engines.weights import built_in_evaluations, load_evaluation, parse_evaluation
+from tests.positions import random_line
+
+CHESS, REVERSI = get_game("chess"), get_game("reversi")
+
+
+def random_record(game, seed, teacher, plies):
+    """Each move carries the teacher's score, and the result is drawn from its view of the last position."""
+    line = random_line(game, seed, plies)
+    moves = [
+        MoveRecord(after.last_move, search=(Info(score=Score(teacher(before))),)) for before, after in pairwise(line)
+    ]
+    mover_wins = random.Random(seed).random() < 1 / (1 + math.exp(-teacher(line[-2]) / 2))
+    outcome = line[-1].outcome() or Outcome(line[-2].turn if mover_wins else line[-2].turn.other, "adjudication")
+    return GameRecord(game.name, "a", "b", str(line[0]), tuple(moves), outcome)
+
+
+def scaled(evaluation, factor, *names):
+    weights = {
+        name: tuple(tuple(round(weight * factor) for weight in phase) for phase in phases) if name in names else phases
+        for name, phases in evaluation.weights.items()
+    }
+    return Evaluation("scaled", evaluation.game, evaluation.vocabulary, weights)
+
+
+@pytest.fixture(scope="module")
+def material_games():
+    return [random_record(CHESS, seed, load_evaluation(CHESS, "material"), 100) for seed in range(30)]
+
+
+def weak_knights():
+    return Evaluation("weak", "chess", CHESS.vocabulary, {"material": ((1000, 500, 3000, 5000, 9000),) * 2})
+
+
+def test_a_logistic_fit_recovers_a_spoiled_weight_and_keeps_locked_ones(material_games):
+    start, seen = weak_knights(), []
+    options = FitOptions(score_share=1, caution=1e-4, locked=["material.pawn", "material.queen"])
+    fit = fit_weights(CHESS, start, collect_samples(CHESS, start, material_games), options, seen.append)
+    middle = fit.evaluation.weights["material"][0]
+    assert (middle[0], middle[4]) == (1000, 9000)
+    assert middle[1:4] == pytest.approx((3000, 3000, 5000), abs=60)
+    assert fit.after.held_out < fit.before.held_out
+    assert len(seen) == fit.steps
+    assert seen[-1] == pytest.approx(fit.after, abs=1e-4)
+
+
+def test_caution_holds_the_weights_near_their_start(material_games):
+    start = weak_knights()
+    samples = collect_samples(CHESS, start, material_games)
+    knights = [
+        fit_weights(CHESS, start, samples, FitOptions(caution=caution)).evaluation.weights["material"][0][1]
+        for caution in (1e6, 1, 0.01)
+    ]
+    assert 500 == knights[0] < knights[1] < knights[2]
+
+
+def test_a_margin_fit_is_least_squares():
+    start = load_evaluation(REVERSI, "discs")
+    samples = collect_samples(REVERSI, start, [random_record(REVERSI, seed, start, 200) for seed in range(20)])
+    options = FitOptions(score_share=0, caution=1e-7)
+    training, _ = samples.split(options.held_out, options.seed)
+    expected = np.linalg.lstsq(training.amounts.toarray() * training.shares, training.results)[0]
+    fitted = fit_weights(REVERSI, start, samples, options).evaluation.weights["discs"]
+    assert [weight / 1000 for (weight,) in fitted] == pytest.approx(expected, abs=0.01)
+
+
+def test_a_square_table_is_recovered():
+    teacher = load_evaluation(REVERSI, "squares")
+    start = scaled(teacher, 0, "squares")
+    samples = collect_samples(REVERSI, start, [random_record(REVERSI, seed, teacher, 200) for seed in range(60)])
+    fit = fit_weights(REVERSI, start, samples, FitOptions(score_share=1, caution=1e-4))
+    assert fit.after.held_out < fit.before.held_out / 50
+
+
+@pytest.mark.parametrize("game", [CHESS, REVERSI])
+def test_samples_hold_the_values_that_the_evaluation_gives(game):
+    evaluation = load_evaluation(game, game.default_evaluation)
+    samples = collect_samples(game, evaluation, [random_record(game, seed, evaluation, 200) for seed in range(2)])
+    weights = np.concatenate([np.array(evaluation.weights[term.name]).T for term in evaluation.terms]) / 1000
+    assert len(samples) > 60
+    assert samples.values(weights) == pytest.approx(samples.scores, abs=0.0101)
+
+
+def test_only_quiet_positions_of_real_games_count_and_from_the_movers_view():
+    moves = ["e2e4", "d7d5", "e4d5", "d8d5", "d1e2", "d5e4", "b1c3"]
+    plies = (MoveRecord(moves[0], "opening"), *map(MoveRecord, moves[1:]))
+    record = GameRecord("chess", "a", "b", str(CHESS.start()), plies, Outcome(Side.FIRST, "resignation"))
+    forfeit = replace(record, plies=plies[:-1], incident=Incident(Side.SECOND, "late", "", 1.0))
+    samples = collect_samples(CHESS, weak_knights(), [record, record, forfeit])
+    assert samples.results.tolist() == [0, 1, 0, 1]
+
+
+def test_the_split_keeps_each_game_whole(material_games):
+    samples = collect_samples(CHESS, weak_knights(), material_games)
+    training, held_out = samples.split(0.2, seed=3)
+    assert not set(training.games) & set(held_out.games)
+    assert (held_out.game_count, len(training) + len(held_out)) == (6, len(samples))
+
+
+@pytest.mark.parametrize("game", [CHESS, REVERSI])
+def test_written_weights_read_back_the_same(game):
+    for name in built_in_evaluations(game):
+        evaluation = load_evaluation(game, name)
+        again = parse_evaluation(game, weights_text(evaluation, "two\nlines"), "again.toml")
+        assert again.weights == evaluation.weights
+
+
+@pytest.fixture
+def fit_command(tmp_path, capsys):
+    players = ["--player", "greedy", "--player", "random"]
+    assert run_command(["run", "--game", "reversi", *players, "--pairs", "10", "--jobs", "1", "--name", "games"]) == 0
+    capsys.readouterr()
+    return ["tune", "fit", "--game", "reversi", "--eval", "discs", "--games", "games", "--out", f"{tmp_path}/out.toml"]
+
+
+def test_the_command_writes_a_usable_file_and_never_overwrites_unasked(fit_command, tmp_path, capsys):
+    assert run_command([*fit_command, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["games"] == 20
+    assert report["after"]["training"] < report["before"]["training"]
+    assert load_evaluation(REVERSI, report["out"]).weights != load_evaluation(REVERSI, "discs").weights
+
+    (tmp_path / "out.toml").write_text("mine")
+    with pytest.raises(InputError, match="--overwrite"):
+        run_command(fit_command)
+    assert (tmp_path / "out.toml").read_text() == "mine"
+
+    mistakes = {
+        "did you mean 'discs'": ["--lock", "disks"],
+        "no weight to fit": ["--lock", "discs"],
+        "held-out must be": ["--held-out", "1"],
+        "unknown event": ["--games", "other"],
+        "not of chess": ["--game", "chess", "--eval", "material"],
+        "folder that exists": ["--out", str(tmp_path / "missing/out.toml")],
+    }
+    for message, flags in mistakes.items():
+        with pytest.raises(InputError, match=message):
+            run_command([*fit_command, "--overwrite", *flags])
+    assert run_command([*fit_command, "--overwrite"]) == 0
+    assert (tmp_path / "out.toml").read_text() != "mine"
+
+
+def test_too_few_games_are_refused():
+    with pytest.raises(InputError, match="at least 2 finished games"):
+        fit_weights(CHESS, weak_knights(), collect_samples(CHESS, weak_knights(), []), FitOptions())
