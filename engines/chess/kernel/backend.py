@@ -10,7 +10,8 @@ from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.evaluation import Evaluation
 from engines.game import Move, Position
-from engines.search import MAX_DEPTH, Allowance, Backend, Counters, Line, SearchOptions
+from engines.score import score_of
+from engines.search import MAX_DEPTH, Allowance, Backend, Counters, Finding, Line, SearchOptions
 
 _MIN_DEPTH_FOR_HELPERS = 6
 """A shallower search is over before another thread has woken."""
@@ -61,6 +62,15 @@ class CompiledBackend(Backend):
         line = main.line()
         self._earlier[left_out] = line[0], value
         return Line(value, tuple(map(main.name_of, line)))
+
+    def unfinished_finding(self) -> Finding | None:
+        main = self._main
+        line, value = main.line(), int(main.state.best_root_value)
+        if not line or any(line[0] == move for move, _ in self._earlier.values()):
+            return None
+        return Finding(
+            value, score_of(value, self._position, int(main.state.root_depth)), tuple(map(main.name_of, line))
+        )
 
     def best_so_far(self) -> Move | None:
         code = int(self._main.state.best_root_move)

@@ -18,7 +18,7 @@ from engines.chess.kernel.state import (
     Search,
 )
 from engines.intrinsics import copy_start, lowest_square, neighbour, popcount, without_lowest
-from engines.jit import inline, kernel, routine
+from engines.jit import inline, kernel
 
 _COPIED_BYTES = Node.offset_of("side")
 
@@ -118,7 +118,7 @@ def _hand_over(search: Search, node: Node) -> Node:
     return child
 
 
-@routine
+@kernel
 def make_move(search: Search, node: Node, move: int) -> None:
     """Write the position after a legal move into the next node."""
     child, side = _hand_over(search, node), node.side & 1
@@ -174,7 +174,7 @@ def _is_repetition(search: Search, node: Node) -> bool:
     return False
 
 
-@routine
+@kernel
 def is_drawn(search: Search, node: Node) -> bool:
     """By any rule but stalemate. It also notes the position, for the nodes below to compare with."""
     search.keys[FIFTY_MOVES + node.ply] = node.key

@@ -4,7 +4,7 @@ from engines.chess.kernel.attacks import bishop_attacks, occupied_squares, rook_
 from engines.chess.kernel.moves import flag_of, origin_of, target_of
 from engines.chess.kernel.state import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search
 from engines.intrinsics import lowest_square
-from engines.jit import inline, routine
+from engines.jit import inline, kernel
 
 _WORTH_BY_KIND = sum(pawns << 4 * kind for kind, pawns in enumerate((1, 3, 3, 5, 9)))
 
@@ -15,7 +15,7 @@ def worth_of(kind: int) -> int:
     return 100 * (_WORTH_BY_KIND >> 4 * kind & 15)
 
 
-@routine
+@kernel
 def wins_at_least(search: Search, node: Node, move: int, threshold: int) -> bool:
     """Pins are ignored, and castling, en passant and promotions count as even."""
     if flag_of(move):

@@ -54,6 +54,18 @@ def is_noisy(node: Node, move: int) -> bool:
 
 
 @inline
+def gives_direct_check(search: Search, node: Node, move: int) -> bool:
+    """Whether the piece that moves will attack the king. Discovered checks and promotions are overlooked."""
+    kind, enemy = node.kinds[origin_of(move)], ~node.side & 1
+    king = king_square(node, enemy)
+    if kind == PAWN:
+        return bool(search.pawn_attacks[enemy, king] >> target_of(move) & 1)
+    if kind == KING or (kind != KNIGHT and not search.line_through[king, target_of(move)]):
+        return False
+    return bool(officer_attacks(search, kind, king, occupied_squares(node)) >> target_of(move) & 1)
+
+
+@inline
 def castled_squares(king: int, rook: int) -> tuple[int, int]:
     """Where the king and the rook end up."""
     corner = king & 56

@@ -1,17 +1,27 @@
 """Hands out a node's moves, the most promising first. Each class is generated only when it is needed.
 
-The order is: the table's move, captures that do not lose, killers, other quiet moves by history, losing captures.
-An entry of `node.moves` is `priority << 16 | move`.
+The order is: the table's move, captures that do not lose, killers, other quiet moves by history with a bonus for
+checks, losing captures. An entry of `node.moves` is `priority << 16 | move`.
 """
 
 from engines.chess.kernel.exchange import wins_at_least, worth_of
 from engines.chess.kernel.history import MAX_MERIT, capture_merit, quiet_merit
-from engines.chess.kernel.moves import ALL_SQUARES, NOISY, QUIET, flag_of, generate, is_noisy, origin_of, target_of
+from engines.chess.kernel.moves import (
+    ALL_SQUARES,
+    NOISY,
+    QUIET,
+    flag_of,
+    generate,
+    gives_direct_check,
+    is_noisy,
+    origin_of,
+    target_of,
+)
 from engines.chess.kernel.state import NO_MOVE, PROMOTION, QUEEN, Node, Search
 from engines.jit import inline, routine
 
 _HINT, _LIST_NOISY, _GOOD_NOISY, _REST = range(4)
-_KILLER = 4 * MAX_MERIT
+_KILLER = 5 * MAX_MERIT
 _GOOD, _LOSING = 1 << 20, -(1 << 20)
 
 
@@ -62,6 +72,8 @@ def _list_quiet(search: Search, node: Node) -> None:
     for index in range(first, node.move_count):
         move = node.moves[index & 255]
         priority = quiet_merit(search, node, move)
+        if gives_direct_check(search, node, move):
+            priority += MAX_MERIT
         if move == node.killer or move == node.older_killer:
             priority = _KILLER + (move == node.killer)
         node.moves[index & 255] = priority << 16 | move

@@ -36,13 +36,13 @@ def _is_left_out(search: Search, node: Node, move: int) -> bool:
 
 
 @inline
-def _extend_line(search: Search, node: Node, move: int) -> None:
+def _extend_line(search: Search, node: Node, move: int, value: int) -> None:
     child = neighbour(node, 1)
     node.line[0], node.line_length = move, child.line_length + 1
     for index in range(child.line_length):
         node.line[index + 1] = child.line[index]
     if node.ply == 0:
-        search.best_root_move = move
+        search.best_root_move, search.best_root_value, search.best_root_length = move, value, node.line_length
 
 
 @inline
@@ -146,7 +146,7 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if value > alpha:
             alpha, best_move = value, move
             if on_main_line:
-                _extend_line(search, node, move)
+                _extend_line(search, node, move, value)
             if value >= beta:
                 break
         else:

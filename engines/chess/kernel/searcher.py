@@ -48,7 +48,9 @@ def allocate_table(megabytes: int) -> Words:
 class Searcher:
     def __init__(self) -> None:
         self.state = Search.allocate()
-        self._root = Node.allocate_row(PLIES_LOOKED_BACK + MAX_PLY + 1, PLIES_LOOKED_BACK)
+        self.nodes = Node.allocate_row(PLIES_LOOKED_BACK + MAX_PLY + 1)[PLIES_LOOKED_BACK:]
+        """By ply."""
+        self.root = self.nodes[0]
         self._chess960 = False
         for name in Geometry.dtype.names or ():
             setattr(self.state, name, getattr(geometry(), name))
@@ -73,7 +75,7 @@ class Searcher:
             keys[FIFTY_MOVES - known] = self._set_up(earlier.shared_board)
             earlier = earlier.previous
         self._set_up(position.shared_board)
-        self._root.reversible_plies = known
+        self.root.reversible_plies = known
         self._chess960 = position.shared_board.chess960
 
     def allow(self, allowance: Allowance) -> None:
@@ -86,7 +88,7 @@ class Searcher:
         state = self.state
         state.generation = (state.generation + 1) % GENERATIONS
         state.nodes = state.cutoffs = state.first_move_cutoffs = state.table_probes = state.table_hits = 0
-        state.best_root_move = NO_MOVE
+        state.best_root_move, state.best_root_length = NO_MOVE, 0
 
     def search(self, depth: int, excluded: Sequence[int], hint: int, expected: int | None) -> int | None:
         """The root's value, or None if stopped. A narrow window around `expected` is tried first, and widened."""
@@ -98,7 +100,7 @@ class Searcher:
         if expected is not None and abs(expected) < WON and depth >= _MIN_ASPIRATION_DEPTH:
             alpha, beta = expected - width, expected + width
         while True:
-            value = alpha_beta(state, self._root, depth, alpha, beta)
+            value = alpha_beta(state, self.root, depth, alpha, beta)
             if state.stopped:
                 return None
             if alpha < value < beta:
@@ -111,19 +113,19 @@ class Searcher:
                 beta, state.root_hint = INFINITY if unbounded else value + width, state.best_root_move
 
     def line(self) -> list[int]:
-        """The principal variation of the last finished search."""
-        codes: list[int] = self._root.line[: self._root.line_length].tolist()
+        """The line of the last root move that proved best, even in a search that was then stopped."""
+        codes: list[int] = self.root.line[: self.state.best_root_length].tolist()
         return codes
 
     def evaluate(self) -> int:
-        return evaluate(self.state, self._root)
+        return evaluate(self.state, self.root)
 
     def count_leaves(self, depth: int) -> int:
-        return perft(self.state, self._root, depth) if depth else 1
+        return perft(self.state, self.root, depth) if depth else 1
 
     def legal_moves(self) -> dict[Move, int]:
         """Each root move's code. Draws by rule play on."""
-        return {self.name_of(code): code for code in self._root.moves[: self.count_leaves(1)].tolist()}
+        return {self.name_of(code): code for code in self.root.moves[: self.count_leaves(1)].tolist()}
 
     def name_of(self, code: int) -> Move:
         origin, target, flag = code & 63, code >> 6 & 63, code >> 12
@@ -135,7 +137,7 @@ class Searcher:
     def _set_up(self, board: chess.Board) -> int:
         return set_up(
             self.state,
-            self._root,
+            self.root,
             pawns=signed(board.pawns),
             knights=signed(board.knights),
             bishops=signed(board.bishops),

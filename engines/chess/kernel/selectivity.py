@@ -5,7 +5,7 @@ Margins are in hundredths of a pawn.
 
 from engines.chess.kernel.exchange import wins_at_least
 from engines.chess.kernel.history import MAX_MERIT, assess, quiet_merit
-from engines.chess.kernel.moves import is_noisy
+from engines.chess.kernel.moves import gives_direct_check, is_noisy
 from engines.chess.kernel.ordering import is_past_good_captures
 from engines.chess.kernel.state import KING, PAWN, Node, Search
 from engines.chess.kernel.table import LOWER_BOUND, bound_reaches
@@ -74,6 +74,8 @@ def _reduction_by_count(search: Search, depth: int, seen: int) -> int:
 @inline
 def is_futile(search: Search, node: Node, move: int, depth: int, seen: int, alpha: int) -> bool:
     """Whether a move is too late in the order, too quiet or too costly to be worth a search."""
+    if gives_direct_check(search, node, move) and (depth > 1 or wins_at_least(search, node, move, 0)):
+        return False  # mating attacks are made of checks that look quiet or costly
     if is_noisy(node, move):
         losing = depth <= 6 and is_past_good_captures(node)
         return losing and not wins_at_least(search, node, move, -_CAPTURE_LOSS_PER_PLY * depth)

@@ -135,6 +135,9 @@ class Search(Geometry):
     root_depth: int
     root_hint: int
     best_root_move: int
+    best_root_value: int
+    best_root_length: int
+    """Of the root's line, when that move was found. A search that begins again clears the root's own."""
     excluded_count: int
     excluded: Annotated[Words, (MAX_MOVES,)]
     keys: Annotated[Words, (FIFTY_MOVES + MAX_PLY + 1,)]
