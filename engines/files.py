@@ -54,6 +54,9 @@ class GameFiles:
     opening_stem: str | None = None
     """Moves with which generated openings begin, where the alternatives are mirror images."""
 
+    bot_trials: Mapping[str, str] = MappingProxyType({})
+    """Positions that trip up new bots, by what is special about them."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 

@@ -1,6 +1,5 @@
 """A worker process. It runs the referee and the built-in players, and ends when its input closes."""
 
-import gc
 import os
 import queue
 import signal
@@ -16,6 +15,7 @@ from arena.match.control import Cancelled, Control, Observer
 from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
 from arena.match.record import MoveRecord
 from arena.match.setup import try_out
+from arena.match.timing import defer_full_collections
 from engines.catalog import get_game
 from engines.game import Side
 from players.external.family import clean_up_after
@@ -143,9 +143,7 @@ def main() -> None:
     commands, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # A full collection walks all of Numba's objects, which takes longer than the margin of a move.
-    young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, 10_000)
+    defer_full_collections()
     WorkerProcess(commands, reports).run()
     sys.stderr.flush()
     os._exit(0)  # the listening thread is blocked in a read, which would stall the interpreter's own exit

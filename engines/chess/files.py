@@ -27,6 +27,15 @@ def _chess960_starts() -> list[Position]:
 class ChessFiles(GameFiles):
     writers = MappingProxyType({".pgn": write_game})
     named_suites = MappingProxyType({"chess960": _chess960_starts})
+    bot_trials = MappingProxyType(
+        {
+            "when it must promote": "8/P7/8/8/8/8/2q5/K1k5 w - - 0 1",
+            "when it must promote as Black": "k1K5/2Q5/8/8/8/8/p7/8 b - - 0 1",
+            "in check": "e4 e5 Qh5 Nc6 Qxf7",
+            "when it must take en passant": "8/8/R7/2k5/K2Pp3/1B2P3/8/8 b - d3 0 1",
+            "when it may castle": "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1",
+        }
+    )
 
     def read_openings(self, path: Path) -> Iterator[Position]:
         if path.suffix.lower() == ".bin":

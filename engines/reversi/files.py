@@ -17,3 +17,10 @@ def write_transcript(sheet: ScoreSheet) -> str:
 class ReversiFiles(GameFiles):
     writers = MappingProxyType({".ggf": ggf.write_game, ".txt": write_transcript})
     opening_stem = "f5"
+    bot_trials = MappingProxyType(
+        {
+            "after the opponent's pass": "d3c3b3b2f5a3a1c1",
+            "when its move leaves the opponent none": "XO------" + "-" * 48 + "XO------ X",
+            "on the last empty square": "XO" * 31 + "O- X",
+        }
+    )

@@ -1,9 +1,12 @@
-"""Writes GGF, the game format of the GGS server and of the NBoard protocol."""
+"""GGF, the game format of the GGS server and of the NBoard protocol."""
 
+import re
 from collections.abc import Iterable
 
+from engines.errors import InvalidPosition
 from engines.files import ScoreSheet, SheetMove
-from engines.game import PASS, Position
+from engines.game import PASS, Position, play_written_moves
+from engines.reversi.formats import parse_diagram, transcript_moves
 from engines.reversi.rules import BLACK, WHITE
 
 _SIGN = {BLACK: 1, WHITE: -1, None: 0}
@@ -52,3 +55,20 @@ def _annotated(ply: SheetMove) -> str:
 def _plain(text: str) -> str:
     """Readers of GGF know no escapes, so what would end a tag or a game is replaced."""
     return " ".join(text.split()).translate(str.maketrans("[];\\", "(),/"))
+
+
+def read_position(text: str) -> Position:
+    """Where a game's moves end."""
+    board = re.search(r"\bBO\[\s*8\s([^\]]*)\]", text)
+    if board is None:
+        raise InvalidPosition("the game has no 8×8 board in a BO tag")
+    position: Position = parse_diagram(board[1])
+    for move in re.findall(r"(?<![A-Z])[BW]\[([^\]]*)\]", text[board.end() :]):
+        position = play_move(position, move)
+    return position
+
+
+def play_move(position: Position, text: str) -> Position:
+    """A move as GGF writes it, such as `F5/1.50/0.2`. Passes after the end of the game are ignored."""
+    moves = transcript_moves(text.partition("/")[0])
+    return position if moves == [PASS] and position.outcome() else play_written_moves(position, moves)

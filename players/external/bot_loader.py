@@ -23,14 +23,14 @@ class BotError(Exception):
 
 class _FunctionBot(Player):
     def __init__(self, choose: Callable[[Position, Context], Move]) -> None:
-        self._choose = choose
+        self.function = choose
 
     def choose(self, position: Position, context: Context) -> Move:
-        return self._choose(position, context)
+        return self.function(position, context)
 
     def prepare(self, game: Any, progress: Any = None) -> None:
         # `choose = AlphaBeta(...).choose` gets its preparation off the clock too.
-        if isinstance(owner := getattr(self._choose, "__self__", None), Player):
+        if isinstance(owner := getattr(self.function, "__self__", None), Player):
             owner.prepare(game, progress)
 
 

@@ -18,6 +18,8 @@ from players.player import Context, Fault, Forfeit, Info, Resign
 from players.spec import Kind
 
 _FEATURE_SECONDS = 2.0
+_SILENT_SECONDS = 8.0
+"""The protocol allows two seconds for features, but some engines load for longer before their first word."""
 _SECONDS_TO_MOVE_AFTER_A_CLAIM = 1.0
 _MATE = 100_000
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
@@ -34,7 +36,7 @@ class XBoardEngine(Engine):
     def handshake(self) -> None:
         self._features: dict[str, str] = {}
         patient = Wait.for_start(self.rules, "finish loading with `feature done=1`")
-        brief = Wait(min(patient.until, time.perf_counter() + _FEATURE_SECONDS), "")
+        brief = Wait(min(patient.until, time.perf_counter() + _SILENT_SECONDS), "")
         self.child.send("xboard", "protover 2")
         while self._features.get("done") != "1":
             try:
@@ -43,6 +45,7 @@ class XBoardEngine(Engine):
                 if forfeit.fault is Fault.TIMEOUT and "done" not in self._features:
                     break  # an engine of the first protocol version says nothing
                 raise
+            brief = Wait(min(brief.until, time.perf_counter() + _FEATURE_SECONDS), "")
             if line.startswith("feature "):
                 self._accept_features(line)
         self.name = self._features.get("myname", "")
@@ -69,8 +72,11 @@ class XBoardEngine(Engine):
             self._set_up(start)
         if later:
             self.child.send(*map(self._move_command, later))
+        if not self._told_limits:  # sent again, `level` would restart the engine's count of moves in the period
+            self._told_limits = True
+            self.child.send(*self._time_control(context))
         self._synchronise(wait)
-        self.child.send(*self._limit_commands(context), "go")
+        self.child.send(*self._clock_commands(context), "go")
         move = self._await_move(position, context, wait)
         self.child.send("force")
         self.trail.told = None
@@ -154,20 +160,17 @@ class XBoardEngine(Engine):
         text = board.san(move) if self._has("san") else board.xboard(move)
         return f"usermove {text}" if self._has("usermove") else text
 
-    def _limit_commands(self, context: Context) -> list[str]:
-        limits = context.limits
-        # Sent again, `level` would restart the engine's count of moves in the period.
-        commands = [] if self._told_limits else self._time_control(context)
-        self._told_limits = True
-        if self._features.get("time") != "0" and limits.is_timed:
-            own = context.clock.remaining if context.clock else context.time_left()
-            other = context.opponent_clock.remaining if context.opponent_clock else own
-            commands += [f"time {max(1, int(100 * own))}", f"otim {max(1, int(100 * other))}"]
-        return commands
+    def _clock_commands(self, context: Context) -> list[str]:
+        if self._features.get("time") == "0" or not context.limits.is_timed:
+            return []
+        own = context.clock.remaining if context.clock else context.time_left()
+        other = context.opponent_clock.remaining if context.opponent_clock else own
+        return [f"time {max(1, int(100 * own))}", f"otim {max(1, int(100 * other))}"]
 
     def _time_control(self, context: Context) -> list[str]:
         limits = context.limits
-        commands = [f"sd {limits.depth}"] if limits.depth else []
+        depth_word = "depth" if self.name.startswith("GNU Chess") else "sd"  # it does not know the protocol's word
+        commands = [f"{depth_word} {limits.depth}"] if limits.depth else []
         if limits.tc:
             return [f"level {limits.tc.moves or 0} {_minutes(limits.tc.base)} {limits.tc.increment:g}", *commands]
         if limits.move_time and limits.move_time % 1:

@@ -1,0 +1,1 @@
+"""Tools for the authors of bots: a template, a check under the real referee, and a debugger."""

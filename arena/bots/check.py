@@ -1,0 +1,75 @@
+"""Tries a player under the real referee, in the situations that usually break one."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from arena.match.adjudication import Adjudication
+from arena.match.control import Control, Observer
+from arena.match.record import GameRecord, MoveRecord
+from arena.match.setup import GameSetup, try_out
+from arena.match.wording import seconds_text
+from engines.game import Game, Position, Side
+from players.limits import Limits
+from players.player import Fault
+from players.spec import PlayerSpec
+from players.venue import HouseRules, Venue
+
+_OPPONENT = PlayerSpec("random", "Random")
+_MOVES_IN_A_TRIAL, _MOVES_IN_A_GAME = 2, 40
+_ADVICE = {
+    Fault.TIMEOUT: "Check context.should_stop() inside your loops, and return the best move so far when it is true.",
+    Fault.ILLEGAL_MOVE: "Return one of the strings in position.legal_moves().",
+    Fault.CRASH: "",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    trial: str
+    passed: bool
+    message: str
+    advice: str = ""
+    output: str = ""
+    fault: Fault | None = None
+    start: str | None = None
+    moves: tuple[str, ...] = ()
+    """With `start`, the position in which it failed."""
+
+
+def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules) -> Iterator[Finding]:
+    """A finding for each trial. A player that cannot start is not tried further."""
+    began = time.perf_counter()
+    problem = try_out(spec, game.start(), rules)
+    if problem:
+        message, _, output = problem.partition("\n")
+        yield Finding("starts", False, message, output=output, fault=Fault.CRASH)
+        return
+    yield Finding("starts", True, f"ready in {seconds_text(time.perf_counter() - began)}")
+    with Venue() as venue:
+
+        def play(trial: str, position: Position, side: Side, moves: int) -> Finding:
+            start, opening = position.recipe()
+            first, second = (spec, _OPPONENT) if side is Side.FIRST else (_OPPONENT, spec)
+            played = tuple(MoveRecord(move, "opening") for move in opening)
+            setup = GameSetup(
+                game.name, first, second, limits, start, played, trial, rules, Adjudication(max_moves=moves)
+            )
+            return _judge(trial, setup.play(venue, Observer(), Control()), side, game)
+
+        for situation, text in game.files.bot_trials.items():
+            position = game.start(text)
+            side = position.turn.other if position.must_pass() else position.turn
+            yield play(f"moves {situation}", position, side, _MOVES_IN_A_TRIAL)
+        for side in Side:
+            yield play(f"plays a game as {game.side_names[side]}", game.start(), side, _MOVES_IN_A_GAME)
+
+
+def _judge(trial: str, record: GameRecord, side: Side, game: Game) -> Finding:
+    if (incident := record.incident) and incident.side is side:
+        fault = Fault(record.outcome.reason)
+        return Finding(
+            trial, False, incident.message, _ADVICE[fault], incident.output, fault, record.start, record.moves
+        )
+    own = record.plies[game.start(record.start).turn is not side :: 2]
+    return Finding(trial, True, f"slowest move {seconds_text(max((ply.seconds for ply in own), default=0.0))}")

@@ -1,0 +1,40 @@
+"""Runs a bot's move in this process, under Python's debugger."""
+
+import os
+import pdb
+import random
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from engines.errors import InputError
+from engines.game import Position
+from players.external.bot import write_files
+from players.external.bot_loader import BotError, load_bot
+from players.external.submissions import ENTRY
+from players.limits import Limits
+from players.player import Context
+from players.spec import PlayerSpec
+
+
+def debug_move(spec: PlayerSpec, position: Position, limits: Limits, *, step: bool) -> None:
+    """With `step` the debugger stops where `choose` begins, and otherwise where the bot raises."""
+    if ENTRY not in spec.options:
+        raise InputError(f"{spec.name} is no Python bot that can be debugged")
+    with tempfile.TemporaryDirectory() as name, chdir(folder := Path(name).resolve()):
+        try:
+            player = load_bot(write_files(spec, folder))
+            player.prepare(position.game)
+            context = Context(limits, random.Random(0))
+            if step:
+                target = getattr(player, "function", player.choose)
+                answer = pdb.runcall(target, position, context)
+            else:
+                answer = player.choose(position, context)
+            print(f"choose returned {answer!r}")
+        except BotError as error:
+            raise InputError(str(error).replace(f"{folder}{os.sep}", "")) from None
+        except (Exception, SystemExit) as error:
+            print(f"{type(error).__name__}: {error}", file=sys.stderr)
+            pdb.post_mortem(error.__traceback__)

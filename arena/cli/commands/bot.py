@@ -1,0 +1,109 @@
+"""`arena bot new` and `arena bot check`."""
+
+import shlex
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.options import GameOption, JobsOption, JsonOption, MoveTimeOption
+from engines.catalog import get_game
+from engines.errors import Failure, InputError
+from engines.game import Game
+
+if TYPE_CHECKING:
+    from arena.bots.check import Finding
+
+
+def new(
+    path: Annotated[Path, typer.Argument(help="A .py file, or a folder that gets a bot.py.")] = Path("my_bot.py"),
+    game: GameOption = "reversi",
+) -> None:
+    """Write a working, commented bot."""
+    from arena.bots.template import write_template
+
+    name = get_game(game).name
+    print(f"Wrote {write_template(path)}. Try it: {shlex.join(['arena', 'bot', 'check', str(path), '--game', name])}")
+
+
+def check(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Bots' files or folders, a folder of bots, or a ZIP.")
+    ],
+    game: GameOption = "reversi",
+    move_time: MoveTimeOption = 0.1,
+    startup_time: Annotated[float, typer.Option(help="Seconds for a bot to start.")] = 20.0,
+    memory: Annotated[int, typer.Option(help="Megabytes for a bot.")] = 1024,
+    sandbox: Annotated[bool, typer.Option("--sandbox", help="Run the bots under bubblewrap (Linux).")] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Rerun the first failure in this process, under pdb.")] = False,
+    position: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="With --debug: a forfeited position to rerun.")
+    ] = None,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Try bots under the real referee, and explain each failure. Exits with 1 if any fails."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    import msgspec
+
+    from arena.bots.check import check_player
+    from arena.bots.debug import debug_move
+    from arena.cli.output import print_json
+    from arena.tournament.event import check_jobs, core_count
+    from players.external.sandbox import check_sandbox
+    from players.limits import Limits
+    from players.player import Fault
+    from players.spec_text import parse_entrants
+    from players.venue import HouseRules
+
+    chosen, limits = get_game(game), Limits(move_time)
+    specs, rules = parse_entrants(paths, chosen), HouseRules(startup_time=startup_time, memory=memory, sandbox=sandbox)
+    check_jobs(jobs)
+    if position is not None and not debug:
+        raise InputError("--position belongs to --debug")
+    if debug and (sandbox or len(specs) > 1):
+        raise InputError("--debug runs one bot in this process, outside any sandbox: give one bot, without --sandbox")
+    if sandbox:
+        check_sandbox()
+    if position is not None:
+        debug_move(specs[0], chosen.start(position), limits, step=True)
+        return
+
+    results = []
+    with ThreadPoolExecutor(jobs or core_count()) as pool:
+        checked = pool.map(lambda spec: list(check_player(spec, chosen, limits, rules)), specs)
+        for spec, findings in zip(specs, checked, strict=True):
+            results.append({"name": spec.name, "passed": all(each.passed for each in findings), "findings": findings})
+            if not as_json:
+                _show(spec.name, findings, chosen, in_full=len(specs) == 1)
+    if as_json:
+        print_json({"game": chosen.name, "bots": msgspec.to_builtins(results)})
+    if debug and (failure := next((each for each in findings if not each.passed), None)):
+        debug_move(specs[0], chosen.replay(failure.start, failure.moves), limits, step=failure.fault is not Fault.CRASH)
+    if failed := sum(not result["passed"] for result in results):
+        raise Failure(f"{failed} of {len(results)} failed the check in {chosen.title}")
+
+
+def _show(name: str, findings: list["Finding"], game: Game, *, in_full: bool) -> None:
+    from arena.cli.output import printable
+
+    print(f"{name}: {'passes' if all(each.passed for each in findings) else 'FAILS'} in {game.title}", flush=True)
+    explained = set()
+    for finding in findings:
+        if in_full or not finding.passed:
+            print(printable(f"  {'ok  ' if finding.passed else 'FAIL'} {finding.trial}: {finding.message}"))
+        if not finding.passed and finding.message[:24] not in explained:
+            explained.add(finding.message[:24])
+            where = f"Position: {game.replay(finding.start, finding.moves)}" if finding.start else ""
+            tail = finding.output.rstrip().splitlines()[-12:]
+            if details := "\n".join(filter(None, [finding.advice, where, *(line[:200] for line in tail)])):
+                print(textwrap.indent(printable(details), " " * 7))
+
+
+def register(app: typer.Typer) -> None:
+    group = typer.Typer(help="Write and check Python bots.")
+    group.command()(new)
+    group.command()(check)
+    app.add_typer(group, name="bot", rich_help_panel="Players")
