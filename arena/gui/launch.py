@@ -1,9 +1,74 @@
-"""Opens the window."""
+"""Opens the window, or says why it cannot be opened. Qt by itself would abort."""
 
+import ctypes
+import gc
+import os
+import signal
+import sys
 from pathlib import Path
 
-from engines.errors import Failure
+from arena.match.timing import defer_full_collections
+from engines.errors import Failure, InputError
+
+_WITHOUT_A_SCREEN = "Tournaments and analysis work without a window: see `arena --help`."
+_LIBRARIES = (
+    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 "
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0."
+)
+_DISPLAY_VARIABLES = ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")
 
 
 def open_window(file: Path | None) -> int:
-    raise Failure("this build has no window: see `arena --help`")
+    if file and not file.is_file():
+        raise InputError(f"there is no file {file}, and no such command: see `arena --help`")
+    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        raise Failure(f"there is no display: run this on a desktop, or over `ssh -X`. {_WITHOUT_A_SCREEN}")
+    try:
+        from PySide6.QtCore import QTimer, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise Failure(f"Qt cannot be loaded ({error}). {_LIBRARIES} {_WITHOUT_A_SCREEN}") from None
+
+    qInstallMessageHandler(_explain_fatal_message)
+    application = QApplication(["arena"])
+    qInstallMessageHandler(None)
+
+    from arena.gui.window import MainWindow
+
+    # The threads that talk to workers share the interpreter with painting, which must not wait long for it.
+    sys.setswitchinterval(0.001)
+    window = MainWindow()
+    window.show()
+    if file:
+        window.open_file(file)
+    gc.freeze()
+    defer_full_collections()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    heartbeat = QTimer(application, interval=500)  # Python handles a signal only while it runs
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    return application.exec()
+
+
+def _explain_fatal_message(kind: object, context: object, message: str) -> None:
+    from PySide6.QtCore import QtMsgType
+
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"arena: the window cannot open: {_cause_of_failure()} {_WITHOUT_A_SCREEN}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+def _cause_of_failure() -> str:
+    from PySide6.QtCore import QLibraryInfo
+
+    platform = os.environ.get("QT_QPA_PLATFORM")
+    plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
+    if platform and platform != "xcb":
+        return f"Qt cannot use QT_QPA_PLATFORM={platform}. Unset it, or name another platform."
+    try:
+        ctypes.CDLL(str(plugin))
+    except OSError as error:
+        return f"a system library is missing ({error}). {_LIBRARIES}"
+    return f"the display {os.environ.get('DISPLAY', '')!r} does not answer. Check DISPLAY."

@@ -73,7 +73,6 @@ class GameBegan(Ticketed, frozen=True):
 
 class TurnBegan(Ticketed, frozen=True):
     side: Side
-    clocks: dict[Side, float]
 
 
 class Thinking(Ticketed, frozen=True):

@@ -99,7 +99,7 @@ class Referee:
             self._play(MoveRecord(PASS, "forced"))
             return None
 
-        self._observer.turn_began(side, {side: clock.reading().remaining for side, clock in self._clocks.items()})
+        self._observer.turn_began(side)
         context = self._context_for(side)
         answer = self._ask(self._seats[side].player, context)
         seconds = answer.noticed - context.started if isinstance(answer, Forfeit) else context.elapsed()

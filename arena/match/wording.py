@@ -70,6 +70,11 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds * 1000:.{int(seconds < 0.00995)}f} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
 
 
+def short_seconds(seconds: float) -> str:
+    """For the ticks of an axis."""
+    return f"{seconds * 1000:g} ms" if 0 < seconds < 0.1 else f"{seconds:g} s"
+
+
 def rough_duration(seconds: float) -> str:
     """An estimate, such as "4 minutes"."""
     for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):

@@ -64,8 +64,8 @@ class Relay(Observer):
     def preparing(self, side: Side, share: float) -> None:
         self._outbox.send(messages.Preparing(self._work.ticket, self._work.setup.spec_of(side).name, share))
 
-    def turn_began(self, side: Side, clocks: dict[Side, float]) -> None:
-        self._outbox.send(messages.TurnBegan(self._work.ticket, side, clocks))
+    def turn_began(self, side: Side) -> None:
+        self._outbox.send(messages.TurnBegan(self._work.ticket, side))
 
     def thinking(self, search: Sequence[Info]) -> None:
         self._outbox.hold(messages.Thinking(self._work.ticket, tuple(search)))

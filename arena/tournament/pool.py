@@ -33,13 +33,16 @@ class Task:
 
 
 class Pool:
-    def __init__(self, open_station: OpenStation, on_report: OnReport, size: int) -> None:
+    def __init__(
+        self, open_station: OpenStation, on_report: OnReport, on_closed: Callable[[int], None], size: int
+    ) -> None:
         self._open_station = open_station
         self._on_report = on_report
+        self._on_closed = on_closed
+        self._numbers: dict[Station, int] = {}
         self.size = size
         self._paused = False
         self._in_hand: dict[Station, deque[Task]] = {}
-        self._closed: list[Station] = []
         self.tickets = itertools.count(1)
 
     def has_room(self) -> bool:
@@ -57,9 +60,13 @@ class Pool:
         if station is None:
             station = self._open_station(self._on_report)
             station.send(SetPaused(self._paused))
+            self._numbers[station] = len(self._numbers)
         self._in_hand[station] = deque(tasks)
         for task in tasks:
             station.send(task.order)
+
+    def number_of(self, station: Station) -> int:
+        return self._numbers[station]
 
     def current(self, station: Station) -> Task | None:
         held = self._in_hand.get(station)
@@ -71,7 +78,7 @@ class Pool:
 
     def lose(self, station: Station) -> list[Task]:
         """Forget a dead station, and return what it had in hand."""
-        station.close()
+        self._retire(station)
         return list(self._in_hand.pop(station, ()))
 
     def trim(self) -> None:
@@ -79,8 +86,7 @@ class Pool:
         for station in [station for station, held in self._in_hand.items() if not held]:
             if len(self._in_hand) > self.size:
                 del self._in_hand[station]
-                station.close()
-                self._closed.append(station)
+                self._retire(station)
 
     def set_paused(self, paused: bool) -> None:
         self._paused = paused
@@ -94,9 +100,12 @@ class Pool:
                 station.send(command)
 
     def close(self) -> None:
-        stations = [*self._in_hand, *self._closed]
         self._in_hand.clear()
-        for station in stations:
+        for station in self._numbers:
             station.close()
-        for station in stations:
+        for station in self._numbers:
             station.join()
+
+    def _retire(self, station: Station) -> None:
+        station.close()
+        self._on_closed(self._numbers[station])

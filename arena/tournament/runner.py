@@ -45,6 +45,8 @@ class Listener:
     def game_report(self, station: int, order: PlayGame, report: Report) -> None:
         """With `watches_games`. `station` is the same for games that follow one another on a worker."""
 
+    def station_closed(self, station: int) -> None: ...
+
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None: ...
 
     def standings_changed(self, standings: Standings) -> None:
@@ -67,7 +69,7 @@ class Runner:
         self._name = name
         self._listener = listener or Listener()
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._pool = Pool(open_station, self._post_report, jobs or 0)
+        self._pool = Pool(open_station, self._post_report, self._listener.station_closed, jobs or 0)
         self._stopping = False
         self._waiting: deque[list[Task]] = deque()
         """Work that was made, and could not be handed out or has come back."""
@@ -190,7 +192,7 @@ class Runner:
     def _receive(self, station: Station, report: Report) -> None:
         task = self._pool.current(station)
         if task and isinstance(task.order, PlayGame) and self._listener.watches_games:
-            self._listener.game_report(id(station), task.order, report)
+            self._listener.game_report(self._pool.number_of(station), task.order, report)
         match report:
             case WorkerLost():
                 self._take_back(self._pool.lose(station), report.cause)

@@ -209,6 +209,14 @@ class Store:
             for row in self._query(f"SELECT entrant, {sums} FROM {source} GROUP BY 1", event.id)
         }
 
+    def records_by_name(self) -> dict[str, tuple[int, int, int]]:
+        """Wins, draws and losses over all events."""
+        totals = """SELECT name, sum(winner IS side), sum(winner IS NULL), sum(winner IS NOT NULL AND winner != side)
+            FROM (SELECT event, first_seat AS seat, 'first' AS side, winner FROM games WHERE superseded = 0
+                UNION ALL SELECT event, second_seat, 'second', winner FROM games WHERE superseded = 0)
+            JOIN entrants USING (event, seat) WHERE NOT entrants.superseded GROUP BY name"""
+        return {name: (wins, draws, losses) for name, wins, draws, losses in self._query(totals)}
+
     def _query(self, sql: str, *values: object) -> list[Any]:
         with self._database.reading() as connection:
             return connection.execute(sql, values).fetchall()

@@ -1,13 +1,36 @@
 """An event's standings in words, and as the object that `--json` prints."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
-from arena.match.wording import plural
-from arena.tournament.standings import MatchFigures, Standings
+from arena.match.wording import count_text, plural, points_text
+from arena.tournament.standings import MatchFigures, PlayerStanding, Standings
 from arena.tournament.store import StoredEvent
 from engines.catalog import get_game
+
+CELLS: dict[str, Callable[[PlayerStanding], str]] = {
+    "#": lambda player: str(player.rank or ""),
+    "Player": lambda player: player.name,
+    "Games": lambda player: f"{player.games:,}",
+    "Won": lambda player: f"{player.wins:,}",
+    "Drawn": lambda player: f"{player.draws:,}",
+    "Lost": lambda player: f"{player.losses:,}",
+    "Points": lambda player: points_text(player.points),
+    "Bye": lambda player: f"+{points_text(player.bye_points)}" if player.byes else "",
+    "Tie-break": lambda player: "" if player.tie_break is None else f"{player.tie_break:.10g}",
+    "Margin": lambda player: "" if player.margin is None else f"{player.margin:+}",
+    "Elo": lambda player: "" if player.elo is None else f"{round(player.elo):+}",
+    "±": lambda player: "" if player.elo_error is None else f"{player.elo_error:.0f}",
+    "Depth": lambda player: "" if player.mean_depth is None else f"{player.mean_depth:.1f}",
+    "Nodes/s": lambda player: "" if player.nodes_per_second is None else count_text(player.nodes_per_second),
+    "Time": lambda player: "" if player.time_used is None else f"{player.time_used:.0%}",
+    "As first": lambda player: f"{points_text(player.as_first.points)}/{player.as_first.games}",
+    "As second": lambda player: f"{points_text(player.as_second.points)}/{player.as_second.games}",
+    "Forfeits": lambda player: ", ".join(f"{count} {fault}" for fault, count in sorted(player.forfeits.items())),
+}
+"""A player's figures by column heading, as every table of standings shows them."""
 
 
 def describe_event(event: StoredEvent) -> str:

@@ -17,8 +17,9 @@ from players.external.program import PROGRAM_OPTIONS, complete_program
 from players.player import Context, Fault, Forfeit, Info, Resign
 from players.spec import Kind
 
+_NUDGE_SECONDS = 0.5
 _FEATURE_SECONDS = 2.0
-_SILENT_SECONDS = 8.0
+_SILENT_SECONDS = 5.0
 """The protocol allows two seconds for features, but some engines load for longer before their first word."""
 _SECONDS_TO_MOVE_AFTER_A_CLAIM = 1.0
 _MATE = 100_000
@@ -38,6 +39,8 @@ class XBoardEngine(Engine):
         patient = Wait.for_start(self.rules, "finish loading with `feature done=1`")
         brief = Wait(min(patient.until, time.perf_counter() + _SILENT_SECONDS), "")
         self.child.send("xboard", "protover 2")
+        self.child.collect(_NUDGE_SECONDS, at_most=1)
+        self.child.send("easy")  # GNU Chess says nothing before it, and loses commands that come with `protover`
         while self._features.get("done") != "1":
             try:
                 line = self.child.read_line(patient if "done" in self._features else brief)

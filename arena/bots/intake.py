@@ -1,0 +1,32 @@
+"""Turns the files that a user drops or picks into players."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from engines.catalog import all_games
+from engines.errors import InputError
+from engines.game import Game
+from players.external.discovery import recognise
+from players.spec import Kind
+from players.spec_text import parse_entrants
+
+
+def games_of(kind: Kind) -> list[Game]:
+    return [game for game in all_games() if game.name in (kind.games or [game.name])]
+
+
+def players_in(paths: Iterable[str]) -> tuple[list[tuple[str, str]], list[str]]:
+    """(name, SPEC) for each bot and engine, and a message for each path that gave none."""
+    players, problems = [], []
+    for text in paths:
+        path = Path(text)
+        try:
+            if path.is_file() and path.suffix.lower() not in (".py", ".zip") and os.access(path, os.X_OK):
+                players.append(recognise(path))
+            else:
+                specs = parse_entrants([text], all_games()[0])
+                players += [(path.parent.name if spec.name == "bot" else spec.name, spec.text) for spec in specs]
+        except InputError as error:
+            problems.append(str(error))
+    return players, problems

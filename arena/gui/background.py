@@ -1,0 +1,79 @@
+"""Work off the window's thread, with its result delivered back on it."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engines.errors import Failure, InputError
+
+Result = TypeVar("Result")
+
+
+class Courier(QObject):
+    """Runs functions on its owner's thread, whichever thread posts them."""
+
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, action: Callable[[], object]) -> None:
+        with suppress(RuntimeError):  # the window has closed
+            self._posted.emit(action)
+
+    def _deliver(self, action: Callable[[], object]) -> None:
+        action()
+
+
+class Errand(Courier):
+    """One kind of background work. Only the latest request is answered."""
+
+    def __init__(self, parent: QObject, on_error: Callable[[str], object]) -> None:
+        super().__init__(parent)
+        self._on_error = on_error
+        self._latest: object = None
+        self._thread: threading.Thread | None = None
+
+    @property
+    def is_pending(self) -> bool:
+        return self._latest is not None
+
+    def start(self, work: Callable[[], Result], on_done: Callable[[Result], object]) -> None:
+        request = self._latest = object()
+
+        def answer(action: Callable[[], object]) -> None:
+            if request is self._latest:
+                self._latest = None
+                action()
+
+        def run() -> None:
+            try:
+                result = work()
+            except Exception as error:
+                message = _message_of(error)
+                self.post(lambda: answer(lambda: self._on_error(message)))
+            else:
+                self.post(lambda: answer(lambda: on_done(result)))
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._latest = None
+
+    def join(self) -> None:
+        self.cancel()
+        if self._thread:
+            self._thread.join()
+
+
+def _message_of(error: Exception) -> str:
+    if isinstance(error, InputError | Failure):
+        return str(error)
+    traceback.print_exception(error)
+    return f"unexpected {type(error).__name__}: {error}"

@@ -1,0 +1,96 @@
+"""What the board view asks of a game's painter. It assumes neither a grid nor one click a move."""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from engines.game import Game, Move, Piece, Position, Side
+
+Route = tuple[str, ...]
+"""The targets that are clicked, in order, to enter a move. Most are squares."""
+
+
+@dataclass
+class Scene:
+    position: Position
+    pieces: Mapping[str, Piece]
+    before: Mapping[str, Piece]
+    """The pieces from which the board is animating."""
+    progress: float = 1.0
+    entered: Route = ()
+    """The clicks so far of a move that needs more."""
+    targets: set[str] = field(default_factory=set)
+    """What can be clicked next."""
+    hovered: str | None = None
+    dragged_to: QPointF | None = None
+    """Where the piece on `entered[0]` is being held."""
+
+
+class BoardPainter(ABC):
+    drags = False
+    """Whether the first target of a route holds a piece that can be dragged to the second."""
+    turns_to_player = False
+    """Whether the side of the person playing belongs at the bottom."""
+    side_colours: Mapping[Side, QColor]
+
+    def __init__(self) -> None:
+        self.rect = QRectF()
+        self.flipped = False
+        self.is_thumbnail = False
+
+    @abstractmethod
+    def routes(self, position: Position, move: Move) -> list[Route]: ...
+
+    @abstractmethod
+    def target_at(self, point: QPointF, entered: Route) -> str | None: ...
+
+    @abstractmethod
+    def target_rect(self, target: str, entered: Route = ()) -> QRectF: ...
+
+    @abstractmethod
+    def paint_board(self, painter: QPainter) -> None:
+        """What never changes. The view keeps it as a picture."""
+
+    @abstractmethod
+    def paint_scene(self, painter: QPainter, scene: Scene) -> None: ...
+
+    @abstractmethod
+    def tally(self, position: Position, side: Side) -> str:
+        """For the side's player card: its discs, or what it has captured."""
+
+
+class GridPainter(BoardPainter):
+    """For a board of 8×8 squares named a1 to h8."""
+
+    rows_from_top: str
+
+    @property
+    def grid(self) -> QRectF:
+        return self.rect
+
+    @property
+    def cell(self) -> float:
+        return self.grid.width() / 8
+
+    def square_at(self, column: int, row: int) -> str:
+        column, row = (7 - column, 7 - row) if self.flipped else (column, row)
+        return "abcdefgh"[column] + self.rows_from_top[row]
+
+    def target_at(self, point: QPointF, entered: Route) -> str | None:
+        column, row = (point.x() - self.grid.left()) // self.cell, (point.y() - self.grid.top()) // self.cell
+        return self.square_at(int(column), int(row)) if 0 <= column < 8 and 0 <= row < 8 else None
+
+    def target_rect(self, target: str, entered: Route = ()) -> QRectF:
+        column, row, grid = "abcdefgh".index(target[0]), self.rows_from_top.index(target[1]), self.grid
+        column, row = (7 - column, 7 - row) if self.flipped else (column, row)
+        cell = grid.width() / 8
+        return QRectF(grid.left() + column * cell, grid.top() + row * cell, cell, cell)
+
+
+def painter_for(game: Game) -> BoardPainter:
+    painter: BoardPainter = importlib.import_module(f"{__package__}.{game.name}").Painter()
+    return painter

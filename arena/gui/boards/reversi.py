@@ -1,0 +1,99 @@
+"""The Reversi board."""
+
+import math
+from types import MappingProxyType
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from arena.gui.boards.painter import GridPainter, Route, Scene
+from arena.gui.theme import sized, tint
+from engines.game import PASS, Move, Position, Side
+
+_FRAME, _FELT, _LINES, _COORDINATES, _LAST_MOVE = "#23272b", "#2f8f62", "#1d6243", "#a4abb3", "#e5533d"
+_DISC_SHARE = 0.85
+
+
+class Painter(GridPainter):
+    rows_from_top = "12345678"
+    side_colours = MappingProxyType({Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")})
+
+    @property
+    def grid(self) -> QRectF:
+        frame = self.rect.width() * (0.015 if self.is_thumbnail else 0.04)
+        cell = (self.rect.width() - 2 * frame) // 8  # whole pixels keep the lines sharp
+        inset = (self.rect.width() - 8 * cell) // 2
+        return QRectF(self.rect.left() + inset, self.rect.top() + inset, 8 * cell, 8 * cell)
+
+    def routes(self, position: Position, move: Move) -> list[Route]:
+        return [] if move == PASS else [(move,)]
+
+    def tally(self, position: Position, side: Side) -> str:
+        count = sum(piece.side is side for piece in position.pieces().values())
+        return f"{count} disc{'' if count == 1 else 's'}"
+
+    def paint_board(self, painter: QPainter) -> None:
+        grid, cell = self.grid, self.cell
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(_FRAME))
+        painter.drawRoundedRect(self.rect, 6, 6)
+        painter.fillRect(grid, QColor(_FELT))
+        painter.setBrush(QColor(_LINES))
+        for column in (2, 6):
+            for row in (2, 6):
+                centre = grid.topLeft() + QPointF(column * cell + 0.5, row * cell + 0.5)
+                painter.drawEllipse(centre, cell * 0.06, cell * 0.06)
+        painter.setPen(QPen(QColor(_LINES), 1, c=Qt.PenCapStyle.FlatCap))
+        for line in range(1, 8):
+            x, y = grid.left() + line * cell + 0.5, grid.top() + line * cell + 0.5
+            painter.drawLines([QLineF(x, grid.top(), x, grid.bottom()), QLineF(grid.left(), y, grid.right(), y)])
+        if self.is_thumbnail:
+            return
+        frame, centred = grid.left() - self.rect.left(), Qt.AlignmentFlag.AlignCenter
+        painter.setPen(QColor(_COORDINATES))
+        painter.setFont(sized(painter.font(), frame * 0.52))
+        for index in range(8):
+            letter, digit = tuple(self.square_at(index, index))
+            painter.drawText(QRectF(grid.left() + index * cell, self.rect.top(), cell, frame), centred, letter)
+            painter.drawText(QRectF(self.rect.left(), grid.top() + index * cell, frame, cell), centred, digit)
+
+    def paint_scene(self, painter: QPainter, scene: Scene) -> None:
+        position, cell = scene.position, self.cell
+        radius = cell * _DISC_SHARE / 2
+        painter.setPen(Qt.PenStyle.NoPen)
+        for square in {*scene.pieces, *scene.before}:
+            old, new = scene.before.get(square), scene.pieces.get(square)
+            if old and new:
+                turning = 1.0 if old == new else math.cos(math.pi * scene.progress)
+                self._disc(painter, square, self.side_colours[(old if turning > 0 else new).side], radius, abs(turning))
+            elif piece := old or new:
+                size = min(1.0, 2 * scene.progress) if new else 1 - scene.progress
+                self._disc(painter, square, self.side_colours[piece.side], radius * size)
+
+        own = self.side_colours[position.turn].name()
+        for square in scene.targets:
+            self._disc(painter, square, tint(own, 0.4), cell * 0.09)
+        if scene.hovered in scene.targets:
+            for square, piece in position.play(scene.hovered).pieces().items():
+                if square == scene.hovered:
+                    self._disc(painter, square, tint(own, 0.55), radius)
+                elif piece != scene.pieces[square]:
+                    self._disc(painter, square, tint(own, 0.55), cell * 0.17)
+
+        passed = position.previous if position.last_move == PASS else None
+        if last_move := (passed or position).last_move:
+            self._disc(painter, last_move, QColor(_LAST_MOVE), cell * 0.075)
+        if passed and not self.is_thumbnail:
+            self._announce(painter, f"{position.game.side_names[passed.turn]} passes")
+
+    def _disc(self, painter: QPainter, square: str, colour: QColor, radius: float, width: float = 1.0) -> None:
+        painter.setBrush(colour)
+        painter.drawEllipse(self.target_rect(square).center() + QPointF(0.5, 0.5), radius * width, radius)
+
+    def _announce(self, painter: QPainter, text: str) -> None:
+        """In the frame, where it hides no square."""
+        height = self.rect.bottom() - self.grid.bottom()
+        painter.setFont(sized(painter.font(), height * 0.6, bold=True))
+        painter.setPen(QColor("#ffd479"))
+        area = QRectF(self.rect.left(), self.grid.bottom(), self.rect.width(), height)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)

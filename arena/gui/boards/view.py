@@ -1,0 +1,153 @@
+"""The board: it shows a position, animates to the next, and reports the move that the user enters."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.boards.painter import BoardPainter, Route, Scene, painter_for
+from engines.game import Move, Position
+
+ANIMATION_MILLISECONDS = 200
+_DRAG_PIXELS = 4
+
+
+class BoardView(QWidget):
+    """It is handed the moves that may be entered, and referees nothing."""
+
+    move_entered = Signal(str)
+
+    def __init__(self, position: Position, *, is_thumbnail: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName("Board")
+        self.setMouseTracking(not is_thumbnail)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, is_thumbnail)
+        self._is_thumbnail = is_thumbnail
+        self.scene = Scene(position, position.pieces(), position.pieces())
+        self.painter: BoardPainter = painter_for(position.game)
+        self._routes: dict[Route, Move] = {}
+        self._background: QPixmap | None = None
+        self._pressed_at: QPointF | None = None
+        self._was_selected = False
+        self._was_dropped = False
+        self._animation = QVariantAnimation(self, duration=ANIMATION_MILLISECONDS)
+        self._animation.setStartValue(0.0)
+        self._animation.setEndValue(1.0)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutQuad)
+        self._animation.valueChanged.connect(self._animate)
+        self._fit()
+
+    def show_position(self, position: Position, moves: Sequence[Move] = (), *, animate: bool = True) -> None:
+        old = self.scene
+        if position.game is not old.position.game:
+            self.painter, animate = painter_for(position.game), False
+            self._fit()
+        if position is not old.position:
+            pieces = position.pieces()
+            if pieces == old.pieces and animate:  # a pass must not cut short the move before it
+                self.scene = Scene(position, pieces, old.before, old.progress, hovered=old.hovered)
+            else:
+                self.scene = Scene(position, pieces, pieces, hovered=old.hovered)
+                self._animation.stop()
+                if animate and self.isVisible() and not self._was_dropped:
+                    self.scene.before, self.scene.progress = old.pieces, 0.0
+                    self._animation.start()
+            self.setAccessibleDescription(str(position) if not self._is_thumbnail else "")
+        routes = {route: move for move in moves for route in self.painter.routes(position, move)}
+        if routes != self._routes or position is not old.position:
+            self._routes = routes
+            self._select(())
+
+    def set_flipped(self, flipped: bool) -> None:
+        self.painter.flipped = flipped
+        self._fit()
+
+    def point_of(self, target: str) -> QPoint:
+        return self.painter.target_rect(target, self.scene.entered).center().toPoint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._background is None or self._background.devicePixelRatio() != ratio:
+            self._background = QPixmap(self.size() * ratio)
+            self._background.setDevicePixelRatio(ratio)
+            self._background.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._background) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setFont(self.font())
+                self.painter.paint_board(painter)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._background)
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            self.painter.paint_scene(painter, self.scene)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        target = self._target_at(event) if event.button() == Qt.MouseButton.LeftButton else None
+        self._was_selected = self.scene.entered == (target,)
+        self._click(target)
+        if self.painter.drags and len(self.scene.entered) == 1:
+            self._pressed_at = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        scene, hovered = self.scene, self._target_at(event)
+        if self._pressed_at and (event.position() - self._pressed_at).manhattanLength() > _DRAG_PIXELS:
+            scene.dragged_to = event.position()
+        if hovered != scene.hovered or scene.dragged_to:
+            scene.hovered = hovered
+            self.setCursor(
+                Qt.CursorShape.PointingHandCursor if hovered in scene.targets else Qt.CursorShape.ArrowCursor
+            )
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is None:
+            return
+        target, entered = self._target_at(event), self.scene.entered
+        if (target,) == entered:
+            self._select(() if self._was_selected else entered)
+        else:
+            self._was_dropped = True  # the piece is there already, and should not slide
+            self._click(target if target in self.scene.targets else None)
+            self._was_dropped = False
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.scene.hovered = None
+        self.update()
+
+    def _target_at(self, event: QMouseEvent) -> str | None:
+        return self.painter.target_at(event.position(), self.scene.entered)
+
+    def _click(self, target: str | None) -> None:
+        """Go on with the move that is being entered, or else begin another."""
+        for route in ((*self.scene.entered, target), (target,)) if target else ():
+            if route in self._routes:
+                move = self._routes[route]
+                self._select(())
+                self.move_entered.emit(move)
+                return
+            if any(known[: len(route)] == route for known in self._routes):
+                self._select(route)
+                return
+        self._select(())
+
+    def _select(self, entered: Route) -> None:
+        self._pressed_at = self.scene.dragged_to = None
+        self.scene.entered = entered
+        self.scene.targets = {route[len(entered)] for route in self._routes if route[: len(entered)] == entered}
+        self.update()
+
+    def _animate(self, progress: float) -> None:
+        self.scene.progress = progress
+        if progress == 1:
+            self.scene.before = self.scene.pieces
+        self.update()
+
+    def _fit(self) -> None:
+        side = max(32, min(self.width(), self.height()))
+        self.painter.rect = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
+        self.painter.is_thumbnail = self._is_thumbnail
+        self._background = None
+        self.update()

@@ -1,0 +1,135 @@
+"""Who scored what against whom: the crosstable, or a knockout's bracket."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from arena.gui import theme
+from arena.gui.tables import ALIGNMENT, BACKGROUND, DISPLAY, LEFT, RIGHT, TOOLTIP, TOP, Index, plain_table
+from arena.gui.widgets import tooltip
+from arena.match.wording import points_text
+from arena.tournament.schedules.knockout import Tie
+from arena.tournament.standings import PlayerStanding, Standings
+
+_MAX_NAME = 24
+_BOX_WIDTH, _BOX_HEIGHT, _COLUMN_GAP, _ROW_GAP = 184, 52, 40, 12
+
+
+class _CrossModel(QAbstractTableModel):
+    standings: Standings | None = None
+    players: tuple[PlayerStanding, ...] = ()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.players)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return len(self.players)
+
+    def data(self, index: Index, role: int = DISPLAY) -> object:
+        if role == ALIGNMENT:
+            return Qt.AlignmentFlag.AlignCenter
+        if role not in (DISPLAY, BACKGROUND, TOOLTIP) or self.standings is None:
+            return None
+        player, opponent = self.players[index.row()], self.players[index.column()]
+        balance = self.standings.between(player.seat, opponent.seat)
+        if balance is None:
+            return QColor(theme.tokens.raised) if role == BACKGROUND and player is opponent else None
+        if role == DISPLAY:
+            return f"{points_text(balance.points)} / {balance.games}"
+        if role == TOOLTIP:
+            return tooltip(f"{player.name} against {opponent.name}: +{balance.wins} ={balance.draws} −{balance.losses}")
+        lead = 2 * balance.points / balance.games - 1
+        return theme.tint(theme.tokens.accent if lead > 0 else theme.tokens.loss, 0.5 * abs(lead))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if role != DISPLAY:
+            return tooltip(self.players[section].name) if role == TOOLTIP else None
+        name = self.players[section].name
+        if orientation == Qt.Orientation.Horizontal:
+            return name[:10] if len(self.players) <= 8 else str(section + 1)
+        return f"{section + 1}  {name[:_MAX_NAME]}{'…' * (len(name) > _MAX_NAME)}  "
+
+
+class Crosstable(QTableView):
+    opened = Signal(int, int)
+    """With the two seats of a cell."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _CrossModel(self)
+        self.setModel(self._model)
+        plain_table(self, "Crosstable", 36)
+        self.setShowGrid(True)
+        self.verticalHeader().show()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        for signal in (self.clicked, self.activated):
+            signal.connect(self._open)
+
+    def show_standings(self, standings: Standings) -> None:
+        model, players = self._model, tuple(player for player in standings.players if player.problem is None)
+        if len(players) != len(model.players):
+            model.beginResetModel()
+            model.standings, model.players = standings, players
+            model.endResetModel()
+        model.standings, model.players = standings, players
+        self.horizontalHeader().setDefaultSectionSize(96 if len(players) <= 8 else 72)
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def _open(self, index: QModelIndex) -> None:
+        self.opened.emit(self._model.players[index.row()].seat, self._model.players[index.column()].seat)
+
+
+class Bracket(QWidget):
+    opened = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Bracket")
+        self._rounds: list[list[Tie]] = []
+        self._names: dict[int, str] = {}
+
+    def show_standings(self, standings: Standings) -> None:
+        self._rounds, self._names = standings.bracket or [], standings.names()
+        ties = len(self._rounds[0]) if self._rounds else 0
+        self.setMinimumSize(len(self._rounds) * (_BOX_WIDTH + _COLUMN_GAP), ties * (_BOX_HEIGHT + _ROW_GAP))
+        self.update()
+
+    def box(self, round: int, index: int) -> QRectF:
+        middle = (index + 0.5) * 2**round * (_BOX_HEIGHT + _ROW_GAP)
+        return QRectF(round * (_BOX_WIDTH + _COLUMN_GAP) + 0.5, middle - _BOX_HEIGHT / 2 + 0.5, _BOX_WIDTH, _BOX_HEIGHT)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for number, ties in enumerate(self._rounds):
+            for index, tie in enumerate(ties):
+                if tie.pairings and self.box(number, index).contains(event.position()):
+                    self.opened.emit(*tie.seats)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number, ties in enumerate(self._rounds):
+                for index, tie in enumerate(ties):
+                    box = self.box(number, index)
+                    painter.setPen(QColor(theme.tokens.faint))
+                    if number + 1 < len(self._rounds):
+                        x, y, next_y = box.right(), box.center().y(), self.box(number + 1, index // 2).center().y()
+                        bend = x + _COLUMN_GAP / 2
+                        corners = (x, y), (bend, y), (bend, next_y), (x + _COLUMN_GAP, next_y)
+                        painter.drawPolyline(QPolygonF([QPointF(*corner) for corner in corners]))
+                    if box.intersects(QRectF(event.rect())):
+                        self._paint_tie(painter, box, tie, "bye" if number == 0 else "")
+
+    def _paint_tie(self, painter: QPainter, box: QRectF, tie: Tie, nobody: str) -> None:
+        painter.setPen(QColor(theme.tokens.line))
+        painter.setBrush(QColor(theme.tokens.window))
+        painter.drawRoundedRect(box, 6, 6)
+        for half, (seat, points) in enumerate(zip(tie.seats, tie.points, strict=True)):
+            won = seat is not None and seat == tie.winner
+            area = QRectF(box.left() + 10, box.top() + 3 + half * 23, box.width() - 20, 23)
+            painter.setFont(theme.sized(self.font(), 13, bold=won))
+            painter.setPen(QColor(theme.tokens.text if won or tie.winner is None else theme.tokens.muted))
+            name = nobody if seat is None else self._names[seat]
+            painter.drawText(area, LEFT, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 128))
+            if tie.pairings:
+                painter.drawText(area, RIGHT, points_text(points))

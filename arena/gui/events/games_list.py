@@ -1,0 +1,75 @@
+"""An event's games, all or those of one player or one pairing."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.tables import Column, Table
+from arena.gui.widgets import Elided, button, column, row
+from arena.match.wording import describe_outcome, plural, result_text
+from arena.tournament.results import GameRow
+from engines.game import Game, Outcome, Side
+
+
+class GamesList(QWidget):
+    opened = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._game: Game | None = None
+        self._names: dict[int, str] = {}
+        self._all: list[GameRow] = []
+        self._shown: list[GameRow] = []
+        self._duplicates: set[int] = set()
+        self._seats: set[int] = set()
+        self.table = Table(
+            "Games",
+            [
+                Column(
+                    "Round", lambda game: f"{game.round + 1}.{game.pair + 1}", 64, is_muted=True, hint="Round and pair"
+                ),
+                Column("First", lambda game: self._names[game.first]),
+                Column("Result", lambda game: result_text(game.winning_side), 64),
+                Column("Second", lambda game: self._names[game.second]),
+                Column("Ending", self._ending, 280, is_muted=True),
+                Column("Plies", lambda game: str(game.plies), 56, is_number=True),
+            ],
+        )
+        self.table.opened.connect(self.opened)
+        self.title, self._all_button = Elided(role="heading"), button("Show all", self.filter)
+        self.setLayout(column(row(self.title, self._all_button, grow=self.title), self.table))
+
+    def show_games(self, game: Game, names: dict[int, str], rows: list[GameRow], duplicates: set[int]) -> None:
+        self.table.show_rows([])
+        self._game, self._names, self._all, self._duplicates = game, names, list(rows), set(duplicates)
+        for section, side in ((1, Side.FIRST), (3, Side.SECOND)):
+            self.table.source.columns[section] = Column(game.side_names[side], self.table.source.columns[section].text)
+        self.filter(*(seat for seat in self._seats if seat in names))
+
+    def add(self, games: Iterable[tuple[GameRow, bool]]) -> None:
+        for game, is_duplicate in games:
+            if self._all and game.id <= self._all[-1].id:
+                continue  # it was stored before the list was read
+            self._all.append(game)
+            if self._seats <= {game.first, game.second}:
+                self._shown.append(game)
+            if is_duplicate:
+                self._duplicates.add(game.id)
+        self._show()
+
+    def filter(self, *seats: int) -> None:
+        self._seats = wanted = set(seats)
+        self._shown = [game for game in self._all if wanted <= {game.first, game.second}] if seats else list(self._all)
+        self._show()
+
+    def _show(self) -> None:
+        self.table.show_rows(self._shown)
+        whose = " and ".join(self._names[seat] for seat in sorted(self._seats))
+        self.title.setText(plural(len(self._shown), "game") + (f" of {whose}" if whose else ""))
+        self._all_button.setVisible(bool(whose))
+
+    def _ending(self, game: GameRow) -> str:
+        assert self._game
+        text = describe_outcome(self._game, Outcome(game.winning_side, game.reason, game.margin))
+        return f"{text} (duplicate)" if game.id in self._duplicates else text

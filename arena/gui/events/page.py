@@ -1,0 +1,207 @@
+"""The list of events, and beside it the set-up, an event, or one of its games."""
+
+from functools import partial
+
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from arena.gui.background import Errand
+from arena.gui.events.actions import EventActions
+from arena.gui.events.event_view import EventView
+from arena.gui.events.game_screen import GameScreen
+from arena.gui.events.run import EventRun
+from arena.gui.events.setup import SetupView
+from arena.gui.widgets import Notice, button, column, holder, label, padded, row
+from arena.match.live import LiveGame
+from arena.match.wording import plural
+from arena.roster import Roster
+from arena.tournament.entry import Plan
+from arena.tournament.event import core_count
+from arena.tournament.results import GameRow
+from arena.tournament.standings import Standings, standings_of
+from arena.tournament.state import EventState
+from arena.tournament.store import Store, StoredEvent
+from engines.catalog import get_game
+
+_POLL_MILLISECONDS = 66
+_MAX_CONTENT_WIDTH = 1800
+
+
+class TournamentsPage(QWidget):
+    def __init__(self, settings: QSettings, roster: Roster) -> None:
+        super().__init__()
+        self.runs: dict[int, EventRun] = {}
+        self._events: list[StoredEvent] = []
+        self.game_screen: GameScreen | None = None
+        self._offered_tickets: set[tuple[int, int]] = set()
+
+        self.setup, self.view = SetupView(settings, roster), EventView()
+        self.list, self._list_notice = QListWidget(), Notice()
+        self._empty = label(
+            "Your tournaments will be listed here. Press Start to try the one that is set up.", "muted", wrap=True
+        )
+        self.new_button = button("New tournament", self.show_setup)
+        self._content, self._outer = QStackedWidget(), QStackedWidget()
+        self._lay_out()
+
+        self._listing, self._loading = Errand(self, self._list_notice.say), Errand(self, self._list_notice.say)
+        self._storing, self._replaying = Errand(self, self.setup.show_refusal), Errand(self, self.view.notice.say)
+        self.commands = EventActions(self, self.view.notice.say)
+        self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._connect()
+
+    def show_setup(self) -> SetupView:
+        self._loading.cancel()
+        self.list.setCurrentRow(-1)
+        self._content.setCurrentWidget(self.setup)
+        self._outer.setCurrentIndex(0)
+        return self.setup
+
+    def open_event(self, name: str, error: str = "") -> None:
+        def read() -> tuple[EventState, Standings]:
+            with Store() as store:
+                state = EventState(store, store.event(name), keep_rows=True)
+                return state, standings_of(state, store.efforts(state.event))
+
+        self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
+
+    def shut_down(self) -> None:
+        for run in self.runs.values():
+            run.runner.stop()
+        for run in self.runs.values():
+            run.shut_down()
+        self.runs.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read_list()
+        if self.runs:
+            self._poll_timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._poll_timer.stop()
+
+    def _lay_out(self) -> None:
+        self.list.setAccessibleName("Tournaments")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side = holder(column(self.new_button, self._list_notice, self._empty, self.list, grow=self.list))
+        side.setFixedWidth(200)
+        for page in (self.setup, self.view):
+            self._content.addWidget(page)
+        self._content.setMaximumWidth(_MAX_CONTENT_WIDTH)
+        self._outer.addWidget(holder(padded(row(side, self._content, grow=self._content, spacing=16), 16)))
+        self.setLayout(column(self._outer))
+
+    def _connect(self) -> None:
+        self._poll_timer.timeout.connect(self._poll)
+        self.list.currentRowChanged.connect(
+            lambda index: self.open_event(self._events[index].name) if index >= 0 else None
+        )
+        self.setup.planned.connect(self._store)
+        self.view.wall.opened.connect(self._watch)
+        self.view.games.opened.connect(self._replay)
+        self.view.resume_requested.connect(lambda: self.commands.resume(self._shown_event()))
+        self.view.menu.aboutToShow.connect(
+            lambda: self.commands.fill(self.view.menu, self._shown_event(), is_running=self.view.run is not None)
+        )
+        self.commands.ready_to_resume.connect(lambda event: self._run(event, self.view.jobs.value()))
+        self.commands.changed.connect(lambda name: self.open_event(name) if name else self.show_setup())
+        self.commands.changed.connect(self._read_list)
+        self.commands.exported.connect(lambda path: self.view.progress_text.setText(f"Exported to {path[-60:]}"))
+
+    def _shown_event(self) -> StoredEvent:
+        assert self.view.standings
+        return self.view.standings.event
+
+    def _read_list(self) -> None:
+        def read() -> list[StoredEvent]:
+            with Store() as store:
+                return store.events()
+
+        self._listing.start(read, self._show_list)
+
+    def _show_list(self, events: list[StoredEvent]) -> None:
+        self._events = events
+        self._list_notice.say()
+        self._empty.setVisible(not events)
+        shown = self._shown_event().id if self._content.currentWidget() is self.view else None
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for index, event in enumerate(events):
+                state = (
+                    "running" if event.id in self.runs else plural(event.games, "game") if event.finished else "stopped"
+                )
+                self.list.addItem(f"{event.name}\n{get_game(event.settings.game).title} · {state}")
+                if event.id == shown:
+                    self.list.setCurrentRow(index)
+
+    def _show_event(self, state: EventState, standings: Standings, error: str) -> None:
+        self.view.show_event(state, standings, self.runs.get(state.event.id))
+        self.view.notice.say(error)
+        self._content.setCurrentWidget(self.view)
+        self._read_list()
+
+    def _store(self, plan: Plan) -> None:
+        def store() -> StoredEvent:
+            with Store(create=True) as opened:
+                return plan.store(opened)
+
+        self._storing.start(store, lambda event: self._run(event, plan.event.jobs or core_count()))
+
+    def _run(self, event: StoredEvent, jobs: int) -> None:
+        if event.id not in self.runs:
+            run = self.runs[event.id] = EventRun(event, jobs, self)
+            run.ended.connect(partial(self._run_ended, event))
+        self._poll_timer.start()
+        self.open_event(event.name)
+
+    def _run_ended(self, event: StoredEvent, error: str) -> None:
+        self._poll()
+        self.runs.pop(event.id).deleteLater()
+        if not self.runs:
+            self._poll_timer.stop()
+        if self._loading.is_pending or (
+            self._content.currentWidget() is self.view and self._shown_event().id == event.id
+        ):
+            self.open_event(event.name, error)
+        else:
+            self._read_list()
+            self.setup.notice.say(f"{event.name}: {error}" if error else "")
+
+    def _poll(self) -> None:
+        if self.game_screen and self.game_screen.isVisible():
+            self.game_screen.poll()
+        elif self.view.isVisible():
+            self.view.poll()
+        if run := self.view.run:
+            for station, live in run.watch.boards.items():
+                if live.humans and live.record is None and (id(run), live.ticket) not in self._offered_tickets:
+                    self._offer_board(run, station, live)
+
+    def _offer_board(self, run: EventRun, station: int, live: LiveGame) -> None:
+        """The person's game comes up by itself, unless their last one is still on screen and has no clock."""
+        self._offered_tickets.add((id(run), live.ticket))
+        screen = self.game_screen
+        if screen and screen.isVisible() and screen.view.line.live.humans and not live.starting_clocks:
+            screen.queue(run, station)
+        else:
+            self._watch(station)
+
+    def _open_screen(self, live: LiveGame) -> GameScreen:
+        if self.game_screen is None:
+            self.game_screen = GameScreen(live)
+            self.game_screen.closed.connect(lambda: self._outer.setCurrentIndex(0))
+            self._outer.addWidget(self.game_screen)
+        self._outer.setCurrentWidget(self.game_screen)
+        return self.game_screen
+
+    def _watch(self, station: int) -> None:
+        if (run := self.view.run) and (live := run.watch.boards.get(station)):
+            self._open_screen(live).follow(self._shown_event().name, run, station)
+
+    def _replay(self, game: GameRow) -> None:
+        def read() -> LiveGame:
+            with Store() as store:
+                return LiveGame.of_record(store.record(game.id))
+
+        self._replaying.start(read, lambda live: self._open_screen(live).replay(self._shown_event().name, live))

@@ -1,0 +1,1 @@
+"""One game on screen, whether it is played, watched or replayed."""

@@ -1,0 +1,210 @@
+"""A game with its moves, graph and search. The page that owns it adds its own header and buttons."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from arena.gui.game.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
+from arena.gui.game.line import GameLine
+from arena.gui.game.move_graph import MoveGraph
+from arena.gui.game.move_list import MoveList
+from arena.gui.game.search_panel import SearchPanel
+from arena.gui.widgets import Elided, Notice, card, column, holder, icon_button, line_edit, row, tooltip
+from arena.match.live import LiveGame
+from arena.match.wording import describe_outcome, seconds_text
+from engines.errors import IllegalMove
+from engines.game import Position, Side
+
+_MARGIN = 16
+_PANEL_WIDTHS = 480, 760
+_WHEEL_NOTCH = 120
+
+
+class GameView(QWidget):
+    move_entered = Signal(str)
+
+    def __init__(self, live: LiveGame, header: QWidget, buttons: Sequence[QWidget] = ()) -> None:
+        super().__init__()
+        self.line = GameLine(live)
+        self.shown_plies = 0
+        self._follows = True
+        self._preview: Position | None = None
+        self._wheel = 0
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+        self.column = BoardColumn(self.line.position)
+        self.column.setParent(self)
+        self.board = self.column.board
+        self.moves, self.graph, self.search = MoveList(), MoveGraph(), SearchPanel()
+        self.status, self.notice = Elided(role="heading"), Notice()
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.entry = line_edit("Type a move", "Type a move")
+        self.entry.setFixedWidth(104)
+        self._lay_out(header, buttons)
+
+        self._clock_timer = QTimer(self, interval=100)
+        self._clock_timer.timeout.connect(lambda: self.column.show_clocks(self.line, self.shown_plies))
+        self.board.move_entered.connect(self.move_entered)
+        self.entry.returnPressed.connect(self._enter_typed_move)
+        self.entry.textEdited.connect(lambda: self.notice.say())
+        self.moves.chosen.connect(self.go_to)
+        self.graph.chosen.connect(self.go_to)
+        self.search.previewed.connect(self._show_preview)
+
+    def show_game(self, live: LiveGame, *, keep_sides: bool = False) -> None:
+        self.line, self._follows, self._preview = GameLine(live), True, None
+        self.notice.say()
+        self.board.show_position(self.line.position, animate=keep_sides)
+        if not keep_sides:
+            self._set_bottom_side(Side.SECOND if live.humans == {Side.SECOND} else Side.FIRST, turn_board=False)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the game. Nothing is drawn while the view is hidden."""
+        line = self.line
+        line.catch_up()
+        self.shown_plies = len(line.plies) if self._follows else min(self.shown_plies, len(line.plies))
+        if not self.isVisible():
+            return
+        can_move = self._follows and line.awaits_human
+        if self._preview is None:
+            self.board.show_position(line.positions[self.shown_plies], line.position.legal_moves() if can_move else ())
+        self.column.show_players(line, self.shown_plies)
+        self.moves.show_line(line, self.shown_plies)
+        self.graph.show_line(line, self.shown_plies)
+        self.entry.setVisible(bool(line.live.humans))
+        self._show_search()
+        self._show_status()
+        if line.live.turn and line.live.starting_clocks:
+            self._clock_timer.start()
+        else:
+            self._clock_timer.stop()
+
+    def go_to(self, plies: int) -> None:
+        self.shown_plies = max(0, min(plies, len(self.line.plies)))
+        self._follows = self.shown_plies == len(self.line.plies)
+        self.refresh()
+
+    def flip(self) -> None:
+        self._set_bottom_side(self.column.bottom_side.other, turn_board=True)
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+        self.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._clock_timer.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The board takes all the height that it can, and the two stay together in the middle."""
+        width, height = self.width() - 3 * _MARGIN, self.height() - 2 * _MARGIN
+        board = min(self.height() - 2 * CARD_HEIGHT - 8 + BAR_ROOM, width - _PANEL_WIDTHS[0])
+        panel = min(width - board, _PANEL_WIDTHS[1])
+        left = _MARGIN + (width - board - panel) // 2
+        self.column.setGeometry(left, 4, board, self.height() - 8)
+        self._panel.setGeometry(left + board + _MARGIN, _MARGIN, panel, height)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, here, end = Qt.Key, self.shown_plies, len(self.line.plies)
+        steps = {key.Key_Left: here - 1, key.Key_Right: here + 1, key.Key_Up: 0, key.Key_Home: 0}
+        steps |= {key.Key_Down: end, key.Key_End: end}
+        if event.key() in steps:
+            self.go_to(steps[key(event.key())])
+        elif event.text().isalnum() and self.entry.isVisible() and not self.entry.hasFocus():
+            self.entry.setFocus()
+            self.entry.insert(event.text())
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.column.geometry().contains(event.position().toPoint()):
+            self._wheel += event.angleDelta().y()
+            notches = int(self._wheel / _WHEEL_NOTCH)
+            self._wheel -= notches * _WHEEL_NOTCH
+            self.go_to(self.shown_plies - notches)
+
+    def _lay_out(self, header: QWidget, buttons: Sequence[QWidget]) -> None:
+        steps = [
+            icon_button("first", "First position", lambda: self.go_to(0)),
+            icon_button("back", "Previous move", lambda: self.go_to(self.shown_plies - 1)),
+            icon_button("forward", "Next move", lambda: self.go_to(self.shown_plies + 1)),
+            icon_button("last", "Last position", lambda: self.go_to(len(self.line.plies))),
+            icon_button("flip", "Flip the board", self.flip),
+        ]
+        top, bottom = row(self.status, self.entry, grow=self.status), row(row(*steps, spacing=0), None, *buttons)
+        self.moves.setMinimumHeight(48)
+        moves = card(column(top, self.progress, self.notice, self.moves, bottom, grow=self.moves, spacing=4))
+        layout = column(header)
+        for part, share in ((moves, 13), (card(column(self.graph)), 9), (card(column(self.search)), 12)):
+            part.setSizePolicy(part.sizePolicy().horizontalPolicy(), part.sizePolicy().Policy.Ignored)
+            layout.addWidget(part, share)
+        self._panel = holder(layout)
+        self._panel.setParent(self)
+
+    def _set_bottom_side(self, side: Side, *, turn_board: bool) -> None:
+        painter = self.board.painter
+        self.column.bottom_side = side
+        self.board.set_flipped(not painter.flipped if turn_board else painter.turns_to_player and side is Side.SECOND)
+
+    def _show_preview(self, position: Position | None) -> None:
+        self._preview = position
+        if position:
+            self.board.show_position(position)
+        else:
+            self.refresh()
+
+    def _show_search(self) -> None:
+        line, live = self.line, self.line.live
+        incident = live.record.incident if live.record and self._follows else None
+        if incident:
+            title = f"{live.names[incident.side]} forfeits after {seconds_text(incident.seconds)}"
+            text = "\n".join(
+                filter(None, [f"Position: {incident.position}", incident.output.strip(), incident.message])
+            )
+            self.search.show_search(title, line.position, (), text)
+        elif self._follows and live.search:
+            self.search.show_search(f"{live.names[line.position.turn]} is thinking", line.position, live.search, "")
+        else:
+            # After a person's move, the last search stays up.
+            recent = range(self.shown_plies - 1, max(-1, self.shown_plies - (4 if self._follows else 2)), -1)
+            ply = next((ply for ply in recent if line.plies[ply].search or line.plies[ply].output), None)
+            if ply is None:
+                self.search.show_search("Search", line.position, (), "")
+                return
+            record = line.plies[ply]
+            title = f"{live.names[line.mover(ply)]} played {self.moves.notation(ply)} in {seconds_text(record.seconds)}"
+            self.search.show_search(title, line.positions[ply], record.search, record.output)
+
+    def _show_status(self) -> None:
+        line, live = self.line, self.line.live
+        self.progress.setVisible(live.preparing is not None)
+        if live.preparing:
+            self.progress.setValue(round(100 * live.preparing.share))
+        if live.record:
+            text = describe_outcome(line.game, live.record.outcome)
+        elif live.preparing:
+            text = f"Preparing {live.preparing.player}. Only the first time is slow."
+        elif line.awaits_human and len(live.humans) == 1:
+            text = "Your turn"
+        else:
+            text = f"{line.game.side_names[line.position.turn]} to move"
+        self.status.setText(text)
+        self.status.setToolTip(tooltip(text))
+
+    def _enter_typed_move(self) -> None:
+        if not self.line.awaits_human:
+            self.notice.say("it is not your turn")
+            return
+        try:
+            move = self.line.position.parse_move(self.entry.text())
+        except IllegalMove as error:
+            self.notice.say(str(error).partition(": the legal")[0])
+            return
+        self.entry.clear()
+        self.notice.say()
+        self._follows = True
+        self.setFocus()
+        self.move_entered.emit(move)

@@ -1,0 +1,142 @@
+"""Light and dark from one set of colour tokens, and icons in those colours."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from assets import ASSETS
+
+CHOICES = ("System", "Light", "Dark")
+GRID = 8
+
+
+@dataclass(frozen=True)
+class Tokens:
+    window: str
+    sidebar: str
+    card: str
+    field: str
+    raised: str
+    lifted: str
+    line: str
+    selected: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    bad: str
+    loss: str
+    """Set against `accent`, as a pair that colour-blind people can tell apart."""
+    on_accent: str = "#ffffff"
+
+
+LIGHT = Tokens(
+    window="#f1f0ed",
+    sidebar="#faf9f7",
+    card="#ffffff",
+    field="#ffffff",
+    raised="#e9e8e4",
+    lifted="#ffffff",
+    line="#dcdad5",
+    selected="#dbe9f9",
+    text="#202226",
+    muted="#646971",
+    faint="#a0a4aa",
+    accent="#1f6fd0",
+    bad="#bb2d23",
+    loss="#d9770f",
+)
+DARK = Tokens(
+    window="#16171a",
+    sidebar="#1c1d21",
+    card="#212328",
+    field="#191a1e",
+    raised="#2d3036",
+    lifted="#444850",
+    line="#34373e",
+    selected="#25405f",
+    text="#e4e5e8",
+    muted="#9a9fa8",
+    faint="#62676f",
+    accent="#3180dc",
+    bad="#f2837a",
+    loss="#e08a2e",
+)
+SERIES = ("#3d8be3", "#e08a2e", "#1fa67a", "#cc6fae", "#8b7be0", "#d1574a", "#4fb4c9", "#9a9a3a")
+
+tokens = LIGHT
+"""Painting code reads this at each paint, so a change of theme needs no more than a repaint."""
+
+
+def apply_theme(choice: str) -> None:
+    global tokens
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    wanted = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
+    if application.styleSheet() and wanted is tokens:
+        return
+    tokens = wanted
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+        application.setFont(_interface_font(application.font()))
+    application.setPalette(_palette())
+    sheet = Template((ASSETS / "themes" / "style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(asdict(tokens), folder=(ASSETS / "themes").as_posix()))
+
+
+def tint(colour: str, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(max(0.0, min(1.0, alpha)))
+    return result
+
+
+def sized(font: QFont, pixels: float, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPixelSize(max(1, round(pixels)))
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def icon(name: str) -> QIcon:
+    """In greys that suit both themes."""
+    result = QIcon()
+    for pixels in (20, 24, 40, 48, 72):
+        result.addPixmap(_drawn(name, "#7f858e", pixels))
+        result.addPixmap(_drawn(name, DARK.accent, pixels), QIcon.Mode.Normal, QIcon.State.On)
+    return result
+
+
+def _interface_font(system: QFont) -> QFont:
+    font = sized(system, 13)
+    if system.family().startswith(("DejaVu", "Sans")):  # the fallback of a bare system is wide
+        font.setFamilies(["Inter", "Noto Sans", "Cantarell", system.family()])
+    font.setFeature(QFont.Tag("tnum"), 1)
+    return font
+
+
+def _palette() -> QPalette:
+    palette, role = QPalette(QColor(tokens.raised), QColor(tokens.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), tokens.text),
+        ((role.Base, role.AlternateBase, role.ToolTipBase), tokens.card),
+        ((role.Highlight, role.Link, role.Accent), tokens.accent),
+        ((role.HighlightedText,), tokens.on_accent),
+        ((role.PlaceholderText,), tokens.faint),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    return palette
+
+
+def _drawn(name: str, colour: str, pixels: int) -> QPixmap:
+    drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    pixmap = QPixmap(pixels, pixels)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing).render(painter)
+    return pixmap

@@ -1,0 +1,197 @@
+"""Small parts from which the pages are built. Text is always plain, never markup."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from arena.gui.theme import GRID, icon
+
+Part = QWidget | QLayout | None
+"""None is a stretch."""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+def tooltip(text: str) -> str:
+    return f"<span style='white-space: pre-wrap'>{html.escape(text)}</span>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(text)
+    result.setProperty("role", role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.clicked.connect(lambda: on_click())
+    return result
+
+
+def menu_button(text: str) -> tuple[QPushButton, QMenu]:
+    result = button(text, lambda: None, "menu")
+    menu = QMenu(result)
+    result.setMenu(menu)
+    return result, menu
+
+
+def icon_button(name: str, description: str, on_click: Callable[[], object]) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(name))
+    result.setIconSize(QSize(20, 20))
+    result.setProperty("role", "icon")
+    result.setToolTip(description)
+    result.setAccessibleName(description)
+    result.clicked.connect(lambda: on_click())
+    return result
+
+
+def combo(name: str, items: Sequence[str] = ()) -> QComboBox:
+    result = QComboBox(maxVisibleItems=20, minimumContentsLength=6)
+    result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    result.setAccessibleName(name)
+    result.addItems(items)
+    return result
+
+
+def line_edit(name: str, placeholder: str = "") -> QLineEdit:
+    result = QLineEdit(placeholderText=placeholder)
+    result.setAccessibleName(name)
+    return result
+
+
+def row(*parts: Part, grow: Part = None, spacing: int = GRID) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, grow, spacing)
+
+
+def column(*parts: Part, grow: Part = None, spacing: int = GRID) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, spacing)
+
+
+def card(layout: QLayout, padding: int = 12) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    frame.setLayout(padded(layout, padding))
+    return frame
+
+
+def padded(layout: QLayout, padding: int) -> QLayout:
+    layout.setContentsMargins(padding, padding, padding, padding)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def set_state(widget: QWidget, name: str, value: object) -> None:
+    """Set a property by which the style sheet selects."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
+def dropped_paths(data: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+
+
+def _filled(layout: QBoxLayout, parts: Sequence[Part], grow: Part, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+    return layout
+
+
+class Notice(QLabel):
+    """An error, which takes no room while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "error")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hide()
+
+    def say(self, text: str = "") -> None:
+        self.setText(text if text[1:2] == " " or not text.partition(" ")[0].isalpha() else text[:1].upper() + text[1:])
+        self.setVisible(bool(text))
+
+
+class Elided(QLabel):
+    """One line that ends in an ellipsis rather than push its neighbours away."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Segments(QFrame):
+    """A row of buttons, of which one is chosen."""
+
+    chosen = Signal(int)
+
+    def __init__(self, name: str, texts: Sequence[str]) -> None:
+        super().__init__()
+        self.setProperty("role", "segments")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._group = QButtonGroup(self)
+        self.buttons = [button(text, lambda: None, "segment") for text in texts]
+        for index, each in enumerate(self.buttons):
+            each.setCheckable(True)
+            self._group.addButton(each, index)
+        self.buttons[0].setChecked(True)
+        self._group.idToggled.connect(lambda index, checked: self.chosen.emit(index) if checked else None)
+        self.setLayout(padded(row(*self.buttons, spacing=0), 2))
+
+    @property
+    def index(self) -> int:
+        return self._group.checkedId()
+
+    def choose(self, index: int) -> None:
+        self.buttons[index].setChecked(True)

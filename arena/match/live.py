@@ -1,0 +1,63 @@
+"""A game as an onlooker knows it, built from a worker's reports or from a record."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from arena.match.messages import GameEnded, Moved, Preparing, Report, Thinking, TurnBegan
+from arena.match.record import GameRecord, MoveRecord
+from arena.match.setup import GameSetup
+from engines.game import Side
+from players.catalog import get_kind
+from players.player import Info
+
+
+@dataclass(eq=False)
+class LiveGame:
+    """One thread may update it while another reads: `plies` only grows, and the rest is replaced whole."""
+
+    game: str
+    start: str
+    names: Mapping[Side, str]
+    plies: list[MoveRecord] = field(default_factory=list)
+    humans: frozenset[Side] = frozenset()
+    starting_clocks: Mapping[Side, float] = field(default_factory=dict)
+    ticket: int = 0
+    turn: tuple[Side, float] | None = None
+    """Whose clock runs, and since when, by `time.monotonic`."""
+    search: tuple[Info, ...] = ()
+    preparing: Preparing | None = None
+    record: GameRecord | None = None
+    version: int = 0
+
+    @classmethod
+    def of_setup(cls, setup: GameSetup, ticket: int = 0) -> "LiveGame":
+        return cls(
+            setup.game,
+            setup.start,
+            {side: setup.spec_of(side).name for side in Side},
+            list(setup.played),
+            frozenset(side for side in Side if get_kind(setup.spec_of(side).kind).is_human),
+            {side: control.base for side in Side if (control := setup.limits_of(side).tc)},
+            ticket,
+        )
+
+    @classmethod
+    def of_record(cls, record: GameRecord) -> "LiveGame":
+        names = {side: record.name_of(side) for side in Side}
+        return cls(record.game, record.start, names, list(record.plies), record=record)
+
+    def hear(self, report: Report) -> None:
+        match report:
+            case Preparing():
+                self.preparing = report if report.share < 1 else None
+            case TurnBegan():
+                self.turn, self.preparing = (report.side, time.monotonic()), None
+            case Thinking():
+                self.search = report.search
+            case Moved():
+                self.turn, self.search = None, ()
+                self.plies.append(report.ply)
+            case GameEnded():
+                self.turn, self.search, self.preparing, self.record = None, (), None, report.record
+        self.version += 1

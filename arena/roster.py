@@ -1,0 +1,89 @@
+"""The players that the user has added in the window, kept as SPECs in `players.toml`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.home import home_folder
+from engines.errors import InputError
+from engines.game import Game
+from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
+from players.catalog import get_kind
+from players.spec import Kind
+from players.words import checked_name, join_spec, split_spec
+
+FORMAT_VERSION = 1
+BUILT_IN = ("alphabeta", "minmax", "greedy", "random")
+
+
+def kind_of(spec: str) -> Kind:
+    return get_kind(split_spec(spec)[0])
+
+
+class Roster:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or home_folder() / "players.toml"
+        self.built_in = {get_kind(kind).title: kind for kind in BUILT_IN}
+        self.added: dict[str, str] = {}
+        """SPECs by name. Each begins with its kind, and has absolute paths."""
+        self.problem: str | None = None
+        """Why the file could not be read. It is then never written over."""
+        try:
+            self._load()
+        except InputError as error:
+            self.problem = str(error)
+
+    def everyone(self) -> dict[str, str]:
+        return self.built_in | self.added
+
+    def choices(self, game: Game) -> dict[str, str]:
+        return {
+            name: spec for name, spec in self.everyone().items() if game.name in (kind_of(spec).games or [game.name])
+        }
+
+    def add(self, players: Iterable[tuple[str, str]]) -> list[str]:
+        """Add (name, SPEC) pairs, with a suffix on a name that is taken. Returns the names."""
+        added, names = dict(self.added), []
+        for wanted, spec in players:
+            name, number = wanted, 1
+            while name == "You" or name in self.built_in or added.get(name, _named(spec, name)) != _named(spec, name):
+                number += 1
+                name = f"{wanted}-{number}"
+            added[name] = _named(spec, name)
+            names.append(name)
+        self._save(added)
+        return names
+
+    def change(self, old_name: str, name: str, spec: str) -> str:
+        name = checked_name(name)
+        if name != old_name and (name in self.everyone() or name == "You"):
+            raise InputError(f"the name {name!r} is taken")
+        self._save(dict((name, _named(spec, name)) if item[0] == old_name else item for item in self.added.items()))
+        return name
+
+    def remove(self, name: str) -> None:
+        self._save({other: spec for other, spec in self.added.items() if other != name})
+
+    def _load(self) -> None:
+        if not self.path.exists():
+            return
+        document = parse_toml(read_text(self.path), str(self.path))
+        check_version(document, FORMAT_VERSION, str(self.path))
+        specs = document.get("players", [])
+        if not isinstance(specs, list) or not all(isinstance(spec, str) for spec in specs):
+            raise InputError(f"{self.path}: players must be a list of SPECs in quotes")
+        self.added = {split_spec(spec)[1].get("name", kind_of(spec).title): spec for spec in specs}
+
+    def _save(self, added: dict[str, str]) -> None:
+        import tomli_w
+
+        if self.problem:
+            raise InputError(f"{self.problem}. Mend or remove that file, and open Arena again")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_writer(self.path) as file:
+            file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": list(added.values())}))
+        self.added = added
+
+
+def _named(spec: str, name: str) -> str:
+    head, settings = split_spec(spec)
+    return join_spec(head, {**settings, "name": name})
