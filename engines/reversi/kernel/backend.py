@@ -21,7 +21,7 @@ _MOVES = (*SQUARES, PASS)
 _CONFIDENCES = [round((1 + math.erf(deviations / 100 / math.sqrt(2))) / 2, 3) for deviations in DEVIATIONS] + [1.0]
 """For each of the solver's levels of certainty."""
 
-_SOLVER_HEAD_START = 10
+_SOLVER_HEAD_START = 8
 """The solver's first round costs about as much as a search that ends this many moves before the game does."""
 _MIN_EMPTIES_FOR_ROUNDS = 15
 """With fewer, the exact solution is too quick to need preparing."""
@@ -74,7 +74,7 @@ class CompiledBackend(Backend):
         together = depth >= _MIN_DEPTH_FOR_THREADS
         state, value = self._team.run(lambda state: search_root(state, *self._root, depth, guess), together=together)
         if value is None:
-            self._note_unfinished(state, score_of(state.root_value, self._position, 0), excluded)
+            self._note_unfinished(state, score_of(int(state.root_value), self._position, 0), excluded)
             return None
         line = self._latest[len(excluded)] = Line(value, _line_in(state))
         return line
@@ -114,7 +114,8 @@ class CompiledBackend(Backend):
 
         state, margin = self._team.run(work, together=self._empties >= _MIN_EMPTIES_FOR_ROUNDS)
         if margin is None:
-            self._note_unfinished(state, Score(float(state.root_value)), excluded)
+            is_won = step.confidence == 1 and bool(state.root_value > 0)
+            self._note_unfinished(state, Score(float(state.root_value), outcome_proven=is_won), excluded)
             return None
         moves: tuple[Move, ...]
         if step.outcome_only and margin:

@@ -16,12 +16,12 @@ from engines.reversi.pattern_terms import slot_of
 from engines.reversi.patterns import FAMILIES, SHAPES, STARTS, TABLE_SIZE
 from engines.reversi.probcut import ProbCut, ending_probe_depth, probe_depth
 from engines.reversi.tables import KNOTS, STAGES_PER_KNOT, PatternTables
-from engines.score import HUNDREDTHS
+from engines.score import HUNDREDTHS, WON
 from engines.search import MAX_DEPTH, Allowance
 
 Array = npt.NDArray[Any]
 _CACHE_LINE = 64
-_STATIC_DEVIATIONS, _PROBE_DEVIATIONS = 1.7, 1.2
+_STATIC_DEVIATIONS, _PROBE_DEVIATIONS = 1.7, 1.0
 """How many standard deviations a cut needs, by an evaluation and by a shallow search."""
 
 
@@ -64,12 +64,21 @@ def _largest_sum(tables: PatternTables) -> int:
     return int((np.maximum.reduceat(sizes, STARTS, axis=1) @ np.array([family.lanes for family in FAMILIES])).max())
 
 
-def _fill_margins(state: Search, probcut: ProbCut) -> None:
+@lru_cache(maxsize=4)
+def _margins(probcut: ProbCut) -> tuple[Array, Array]:
+    """The static and the probe margins. A search that passes the end of the game gets some that nothing clears."""
+    static, probe = np.full((2, STAGES, MAX_DEPTH + 1), 4 * WON)
     for stage in range(STAGES):
-        for depth in range(2, min(MAX_DEPTH, STAGES - stage + 3) + 1):
-            static, probe = (probcut.midgame_error(stage, shallow, depth) for shallow in (0, probe_depth(depth)))
-            state.static_margins[stage, depth] = _STATIC_DEVIATIONS * HUNDREDTHS * static
-            state.probe_margins[stage, depth] = _PROBE_DEVIATIONS * HUNDREDTHS * probe
+        for depth in range(2, STAGES - stage):
+            static[stage, depth] = _STATIC_DEVIATIONS * HUNDREDTHS * probcut.midgame_error(stage, 0, depth)
+            probe[stage, depth] = (
+                _PROBE_DEVIATIONS * HUNDREDTHS * probcut.midgame_error(stage, probe_depth(depth), depth)
+            )
+    return static, probe
+
+
+def _fill_margins(state: Search, probcut: ProbCut) -> None:
+    state.static_margins[:], state.probe_margins[:] = _margins(probcut)
     for empties in range(1, 64):
         state.static_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, 0)
         state.probe_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, ending_probe_depth(empties))

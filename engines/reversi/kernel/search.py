@@ -146,6 +146,8 @@ def alpha_beta(search: Search, ply: int, mover: int, opponent: int, depth: int, 
         moves ^= 1 << square
         flipped = flipped_by(mover, opponent, square)
         next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
+        if depth > 2:
+            prefetch(table.bucket_of(search, next_mover, next_opponent), 0)
         advance_indices(row, square, flipped)
         if shared_check:
             claim(search, check, square)

@@ -35,7 +35,7 @@ from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search, may_spe
 from engines.reversi.kernel.teamwork import claim, release
 from engines.score import HUNDREDTHS
 
-DEVIATIONS = np.array([60, 110, 170, 250], np.int64)
+DEVIATIONS = np.array([130, 185, 250], np.int64)
 """For each level of certainty, how many hundredths of a standard deviation a cut needs."""
 EXACT = len(DEVIATIONS)
 _EXTRA_DEVIATIONS_WITHOUT_SEARCH = 60
@@ -241,7 +241,7 @@ def solve_root(search: Search, mover: int, opponent: int, lower: int, upper: int
     set_indices(indices_at(search, 0), mover, opponent)
     while lower < upper:
         # Margins are even, so each test asks whether an even number is reached.
-        beta = min(max(guess + (guess & 1), lower + 2 - (lower & 1)), upper + (upper & 1))
+        beta = min(max(guess + (guess & 1), lower + 2), upper)
         guess = solve(search, 0, mover, opponent, beta, popcount(empty), odd_quadrants(empty))
         if search.stopped:
             return 0
