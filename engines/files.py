@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from engines.errors import InputError
-from engines.game import Game, Move, Outcome, Position, Side
+from engines.game import Game, Move, Outcome, Piece, Position, Side
 from engines.score import Score
 from engines.textfiles import read_text
 
@@ -57,6 +57,9 @@ class GameFiles:
     bot_trials: Mapping[str, str] = MappingProxyType({})
     """Positions that trip up new bots, by what is special about them."""
 
+    square_colours = ("#2f8f62", "#2f8f62")
+    """Of the light and the dark squares, in a report."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
@@ -68,6 +71,11 @@ class GameFiles:
                     yield playable(self.game.start(line))
                 except InputError as error:
                     raise InputError(f"{path}, line {number}: {error}") from None
+
+    def drawing_of(self, piece: Piece) -> str:
+        """As SVG, for a report."""
+        colour = "#15171a" if piece.side is Side.FIRST else "#f6f6f2"
+        return f'<svg viewBox="0 0 100 100"><circle cx="50" cy="50" r="42" fill="{colour}"/></svg>'
 
     def open_tablebase(self, folder: Path) -> AbstractContextManager[Tablebase]:
         raise InputError(f"{self.game.title} has no Syzygy tables")

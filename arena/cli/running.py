@@ -11,7 +11,8 @@ from rich.progress import Progress
 from arena.cli.output import errors, note, progress_bar
 from arena.cli.standings_view import show_standings
 from arena.match.worker import Worker
-from arena.tournament.pool import OpenStation
+from arena.tournament.cluster import Cluster
+from arena.tournament.event import MAX_JOBS
 from arena.tournament.runner import Listener, Runner
 from arena.tournament.standings import Standings
 from engines.errors import Failure
@@ -51,10 +52,11 @@ class TerminalListener(Listener):
             note(text)
 
 
-def run_event(database: Path | None, name: str, jobs: int | None, *, as_json: bool) -> None:
+def run_event(database: Path | None, name: str, jobs: int | None, cluster: Cluster | None, *, as_json: bool) -> None:
+    jobs = jobs or (min(cluster.slots, MAX_JOBS) if cluster else None)
     with ExitStack() as stack:
-        open_station: OpenStation = Worker
-        runner = Runner(database, name, TerminalListener(stack.enter_context(progress_bar())), jobs, open_station)
+        listener = TerminalListener(stack.enter_context(progress_bar()))
+        runner = Runner(database, name, listener, jobs, cluster.open_station if cluster else Worker)
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: runner.stop()))
         standings = runner.run()

@@ -26,9 +26,15 @@ from players.external.sandbox import check_sandbox
 
 MAX_FAILURES = 5
 """How often a worker may die under one game before the game is left for a later resume."""
+_MAX_ABANDONED = 10
+"""So many mean that the machinery is broken for every game."""
 _STANDINGS_INTERVAL = 0.25
 _STANDINGS_SHARE = 0.03
 """Of the coordinator's time, at most. Rating a large field takes longer than a quick game."""
+
+
+class NobodyCanPlay(InputError):
+    """Too few of the entrants can start."""
 
 
 class Listener:
@@ -121,7 +127,7 @@ class Runner:
         if planned == 0 and not self._stopping:
             out = [entrant for entrant in self._state.entrants.values() if entrant.problem]
             causes = "; ".join(f"{each.name}: {(each.problem or '').splitlines()[0]}" for each in out[:3])
-            raise InputError(f"no game can be played, since too few players can start ({causes})")
+            raise NobodyCanPlay(f"no game can be played, since too few players can start ({causes})")
 
     def _play_stages(self) -> None:
         self._publish_standings()
@@ -213,10 +219,11 @@ class Runner:
         tasks[0].failures += 1
         if tasks[0].failures < MAX_FAILURES:
             self._waiting.appendleft(tasks)
-        elif tasks[0].pairing is None:
-            self._note_try_out(tasks[0], f"starting it ends the worker process ({cause})")
+        elif tasks[0].pairing is None and any(entrant.tried for entrant in self._store.entrants(self._state.event)):
+            self._note_try_out(tasks[0], f"starting it ends the worker process ({cause})")  # others have started
         else:
             self._abandoned.append(cause)
+            self._stopping |= len(self._abandoned) >= _MAX_ABANDONED
 
     def _note_try_out(self, task: Task, problem: str | None) -> None:
         entrant = self._state.entrants[task.seats[0]]

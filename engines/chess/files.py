@@ -7,13 +7,14 @@ from types import MappingProxyType
 
 import chess
 import chess.polyglot
+import chess.svg
 import chess.syzygy
 
 from engines.chess.pgn import read_main_lines, write_game
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.files import GameFiles, Tablebase
-from engines.game import Outcome, Position
+from engines.game import Outcome, Piece, Position, Side
 from engines.textfiles import read_bytes, read_text
 
 _BOOK_PLIES = 8
@@ -36,6 +37,11 @@ class ChessFiles(GameFiles):
             "when it may castle": "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1",
         }
     )
+
+    square_colours = ("#eed9b9", "#b48a66")
+
+    def drawing_of(self, piece: Piece) -> str:
+        return chess.svg.piece(chess.Piece(chess.PIECE_NAMES.index(piece.kind), piece.side is Side.FIRST))
 
     def read_openings(self, path: Path) -> Iterator[Position]:
         if path.suffix.lower() == ".bin":

@@ -17,7 +17,7 @@ from players.external.program import PROGRAM_OPTIONS, complete_program
 from players.player import Context, Fault, Forfeit, Info, Resign
 from players.spec import Kind
 
-_NUDGE_SECONDS = 0.5
+_NUDGE_SECONDS = 0.2
 _FEATURE_SECONDS = 2.0
 _SILENT_SECONDS = 5.0
 """The protocol allows two seconds for features, but some engines load for longer before their first word."""
@@ -36,21 +36,11 @@ class XBoardEngine(Engine):
 
     def handshake(self) -> None:
         self._features: dict[str, str] = {}
-        patient = Wait.for_start(self.rules, "finish loading with `feature done=1`")
-        brief = Wait(min(patient.until, time.perf_counter() + _SILENT_SECONDS), "")
         self.child.send("xboard", "protover 2")
-        self.child.collect(_NUDGE_SECONDS, at_most=1)
-        self.child.send("easy")  # GNU Chess says nothing before it, and loses commands that come with `protover`
-        while self._features.get("done") != "1":
-            try:
-                line = self.child.read_line(patient if "done" in self._features else brief)
-            except Forfeit as forfeit:
-                if forfeit.fault is Fault.TIMEOUT and "done" not in self._features:
-                    break  # an engine of the first protocol version says nothing
-                raise
-            brief = Wait(min(brief.until, time.perf_counter() + _FEATURE_SECONDS), "")
-            if line.startswith("feature "):
-                self._accept_features(line)
+        self._await_features()
+        wait = Wait.for_start(self.rules, "finish loading with `feature done=1`")
+        while self._features.get("done") == "0":
+            self._accept_features(self.child.read_line(wait))
         self.name = self._features.get("myname", "")
         for option, value in self.wanted_options():
             setting = {"true": "1", "false": "0"}[value] if option.form == "check" else value
@@ -111,8 +101,24 @@ class XBoardEngine(Engine):
                 context.report(_parse_thinking(found, position))
             self._refuse_complaints(line)
 
+    def _await_features(self) -> None:
+        """Until `done` is given, or the time for features is up: the first protocol version has none."""
+        until = time.perf_counter() + min(_SILENT_SECONDS, self.rules.startup_time)
+        has_spoken = has_asked_again = False
+        while "done" not in self._features and (now := time.perf_counter()) < until:
+            try:
+                self._accept_features(self.child.read_line(Wait(now + _NUDGE_SECONDS, "")))
+                has_spoken, until = True, min(until, now + _FEATURE_SECONDS)
+            except Forfeit as forfeit:
+                if forfeit.fault is not Fault.TIMEOUT:
+                    raise
+                # GNU Chess can stall as it starts until another line comes, and may then drop what it had read.
+                ask_again = has_spoken and not (self._features or has_asked_again)
+                has_asked_again |= ask_again
+                self.child.send("protover 2" if ask_again else "post")
+
     def _accept_features(self, line: str) -> None:
-        for name, quoted, bare in _FEATURE.findall(line):
+        for name, quoted, bare in _FEATURE.findall(line) if line.startswith("feature ") else ():
             self._features[name] = quoted or bare
             self.child.send(f"accepted {name}")
             if name == "option" and (found := _OPTION.match(quoted)):

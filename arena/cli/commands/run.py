@@ -1,5 +1,6 @@
 """`arena run` and `arena resume`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from arena.cli.options import (
 from engines.errors import InputError
 
 _NOT_SETTINGS = ("file", "db", "as_json", "cluster")
+ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -39,6 +41,7 @@ def run(
     depth: DepthOption = None,
     nodes: NodesOption = None,
     jobs: JobsOption = None,
+    cluster: ClusterOption = None,
     db: DatabaseOption = None,
     as_json: JsonOption = False,
     format: Annotated[str | None, _option("Schedule", "round-robin (default), gauntlet, swiss or knockout.")] = None,
@@ -86,9 +89,11 @@ def run(
     from arena.cli.output import note
     from arena.cli.running import run_event
     from arena.match.wording import plural, rough_duration
+    from arena.tournament.cluster import connect
     from arena.tournament.entry import plan_event
     from arena.tournament.event import core_count
     from arena.tournament.event_file import make_event, read_event
+    from arena.tournament.runner import NobodyCanPlay
     from arena.tournament.store import Store
 
     given = {
@@ -99,14 +104,18 @@ def run(
     plan = plan_event(read_event(file, given) if file else make_event(given))
     if plan.has_human:
         raise InputError("a human can only enter an event in the window: run `arena` alone")
-    with Store(db, create=True) as store:
+    with connect(cluster) if cluster else nullcontext() as connection, Store(db, create=True) as store:
         event = plan.store(store)
-    seconds = plan.estimated_seconds()
-    cost = "" if seconds is None else f", about {rough_duration(seconds)}"
-    note(f"{event.name}: {'at most ' if plan.event.sprt else ''}{plural(plan.games, 'game')}{cost}")
-    if (plan.event.jobs or 0) > core_count() and plan.event.limits.is_timed:
-        note(f"More jobs than the {core_count()} cores: players will share them, and may lose on time.")
-    run_event(db, event.name, None, as_json=as_json)
+        seconds = None if cluster else plan.estimated_seconds()
+        cost = "" if seconds is None else f", about {rough_duration(seconds)}"
+        note(f"{event.name}: {'at most ' if plan.event.sprt else ''}{plural(plan.games, 'game')}{cost}")
+        if (plan.event.jobs or 0) > core_count() and plan.event.limits.is_timed and not cluster:
+            note(f"More jobs than the {core_count()} cores: players will share them, and may lose on time.")
+        try:
+            run_event(db, event.name, plan.event.jobs, connection, as_json=as_json)
+        except NobodyCanPlay:
+            store.delete_event(event)  # so that the mended command can use the name again
+            raise
 
 
 def resume(
@@ -120,12 +129,14 @@ def resume(
         bool, typer.Option("--keep", help="Play the stored versions of entrants that have changed.")
     ] = False,
     jobs: JobsOption = None,
+    cluster: ClusterOption = None,
     db: DatabaseOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Finish an event that was stopped. Only the missing games are played."""
     from arena.cli.output import note
     from arena.cli.running import run_event
+    from arena.tournament.cluster import connect
     from arena.tournament.entry import enter_players, find_changes
     from arena.tournament.event import check_jobs
     from arena.tournament.store import Store
@@ -155,7 +166,8 @@ def resume(
             specs.append(change.now)
         for line in enter_players(store, event, specs) if specs else []:
             note(line)
-    run_event(db, event.name, jobs, as_json=as_json)
+    with connect(cluster) if cluster else nullcontext() as connection:
+        run_event(db, event.name, jobs, connection, as_json=as_json)
 
 
 def register(app: typer.Typer) -> None:

@@ -5,13 +5,13 @@ from functools import lru_cache
 from types import MappingProxyType
 
 import chess
-import chess.svg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QRadialGradient
 from PySide6.QtSvg import QSvgRenderer
 
 from arena.gui.boards.painter import GridPainter, Route, Scene
 from arena.gui.theme import sized, tint
+from engines.catalog import get_game
 from engines.chess.rules import PIECE_WORTH, ChessPosition
 from engines.game import Move, Piece, Position, Side
 
@@ -22,7 +22,7 @@ _FIGURINES = {"queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "
 
 @lru_cache(96)
 def _picture(piece: Piece, pixels: int) -> QPixmap:
-    drawing = chess.svg.piece(chess.Piece(chess.PIECE_NAMES.index(piece.kind), piece.side is Side.FIRST))
+    drawing = get_game("chess").files.drawing_of(piece)
     pixmap = QPixmap(pixels, pixels)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from arena.tournament.export.games import write_json, write_records
 from arena.tournament.export.marks import write_marks
+from arena.tournament.export.report import write_report
 from arena.tournament.export.source import ExportSource
 from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
@@ -13,7 +14,7 @@ from engines.textfiles import atomic_writer
 
 
 def endings_for(game: Game) -> list[str]:
-    return [*game.files.writers, ".csv", ".json"]
+    return [*game.files.writers, ".csv", ".json", ".html"]
 
 
 def export_event(store: Store, event: StoredEvent, path: Path, *, superseded: bool = False) -> int:
@@ -32,6 +33,8 @@ def export_event(store: Store, event: StoredEvent, path: Path, *, superseded: bo
             write_marks(source.standings, file)
         elif ending == ".json":
             write_json(source, file)
+        elif ending == ".html":
+            write_report(source, file)
         else:
             write_records(source, game.files.writers[ending], file)
     return len(source.rows)

@@ -1,0 +1,50 @@
+"""A real Dask scheduler and two workers, all on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from tests.arena.cli.test_interruptions import RUN, assert_as_if_uninterrupted, gated_bot, running
+from tests.support import assert_all_end, players, wait_until
+
+pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with ExitStack() as stack:
+
+        def start(*words):
+            command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+            command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", tmp_path / "scheduler.json"]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
+            stack.callback(process.kill)
+            return psutil.Process(process.pid)
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)]
+        file = tmp_path / "scheduler.json"
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        yield json.loads(file.read_text())["address"], workers
+
+
+def test_a_cluster_plays_the_same_games_and_survives_a_killed_worker(tmp_path, cluster):
+    address, workers = cluster
+    bot = gated_bot(tmp_path)
+    source = bot.read_text()
+    with running(*RUN, *players(bot, "random"), "--name", "e", "--cluster", address) as process:
+        wait_until((tmp_path / "loghung").exists)
+        bot.unlink()  # its source travels with each game
+        victim = next(each for each in workers if "sleep" in [child.name() for child in each.children(recursive=True)])
+        family = victim.children(recursive=True)
+        victim.kill()
+        (tmp_path / "gate").touch()
+        errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+    assert_all_end(family)
+    bot.write_text(source)
+    assert_as_if_uninterrupted(tmp_path, bot)

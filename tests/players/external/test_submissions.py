@@ -1,0 +1,117 @@
+import zipfile
+
+import pytest
+
+from arena import InputError, get_game
+from arena.match.setup import try_out
+from players.external import file_tree
+from players.spec_text import parse_entrants, parse_spec
+from players.venue import HouseRules
+from tests.support import FIRST_MOVE, write
+
+REVERSI = get_game("reversi")
+SOURCE = f"# Zoë's bot\n{FIRST_MOVE}"
+CLASS = {
+    "class/Zoë Müller/bot.py": b"\xef\xbb\xbf" + SOURCE.replace("\n", "\r\n").encode(),
+    "class/bob/submission/src/bot.py": SOURCE.encode("cp1252"),
+    "class/cy/Bot.py": SOURCE.encode("utf-16"),
+    "class/dee/bot.py": f"import players\n{FIRST_MOVE}".encode(),
+    "class/dee/players.py": b"",
+    "class/dee/data/book.bin": b"\0\xff",
+    "class/eve/mine.py": f"import helper\n{FIRST_MOVE}".encode(),
+    "class/eve/helper.py": b"",
+    "class/eve/test_mine.py": b"",
+    "class/fay/mine.py": FIRST_MOVE.encode(),
+    "class/dee/__pycache__/bot.cpython-311.pyc": b"x",
+    "class/.DS_Store": b"x",
+    "__MACOSX/class/bob/._bot.py": b"\0\5",
+}
+NAMES = {"Zoë Müller", "bob", "cy", "dee", "mine (eve)", "mine (fay)"}
+
+
+def make_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def make_folder(path, files):
+    for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_bytes(content)
+    return path
+
+
+@pytest.mark.parametrize(("make", "name"), [(make_zip, "week 1.zip"), (make_folder, "week 1")])
+def test_a_class_is_read_as_people_send_it(tmp_path, make, name):
+    specs = {spec.name: spec for spec in parse_entrants([str(make(tmp_path / name, CLASS))], REVERSI)}
+    assert set(specs) == NAMES
+    assert set(specs["dee"].files) == {"bot.py", "players.py", "data/book.bin"}
+    assert set(specs["mine (eve)"].files) == {"mine.py", "helper.py"}
+    assert len({specs[name].content_hash() for name in ("Zoë Müller", "bob", "cy")}) == 1
+    for spec in specs.values():
+        assert try_out(spec, REVERSI.start(), HouseRules()) is None
+        assert parse_spec(spec.text, REVERSI).content_hash() == spec.content_hash()
+
+
+@pytest.mark.parametrize(("make", "name"), [(make_zip, "all.zip"), (make_folder, "all")])
+def test_one_students_bad_archive_keeps_out_that_student_alone(tmp_path, make, name):
+    inner = {"ada": {"bot.py": FIRST_MOVE}, "bob": {"../bot.py": FIRST_MOVE}, "dee": {"essay.pdf": "x"}}
+    files = {f"{who}.zip": make_zip(tmp_path / "inner", members).read_bytes() for who, members in inner.items()}
+    specs = parse_entrants([str(make(tmp_path / name, {**files, "cy.zip": b"not a zip"}))], REVERSI)
+    problems = {spec.name: try_out(spec, REVERSI.start(), HouseRules()) for spec in specs}
+    assert problems.pop("ada") is None
+    for who, cause in {"bob": "leads out", "cy": "no ZIP", "dee": "no .py"}.items():
+        assert cause in problems[who]
+    assert parse_spec(specs[0].text, REVERSI).files == specs[0].files
+
+
+@pytest.mark.parametrize("name", ["../up.py", "a/../../up.py", "/top.py", "C:\\top.py", "a\\..\\..\\up.py"])
+def test_an_archive_path_cannot_escape(tmp_path, name):
+    with pytest.raises(InputError, match="leads out of its folder"):
+        parse_entrants([str(make_zip(tmp_path / "all.zip", {"ada.py": FIRST_MOVE, name: FIRST_MOVE}))], REVERSI)
+
+
+def test_limits_on_size_and_count(tmp_path, monkeypatch):
+    big = make_zip(
+        tmp_path / "big.zip", {"ada/bot.py": FIRST_MOVE, "ada/data": bytes(40 * 2**20), "bob.py": FIRST_MOVE}
+    )
+    refusals = {spec.name: spec.options.get("refusal") for spec in parse_entrants([str(big)], REVERSI)}
+    assert refusals == {"ada": "it is over the limit of 32 MB or 2,000 files for a bot", "bob": None}
+    for limit, value in (("MAX_TOTAL_BYTES", 2**20), ("MAX_FILES", 1)):
+        monkeypatch.setattr(file_tree, limit, value)
+        with pytest.raises(InputError, match="more than the limit"):
+            parse_entrants([str(big)], REVERSI)
+
+
+def test_a_submission_cannot_take_in_a_classmates_files(tmp_path):
+    write(tmp_path / "bob.py", FIRST_MOVE)
+    write(tmp_path / "ada.py", f"import bob\n{FIRST_MOVE}")
+    write(tmp_path / "cy" / "bot.py", FIRST_MOVE)
+    (tmp_path / "cy" / "loot.py").symlink_to(tmp_path / "bob.py")
+    files = {spec.name: set(spec.files) for spec in parse_entrants([str(tmp_path)], REVERSI)}
+    assert files == {"ada": {"ada.py"}, "bob": {"bob.py"}, "cy": {"bot.py"}}
+
+
+def test_files_all_called_bot_are_named_after_their_folders(tmp_path):
+    paths = [str(write(tmp_path / name / "bot.py", FIRST_MOVE)) for name in ("ada", "bob")]
+    assert [spec.name for spec in parse_entrants(paths, REVERSI)] == ["ada", "bob"]
+
+
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [
+        ("x = 1\ndef choose(position, context)\n    pass", "ada.py, line 2: SyntaxError"),
+        ("import nowhere", "ada.py, line 1: ModuleNotFoundError"),
+        ("def pick(position, context): pass", "defines neither"),
+        ("\ndef choose(position): pass", "ada.py, line 2: choose must take (position, context)"),
+        ("from arena import Player\nclass A(Player): pass", "lacks the method choose"),
+        ("from arena import Random\nclass A(Random): pass\nclass B(Random): pass", "several players (A, B)"),
+        ("from arena import Random\nclass A(Random):\n    def __init__(self, n): pass", "without arguments"),
+        ("while True: pass", "did not finish importing within 3 s, at ada.py, line 1"),
+    ],
+)
+def test_why_a_bot_cannot_start_is_told_with_file_and_line(tmp_path, source, problem):
+    spec = parse_spec(str(write(tmp_path / "ada.py", source)), REVERSI)
+    assert problem in try_out(spec, REVERSI.start(), HouseRules(startup_time=3))
