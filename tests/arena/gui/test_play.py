@@ -1,0 +1,149 @@
+import psutil
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from arena import Side
+from arena.gui import theme
+from tests.arena.gui.clicks import PATIENCE, click, click_cell, click_squares, drag, pick, play_out
+from tests.support import FIRST_MOVE, write
+
+
+def start(qtbot, page, game, first, second, time="Computer: depth 2"):
+    click(next(each for each in page.games.buttons if each.text() == game))
+    for box, text in ((page.seats[Side.FIRST], first), (page.seats[Side.SECOND], second), (page.times, time)):
+        pick(box, text)
+    with qtbot.waitSignal(page.table.began, timeout=PATIENCE, check_params_cb=lambda same_game: not same_game):
+        click(page.new_button)
+    return page.view
+
+
+def moves_of(view):
+    return [ply.move for ply in view.line.plies]
+
+
+def wait_for_plies(qtbot, view, count):
+    qtbot.waitUntil(lambda: len(view.line.live.plies) == count and view.line.awaits_human, timeout=PATIENCE)
+
+
+def type_move(view, text):
+    view.setFocus()
+    QTest.keyClicks(view, text[0])
+    QTest.keyClicks(view.entry, text[1:])
+    QTest.keyClick(view.entry, Qt.Key.Key_Return)
+
+
+@pytest.mark.parametrize(("game", "seats"), [("Reversi", ("You", "AlphaBeta")), ("Chess", ("AlphaBeta", "You"))])
+def test_a_whole_game_against_alphabeta_and_a_rematch(qtbot, window, game, seats):
+    page = window.play
+    view = start(qtbot, page, game, *seats)
+    assert view.board.painter.flipped == (game == "Chess")
+    played = play_out(qtbot, view)
+    record = view.line.live.record
+    assert record.outcome == record.final_position().outcome()
+    assert [ply.move for ply in record.plies[seats.index("You") :: 2] if ply.was_chosen] == played
+    assert view.board.scene.pieces == record.final_position().pieces()
+    assert any(word in view.status.text() for word in ("wins", "mates", "Draw"))
+    assert view.search.table.source.rows[0].nodes > 0
+    assert len(view.graph.chart.series[seats.index("AlphaBeta")].points) > 3
+
+    click(page.rematch_button)
+    qtbot.waitUntil(lambda: tuple(view.line.live.names.values()) == seats[::-1], timeout=PATIENCE)
+
+
+def test_the_window_opens_on_a_board_that_takes_a_move_before_the_opponent_is_ready(qtbot, window):
+    view = window.play.view
+    qtbot.waitUntil(lambda: view.line.awaits_human, timeout=PATIENCE)
+    click_squares(view.board, "a1")
+    assert moves_of(view) == []
+    click_squares(view.board, "f5")
+    assert moves_of(view) == ["f5"]
+    wait_for_plies(qtbot, view, 2)
+    assert "AlphaBeta played" in view.search.title.text()
+
+
+def test_takeback_resignation_and_clocks(qtbot, window):
+    page = window.play
+    view = start(qtbot, page, "Chess", "You", "Random", "Clocks: 3 min + 2 s")
+    clock = view.column.card_of(Side.FIRST).clock
+    assert clock.text() == "3:00"
+    drag(view.board, "e2", "e4")
+    wait_for_plies(qtbot, view, 2)
+    kept = moves_of(view)
+    click_squares(view.board, "g1", "f3")
+    wait_for_plies(qtbot, view, 4)
+    click(page.take_back_button)
+    assert moves_of(view) == kept
+    qtbot.waitUntil(lambda: clock.text() == "3:00", timeout=PATIENCE)  # it runs down from 3:02
+    click(page.resign_button)
+    qtbot.waitUntil(lambda: view.status.text() == "White resigns", timeout=PATIENCE)
+
+
+def test_two_people_type_drag_castle_promote_and_step_through(qtbot, window):
+    view = start(qtbot, window.play, "Chess", "You", "You")
+    for count, text in enumerate(["e4", "f5", "exf5", "g6", "fxg6", "Nf6", "gxh7", "Ng8", "Nf3", "a6", "Bc4", "a5"], 1):
+        type_move(view, text)
+        wait_for_plies(qtbot, view, count)
+    type_move(view, "Ke3")
+    assert "not a legal move" in view.notice.text()
+    drag(view.board, "e1", "h1")
+    click_squares(view.board, "a5", "a4", "h7", "g8")
+    assert view.board.scene.targets == {"queen", "rook", "bishop", "knight"}
+    click_squares(view.board, "knight")
+    wait_for_plies(qtbot, view, 15)
+    assert moves_of(view)[-3:] == ["e1g1", "a5a4", "h7g8n"]
+    assert view.moves.notation(12) == "O-O"
+
+    QTest.keyClick(view, Qt.Key.Key_Left)
+    assert (view.shown_plies, view.board.scene.targets) == (14, set())
+    click_cell(view.moves, 1, 2)
+    assert view.board.scene.position.last_move == "e4f5"
+    QTest.keyClick(view, Qt.Key.Key_End)
+    assert "h8" in view.board.scene.targets
+
+
+def test_two_computers_play_and_a_hovered_variation_is_previewed(qtbot, window):
+    view = start(qtbot, window.play, "Reversi", "MinMax", "Random", "Computer: depth 2")
+    qtbot.waitUntil(lambda: view.line.live.record is not None, timeout=PATIENCE)
+    click_cell(view.moves, 3, 2)
+    table, line = view.search.table, view.line.plies[6].info.pv
+    cell = table.visualRect(table.source.index(0, 6))
+    QTest.mouseMove(table.viewport(), QPoint(cell.right() - 2, cell.center().y()))
+    assert view.board.scene.position.recipe()[1][6:] == line
+
+
+def test_a_game_goes_on_when_its_worker_is_killed(qtbot, window):
+    view = start(qtbot, window.play, "Reversi", "You", "Greedy")
+    click_squares(view.board, "f5")
+    wait_for_plies(qtbot, view, 2)
+    with qtbot.waitSignal(window.play.table.began, timeout=PATIENCE):
+        psutil.Process().children()[0].kill()
+    click_squares(view.board, view.line.position.legal_moves()[0])
+    wait_for_plies(qtbot, view, 4)
+
+
+def test_an_edited_bot_is_picked_up_and_its_crash_is_explained(qtbot, window, tmp_path):
+    bot = write(tmp_path / "ada.py", FIRST_MOVE)
+    with qtbot.waitSignal(window.players.roster_changed, timeout=PATIENCE):
+        window.players.add_paths([str(bot)])
+    view = start(qtbot, window.play, "Reversi", "ada", "You")
+    wait_for_plies(qtbot, view, 1)
+    bot.write_text("def choose(position, context):\n    raise ValueError('<b>oops')")
+    click(window.play.new_button)
+    qtbot.waitUntil(lambda: view.status.text() == "Black crashes", timeout=PATIENCE)
+    assert "ada.py, line 2: ValueError: <b>oops" in view.search.output.toPlainText()
+
+
+def test_settings_are_remembered(qtbot, open_window):
+    first = open_window()
+    start(qtbot, first.play, "Chess", "Greedy", "You", "Computer: 3 s a move")
+    click(first.page_buttons["Players"])
+    next(
+        each for menu in first.menuBar().actions() for each in menu.menu().actions() if "Dark" in each.text()
+    ).trigger()
+    first.close()
+    theme.apply_theme("Light")
+    second = open_window()
+    assert (second.play.game.name, second.play.seats[Side.FIRST].currentText()) == ("chess", "Greedy")
+    assert second.players.isVisible()
+    assert theme.tokens is theme.DARK

@@ -1,0 +1,81 @@
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from arena import run_tournament
+from arena.roster import Roster
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, type_into
+from tests.support import FIRST_MOVE, bot_doing, program, write
+
+
+def drop(widget, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(9, 9), *how))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(9, 9), *how))
+
+
+def players_page(window):
+    click(window.page_buttons["Players"])
+    return window.players
+
+
+def test_dropped_bots_and_engines_are_added_checked_and_kept(qtbot, window, tmp_path):
+    write(tmp_path / "class" / "bob" / "bot.py", FIRST_MOVE)
+    bot_doing(tmp_path / "class", "1 / 0")
+    page = players_page(window)
+    with qtbot.waitSignal(page.roster_changed, timeout=PATIENCE):
+        drop(page, tmp_path / "class", program("gtp-rhino"), write(tmp_path / "essay.txt", ""))
+    assert "essay.txt is no .py file" in page.notice.text()
+    assert [spec.split()[0] for spec in Roster().added.values()] == ["bot", "bot", "gtp"]
+
+    click(page.check_all_button)
+    qtbot.waitUntil(lambda: page.check_all_button.text() == "Check all", timeout=PATIENCE)
+    assert "ada.py, line 3: ZeroDivisionError" in page.statuses["ada"]
+    assert "Traceback" in page.findings.toPlainText()
+    click(page.remove_button)
+    assert "ada" not in Roster().added
+
+
+def test_an_offered_engine_is_configured_through_its_own_options(qtbot, window):
+    program("stockfish")
+    page = players_page(window)
+
+    def offer():
+        return next(
+            (each for each in page.findChildren(QPushButton) if each.text() == "+ Stockfish" and each.isVisible()), None
+        )
+
+    qtbot.waitUntil(lambda: offer() is not None, timeout=PATIENCE)
+    click(offer())
+    qtbot.waitUntil(lambda: "option.Skill Level" in page.editor.form.fields, timeout=PATIENCE)
+    type_into(page.editor.form.fields["option.Skill Level"], "3")
+    with qtbot.waitSignal(page.roster_changed, timeout=PATIENCE):
+        click(page.save_button)
+    click(page.copy_button)
+    assert Roster().added["Stockfish copy"] == "uci cmd=stockfish name='Stockfish copy' 'option.Skill Level'=3"
+
+
+def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window):
+    won = run_tournament("reversi", ["minmax", "random"], depth=1, seed=1).players[0]
+    page = players_page(window)
+    click_cell(page.table, 1)
+    record = page.table.source.index(1, 3)
+    qtbot.waitUntil(lambda: record.data() == f"+{won.wins} ={won.draws} −{won.losses}", timeout=PATIENCE)
+    type_into(page.editor.form.fields["depth"], "deep")
+    click(page.save_button)
+    notices = page.editor.form.fields["depth"].parent().findChildren(type(page.notice))
+    qtbot.waitUntil(lambda: "whole number" in notices[0].text(), timeout=PATIENCE)
+    type_into(page.editor.form.fields["depth"], "2")
+    with qtbot.waitSignal(page.roster_changed, timeout=PATIENCE):
+        click(page.save_button)
+    assert Roster().added == {"MinMax-2": "minmax name=MinMax-2 depth=2"}
+
+
+def test_a_damaged_roster_is_reported_and_not_overwritten(qtbot, open_window, arena_home):
+    path = write(arena_home / "players.toml", "players = [")
+    page = players_page(open_window())
+    click(page.copy_button)
+    assert "not valid TOML" in page.notice.text()
+    assert path.read_text() == "players = ["

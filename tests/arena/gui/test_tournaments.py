@@ -1,0 +1,148 @@
+import psutil
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from arena.tournament.event_file import read_event
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, play_out, type_into
+from tests.support import arena_json, bot_doing
+
+
+def set_up(window, field=None, limit=("Fixed depth", "depth", "1"), **values):
+    click(window.page_buttons["Tournaments"])
+    setup = window.tournaments.setup
+    pick(setup.form.fields["limit"], limit[0])
+    if "format" in values:
+        pick(setup.form.fields["format"], values.pop("format"))
+    for key, text in {"name": "Cup", "pairs": "1", limit[1]: limit[2], **values}.items():
+        type_into(setup.form.fields[key], text)
+    if field:
+        setup.entrants.set_specs(field)
+    return window.tournaments
+
+
+def start(qtbot, page):
+    qtbot.waitUntil(page.setup.start_button.isEnabled, timeout=PATIENCE)
+    click(page.setup.start_button)
+    qtbot.waitUntil(page.view.isVisible, timeout=PATIENCE)
+    return page.view
+
+
+def wait_for_the_end(qtbot, view):
+    qtbot.waitUntil(lambda: view.run is None and view.standings.event.finished, timeout=PATIENCE)
+
+
+def test_a_round_robin_is_watched_and_drilled_into(qtbot, window):
+    page = set_up(window, limit=("Time a move", "move-time", "0.02"), jobs="2")
+    qtbot.waitUntil(lambda: page.setup.cost.text().startswith("12 games, about "), timeout=PATIENCE)
+    view = start(qtbot, page)
+    qtbot.waitUntil(lambda: any(len(tile.line.plies) > 14 for tile in view.wall.tiles.values()), timeout=PATIENCE)
+    click(next(iter(view.wall.tiles.values())))
+    assert page.game_screen.isVisible()
+    click(page.game_screen.back_button)
+    wait_for_the_end(qtbot, view)
+
+    shown = [(player.name, player.points) for player in view.table.source.rows]
+    assert shown == [(player["name"], player["points"]) for player in arena_json("standings", "Cup")["players"]]
+    click(view.tabs.buttons[1])
+    click_cell(view.crosstable, 0, 3)
+    assert len(view.games.table.source.rows) == 2
+    click_cell(view.games.table, 1)
+    qtbot.waitUntil(page.game_screen.isVisible, timeout=PATIENCE)
+    replay = page.game_screen.view
+    assert set(replay.line.live.names.values()) == {shown[0][0], shown[3][0]}
+    click_cell(replay.moves, 1, 2)
+    assert replay.shown_plies == 3
+    click(page.game_screen.back_button)
+    click(view.tabs.buttons[3])
+    qtbot.waitUntil(lambda: len(view.statistics.charts[0].series) == 4, timeout=PATIENCE)
+
+
+def test_pause_stop_closing_and_one_click_to_resume(qtbot, open_window, tmp_path):
+    gate = tmp_path / "gate"
+    slow = bot_doing(tmp_path, f"time.sleep(0 if os.path.exists({str(gate)!r}) else 0.02)")
+    window = open_window()
+    view = start(qtbot, set_up(window, [str(slow), "random"], pairs="8", jobs="2"))
+    qtbot.waitUntil(lambda: view.standings.games > 0, timeout=PATIENCE)
+    click(view.pause_button)
+    assert view.progress_text.text().startswith("Paused")
+    qtbot.waitUntil(lambda: all(live.turn is None for live in view.run.watch.boards.values()), timeout=PATIENCE)
+    click(view.stop_button)
+    qtbot.waitUntil(view.resume_button.isVisible, timeout=PATIENCE)
+    click(view.resume_button)
+    qtbot.waitUntil(lambda: view.run is not None and bool(view.wall.tiles), timeout=PATIENCE)
+    window.close()
+    assert psutil.Process().children() == []
+    assert 0 < arena_json("standings", "Cup")["games_played"] < 16
+
+    gate.touch()
+    page = open_window().tournaments
+    qtbot.waitUntil(lambda: page.list.count() == 1, timeout=PATIENCE)
+    click_cell(page.list, 0)
+    qtbot.waitUntil(page.view.resume_button.isVisible, timeout=PATIENCE)
+    click(page.view.resume_button)
+    wait_for_the_end(qtbot, page.view)
+    assert len(page.view.games.table.source.rows) == 16
+
+
+def test_errors_stand_beside_their_field_and_an_event_is_saved_and_opened(qtbot, window, tmp_path):
+    setup = set_up(window, ["minmax dept=2", "greedy"], pairs="many").setup
+
+    def error_beside(key):
+        notices = setup.form.fields[key].parent().findChildren(type(setup.notice))
+        return "".join(each.text() for each in notices if each.isVisible())
+
+    qtbot.waitUntil(lambda: "whole number" in error_beside("pairs"), timeout=PATIENCE)
+    type_into(setup.form.fields["pairs"], "4")
+    qtbot.waitUntil(lambda: "did you mean 'depth'" in setup.entrants.notice.text(), timeout=PATIENCE)
+    assert (error_beside("pairs"), setup.start_button.isEnabled()) == ("", False)
+
+    setup.entrants.set_specs(["minmax depth=2", "greedy", "random"])
+    pick(setup.form.fields["format"], "Gauntlet")
+    setup.save_file(tmp_path / "cup.toml")
+    event = read_event(tmp_path / "cup.toml")
+    assert (event.references, event.players, event.pairs, event.depth) == (
+        ("minmax depth=2",),
+        ("greedy", "random"),
+        4,
+        1,
+    )
+    set_up(window, ["random"], pairs="9", format="Swiss")
+    window.open_file(tmp_path / "cup.toml")
+    qtbot.waitUntil(lambda: setup.cost.text() == "16 games", timeout=PATIENCE)
+
+
+def test_an_sprt_shows_its_gauge_and_copies_its_summary(qtbot, window):
+    field, format = ["minmax eval=classic", "random"], "SPRT: the first player against the second"
+    view = start(qtbot, set_up(window, field, format=format, sprt="0,150", pairs="200", seed="1"))
+    wait_for_the_end(qtbot, view)
+    assert view.match.gauge.llr > 2.94
+    assert "accepted" in view.match.verdict.text()
+    click(view.match.copy_button)
+    assert len(QGuiApplication.clipboard().text().splitlines()) == 5
+
+
+def test_a_knockouts_bracket_leads_to_its_games_and_is_exported(qtbot, window, tmp_path):
+    page = set_up(window, [f"random name=<b>{name}" for name in "abc"], format="Knockout")
+    view = start(qtbot, page)
+    wait_for_the_end(qtbot, view)
+    click(view.tabs.buttons[1])
+    QTest.mouseClick(view.bracket, LEFT, pos=view.bracket.box(0, 1).center().toPoint())
+    assert view.games.title.text().endswith("games of <b>b and <b>c")
+    with qtbot.waitSignal(page.commands.exported, timeout=PATIENCE):
+        page.commands.export(view.standings.event, tmp_path / "marks.csv")
+    assert len((tmp_path / "marks.csv").read_text().splitlines()) == 4
+
+
+def test_a_person_plays_in_an_event(qtbot, window):
+    page = set_up(window, ["human", "random"])
+    qtbot.waitUntil(page.setup.start_button.isEnabled, timeout=PATIENCE)
+    click(page.setup.start_button)
+    qtbot.waitUntil(lambda: page.game_screen is not None and page.game_screen.isVisible(), timeout=PATIENCE)
+    screen = page.game_screen
+    assert play_out(qtbot, screen.view)
+    qtbot.waitUntil(screen.next_button.isVisible, timeout=PATIENCE)
+    click(screen.next_button)
+    click(screen.resign_button)
+    qtbot.waitUntil(lambda: screen.view.status.text() == "White resigns", timeout=PATIENCE)
+    wait_for_the_end(qtbot, page.view)
+    assert [game.reason for game in page.view.games.table.source.rows] == ["discs", "resignation"]
