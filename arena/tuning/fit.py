@@ -26,8 +26,8 @@ _EVIDENCE_PER_GAME = 20
 
 @dataclass(frozen=True)
 class FitOptions:
-    score_share: float = 0.5
-    """How much of the target is the player's own search score, where there is one. The rest is the result."""
+    hindsight: float = 0.75
+    """At 0 a position's target is its own search score, and at 1 the game's result. See `targets_of`."""
     held_out: float = 0.1
     """The share of the games that is kept out of the fit, to judge it by."""
     caution: float = 1.0
@@ -38,8 +38,8 @@ class FitOptions:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 0 <= self.score_share <= 1:
-            raise InputError(f"score-share must be from 0 to 1, not {self.score_share}")
+        if not 0 <= self.hindsight <= 1:
+            raise InputError(f"hindsight must be from 0 to 1, not {self.hindsight}")
         if not 0 < self.held_out < 1:
             raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}")
         if not 0 < self.caution < math.inf:
@@ -63,13 +63,33 @@ class Fit:
     steps: int
 
 
+def targets_of(samples: Samples, slope: float | None, hindsight: float) -> Floats:
+    """TD(λ): a mean of the position's search score, the later ones and the result, fading by `hindsight` a position.
+
+    The result alone is mostly the noise of later mistakes, and the own score knows only what one search saw.
+    """
+    if hindsight == 1:
+        return samples.results
+    searched = samples.scores if slope is None else special.expit(slope * samples.scores)
+    # Taken as a difference from the result, and from the first side's view, so that one sum serves a whole game.
+    errors = (samples.signs * (searched - samples.results)).tolist()
+    games, blended = samples.games.tolist(), 0.0
+    for row in reversed(range(len(errors))):
+        if row + 1 == len(games) or games[row + 1] != games[row]:
+            blended = 0.0
+        if not math.isnan(errors[row]):
+            blended += (1 - hindsight) * (errors[row] - blended)
+        errors[row] = blended
+    targets: Floats = samples.results + samples.signs * np.array(errors)
+    return targets
+
+
 class _Objective:
     """The loss over one set of samples. `slope` turns a value into log-odds, and is None for margins."""
 
-    def __init__(self, samples: Samples, slope: float | None, score_share: float) -> None:
+    def __init__(self, samples: Samples, slope: float | None, hindsight: float) -> None:
         self._samples, self._slope = samples, slope
-        searched = samples.scores if slope is None else special.expit(slope * samples.scores)
-        self._targets = samples.results + score_share * np.nan_to_num(searched - samples.results)
+        self._targets = targets_of(samples, slope, hindsight)
 
     def loss(self, weights: Floats) -> float:
         return self._loss_of(self._samples.values(weights))
@@ -103,7 +123,7 @@ def fit_weights(
     training, held_out = samples.split(options.held_out, options.seed)
     origin = np.concatenate([np.array(start.weights[term.name]).T for term in start.terms]) / WEIGHT_SCALE
     slope = None if game.max_margin is not None else _best_slope(game, training, origin)
-    objective, judge = (_Objective(part, slope, options.score_share) for part in (training, held_out))
+    objective, judge = (_Objective(part, slope, options.hindsight) for part in (training, held_out))
 
     # The unknowns are steps along `directions`, whose lengths make the penalty a plain sum of squares.
     directions = game.decisive_lead * _directions(start, training, free)
@@ -162,7 +182,7 @@ def _best_slope(game: Game, samples: Samples, weights: Floats) -> float:
     """The slope that suits the starting weights, so that the fit keeps their unit. Bounded, should they be nonsense."""
     usual = math.log(3) / game.decisive_lead
     found = optimize.minimize_scalar(
-        lambda slope: _Objective(samples, slope, 0).loss(weights), bounds=(usual, 4 * usual), method="bounded"
+        lambda slope: _Objective(samples, slope, 1).loss(weights), bounds=(usual, 4 * usual), method="bounded"
     )
     return float(found.x)
 

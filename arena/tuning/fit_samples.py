@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import accumulate
 
 import numpy as np
@@ -15,7 +15,7 @@ from arena.tournament.store import Store
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.evaluation import Evaluation
-from engines.game import Game, Position
+from engines.game import Game, Position, Side
 
 Floats = npt.NDArray[np.float64]
 
@@ -32,8 +32,10 @@ class Samples:
     """The final margin in a game scored by points, and otherwise 0, ½ or 1."""
     scores: Floats
     """What the player's search reported, in the game's unit, or NaN."""
+    signs: Floats
+    """1 where the first side is to move, and otherwise -1."""
     games: npt.NDArray[np.int64]
-    """Numbered from 0. Games with the same moves are one game."""
+    """Numbered from 0. A game's rows lie together, in the order of play."""
 
     def __len__(self) -> int:
         return len(self.results)
@@ -55,7 +57,7 @@ class Samples:
         return self._only(~held_out), self._only(held_out)
 
     def _only(self, rows: npt.NDArray[np.bool_]) -> "Samples":
-        return Samples(self.amounts[rows], self.shares[rows], self.results[rows], self.scores[rows], self.games[rows])
+        return Samples(*(getattr(self, column.name)[rows] for column in fields(self)))
 
 
 def first_slots(evaluation: Evaluation) -> list[int]:
@@ -77,7 +79,7 @@ def collect_samples(game: Game, evaluation: Evaluation, records: Iterable[GameRe
     vocabulary, firsts = evaluation.vocabulary, first_slots(evaluation)
     columns, amounts, row_ends = array("i"), array("i"), array("q", [0])
     stages: list[int] = []
-    labels: list[tuple[float, float, int]] = []
+    labels: list[tuple[float, float, int, int]] = []
     for number, record in enumerate(_usable(game, records)):
         for position, ply in _quiet_positions(game, record):
             for term, first in zip(evaluation.terms, firsts, strict=False):
@@ -87,15 +89,15 @@ def collect_samples(game: Game, evaluation: Evaluation, records: Iterable[GameRe
             row_ends.append(len(columns))
             stages.append(vocabulary.stage(position))
             score = ply.info.score.value if ply.info and ply.info.score else math.nan
-            labels.append((_result_for(position, record), score, number))
+            labels.append((_result_for(position, record), score, 1 if position.turn is Side.FIRST else -1, number))
 
     matrix = sparse.csr_array((np.array(amounts, np.float64), columns, row_ends), shape=(len(labels), firsts[-1]))
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     matrix.data /= np.repeat([term.amounts_per_unit for term in evaluation.terms], np.diff(firsts))[matrix.indices]
     shares = np.array([vocabulary.shares(stage) for stage in range(vocabulary.last_stage + 1)])
-    results, scores, games = np.array(labels).reshape(-1, 3).T
-    return Samples(matrix, shares[stages] / vocabulary.stages_per_phase, results, scores, games.astype(np.int64))
+    results, scores, signs, games = np.array(labels).reshape(-1, 4).T
+    return Samples(matrix, shares[stages] / vocabulary.stages_per_phase, results, scores, signs, games.astype(np.int64))
 
 
 def _usable(game: Game, records: Iterable[GameRecord]) -> Iterator[GameRecord]:

@@ -17,7 +17,7 @@ def fit(
     locked: Annotated[
         list[str] | None, typer.Option("--lock", metavar="TERM[.WEIGHT]", help="Keep it as it is. May be repeated.")
     ] = None,
-    score_share: Annotated[float, typer.Option(help="How far to aim at the players' scores, not the results.")] = 0.5,
+    hindsight: Annotated[float, typer.Option(help="0 aims at each move's search score, 1 at the result.")] = 0.75,
     held_out: Annotated[float, typer.Option(help="The share of the games that only judges the fit.")] = 0.1,
     caution: Annotated[float, typer.Option(help="More keeps the weights nearer their start.")] = 1.0,
     steps: Annotated[int, typer.Option(help="The most steps that the optimiser takes.")] = 300,
@@ -39,7 +39,7 @@ def fit(
     # All that can be wrong is checked before the slow part.
     game = get_game(game_name)
     evaluation = load_evaluation(game, start)
-    options = FitOptions(score_share, held_out, caution, locked or (), steps, seed)
+    options = FitOptions(hindsight, held_out, caution, locked or (), steps, seed)
     free_slots(evaluation, options.locked)
     out = out.expanduser()
     _check_destination(out, overwrite=overwrite)

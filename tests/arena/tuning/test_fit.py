@@ -12,7 +12,7 @@ import pytest
 from arena import Info, InputError, Outcome, Score, Side, get_game
 from arena.cli.app import run_command
 from arena.match.record import GameRecord, Incident, MoveRecord
-from arena.tuning.fit import FitOptions, fit_weights
+from arena.tuning.fit import FitOptions, fit_weights, targets_of
 from arena.tuning.fit_samples import collect_samples
 from arena.tuning.weights_text import weights_text
 from engines.evaluation import Evaluation
@@ -52,7 +52,7 @@ def weak_knights():
 
 def test_a_logistic_fit_recovers_a_spoiled_weight_and_keeps_locked_ones(material_games):
     start, seen = weak_knights(), []
-    options = FitOptions(score_share=1, caution=1e-4, locked=["material.pawn", "material.queen"])
+    options = FitOptions(hindsight=0, caution=1e-4, locked=["material.pawn", "material.queen"])
     fit = fit_weights(CHESS, start, collect_samples(CHESS, start, material_games), options, seen.append)
     middle = fit.evaluation.weights["material"][0]
     assert (middle[0], middle[4]) == (1000, 9000)
@@ -75,7 +75,7 @@ def test_caution_holds_the_weights_near_their_start(material_games):
 def test_a_margin_fit_is_least_squares():
     start = load_evaluation(REVERSI, "discs")
     samples = collect_samples(REVERSI, start, [random_record(REVERSI, seed, start, 200) for seed in range(20)])
-    options = FitOptions(score_share=0, caution=1e-7)
+    options = FitOptions(hindsight=1, caution=1e-7)
     training, _ = samples.split(options.held_out, options.seed)
     expected = np.linalg.lstsq(training.amounts.toarray() * training.shares, training.results)[0]
     fitted = fit_weights(REVERSI, start, samples, options).evaluation.weights["discs"]
@@ -86,7 +86,7 @@ def test_a_square_table_is_recovered():
     teacher = load_evaluation(REVERSI, "squares")
     start = scaled(teacher, 0, "squares")
     samples = collect_samples(REVERSI, start, [random_record(REVERSI, seed, teacher, 200) for seed in range(60)])
-    fit = fit_weights(REVERSI, start, samples, FitOptions(score_share=1, caution=1e-4))
+    fit = fit_weights(REVERSI, start, samples, FitOptions(hindsight=0, caution=1e-4))
     assert fit.after.held_out < fit.before.held_out / 50
 
 
@@ -106,6 +106,21 @@ def test_only_quiet_positions_of_real_games_count_and_from_the_movers_view():
     forfeit = replace(record, plies=plies[:-1], incident=Incident(Side.SECOND, "late", "", 1.0))
     samples = collect_samples(CHESS, weak_knights(), [record, record, forfeit])
     assert samples.results.tolist() == [0, 1, 0, 1]
+
+
+def test_targets_fade_from_the_own_score_to_the_result():
+    def game(scores):
+        plies = [
+            MoveRecord(move, search=() if score is None else (Info(score=score),))
+            for move, score in zip(["f5", "d6", "c3"], scores, strict=False)
+        ]
+        return GameRecord("reversi", "a", "b", str(REVERSI.start()), tuple(plies), Outcome(Side.FIRST, "discs", 16))
+
+    samples = collect_samples(REVERSI, load_evaluation(REVERSI, "discs"), [game([2, -4, 8]), game([0, None])])
+    # From Black's view the first game's are (8 + 16) / 2 = 12, then (4 + 12) / 2 = 8, then (2 + 8) / 2 = 5.
+    assert targets_of(samples, None, 0.5).tolist() == [5, -8, 12, 8, -16]
+    assert targets_of(samples, None, 0).tolist() == [2, -4, 8, 0, -16]
+    assert targets_of(samples, None, 1).tolist() == [16, -16, 16, 16, -16]
 
 
 def test_the_split_keeps_each_game_whole(material_games):
