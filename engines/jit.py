@@ -83,13 +83,17 @@ def kernel(function: Function) -> Function:
     signature = _numba_type(hints.pop("return"))(*map(_numba_type, hints.values()))
     loading = kernel_cache.loading
     folder = loading.folder if loading else None
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    config = numba.config
+    usual = config.CACHE_DIR, config.LOOP_VECTORIZE
+    config.CACHE_DIR = str(folder or "")
+    if loading and not loading.vectorise:
+        config.LOOP_VECTORIZE = False
     try:
         compiled = numba.njit(signature, cache=folder is not None, nogil=True, **_OPTIONS)(function)
     except OSError:  # the disk is full, or the folder has gone
         compiled = numba.njit(signature, nogil=True, **_OPTIONS)(function)
     finally:
-        numba.config.CACHE_DIR = usual_folder
+        config.CACHE_DIR, config.LOOP_VECTORIZE = usual
     if len(compiled.overloads) > 1:
         # The second overload would crash the next process that loads it from the cache.
         raise TypeError(f"{function.__name__} calls itself with a literal or another type: {compiled.signatures}")

@@ -34,6 +34,7 @@ class Loading:
     folder: Path | None
     source_bytes: int
     progress: Progress | None
+    vectorise: bool
     done_bytes: int = 0
 
     def advance(self, compiled: Callable[..., object]) -> None:
@@ -47,8 +48,11 @@ loading: Loading | None = None
 _one_at_a_time = threading.RLock()
 
 
-def load_kernels(module: str, progress: Progress | None = None) -> None:
-    """Import `module`, which lies in the folder `kernel` of a game, with its kernels cached."""
+def load_kernels(module: str, progress: Progress | None = None, *, vectorise: bool = True) -> None:
+    """Import `module`, which lies in the folder `kernel` of a game, with its kernels cached.
+
+    Without `vectorise`, loops stay scalar, which is quicker where they turn only a few times.
+    """
     global loading
     if module in sys.modules:
         return
@@ -57,7 +61,7 @@ def load_kernels(module: str, progress: Progress | None = None) -> None:
     if progress:
         progress(0.0)
     with _one_at_a_time, _cache_folder(game) as folder:
-        loading = Loading(folder, kernel_bytes, progress)
+        loading = Loading(folder, kernel_bytes, progress, vectorise)
         try:
             importlib.import_module(module)
         finally:

@@ -21,7 +21,7 @@ class Chess(Game):
     side_names = MappingProxyType({WHITE: "White", BLACK: "Black"})
     unit = "pawns"
     decisive_lead = 3.0
-    typical_plies = 100
+    typical_plies = 80
     default_evaluation = "classic"
     greedy_evaluation = "material"
 
@@ -49,7 +49,7 @@ class Chess(Game):
     def load_kernels(self, progress: Progress | None = None) -> None:
         from engines.kernel_cache import load_kernels
 
-        load_kernels("engines.chess.kernel.backend", progress)
+        load_kernels("engines.chess.kernel.backend", progress, vectorise=False)
 
     def can_compile(self, evaluation: Evaluation) -> bool:
         return all(term in VOCABULARY.terms for term in evaluation.terms)

@@ -124,7 +124,7 @@ def make_move(search: Search, node: Node, move: int) -> None:
     child, side = _hand_over(search, node), node.side & 1
     origin, target, flag = origin_of(move), target_of(move), flag_of(move)
     kind, victim = node.kinds[origin], node.kinds[target]
-    child.arrival = arrival_of(node, move)
+    child.arrival, child.last_move = arrival_of(node, move), move
     _lift(search, child, side, kind, origin)
     if flag == CASTLING:
         king_target, rook_target = castled_squares(origin, target)

@@ -1,19 +1,14 @@
-"""What the search learns as it goes: which moves refute others, and where the evaluation errs."""
+"""What the search learns as it goes: which moves refute others."""
 
 from engines.chess.kernel.board import arrival_of
-from engines.chess.kernel.evaluate import evaluate
 from engines.chess.kernel.moves import is_noisy, target_of
-from engines.chess.kernel.state import CORRECTION_ENTRIES, PLIES_LOOKED_BACK, Node, Search
-from engines.chess.kernel.table import LOWER_BOUND, NO_EVALUATION, UPPER_BOUND
+from engines.chess.kernel.state import PLIES_LOOKED_BACK, Node, Search
 from engines.intrinsics import neighbour
 from engines.jit import inline, routine
-from engines.score import WON
 
 _MERIT_BITS = 13
 MAX_MERIT = 1 << _MERIT_BITS
 """The bound of each history table. A quiet move's merit is the sum of three."""
-_CORRECTION_BITS = 8
-_MAX_ERROR = 120
 
 
 @inline
@@ -52,11 +47,16 @@ def _credit(search: Search, node: Node, move: int, change: int) -> None:
 
 
 @inline
+def _reward(depth: int) -> int:
+    return min(1000, 110 * depth - 60)
+
+
+@inline
 def note_cutoff(search: Search, node: Node, move: int, depth: int) -> None:
     """Reward the move that refuted this node, at the cost of those that were tried in vain."""
     search.cutoffs += 1
     search.first_move_cutoffs += node.failure_count == 0
-    reward, noisy = min(1000, 110 * depth - 60), is_noisy(node, move)
+    reward, noisy = _reward(depth), is_noisy(node, move)
     if not noisy and move != node.killer:
         node.killer, node.older_killer = move, node.killer
     _credit(search, node, move, reward)
@@ -66,19 +66,8 @@ def note_cutoff(search: Search, node: Node, move: int, depth: int) -> None:
 
 
 @inline
-def assess(search: Search, node: Node) -> None:
-    """Set `node.static`: the evaluation, less its usual error with these pawns, fading as the fifty moves pass."""
-    if node.evaluation == NO_EVALUATION:
-        node.evaluation = evaluate(search, node)
-    correction = search.corrections[node.side & 1, node.pawn_key & CORRECTION_ENTRIES - 1] >> _CORRECTION_BITS
-    node.static = (node.evaluation + correction) * (256 - node.clock) >> 8
-
-
-@inline
-def note_error(search: Search, node: Node, depth: int, value: int, bounds: int) -> None:
-    """Move the correction towards what the search found, if its bound shows the static value to be wrong."""
-    if abs(value) < WON and bounds & (LOWER_BOUND if value > node.static else UPPER_BOUND):
-        entry = node.pawn_key & CORRECTION_ENTRIES - 1
-        error = max(-_MAX_ERROR, min(_MAX_ERROR, value - node.evaluation)) << _CORRECTION_BITS
-        known = search.corrections[node.side & 1, entry]
-        search.corrections[node.side & 1, entry] = known + ((error - known) * min(depth + 1, 12) >> 8)
+def note_no_answer(search: Search, node: Node, depth: int) -> None:
+    """Nothing here was good enough, which speaks for the quiet move that led here."""
+    parent = neighbour(node, -1)
+    if node.arrival and not is_noisy(parent, node.last_move):
+        _credit(search, parent, node.last_move, _reward(depth) >> 1)

@@ -18,6 +18,7 @@ from engines.chess.kernel.moves import (
     target_of,
 )
 from engines.chess.kernel.state import NO_MOVE, PROMOTION, QUEEN, Node, Search
+from engines.chess.kernel.table import fetch_early
 from engines.jit import inline, routine
 
 _HINT, _LIST_NOISY, _GOOD_NOISY, _REST = range(4)
@@ -43,6 +44,7 @@ def _hint_is_playable(search: Search, node: Node) -> bool:
     noisy = is_noisy(node, node.hint)
     if not noisy and not node.wants_quiet_moves:
         return False
+    fetch_early(search, node, node.hint)
     generate(search, node, NOISY if noisy else QUIET, 1 << origin_of(node.hint))
     found = False
     for index in range(node.move_count):
@@ -82,11 +84,12 @@ def _list_quiet(search: Search, node: Node) -> None:
 @inline
 def _bring_best_forward(node: Node) -> int:
     """A cutoff usually comes early, so finding the best each time beats sorting."""
-    first = best_index = node.taken & 255
-    best: int = node.moves[first]
+    first = node.taken & 255
+    # With the index in its low bits, the maximum is found without a branch.
+    tagged: int = node.moves[first] << 8 | first
     for index in range(first + 1, node.move_count):
-        if node.moves[index] > best:
-            best, best_index = node.moves[index], index
+        tagged = max(tagged, node.moves[index] << 8 | index)
+    best, best_index = tagged >> 8, tagged & 255
     node.moves[best_index], node.moves[first] = node.moves[first], best
     return best
 

@@ -2,10 +2,10 @@
 
 from engines.chess.kernel import table
 from engines.chess.kernel.board import is_drawn, make_move
+from engines.chess.kernel.correction import assess
 from engines.chess.kernel.evaluate import evaluate
-from engines.chess.kernel.exchange import wins_at_least
-from engines.chess.kernel.history import assess
-from engines.chess.kernel.moves import flag_of, list_moves
+from engines.chess.kernel.exchange import wins_at_least, worth_of
+from engines.chess.kernel.moves import flag_of, gives_direct_check, list_moves, target_of
 from engines.chess.kernel.ordering import is_past_good_captures, next_move, start_moves
 from engines.chess.kernel.selectivity import best_guess
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE, Node, Search
@@ -14,7 +14,7 @@ from engines.jit import inline, kernel
 from engines.score import MATE, WON
 
 _NODES_BETWEEN_CLOCK_READS = 512
-_CAPTURE_MARGIN = 140
+_CAPTURE_MARGIN = 170
 """What a capture may gain beyond the material, in hundredths of a pawn."""
 
 
@@ -35,6 +35,15 @@ def enter_node(search: Search, node: Node) -> bool:
 @inline
 def value_without_moves(node: Node) -> int:
     return node.ply - MATE if node.checkers else 0
+
+
+@inline
+def _falls_short(search: Search, node: Node, move: int, alpha: int) -> bool:
+    """Whether a plain capture wins too little to matter."""
+    needed = alpha - node.static - _CAPTURE_MARGIN
+    if needed <= 0 or flag_of(move) or gives_direct_check(search, node, move):
+        return False
+    return worth_of(node.kinds[target_of(move)]) < needed or not wins_at_least(search, node, move, 1)
 
 
 @kernel
@@ -65,11 +74,10 @@ def quiesce(search: Search, node: Node, alpha: int, beta: int) -> int:
             break
         if is_past_good_captures(node) and best > -WON:
             break
-        needed = max(alpha, best) - node.static - _CAPTURE_MARGIN
-        if not node.checkers and needed > 0 and not flag_of(move) and not wins_at_least(search, node, move, 1):
+        if not node.checkers and _falls_short(search, node, move, max(alpha, best)):
             continue
+        table.fetch_early(search, node, move)
         make_move(search, node, move)
-        table.fetch_early(search, child)
         value = -quiesce(search, child, -beta, -max(alpha, best))
         if search.stopped:
             return 0

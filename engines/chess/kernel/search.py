@@ -6,7 +6,8 @@ decisions between the calls are named steps, here and in `selectivity.py`.
 
 from engines.chess.kernel import selectivity, table
 from engines.chess.kernel.board import is_drawn, make_move, make_null_move
-from engines.chess.kernel.history import note_cutoff, note_error
+from engines.chess.kernel.correction import note_error
+from engines.chess.kernel.history import note_cutoff, note_no_answer
 from engines.chess.kernel.moves import is_noisy
 from engines.chess.kernel.ordering import next_move, start_moves
 from engines.chess.kernel.quiescence import enter_node, quiesce, value_without_moves
@@ -50,6 +51,8 @@ def _conclude(search: Search, node: Node, depth: int, value: int, beta: int, bes
     """Keep what a finished node has shown. `best_move` is the one that raised alpha, if any did."""
     if value >= beta:
         note_cutoff(search, node, best_move, depth)
+    elif not best_move and not node.skipped:
+        note_no_answer(search, node, depth)
     if node.skipped or (node.ply == 0 and search.excluded_count):
         return
     bounds = table.LOWER_BOUND if value >= beta else table.EXACT if best_move else table.UPPER_BOUND
@@ -75,7 +78,7 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if alpha >= beta:
             return alpha
 
-    extended_move = NO_MOVE
+    hint_extension = 0
     if not node.skipped:
         table.look_up(search, node)
         # The main line is searched anyway, so that it comes out whole.
@@ -92,7 +95,7 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
                 return (selectivity.best_guess(node) + beta) // 2
             if selectivity.may_pass(node, depth, beta):
                 make_null_move(search, node)
-                child.expects_cutoff = not node.expects_cutoff
+                child.expects_cutoff, child.double_extensions = not node.expects_cutoff, node.double_extensions
                 value = -alpha_beta(search, child, selectivity.depth_after_pass(node, depth, beta), -beta, -alpha)
                 if value >= beta or search.stopped:
                     return value if value < WON else beta
@@ -102,10 +105,9 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
             bar, node.skipped = node.stored_value - 2 * depth, node.hint
             others = alpha_beta(search, node, (depth - 1) // 2, bar - 1, bar)
             node.skipped, node.line_length = NO_MOVE, 0
-            if others < bar:
-                extended_move = node.hint
-            elif bar >= beta and not on_main_line:
+            if others >= bar >= beta and not on_main_line:
                 return bar  # two moves refute this node
+            hint_extension = selectivity.hint_extension(node, bar - others, beta, on_main_line)
 
     best, best_move, seen = -INFINITY, NO_MOVE, 0
     node.failure_count = 0
@@ -120,11 +122,13 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         may_prune = search.selective != 0 and node.ply > 0 and best > -WON and alpha < WON
         if may_prune and selectivity.is_futile(search, node, move, depth, seen, alpha):
             continue
+        table.fetch_early(search, node, move)
         make_move(search, node, move)
-        table.fetch_early(search, child)
         next_depth, reduction = depth - 1, 0
         if search.selective:
-            next_depth += move == extended_move or selectivity.extends_check(search, node, move)
+            extension = hint_extension if move == node.hint else 0
+            next_depth += extension or int(selectivity.extends_check(search, node, move))
+            child.double_extensions = node.double_extensions + (extension == 2)
             if seen > 1:
                 reduction = selectivity.late_move_reduction(search, node, move, depth, seen, on_main_line)
 

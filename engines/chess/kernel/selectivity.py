@@ -3,8 +3,9 @@
 Margins are in hundredths of a pawn.
 """
 
+from engines.chess.kernel.correction import assess
 from engines.chess.kernel.exchange import wins_at_least
-from engines.chess.kernel.history import MAX_MERIT, assess, quiet_merit
+from engines.chess.kernel.history import MAX_MERIT, quiet_merit
 from engines.chess.kernel.moves import gives_direct_check, is_noisy
 from engines.chess.kernel.ordering import is_past_good_captures
 from engines.chess.kernel.state import KING, PAWN, Node, Search
@@ -16,7 +17,8 @@ from engines.score import INFINITY, WON
 _SURPLUS_PER_PLY = 75
 _FUTILITY_BASE, _FUTILITY_PER_PLY = 90, 95
 _CAPTURE_LOSS_PER_PLY, _QUIET_LOSS_PER_PLY_SQUARED = 100, 28
-_MIN_SINGULAR_DEPTH = 7
+_MIN_SINGULAR_DEPTH = 6
+_DOUBLE_EXTENSION_MARGIN, _MAX_DOUBLE_EXTENSIONS = 22, 5
 
 
 @inline
@@ -67,6 +69,15 @@ def may_be_singular(search: Search, node: Node, depth: int) -> bool:
 
 
 @inline
+def hint_extension(node: Node, lead: int, beta: int, on_main_line: bool) -> int:
+    """Plies to add for the table's move, when the other moves fell short of their bar by `lead`."""
+    if lead <= 0:
+        return -1 if node.stored_value >= beta or node.expects_cutoff else 0
+    stands_far_out = lead > _DOUBLE_EXTENSION_MARGIN and not on_main_line
+    return 2 if stands_far_out and node.double_extensions < _MAX_DOUBLE_EXTENSIONS else 1
+
+
+@inline
 def _reduction_by_count(search: Search, depth: int, seen: int) -> int:
     return int(search.reductions[min(depth, 63) & 63, min(seen, 63) & 63])
 
@@ -112,5 +123,6 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen:
     if is_noisy(node, move) or move == node.killer or move == node.older_killer:
         hundredths -= 100
     if not is_noisy(node, move):
+        hundredths += 70 * (node.hint != 0 and is_noisy(node, node.hint))
         hundredths -= quiet_merit(search, node, move) * 180 // MAX_MERIT
     return max(0, min(depth - 2, hundredths // 100))

@@ -21,7 +21,8 @@ PLIES_LOOKED_BACK = 2
 """Blank nodes lie before the root, so that every node has this many ancestors."""
 ARRIVALS = 12 * 64 + 1
 """An arrival is a piece of one colour reaching a square. Number 0 stands for no move."""
-PAWN_ENTRIES = CORRECTION_ENTRIES = 1 << 13
+PAWN_ENTRIES = 1 << 13
+CORRECTION_TABLES, CORRECTION_INDEX_BITS = 4, 13
 
 _TERM_SIZES = [len(term.weights) * (64 if term.by_square else 1) for term in TERMS]
 FIRST_SLOT = dict(zip((term.name for term in TERMS), accumulate(_TERM_SIZES, initial=0), strict=False))
@@ -54,6 +55,7 @@ class Node(Record):
     checkers: int
     ply: int
     arrival: int
+    last_move: int
 
     expects_cutoff: int
     evaluation: int
@@ -62,6 +64,8 @@ class Node(Record):
     improving: int
     skipped: int
     """A move to leave out, while testing whether it is the only good one."""
+    double_extensions: int
+    """On the way here. They are rationed, or the search would explode."""
     killer: int
     older_killer: int
 
@@ -150,7 +154,7 @@ class Search(Geometry):
     king_attackers: Annotated[Words, (2,)]
     pawn_entries: Annotated[Words, (PAWN_ENTRIES, 3)]
 
-    corrections: Annotated[Words, (2, CORRECTION_ENTRIES)]
+    corrections: Annotated[Shorts, (2, CORRECTION_TABLES, 1 << CORRECTION_INDEX_BITS)]
     quiet_history: Annotated[Shorts, (2, 64 * 64)]
     capture_history: Annotated[Shorts, (ARRIVALS, EMPTY + 1)]
     follow_up_history: Annotated[Shorts, (ARRIVALS, ARRIVALS)]

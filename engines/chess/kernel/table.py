@@ -4,7 +4,8 @@ An entry is two words. The facts hold move, value, generation, bounds and depth.
 and the evaluation, and is stored XORed with the facts, so that an entry torn by two writers matches no position.
 """
 
-from engines.chess.kernel.state import NO_MOVE, Node, Search
+from engines.chess.kernel.moves import origin_of, target_of
+from engines.chess.kernel.state import EMPTY, NO_MOVE, Node, Search
 from engines.intrinsics import load, prefetch, store
 from engines.jit import inline
 from engines.score import WON
@@ -19,13 +20,19 @@ _MAX_DEPTH = 255
 
 
 @inline
-def _bucket(search: Search, node: Node) -> int:
-    return (node.key & search.table_mask) * BUCKET_WORDS
+def _bucket(search: Search, key: int) -> int:
+    return (key & search.table_mask) * BUCKET_WORDS
 
 
 @inline
-def fetch_early(search: Search, node: Node) -> None:
-    prefetch(search.table_address, _bucket(search, node))
+def fetch_early(search: Search, node: Node, move: int) -> None:
+    """Ask for the next position's bucket before the move is made. A special move asks for the wrong one, harmlessly."""
+    side, origin, target = node.side & 1, origin_of(move), target_of(move)
+    kind, victim = node.kinds[origin] & 7, node.kinds[target] & 7
+    key = node.key ^ search.side_key ^ search.piece_keys[side, kind, origin] ^ search.piece_keys[side, kind, target]
+    if victim != EMPTY:
+        key ^= search.piece_keys[side ^ 1, victim, target]
+    prefetch(search.table_address, _bucket(search, key))
 
 
 @inline
@@ -40,7 +47,7 @@ def _moved_away(value: int, plies: int) -> int:
 def look_up(search: Search, node: Node) -> None:
     """Copy what is known into the node. Nothing is known if its `stored_bounds` are 0."""
     search.table_probes += 1
-    first = _bucket(search, node)
+    first = _bucket(search, node.key)
     for entry in range(first, first + BUCKET_WORDS, 2):
         facts = load(search.table_address, entry)
         seal = load(search.table_address, entry + 1) ^ facts
@@ -63,7 +70,7 @@ def bound_reaches(node: Node, value: int) -> bool:
 @inline
 def remember(search: Search, node: Node, depth: int, value: int, bounds: int, move: int) -> None:
     """Replace this position's entry, or else the one of least use: shallow, or from an earlier move."""
-    table, first = search.table_address, _bucket(search, node)
+    table, first = search.table_address, _bucket(search, node.key)
     chosen, least_use = first, _MAX_DEPTH + 1
     for entry in range(first, first + BUCKET_WORDS, 2):
         facts = load(table, entry)
