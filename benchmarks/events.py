@@ -65,7 +65,8 @@ def clocks(_: argparse.Namespace) -> None:
         seconds = [ply.seconds for record in games for ply in record.plies if ply.was_chosen]
         print(
             f"{game}: {len(games)} games, {sum(record.outcome.reason == 'timeout' for record in games)} lost on time; "
-            f"{len(seconds):,} moves, {sum(each > 0.05 for each in seconds)} over 50 ms, slowest {1000 * max(seconds):.1f} ms"
+            f"{len(seconds):,} moves, {sum(each > 0.05 for each in seconds)} over 50 ms, "
+            f"slowest {1000 * max(seconds):.1f} ms"
         )
 
 

@@ -25,6 +25,6 @@ if __name__ == "__main__":
                 time.sleep(0.1)
         assert process.returncode == 0
         print(
-            f"{games:,} games: {1000 * (time.perf_counter() - began) / games:.2f} ms a game, of which the coordinator's "
-            f"CPU {1000 * cpu / games:.2f} ms; its peak memory {peak / 2**20:.0f} MB"
+            f"{games:,} games: {1000 * (time.perf_counter() - began) / games:.2f} ms a game, of which "
+            f"the coordinator's CPU {1000 * cpu / games:.2f} ms; its peak memory {peak / 2**20:.0f} MB"
         )

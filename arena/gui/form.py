@@ -19,6 +19,7 @@ class Form(QWidget):
         self.fields: dict[str, Field] = {}
         self._label_width = label_width
         self._rows: dict[str, tuple[QWidget, Notice]] = {}
+        self._unused: set[str] = set()
         self._layout = QFormLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(8)
@@ -60,10 +61,11 @@ class Form(QWidget):
 
     def show_field(self, key: str, shown: bool) -> None:
         self._layout.setRowVisible(self._rows[key][0], shown)
+        self._unused = self._unused - {key} if shown else self._unused | {key}
 
     def values(self) -> dict[str, str]:
         """Of the fields that are in use and not empty."""
-        values = {key: self.value(key) for key in self.fields if self._layout.isRowVisible(self._rows[key][0])}
+        values = {key: self.value(key) for key in self.fields if key not in self._unused}
         return {key: value for key, value in values.items() if value}
 
     def value(self, key: str) -> str:
@@ -88,7 +90,7 @@ class Form(QWidget):
         named = {
             found.start(): key
             for word, key in {**(aliases or {}), **{key: key for key in self._rows}}.items()
-            if word and key in self._rows and self._layout.isRowVisible(self._rows[key][0])
+            if word and key in self._rows and key not in self._unused
             if (found := re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w=-])", message))
         }
         for key, (_, notice) in self._rows.items():

@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from arena.match.timing import defer_full_collections
+from arena.match.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.errors import Failure, InputError
 
 _WITHOUT_A_SCREEN = "Tournaments and analysis work without a window: see `arena --help`."
@@ -23,6 +23,7 @@ def open_window(file: Path | None) -> int:
         raise InputError(f"there is no file {file}, and no such command: see `arena --help`")
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
         raise Failure(f"there is no display: run this on a desktop, or over `ssh -X`. {_WITHOUT_A_SCREEN}")
+    keep_numpy_on_one_thread()
     try:
         from PySide6.QtCore import QTimer, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication

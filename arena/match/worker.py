@@ -14,8 +14,6 @@ from arena.match.messages import Command, Report, WorkerLost, frame, read_frames
 from players.external.family import clean_up_after
 
 _EXIT_SECONDS = 3.0
-# Each worker is one core's worth of work, and no player needs a thread pool for linear algebra.
-_SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class Worker:
@@ -30,7 +28,6 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            env=_SINGLE_THREADED | dict(os.environ),
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

@@ -15,7 +15,7 @@ from arena.match.control import Cancelled, Control, Observer
 from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
 from arena.match.record import MoveRecord
 from arena.match.setup import try_out
-from arena.match.timing import defer_full_collections
+from arena.match.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.catalog import get_game
 from engines.game import Side
 from players.external.family import clean_up_after
@@ -144,6 +144,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     defer_full_collections()
+    keep_numpy_on_one_thread()
     WorkerProcess(commands, reports).run()
     sys.stderr.flush()
     os._exit(0)  # the listening thread is blocked in a read, which would stall the interpreter's own exit

@@ -23,6 +23,8 @@ from players.spec import Kind, Option, PlayerSpec
 from players.venue import HouseRules
 
 _CLOSE_SECONDS = 0.3
+_COMPILE_SECONDS = 180.0
+"""Added to the start-up time of a bot that uses our kernels, whose compilation is no fault of its own."""
 _STACK_SECONDS = 0.05
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -30,6 +32,10 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS"
 class Ready(msgspec.Struct, tag=True):
     memory: int
     backend: str | None
+
+
+class Compiling(msgspec.Struct, tag=True):
+    share: float
 
 
 class Proposal(msgspec.Struct, tag=True):
@@ -56,7 +62,7 @@ class Crash(msgspec.Struct, tag=True):
     traceback: str
 
 
-Reply = Ready | Proposal | Report | Answer | Crash
+Reply = Ready | Compiling | Proposal | Report | Answer | Crash
 _REPLIES: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
 
 
@@ -95,9 +101,12 @@ class Bot(Player):
             command, environment = sandboxed(command, self._folder, _ENVIRONMENT)
         self._child = Child(command, self._folder, self._rules.memory, environment)
         with self._guarded() as child:
-            wait = Wait.for_start(self._rules, "finish importing")
+            wait = usual = Wait.for_start(self._rules, "finish importing")
             while not isinstance(reply := self._next_reply(child, wait), Ready):
-                pass
+                if isinstance(reply, Compiling):
+                    wait = usual._replace(until=usual.until + _COMPILE_SECONDS)
+                    if progress:
+                        progress(reply.share)
             self.backend = reply.backend
             self._first_output = self._rest(child, reply.memory)
 
@@ -146,6 +155,7 @@ class Bot(Player):
             "expected_moves": context.expected_moves,
             "analysing": context.analysing,
             "started": context.started,
+            "ceiling": self._rules.move_ceiling,
         }
         return msgspec.json.encode(request).decode()
 
@@ -153,13 +163,13 @@ class Bot(Player):
         wait = Wait.for_move(context, self._rules)
         while True:
             reply = self._next_reply(child, wait)
-            if isinstance(reply, Ready) or reply.id != self._requests:
+            if isinstance(reply, Ready | Compiling) or reply.id != self._requests:
                 continue  # from a thread that outlived an earlier move
             if isinstance(reply, Answer):
                 return reply
             context.propose(reply.move) if isinstance(reply, Proposal) else context.report(reply.info)
 
-    def _next_reply(self, child: Child, wait: Wait) -> Ready | Proposal | Report | Answer:
+    def _next_reply(self, child: Child, wait: Wait) -> Ready | Compiling | Proposal | Report | Answer:
         line = child.read_line(wait)
         try:
             reply = _REPLIES.decode(line)

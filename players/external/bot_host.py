@@ -60,6 +60,8 @@ class HostedContext(Context):
             analysing=request["analysing"],
             started=request["started"],
         )
+        if not self.limits.is_timed:  # a bot that thinks until it is told to stop must not run into the ceiling
+            self.deadline = self.started + 0.9 * request["ceiling"]
         self._id = request["id"]
         self._channel = channel
         self._unsent: dict[int, dict[str, object]] = {}
@@ -113,7 +115,7 @@ def serve(entry: Path, game_name: str, channel: Channel) -> None:
     game = get_game(game_name)
     random.seed(0)  # what a bot draws while it is imported is the same in every game
     player = load_bot(entry)
-    player.prepare(game)
+    player.prepare(game, lambda share: channel.send("Compiling", share=share))
     _flush_prints()
     channel.send("Ready", memory=_peak_memory(), backend=str(player.backend) if player.backend else None)
 

@@ -15,6 +15,7 @@ from arena.cli.options import (
     MoveTimeOption,
     NodesOption,
 )
+from arena.match.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
 _NOT_SETTINGS = ("file", "db", "as_json", "cluster")
@@ -86,6 +87,7 @@ def run(
     ] = None,
 ) -> None:
     """Play a tournament, store it, and print its standings. Without a limit, each move has 0.1 s."""
+    keep_numpy_on_one_thread()
     from arena.cli.output import note
     from arena.cli.running import run_event
     from arena.match.wording import plural, rough_duration
@@ -134,6 +136,7 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Finish an event that was stopped. Only the missing games are played."""
+    keep_numpy_on_one_thread()
     from arena.cli.output import note
     from arena.cli.running import run_event
     from arena.tournament.cluster import connect

@@ -59,6 +59,7 @@ class GameScreen(QWidget):
 
     def _show_latest(self) -> None:
         self.view.show_game(self._latest())
+        self._show_buttons()
 
     def _show_buttons(self) -> None:
         live = self.view.line.live

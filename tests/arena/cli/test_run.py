@@ -64,7 +64,8 @@ def test_events_are_listed_renamed_and_deleted(tmp_path):
 def test_an_event_file_is_read_from_its_own_folder_and_flags_override_it(tmp_path):
     write(tmp_path / "course" / "bots" / "ada.py", FIRST_MOVE)
     write(tmp_path / "course" / "starts.txt", "f5f6")
-    text = 'game = "Othello"\nplayers = ["bots/", "greedy"]\nmove_time = 9\npairs = 5\nopenings = "starts.txt"\nname = "Zoë"\n'
+    text = 'game = "Othello"\nplayers = ["bots/", "greedy"]\nmove_time = 9\n'
+    text += 'pairs = 5\nopenings = "starts.txt"\nname = "Zoë"\n'
     (tmp_path / "course" / "event.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     result = arena_json("run", tmp_path / "course" / "event.toml", "--pairs", "1", "--depth", "1")
     assert {player["name"] for player in result["players"]} == {"ada", "Greedy"}

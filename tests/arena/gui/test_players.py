@@ -1,4 +1,4 @@
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -12,7 +12,7 @@ def drop(widget, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(9, 9), *how))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(widget, QDropEvent(QPointF(9, 9), *how))
 
 
@@ -54,7 +54,7 @@ def test_an_offered_engine_is_configured_through_its_own_options(qtbot, window):
     with qtbot.waitSignal(page.roster_changed, timeout=PATIENCE):
         click(page.save_button)
     click(page.copy_button)
-    assert Roster().added["Stockfish copy"] == "uci cmd=stockfish name='Stockfish copy' 'option.Skill Level'=3"
+    assert Roster().added["Stockfish copy"] == "uci name='Stockfish copy' cmd=stockfish 'option.Skill Level'=3"
 
 
 def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window):

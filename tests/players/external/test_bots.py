@@ -78,6 +78,11 @@ def test_prints_are_kept_with_each_move_and_cannot_corrupt_the_protocol(tmp_path
     assert len(record.plies[0].output) < 5000
 
 
+def test_without_a_clock_a_bot_is_told_to_stop_before_the_ceiling(tmp_path):
+    bot = bot_doing(tmp_path, "while not context.should_stop(): time.sleep(0.01)")
+    assert referee("reversi", bot, adjudication=Adjudication(max_moves=1), move_ceiling=2).incident is None
+
+
 def test_reports_reach_the_record_whatever_they_hold(tmp_path):
     report = "import arena; context.report(arena.Info(3, 10**30, float('inf'), ['d3', 5], {'a': 0.5, 'b': 'x'}))"
     info = referee("reversi", bot_doing(tmp_path, report), adjudication=SHORT).plies[0].info
@@ -97,7 +102,8 @@ def test_a_bot_gets_no_cpu_on_its_opponents_time(tmp_path):
     pids = tmp_path / "pids"
     helper = "subprocess.Popen([sys.executable, '-c', 'while 1: pass'], start_new_session=True).pid"
     greedy = bot_doing(tmp_path, f"open({str(pids)!r}, 'a').write(f'{{os.getpid()}} ' + str({helper}) + ' ')")
-    look = f"import psutil; time.sleep(0.2); print({{psutil.Process(int(p)).status() for p in open({str(pids)!r}).read().split()}})"
+    states = f"{{psutil.Process(int(pid)).status() for pid in open({str(pids)!r}).read().split()}}"
+    look = f"import psutil; time.sleep(0.2); print({states})"
     record = referee("reversi", greedy, bot_doing(tmp_path, look, "bob"), adjudication=Adjudication(max_moves=2))
     assert [ply.output for ply in record.plies[1::2]] == ["{'stopped'}\n"] * 2
     assert_all_end([int(pid) for pid in pids.read_text().split()])
@@ -135,7 +141,8 @@ def test_a_bot_starts_light_and_afresh_and_repeats_with_the_seed(tmp_path):
 @pytest.mark.parametrize("entry", ["ada", "ada/bot.py"])
 def test_a_bots_own_module_may_be_named_like_one_of_ours(tmp_path, module, entry):
     write(tmp_path / "ada" / f"{module}.py", "def worth(position):\n    return 1.0\n")
-    text = f"import {module}\nfrom {module} import worth\nfrom arena import AlphaBeta\nchoose = AlphaBeta({module}.worth).choose"
+    text = f"import {module}\nfrom {module} import worth\nfrom arena import AlphaBeta\n"
+    text += f"choose = AlphaBeta({module}.worth).choose"
     write(tmp_path / "ada" / "bot.py", text)
     assert referee("chess", tmp_path / entry, adjudication=SHORT).outcome.reason == "move-limit"
 
@@ -167,7 +174,8 @@ class TestSandbox:
                 import os, socket
                 def choose(position, context):
                     connects = socket.socket().connect_ex({server.getsockname()}) == 0
-                    print(open("own.txt").read(), os.path.exists({str(secret)!r}), connects, "SECRET_TOKEN" in os.environ)
+                    sees = os.path.exists({str(secret)!r})
+                    print(open("own.txt").read(), sees, connects, "SECRET_TOKEN" in os.environ)
                     return position.legal_moves()[0]
             """
             record = referee(
