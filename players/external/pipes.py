@@ -30,7 +30,8 @@ class PolledPipes:
     def __init__(self, writing: int, reading: list[int]) -> None:
         self._writing = writing
         self._reading = list(reading)
-        os.set_blocking(writing, False)
+        if sys.platform != "win32":
+            os.set_blocking(writing, False)
 
     def read(self, timeout: float) -> list[Chunk]:
         chunks = [(pipe, os.read(pipe, _CHUNK)) for pipe in select.select(self._reading, [], [], timeout)[0]]

@@ -136,11 +136,13 @@ class _Shelf:
 
     def single_file(self, entry: PurePosixPath) -> Submission:
         """With the modules beside it that it imports, other bots excepted."""
-        paths = [entry]
+        paths, is_own_folder = [entry], entry.name.lower() == "bot.py"
         for path in paths:
-            for name in filter(_is_own_module, self._imports(path) if path.suffix.lower() == ".py" else ()):
+            for name in self._imports(path) if path.suffix.lower() == ".py" else ():
+                if not (is_own_folder or _is_own_module(name)):
+                    continue
                 module, package = entry.parent / f"{name}.py", entry.parent / name
-                if module in self._tree and (entry.name.lower() == "bot.py" or not self._defines_bot(module)):
+                if module in self._tree and (is_own_folder or not self._defines_bot(module)):
                     paths += [module] * (module not in paths)
                 elif package in self._folders[entry.parent] and not self._entry_of(package):
                     paths += [inner for inner in self._all_under(package) if inner not in paths]

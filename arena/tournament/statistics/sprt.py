@@ -1,11 +1,13 @@
 """The generalized sequential probability ratio test, on counts as `head_to_head` takes them."""
 
+import itertools
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.tournament.statistics.head_to_head import NORMALIZED_ELO, games_per_trial, moments, outcome_scores, score_of
+from arena.tournament.statistics.head_to_head import NORMALIZED_ELO, games_per_trial, outcome_scores, score_of
 from engines.errors import InputError
 
 Model = Literal["normalized", "logistic"]
@@ -53,24 +55,45 @@ class Sprt:
         scores = outcome_scores(len(shares))
         if self.model == "logistic":
             return _tilted(shares, [score - score_of(elo) for score in scores])
-        target = elo / NORMALIZED_ELO * math.sqrt(games_per_trial(shares))
-        # The condition (mean - 1/2) / deviation = target is made linear round the last fit, until that settles.
-        fit = [1 / len(shares)] * len(shares)
-        for _ in range(100):
-            mean, deviation = moments(fit)
-            excess = [s - 0.5 - target * (deviation + (s - mean) ** 2 / deviation) / 2 for s in scores]
-            fit, last = _tilted(shares, excess), fit
-            if max(abs(new - old) for new, old in zip(fit, last, strict=True)) < 1e-10:
-                break
-        return fit
+        return _best_normalized_fit(shares, elo / NORMALIZED_ELO * math.sqrt(games_per_trial(shares)))
+
+
+def _best_normalized_fit(shares: list[float], ratio: float) -> list[float]:
+    """The likeliest distribution whose mean lies `ratio` standard deviations above one half.
+
+    For a guessed deviation the condition is linear. A guess is right if the fit under it has that very deviation.
+    """
+    scores = outcome_scores(len(shares))
+
+    def fit_for(deviation: float) -> tuple[float, list[float] | None]:
+        """By how much the fit's spread exceeds the guess, and the fit."""
+        squares = [(score - 0.5 - ratio * deviation) ** 2 for score in scores]
+        excess = [
+            s - 0.5 - ratio * (deviation + square / deviation) / 2 for s, square in zip(scores, squares, strict=True)
+        ]
+        if not min(excess) < 0 < max(excess):
+            return 1.0, None
+        fit = _tilted(shares, excess)
+        return sum(map(operator.mul, fit, squares)) - deviation**2, fit
+
+    widest = 0.5 / math.hypot(1, ratio)  # of the distribution on the two extremes, which always qualifies
+    fits = [[0.5 - ratio * widest, *[1e-12] * (len(shares) - 2), 0.5 + ratio * widest]]
+    steps = 1 if abs(ratio) < 0.5 else 48  # a large ratio can be met near each score, so there are several solutions
+    guesses = [widest * max(step / steps, 1e-6) for step in range(steps + 1)]
+    for (low, is_low_short), (high, is_high_short) in itertools.pairwise(
+        (each, fit_for(each)[0] > 0) for each in guesses
+    ):
+        if is_low_short != is_high_short:
+            for _ in range(32):
+                error, fit = fit_for(middle := (low + high) / 2)
+                low, high = (middle, high) if (error > 0) == is_low_short else (low, middle)
+            fits += [fit] if fit and abs(error) < 1e-6 else []
+    return max(fits, key=lambda fit: sum(share * math.log(p) for share, p in zip(shares, fit, strict=True)))
 
 
 def _tilted(shares: list[float], excess: list[float]) -> list[float]:
-    """The likeliest distribution under which `excess` averages zero, or the nearest to it if none does."""
+    """The likeliest distribution under which `excess`, which has both signs, averages zero."""
     pairs = list(zip(shares, excess, strict=True))
-    if not min(excess) < 0 < max(excess):
-        nearest = min(excess, key=abs)
-        return _normalised([1.0 if value == nearest else _EMPTY_BIN for value in excess])
     # Newton's method on the Lagrange multiplier, kept inside the range in which all probabilities are positive.
     low, high, multiplier = -1 / max(excess), -1 / min(excess), 0.0
     for _ in range(200):
@@ -81,8 +104,5 @@ def _tilted(shares: list[float], excess: list[float]) -> list[float]:
         if abs(residual) < 1e-13 or high - low < 1e-12 * (1 + abs(multiplier)):
             break
         multiplier = multiplier + step if low < multiplier + step < high else (low + high) / 2
-    return _normalised([share / (1 + multiplier * value) for share, value in pairs])
-
-
-def _normalised(weights: list[float]) -> list[float]:
+    weights = [share / (1 + multiplier * value) for share, value in pairs]
     return [weight / sum(weights) for weight in weights]

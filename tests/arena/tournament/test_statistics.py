@@ -76,6 +76,13 @@ def test_a_lopsided_match_ends():
     assert test.decide(test.llr([144, 3, 1, 0, 0])) == "rejected"
 
 
+@settings(max_examples=60)
+@given(st.lists(st.integers(20, 400), min_size=5, max_size=5), st.sampled_from([-400, -20, 20, 400]))
+def test_the_ratio_favours_the_hypothesis_on_the_samples_side(counts, gap):
+    seen = head_to_head(counts).nelo
+    assert (Sprt(*sorted([seen, seen + gap])).llr(counts) < 0) == (gap > 0)
+
+
 @pytest.mark.parametrize(("model", "elo1", "true_elo1"), [("logistic", 60, 60), ("normalized", 74, 60)])
 def test_the_error_rates_hold(model, elo1, true_elo1):
     """With a third of the games drawn, 60 Elo are 74 normalized Elo."""
