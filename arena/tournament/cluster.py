@@ -1,5 +1,6 @@
 """Plays an event's games on Dask distributed. Each Dask thread keeps an ordinary worker process."""
 
+import asyncio
 import logging
 import queue
 import threading
@@ -34,6 +35,7 @@ def connect(address: str) -> Iterator[Cluster]:
         raise InputError('--cluster needs Dask: in the checkout, run pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
+        asyncio.run(_knock(address))  # a client that fails to connect hangs the process at exit
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(f"cannot use the cluster address {address!r}: {error}") from None
@@ -45,6 +47,13 @@ def connect(address: str) -> Iterator[Cluster]:
         except TimeoutError:
             raise Failure(f"the scheduler at {address} has no workers: start some with `dask worker`") from None
         yield Cluster(partial(ClusterStation, client), sum(client.nthreads().values()))
+
+
+async def _knock(address: str) -> None:
+    from distributed import Security, comm
+
+    line = await comm.connect(address, timeout=_CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await line.close()
 
 
 class ClusterStation:

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, all on loopback."""
 
 import json
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -9,7 +10,7 @@ import psutil
 import pytest
 
 from tests.arena.cli.test_interruptions import RUN, assert_as_if_uninterrupted, gated_bot, running
-from tests.support import assert_all_end, players, wait_until
+from tests.support import arena, assert_all_end, players, wait_until
 
 pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
 
@@ -48,3 +49,11 @@ def test_a_cluster_plays_the_same_games_and_survives_a_killed_worker(tmp_path, c
     assert_all_end(family)
     bot.write_text(source)
     assert_as_if_uninterrupted(tmp_path, bot)
+
+
+def test_an_address_that_cannot_be_used_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"tls://127.0.0.1:{server.getsockname()[1]}"
+        errors = arena(*RUN, *players("random", "greedy"), "--cluster", address, status=2).stderr
+    assert "TLS configuration" in errors
+    assert len(errors.splitlines()) == 1
