@@ -32,6 +32,8 @@ def set_up(extra: str) -> None:
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extra}"]
     if subprocess.run(install, cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("pip could not install the dependencies: see its message above.")
+    # Where Python is told not to write bytecode, every bot's process would otherwise compile our source again.
+    subprocess.run([str(PYTHON), "-m", "compileall", "-q", "arena", "assets", "engines", "players"], cwd=ROOT)
     for done in {stamp, ENVIRONMENT / "installed"}:
         done.write_text(wanted)
 
