@@ -80,7 +80,7 @@ def order(_: argparse.Namespace) -> None:
 def jobs(_: argparse.Namespace) -> None:
     field = ["alphabeta", "alphabeta"]
     run_tournament("reversi", field, depth=1)
-    one, two = (timed("reversi", field, nodes=150_000, pairs=24, jobs=count, seed=1)[1] for count in (1, 2))
+    one, two = (timed("reversi", field, nodes=150_000, pairs=80, jobs=count, seed=1)[1] for count in (1, 2))
     print(f"one job {one:.1f} s, two jobs {two:.1f} s: {one / two:.2f} times, start-up included")
 
 

@@ -52,10 +52,13 @@ class Venue:
                 return entry[1]
         return None
 
+    def trim(self, keep: int) -> None:
+        """End the engines that have been idle longest."""
+        while len(self._idle) > keep:
+            self._idle.pop(0)[1].close()
+
     def close(self) -> None:
-        """End the engines that nobody has taken. The venue can be used again."""
-        while self._idle:
-            self._idle.pop()[1].close()
+        self.trim(0)
 
     def __enter__(self) -> Self:
         return self

@@ -124,7 +124,7 @@ class Referee:
         return self._prepare(side) if overran and not self._position.outcome() else None
 
     def _context_for(self, side: Side) -> Context:
-        readings = {side: clock.reading() for side, clock in self._clocks.items()}
+        readings = {each: clock.reading() for each, clock in self._clocks.items()}
         return Context(
             self._seats[side].limits,
             self._rngs[side],

@@ -46,7 +46,7 @@ class GameSetup:
             is_human = get_kind(spec.kind).is_human
             player = control.humans[side] if is_human else build_player(spec, game, self.rules, venue)
             seats[side] = Seat(spec.name, player, self.limits_of(side))
-        venue.close()  # the players have taken their engines, and a worker keeps no others
+        venue.trim(0)  # the players have taken their engines, and a worker keeps no others
         with self.adjudication.adjudicator(game) as adjudicator:
             start = game.start(self.start)
             return Referee(start, self.played, seats, self.seed, self.rules, observer, control, adjudicator).run()
@@ -57,11 +57,16 @@ def limits_for(spec: PlayerSpec, event_limits: Limits) -> Limits:
     return (Limits(tc=event_limits.tc) if get_kind(spec.kind).is_human else event_limits).overridden_by(spec.limits)
 
 
-def try_out(spec: PlayerSpec, start: Position, rules: HouseRules, progress: Progress | None = None) -> str | None:
-    """Start a player and close it again, which also fills the kernel cache. Returns why it cannot play, or None."""
+def try_out(
+    spec: PlayerSpec, start: Position, rules: HouseRules, progress: Progress | None = None, venue: Venue | None = None
+) -> str | None:
+    """Start a player, which also fills the kernel cache. Returns why it cannot play, or None.
+
+    An engine stays running in `venue`, if one is given.
+    """
     game = start.game
     try:
-        with Venue() as venue, closing(build_player(spec, game, rules, venue)) as player:
+        with Venue() as own, closing(build_player(spec, game, rules, venue or own)) as player:
             player.prepare(game, progress)
             player.check_start(start)
     except Forfeit as forfeit:

@@ -102,9 +102,9 @@ class WorkerProcess:
         def progress(share: float) -> None:
             self._outbox.send(messages.Preparing(work.ticket, work.spec.name, share))
 
-        venue.close()
+        venue.trim(1)  # a worker has at most two children
         start = get_game(work.game).start(work.start)
-        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, start, work.rules, progress)))
+        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, start, work.rules, progress, venue)))
 
     def _listen(self) -> None:
         try:

@@ -172,7 +172,7 @@ class ChessPosition(Position):
 
     def _judge(self) -> Outcome | None:
         board = self._board
-        if not any(board.generate_legal_moves()):
+        if not _has_legal_move(board):
             return Outcome(self.turn.other, "checkmate") if board.is_check() else Outcome(None, "stalemate")
         if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
             return Outcome(None, "insufficient-material")
@@ -190,3 +190,14 @@ class ChessPosition(Position):
             count += earlier._board.occupied == occupied and earlier.key() == self.key()
             earlier = earlier._previous
         return count
+
+
+def _has_legal_move(board: chess.Board) -> bool:
+    """Most positions have a pawn that can step forward off the king's lines, which is quick to see."""
+    us, free = board.turn, ~board.occupied
+    king = (board.kings & board.occupied_co[us]).bit_length() - 1
+    lines = chess.BB_DIAG_ATTACKS[king][0] | chess.BB_RANK_ATTACKS[king][0]
+    unpinned = board.pawns & board.occupied_co[us] & ~lines
+    if (unpinned << 8 if us else unpinned >> 8) & free and not board.attackers_mask(not us, king):
+        return True
+    return any(board.generate_legal_moves())

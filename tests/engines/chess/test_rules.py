@@ -39,6 +39,7 @@ def test_a_move_has_one_spelling():
     [
         ("1. f3 e5 2. g4 Qh4# 0-1", Outcome(Side.SECOND, "checkmate")),
         ("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", Outcome(None, "stalemate")),
+        ("k7/1pK5/8/2B5/8/8/6B1/8 b - - 0 1", Outcome(None, "stalemate")),
         ("7k/8/6K1/8/8/8/8/N7 b - - 0 1", Outcome(None, "insufficient-material")),
         ("7k/8/6K1/8/8/8/8/R7 b - - 100 90", Outcome(None, "fifty-moves")),
         ("7k/8/6K1/8/8/8/8/R7 b - - 99 90", None),
