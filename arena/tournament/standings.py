@@ -12,7 +12,7 @@ from arena.tournament.state import EventState
 from arena.tournament.statistics.head_to_head import HeadToHead, head_to_head
 from arena.tournament.statistics.ratings import Meeting, Rating, rate
 from arena.tournament.statistics.sprt import Sprt, Verdict
-from arena.tournament.store import Entrant, StoredEvent
+from arena.tournament.store import Entrant, Store, StoredEvent
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +97,11 @@ def ratings_of(state: EventState, results: Results) -> dict[int, Rating]:
     ]
     anchor = next((seat for seat, entrant in state.entrants.items() if entrant.name == settings.anchor), None)
     return rate(meetings, anchor, settings.anchor_elo)
+
+
+def load_standings(store: Store, name: str) -> Standings:
+    event = store.event(name)
+    return standings_of(EventState(store, event), store.efforts(event))
 
 
 def standings_of(state: EventState, efforts: Mapping[int, Effort]) -> Standings:

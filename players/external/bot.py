@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import perf_counter
 
 import msgspec
 
@@ -193,7 +192,6 @@ class Bot(Player):
         try:
             yield child
         except Forfeit as forfeit:
-            seconds_up = perf_counter()
             if forfeit.fault is Fault.TIMEOUT:
                 child.family.signal_group("SIGURG")
                 child.collect(_STACK_SECONDS, at_most=1)
@@ -204,7 +202,7 @@ class Bot(Player):
             message = f"{forfeit}{'' if forfeit.output else self._last_seen_at(printed)}"
             output = self._first_output + _without_host_frames(printed) + forfeit.output
             raise Forfeit(
-                forfeit.fault, self._without_folder(message), self._without_folder(output), seconds_up
+                forfeit.fault, self._without_folder(message), self._without_folder(output), forfeit.noticed
             ) from None
 
     def _last_seen_at(self, printed: str) -> str:

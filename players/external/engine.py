@@ -183,10 +183,11 @@ class EnginePlayer(Player):
         except BaseException as error:
             self.engine = None
             engine.close(politely=False)
-            if isinstance(error, Forfeit | InputError):
-                fault = error.fault if isinstance(error, Forfeit) else Fault.CRASH
-                raise Forfeit(fault, str(error), engine.child.last_lines() + engine.child.take_output()) from None
-            raise
+            if not isinstance(error, Forfeit | InputError):
+                raise
+            forfeit = error if isinstance(error, Forfeit) else Forfeit(Fault.CRASH, str(error))
+            forfeit.output = engine.child.last_lines() + engine.child.take_output()
+            raise forfeit from None
 
 
 def number(text: str) -> float | None:

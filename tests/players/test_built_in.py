@@ -114,7 +114,7 @@ def test_spending_every_budget_never_empties_the_clock(control):
 
 
 def test_importing_arena_loads_nothing_heavy():
-    code = "import sys, arena; arena.AlphaBeta, arena.get_game('reversi'), arena.get_game('chess'); print(*sys.modules)"
+    code = "import sys; from arena import *; get_game('reversi'), get_game('chess'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "arena" in loaded
     assert not {"numpy", "numba", "PySide6"} & set(loaded)

@@ -40,7 +40,7 @@ def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
 def standings(name: EventArgument, db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """Print an event's standings, even while it runs."""
     from arena.cli.standings_view import show_standings
-    from arena.tournament.api import load_standings
+    from arena.tournament.standings import load_standings
     from arena.tournament.store import Store
 
     with Store(db) as store:

@@ -20,7 +20,7 @@ from arena.tournament.state import EventState
 from arena.tournament.summary import describe_event, remarks
 
 OVERVIEW, CROSSTABLE, GAMES, STATISTICS = range(4)
-_MAX_REMARKS = 3
+_MAX_REMARKS = 4
 
 
 class EventView(QWidget):
@@ -114,7 +114,9 @@ class EventView(QWidget):
         if index == OVERVIEW:
             self.match.show_standings(standings)
             self.table.show_standings(standings)
-            lines = [line for line in remarks(standings) if " could not start: " not in line][-_MAX_REMARKS:]
+            lines = [line[:160] for line in remarks(standings)]
+            if len(lines) > _MAX_REMARKS:
+                lines[_MAX_REMARKS - 1 :] = [f"{len(lines) - _MAX_REMARKS + 1} more remarks are in the report."]
             self._remarks.setText("\n".join(lines))
             self._remarks.setVisible(bool(lines))
         elif index == CROSSTABLE:

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena import InputError, Limits, Side
+from arena import InputError, Limits, Side, TimeControl
 from arena.match.adjudication import Adjudication
 from players.external import child, lifeline, pipes
 from players.external.sandbox import check_sandbox
@@ -190,3 +190,14 @@ class TestSandbox:
         ceiling = 1 if reason == "timeout" else 8
         record = referee("reversi", bot_doing(tmp_path, statement), sandbox=True, move_ceiling=ceiling, memory=150)
         assert record.outcome.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("limits", "margin", "moves"),
+    [(Limits(move_time=0.1), 0.05, 0), (Limits(move_time=0.1), 5, 3), (Limits(tc=TimeControl(0.1)), 0.65, 1)],
+)
+def test_the_margin_forgives_a_late_move_and_under_a_clock_is_lent_only_once(tmp_path, limits, margin, moves):
+    record = referee(
+        "reversi", bot_doing(tmp_path, "time.sleep(0.4)"), "random", limits, None, None, SHORT, time_margin=margin
+    )
+    assert len(record.moves[::2]) == moves

@@ -55,8 +55,11 @@ def test_a_real_chess_engine_plays_from_openings_and_set_ups_in_one_process(name
     starts = ["e4 e5 Nf3 Nc6 Bc4 Bc5 O-O", "8/P6k/8/8/8/8/1p4PP/7K b - - 0 1", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]
     spec = real(name)
     with Venue() as venue:
-        records = [referee("chess", spec, spec, Limits(depth=3), each, venue, SHORT) for each in starts]
-        assert len(psutil.Process().children()) == 2
+        records = [referee("chess", spec, spec, Limits(depth=3), starts[0], venue, SHORT)]
+        processes = set(psutil.Process().children())
+        records += [referee("chess", spec, spec, Limits(depth=3), each, venue, SHORT) for each in starts[1:]]
+        assert set(psutil.Process().children()) == processes
+        assert len(processes) == 2
     assert [record.incident for record in records] == [None] * 3
     assert records[1].moves[0] in ("b2b1q", "b2b1r")
     assert records[2].moves == ("a1a8",)

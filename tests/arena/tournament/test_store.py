@@ -1,0 +1,54 @@
+import sqlite3
+
+import pytest
+
+from arena import Limits, Random, play_game
+from arena.tournament.effort import Effort
+from arena.tournament.entry import plan_event
+from arena.tournament.event import Event
+from arena.tournament.results import GameRow
+from arena.tournament.store import Store
+
+RECORD = play_game("reversi", Random(), Random(), Limits(depth=1), start="f5d6")
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """Counts the instructions that SQLite executes, which measures work without a clock."""
+    counted, connect = [], sqlite3.connect
+
+    def counting_connect(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_progress_handler(lambda: counted.append(1), 1)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", counting_connect)
+    return counted
+
+
+@pytest.fixture
+def store(steps):
+    with Store(create=True) as opened:
+        plan_event(Event(name="e", game="reversi", players=("random", "random"))).store(opened)
+        yield opened
+
+
+def add(store, event, pair):
+    return store.add_game(event, GameRow(0, 0, pair, 0, 1, None, "discs", 0, 60, pair, None), RECORD, {1: Effort()})
+
+
+def test_a_game_comes_back_whole_and_cannot_be_stored_twice(store):
+    event = store.event("e")
+    row = add(store, event, 0)
+    with pytest.raises(sqlite3.IntegrityError):
+        add(store, event, 0)
+    assert (list(store.rows(event)), store.record(row.id)) == ([row], RECORD)
+
+
+def test_storing_a_game_costs_the_same_however_many_came_before(store, steps):
+    event, costs = store.event("e"), []
+    for pair in range(1000):
+        steps.clear()
+        add(store, event, pair)
+        costs.append(len(steps))
+    assert 0 < costs[-1] <= costs[1]
