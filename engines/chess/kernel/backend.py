@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import chess
+
 from engines.chess.kernel.searcher import Searcher, allocate_table
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE
 from engines.chess.rules import ChessPosition
@@ -40,7 +42,8 @@ class CompiledBackend(Backend):
         self._allowance = Allowance()
         self._earlier: dict[frozenset[Move], tuple[int, int]] = {}
         """For each set of excluded moves, the best move and value of the last depth."""
-        self._main.evaluate()  # Numba's first call with a record is slow, and belongs to no move
+        # Numba's first call with a record is slow, and belongs to no move.
+        self._main.take_up(ChessPosition(chess.Board()))
 
     def begin(self, position: Position, allowance: Allowance) -> None:
         assert isinstance(position, ChessPosition)
