@@ -6,8 +6,10 @@ a folder named after all the sources that go into it, and files that fail their 
 
 import hashlib
 import importlib
+import importlib.util
 import inspect
 import os
+import re
 import shutil
 import sys
 import threading
@@ -23,6 +25,7 @@ from filelock import FileLock
 from engines.search import Progress
 
 _ENGINES = Path(__file__).parent
+_IMPORT = re.compile(rb"^(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 _CHECKSUM = "checksum"
 _UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -49,18 +52,19 @@ _one_at_a_time = threading.RLock()
 
 
 def load_kernels(module: str, progress: Progress | None = None, *, vectorise: bool = True) -> None:
-    """Import `module`, which lies in the folder `kernel` of a game, with its kernels cached.
+    """Import `module`, which lies in a package of kernels, with those cached.
 
     Without `vectorise`, loops stay scalar, which is quicker where they turn only a few times.
     """
     global loading
     if module in sys.modules:
         return
-    game = module.split(".")[1]
-    kernel_bytes = sum(path.stat().st_size for path in (_ENGINES / game / "kernel").glob("*.py"))
+    package = module.rpartition(".")[0]
+    sources = sorted(_folder_of(package).glob("*.py"))
+    kernel_bytes = sum(path.stat().st_size for path in sources)
     if progress:
         progress(0.0)
-    with _one_at_a_time, _cache_folder(game) as folder:
+    with _one_at_a_time, _cache_folder(package, sources) as folder:
         loading = Loading(folder, kernel_bytes, progress, vectorise)
         try:
             importlib.import_module(module)
@@ -75,9 +79,10 @@ def cache_root() -> Path:
 
 
 @contextmanager
-def _cache_folder(game: str) -> Iterator[Path | None]:
+def _cache_folder(package: str, sources: list[Path]) -> Iterator[Path | None]:
     """A verified folder, locked so that only one process compiles. None where nothing can be written."""
-    folder = cache_root() / f"{game}-{_source_digest(game)}"
+    name = package.removeprefix("engines.").removesuffix(".kernel").replace(".", "-")
+    folder = cache_root() / f"{name}-{_source_digest(package, sources)}"
     with ExitStack() as stack:
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
@@ -97,12 +102,35 @@ def _cache_folder(game: str) -> Iterator[Path | None]:
                 (folder / _CHECKSUM).write_bytes(_content_digest(folder))
 
 
-def _source_digest(game: str) -> str:
-    # Constants from the game's other modules are compiled into the kernels too.
+def _folder_of(package: str) -> Path:
+    spec = importlib.util.find_spec(package)
+    assert spec and spec.submodule_search_locations  # noqa: PT018
+    return Path(next(iter(spec.submodule_search_locations)))
+
+
+def _source_digest(package: str, sources: list[Path]) -> str:
+    """Constants from the modules that kernels import are compiled into them, so those modules count too."""
+    roots = {name: _folder_of(name).parent for name in ("engines", package.partition(".")[0])}
+    texts: dict[Path, bytes] = {}
+    waiting = list(sources)
+    while waiting:
+        if (path := waiting.pop()) not in texts:
+            texts[path] = path.read_bytes()
+            waiting += _imported_files(texts[path], roots)
     digest = hashlib.sha256(f"{sys.version} {_ENGINES} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode(errors="replace"))
-    for path in (*sorted(_ENGINES.glob("*.py")), *sorted((_ENGINES / game).rglob("*.py"))):
-        digest.update(path.read_bytes())
+    for path in sorted(texts):
+        digest.update(texts[path])
     return digest.hexdigest()[:16]
+
+
+def _imported_files(source: bytes, roots: dict[str, Path]) -> Iterator[Path]:
+    for parent, names, module in _IMPORT.findall(source):
+        parts = (parent or module).decode().split(".")
+        if parts[0] in roots:
+            place = roots[parts[0]].joinpath(*parts)
+            inside = [b"__init__", *re.findall(rb"\w+", names)] if place.is_dir() else []
+            files = [place.with_suffix(".py"), *(place / f"{name.decode()}.py" for name in inside)]
+            yield from filter(Path.is_file, files)
 
 
 def _content_digest(folder: Path) -> bytes:

@@ -71,6 +71,19 @@ def test_a_change_in_another_file_is_compiled(project):
     assert project.run() == "150 compiled"
 
 
+def test_a_module_outside_the_kernels_counts_only_if_they_import_it(project):
+    constants = project.kernels.parent / "constants.py"
+    constants.write_text("STEP = 2")
+    (project.kernels / "helper.py").write_text(
+        "from engines.tiny import constants" + HELPER.format(step="constants.STEP")
+    )
+    assert project.run() == "10 compiled"
+    (project.kernels.parent / "formats.py").write_text("SEPARATOR = ';'")
+    assert project.run() == "10 cached"
+    constants.write_text("STEP = 30")
+    assert project.run() == "150 compiled"
+
+
 def test_damaged_files_are_compiled_again(project):
     assert project.run() == "10 compiled"
     for pattern in ("*.nbc", "*.nbi"):
