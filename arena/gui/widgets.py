@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -195,3 +195,10 @@ class Segments(QFrame):
 
     def choose(self, index: int) -> None:
         self.buttons[index].setChecked(True)
+
+
+def add_action(menu: QMenu, text: str, keys: QKeySequence.StandardKey | str, *steps: Callable[[], object]) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: [step() for step in steps])
+    return action

@@ -1,26 +1,36 @@
 """The window: a slim sidebar, the pages, and the menus."""
 
-from collections.abc import Callable
+import importlib
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QIcon, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QStackedWidget, QToolButton, QWidget
 
 from arena.gui import theme
+from arena.gui.page import Desk, Page
+from arena.gui.play.menu import fill_game_menu
 from arena.gui.play.page import PlayPage
-from arena.gui.widgets import column, holder, padded, row
+from arena.gui.widgets import add_action, column, holder, padded, row
 from arena.home import home_folder
-from arena.roster import Roster
 from assets import ASSETS
 
 if TYPE_CHECKING:
     from arena.gui.events.page import TournamentsPage
     from arena.gui.players.page import PlayersPage
 
-PAGES = ("Play", "Tournaments", "Players")
+_FOLDERS = {
+    "Play": "play",
+    "Tournaments": "events",
+    "Players": "players",
+    "Games": "games",
+    "Tuning": "tuning",
+    "Lab": "lab",
+}
+"""Each folder's `page.py` has a class that is named after the page."""
+PAGES = tuple(name for name, folder in _FOLDERS.items() if (Path(__file__).parent / folder / "page.py").exists())
 _SIDEBAR_WIDTH = 88
 
 
@@ -36,12 +46,11 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "arena.svg")))
         self.setMinimumSize(1120, 640)
 
-        self.roster = Roster()
-        self.play = PlayPage(self.settings, self.roster)
-        self._tournaments: TournamentsPage | None = None
-        self._players: PlayersPage | None = None
+        self.desk = Desk(self.settings, self)
+        self.desk.opened.connect(self._open)
+        self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.play)
+        self.play = cast(PlayPage, self.page("Play"))
         self.page_buttons = {name: self._page_button(name) for name in PAGES}
         self.setCentralWidget(holder(row(self._sidebar(), self._stack, grow=self._stack, spacing=0)))
         self._add_menus()
@@ -54,26 +63,26 @@ class MainWindow(QMainWindow):
 
     @property
     def tournaments(self) -> "TournamentsPage":
-        if self._tournaments is None:
-            from arena.gui.events.page import TournamentsPage
-
-            self._tournaments = TournamentsPage(self.settings, self.roster)
-            self._stack.addWidget(self._tournaments)
-        return self._tournaments
+        return cast("TournamentsPage", self.page("Tournaments"))
 
     @property
     def players(self) -> "PlayersPage":
-        if self._players is None:
-            from arena.gui.players.page import PlayersPage
+        return cast("PlayersPage", self.page("Players"))
 
-            self._players = PlayersPage(self.roster)
-            self._players.roster_changed.connect(self.play.offer_players)
-            self._stack.addWidget(self._players)
-        return self._players
+    @property
+    def current_page(self) -> Page:
+        return cast(Page, self._stack.currentWidget())
+
+    def page(self, name: str) -> Page:
+        if name not in self._pages:
+            module = importlib.import_module(f"{__package__}.{_FOLDERS[name]}.page")
+            self._pages[name] = getattr(module, f"{name}Page")(self.desk)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
 
     def show_page(self, name: str) -> None:
         self.page_buttons[name].setChecked(True)
-        self._stack.setCurrentWidget(getattr(self, name.lower()))
+        self._stack.setCurrentWidget(self.page(name))
         self.settings.setValue("window/page", name)
 
     def open_file(self, path: Path | None = None) -> None:
@@ -85,10 +94,14 @@ class MainWindow(QMainWindow):
         self.settings.setValue("window/geometry", self.saveGeometry())
         self.settings.sync()
         self.hide()
-        for page in (self._tournaments, self._players, self.play):
-            if page:
-                page.shut_down()
+        for page in reversed(self._pages.values()):
+            page.shut_down()
         event.accept()
+
+    def _open(self, name: str, subject: object) -> None:
+        self.show_page(name)
+        if subject is not None:
+            self.page(name).open(subject)
 
     def _page_button(self, name: str) -> QToolButton:
         result = QToolButton()
@@ -113,12 +126,7 @@ class MainWindow(QMainWindow):
         return sidebar
 
     def _add_menus(self) -> None:
-        def add(menu: QMenu, text: str, keys: QKeySequence.StandardKey | str, *steps: Callable[[], object]) -> None:
-            action = menu.addAction(text)
-            action.setShortcut(QKeySequence(keys))
-            action.triggered.connect(lambda: [step() for step in steps])
-
-        standard, to_play = QKeySequence.StandardKey, partial(self.show_page, "Play")
+        add, standard = add_action, QKeySequence.StandardKey
         to_setup = partial(self.show_page, "Tournaments"), lambda: self.tournaments.show_setup()
         file = self.menuBar().addMenu("&File")
         add(file, "New &tournament", "Ctrl+T", *to_setup)
@@ -127,15 +135,17 @@ class MainWindow(QMainWindow):
         file.addSeparator()
         add(file, "&Quit", "Ctrl+Q", self.close)
 
-        game = self.menuBar().addMenu("&Game")
-        add(game, "&New game", standard.New, to_play, self.play.new_game)
-        add(game, "&Rematch", "Ctrl+R", to_play, self.play.rematch)
-        add(game, "&Take back", standard.Undo, to_play, self.play.take_back)
-        add(game, "&Flip the board", "Ctrl+F", to_play, self.play.view.flip)
+        edit = self.menuBar().addMenu("&Edit")
+        add(edit, "&Undo", standard.Undo, lambda: self.current_page.undo())
+        add(edit, "&Redo", standard.Redo, lambda: self.current_page.redo())
+
+        fill_game_menu(self.menuBar().addMenu("&Game"), self.play)
 
         view = self.menuBar().addMenu("&View")
         for number, name in enumerate(PAGES, 1):
             add(view, name, f"Ctrl+{number}", partial(self.show_page, name))
+        view.addSeparator()
+        add(view, "&Flip the board", "Ctrl+F", lambda: self.current_page.flip())
         view.addSeparator()
         themes = QActionGroup(self)
         for choice in theme.CHOICES:

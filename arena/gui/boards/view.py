@@ -6,6 +6,7 @@ from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QV
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from arena.gui.boards.marks import Marks, paint_arrows, paint_labels, paint_tints
 from arena.gui.boards.painter import BoardPainter, Route, Scene, painter_for
 from engines.game import Move, Position
 
@@ -17,6 +18,8 @@ class BoardView(QWidget):
     """It is handed the moves that may be entered, and referees nothing."""
 
     move_entered = Signal(str)
+    touched = Signal(str, Qt.MouseButton)
+    """A square was pressed, or entered with the button held, whether or not it is part of a move."""
 
     def __init__(self, position: Position, *, is_thumbnail: bool = False) -> None:
         super().__init__()
@@ -26,6 +29,7 @@ class BoardView(QWidget):
         self._is_thumbnail = is_thumbnail
         self.scene = Scene(position, position.pieces(), position.pieces())
         self.painter: BoardPainter = painter_for(position.game)
+        self.marks = Marks()
         self._routes: dict[Route, Move] = {}
         self._background: QPixmap | None = None
         self._pressed_at: QPointF | None = None
@@ -59,6 +63,10 @@ class BoardView(QWidget):
             self._routes = routes
             self._select(())
 
+    def set_marks(self, marks: Marks) -> None:
+        self.marks = marks
+        self.update()
+
     def set_flipped(self, flipped: bool) -> None:
         self.painter.flipped = flipped
         self._fit()
@@ -82,10 +90,16 @@ class BoardView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._background)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            paint_tints(painter, self.painter, self.marks)
             self.painter.paint_scene(painter, self.scene)
+            paint_arrows(painter, self.painter, self.marks, self.scene.position)
+            paint_labels(painter, self.painter, self.marks)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        target = self._target_at(event) if event.button() == Qt.MouseButton.LeftButton else None
+        if square := self._target_at(event):
+            self.scene.hovered = square
+            self.touched.emit(square, event.button())
+        target = square if event.button() == Qt.MouseButton.LeftButton else None
         self._was_selected = self.scene.entered == (target,)
         self._click(target)
         if self.painter.drags and len(self.scene.entered) == 1:
@@ -95,6 +109,8 @@ class BoardView(QWidget):
         scene, hovered = self.scene, self._target_at(event)
         if self._pressed_at and (event.position() - self._pressed_at).manhattanLength() > _DRAG_PIXELS:
             scene.dragged_to = event.position()
+        if hovered and hovered != scene.hovered and event.buttons():
+            self.touched.emit(hovered, event.buttons())
         if hovered != scene.hovered or scene.dragged_to:
             scene.hovered = hovered
             self.setCursor(

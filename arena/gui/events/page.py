@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QStackedWidget
 
 from arena.gui.background import Errand
 from arena.gui.events.actions import EventActions
@@ -12,10 +12,10 @@ from arena.gui.events.event_view import EventView
 from arena.gui.events.game_screen import GameScreen
 from arena.gui.events.run import EventRun
 from arena.gui.events.setup import SetupView
+from arena.gui.page import Desk, Page
 from arena.gui.widgets import Notice, button, column, holder, label, padded, row
 from arena.match.live import LiveGame
 from arena.match.wording import plural
-from arena.roster import Roster
 from arena.tournament.entry import Plan
 from arena.tournament.event import core_count
 from arena.tournament.results import GameRow
@@ -28,15 +28,15 @@ _POLL_MILLISECONDS = 66
 _MAX_CONTENT_WIDTH = 1800
 
 
-class TournamentsPage(QWidget):
-    def __init__(self, settings: QSettings, roster: Roster) -> None:
-        super().__init__()
+class TournamentsPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self.runs: dict[int, EventRun] = {}
         self._events: list[StoredEvent] = []
         self.game_screen: GameScreen | None = None
         self._offered_tickets: set[tuple[int, int]] = set()
 
-        self.setup, self.view = SetupView(settings, roster), EventView()
+        self.setup, self.view = SetupView(desk.settings, desk.roster), EventView()
         self.list, self._list_notice = QListWidget(), Notice()
         self._empty = label(
             "Your tournaments will be listed here. Press Start to try the one that is set up.", "muted", wrap=True

@@ -1,15 +1,16 @@
 """Choose a game, two players and a time, and play."""
 
-from PySide6.QtCore import QSettings, QSignalBlocker
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.painter import painter_for
+from arena.gui.boards.view import BoardView
 from arena.gui.game.board_column import Token
 from arena.gui.game.view import GameView
+from arena.gui.page import Desk, Page
 from arena.gui.play.table import PlayTable
 from arena.gui.widgets import Segments, button, card, column, combo, icon_button, row
-from arena.roster import Roster
 from engines.catalog import all_games
 from engines.game import Game, Side
 from players.limits import Limits, TimeControl
@@ -25,17 +26,17 @@ TIMES = {
 _DEFAULTS = {"game": "reversi", "first": "You", "second": "AlphaBeta", "time": "Computer: 1 s a move"}
 
 
-class PlayPage(QWidget):
-    def __init__(self, settings: QSettings, roster: Roster) -> None:
-        super().__init__()
-        self._settings, self._roster = settings, roster
+class PlayPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._settings, self._roster = desk.settings, desk.roster
         self._all_games = sorted(all_games(), key=lambda game: game.name != _DEFAULTS["game"])
         self.games = Segments("Game", [game.title for game in self._all_games])
         self.times = combo("Time", list(TIMES))
         self.seats = {side: combo("") for side in Side}
         self._tokens = {side: Token() for side in Side}
         self.new_button = button("New game", self.new_game, "primary")
-        self.take_back_button = button("Take back", self.take_back)
+        self.take_back_button = button("Take back", self.undo)
         self.resign_button = button("Resign", self.resign)
         self.pause_button = button("Pause", self._toggle_pause)
         self.rematch_button = button("Rematch", self.rematch, "primary")
@@ -54,6 +55,7 @@ class PlayPage(QWidget):
             signal.connect(self._show_buttons)
         self.view.move_entered.connect(self._play)
         self.games.chosen.connect(self.offer_players)
+        desk.roster_changed.connect(self.offer_players)
         for signal in (self.games.chosen, self.times.activated, *(seat.activated for seat in self.seats.values())):
             signal.connect(self._apply_if_nothing_is_lost)
         self._show_buttons()
@@ -84,7 +86,13 @@ class PlayPage(QWidget):
         self._swap_seats()
         self.new_game()
 
-    def take_back(self) -> None:
+    def shown_board(self) -> BoardView:
+        return self.view.board
+
+    def flip(self) -> None:
+        self.view.flip()
+
+    def undo(self) -> None:
         if (ply := self._last_own_ply()) is not None:
             self.table.take_back(self.view.line.plies[:ply])
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from arena.bots.intake import games_of, players_in
 from arena.gui.background import Errand
+from arena.gui.page import Desk, Page
 from arena.gui.players.checker import Checker
 from arena.gui.players.editor import PlayerEditor
 from arena.gui.tables import Column, Table
@@ -29,7 +29,7 @@ from arena.gui.widgets import (
     row,
     scrolled,
 )
-from arena.roster import Roster, kind_of
+from arena.roster import kind_of
 from arena.tournament.store import Store
 from engines.catalog import all_games
 from engines.errors import InputError
@@ -41,13 +41,11 @@ from players.spec_text import parse_spec
 _HINT = "Drop bots, a class's folder or ZIP, or an engine's program here. A bot runs with your rights."
 
 
-class PlayersPage(QWidget):
-    roster_changed = Signal()
-
-    def __init__(self, roster: Roster) -> None:
-        super().__init__()
+class PlayersPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self.setAcceptDrops(True)
-        self._roster = roster
+        self._roster = roster = desk.roster
         self._records: dict[str, tuple[int, int, int]] = {}
         self._installed: dict[str, str] = {}
         self.statuses: dict[str, str] = {}
@@ -85,7 +83,7 @@ class PlayersPage(QWidget):
         self.table.selectionModel().currentRowChanged.connect(
             lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
         )
-        self.notice.say(roster.problem or "")
+        self.notice.say(desk.roster.problem or "")
         self._show_roster(next(iter(roster.everyone())))
 
     def add_paths(self, paths: list[str]) -> None:
@@ -187,7 +185,7 @@ class PlayersPage(QWidget):
             selected = self.selected
             self.notice.say(str(error))
         self._show_roster(selected)
-        self.roster_changed.emit()
+        self.desk.roster_changed.emit()
 
     def _add(self, players: list[tuple[str, str]]) -> None:
         if players:

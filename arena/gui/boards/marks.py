@@ -1,0 +1,74 @@
+"""What a page draws over any game's board: tints under the pieces, and arrows and labels above them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from arena.gui.boards.painter import BoardPainter
+from engines.game import Move, Position
+
+
+class Arrow(NamedTuple):
+    """A move of one click is ringed instead."""
+
+    move: Move
+    strength: float = 1.0
+    """From 0 to 1. A weaker arrow is paler and thinner."""
+    colour: str = "#1f6fd0"
+
+
+class Label(NamedTuple):
+    text: str
+    is_bold: bool = False
+    colour: str = "#ffffff"
+
+
+@dataclass(frozen=True)
+class Marks:
+    tints: Mapping[str, QColor] = field(default_factory=dict)
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    arrows: Sequence[Arrow] = ()
+
+
+def paint_tints(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
+    for square, colour in marks.tints.items():
+        painter.fillRect(board.target_rect(square), colour)
+
+
+def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position: Position) -> None:
+    for arrow in sorted(marks.arrows, key=lambda arrow: arrow.strength):
+        routes = board.routes(position, arrow.move) if arrow.move in position.legal_moves() else ()
+        if not routes:
+            continue
+        first, *later = map(board.target_rect, routes[0][:2])
+        colour = QColor(arrow.colour)
+        colour.setAlphaF(0.3 + 0.5 * arrow.strength)
+        width = first.width() * (0.08 + 0.1 * arrow.strength)
+        if later:
+            painter.fillPath(_arrow_shape(QLineF(first.center(), later[0].center()), width), colour)
+        else:
+            painter.setPen(QPen(colour, width / 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(first.center(), 0.4 * first.width(), 0.4 * first.width())
+
+
+def paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
+    for square, label in marks.labels.items():
+        rect, font = board.target_rect(square), QFont(painter.font())
+        font.setPixelSize(max(8, round(rect.height() * min(0.3, 1.3 / max(1, len(label.text))))))
+        font.setBold(label.is_bold)
+        painter.setFont(font)
+        painter.setPen(QColor(label.colour))
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, label.text)
+
+
+def _arrow_shape(line: QLineF, width: float) -> QPainterPath:
+    neck = line.length() - 2.4 * width
+    upper = [(0.0, width / 2), (neck, width / 2), (neck, 1.5 * width)]
+    outline = [*upper, (line.length(), 0.0), *((x, -y) for x, y in reversed(upper))]
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(x, y) for x, y in outline]))
+    return QTransform().translate(line.x1(), line.y1()).rotate(-line.angle()).map(path)

@@ -1,0 +1,50 @@
+"""What the window asks of a page, and what pages may ask of each other."""
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.boards.view import BoardView
+from arena.roster import Roster
+from engines.game import Position
+
+
+class Desk(QObject):
+    """Shared by the pages, which do not know each other."""
+
+    roster_changed = Signal()
+    opened = Signal(str, object)
+    """Emit a page's name and a subject, to have the window show that page and call its `open`."""
+
+    def __init__(self, settings: QSettings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.roster = Roster()
+
+
+class Page(QWidget):
+    """The menus act on the visible page, through the methods that it overrides."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    def open(self, subject: object) -> None:
+        """Take up what another page has sent: a position, or a game."""
+
+    def shown_board(self) -> BoardView | None:
+        return None
+
+    def shown_position(self) -> Position | None:
+        board = self.shown_board()
+        return board.scene.position if board else None
+
+    def undo(self) -> None: ...
+
+    def redo(self) -> None: ...
+
+    def flip(self) -> None:
+        if board := self.shown_board():
+            board.set_flipped(not board.painter.flipped)
+
+    def shut_down(self) -> None:
+        """End every thread and process. The window is closing."""
