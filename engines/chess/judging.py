@@ -1,0 +1,23 @@
+"""Chess moves are judged by the win chance that they lose."""
+
+from engines.chess.rules import ChessPosition
+from engines.game import Position
+from engines.judging import PHASES, ReviewScale
+
+_LAST_OPENING_MOVE = 12
+_MOST_ENDGAME_OFFICERS = 6
+_FEWEST_OPENING_OFFICERS = 11
+
+
+class ChessScale(ReviewScale):
+    nodes = 80_000
+    explained_plies = 6
+
+    def phase(self, position: Position) -> str:
+        assert isinstance(position, ChessPosition)
+        board = position.shared_board
+        officers = (board.occupied & ~board.pawns & ~board.kings).bit_count()
+        if officers <= _MOST_ENDGAME_OFFICERS:
+            return PHASES[2]
+        is_opening = officers >= _FEWEST_OPENING_OFFICERS and position.move_number() <= _LAST_OPENING_MOVE
+        return PHASES[0] if is_opening else PHASES[1]

@@ -1,0 +1,51 @@
+"""How a review judges the moves of a game. The defaults suit any game, and a game may bring a scale of its own."""
+
+import math
+from typing import NamedTuple
+
+from engines.game import Game, Position
+from engines.score import Score
+
+PHASES = ("opening", "middle game", "endgame")
+
+
+class Thresholds(NamedTuple):
+    """The least loss that earns each mark."""
+
+    inaccuracy: float
+    mistake: float
+    blunder: float
+
+
+class ReviewScale:
+    loss_unit = "points of win chance"
+    thresholds = Thresholds(5.0, 10.0, 20.0)
+    nodes: int | None = None
+    """What a compiled search spends on each position of a review. Without it, the search is timed."""
+    solved_moves_left = 0
+    """A position with at most so many moves left is searched to the end, however long that takes."""
+    explained_plies = 4
+    """How far along two lines their evaluation terms are compared."""
+    values_every_move = False
+    """Whether analysis gives each legal move a value, rather than the best few."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def win_chance(self, score: Score) -> float:
+        """From 0 to 100, for the side whose score it is. A draw is half a win."""
+        if score.proven or score.outcome_proven:
+            return 50.0 if score.value == 0 else 100.0 * (score.value > 0)
+        return 50 + 50 * math.tanh(math.log(3) / 2 * score.value / self.game.decisive_lead)
+
+    def standing(self, score: Score) -> float:
+        """The score in `loss_unit`. A move loses the standing of the best move, less its own."""
+        return self.win_chance(score)
+
+    def height(self, score: Score) -> float:
+        """Where the score stands in a graph or a bar, from -1 to 1."""
+        return self.win_chance(score) / 50 - 1
+
+    def phase(self, position: Position) -> str:
+        """One of `PHASES`."""
+        return PHASES[min(2, 3 * 2 * (position.move_number() - 1) // self.game.typical_plies)]
