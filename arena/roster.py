@@ -1,5 +1,6 @@
 """The players that the user has added in the window, kept as SPECs in `players.toml`."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from players.words import checked_name, join_spec, split_spec
 
 FORMAT_VERSION = 1
 BUILT_IN = ("alphabeta", "minmax", "greedy", "random")
+_GAME_LINE = re.compile(r"""^\s*game\s*=\s*["'](.*?)["']""", re.MULTILINE)
 
 
 def kind_of(spec: str) -> Kind:
@@ -37,8 +39,15 @@ class Roster:
 
     def choices(self, game: Game) -> dict[str, str]:
         return {
-            name: spec for name, spec in self.everyone().items() if game.name in (kind_of(spec).games or [game.name])
+            name: spec
+            for name, spec in self.everyone().items()
+            if game.name in (kind_of(spec).games or [game.name]) and _suits(self.weights_file(name), game)
         }
+
+    def weights_file(self, name: str) -> Path | None:
+        """The user's file that this player's evaluation is read from."""
+        path = Path(split_spec(self.added[name])[1].get("eval", "") if name in self.added else "")
+        return path if path.is_absolute() else None
 
     def add(self, players: Iterable[tuple[str, str]]) -> list[str]:
         """Add (name, SPEC) pairs, with a suffix on a name that is taken. Returns the names."""
@@ -82,6 +91,15 @@ class Roster:
         with atomic_writer(self.path) as file:
             file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": list(added.values())}))
         self.added = added
+
+
+def _suits(weights: Path | None, game: Game) -> bool:
+    """A file that cannot be read suits every game, so that choosing its player shows what is wrong."""
+    try:
+        named = weights and _GAME_LINE.search(read_text(weights))
+    except InputError:
+        return True
+    return not named or named[1].lower() in (game.name, *game.aliases)
 
 
 def _named(spec: str, name: str) -> str:

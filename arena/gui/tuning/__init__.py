@@ -1,0 +1,1 @@
+"""The Tuning page: edit an evaluation, see what it does, fit it, and prove it."""

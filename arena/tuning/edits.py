@@ -1,0 +1,121 @@
+"""Single weights of an evaluation: naming, reading, changing and comparing them. Values are in the game's unit."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from engines.errors import InputError, unknown_name
+from engines.evaluation import WEIGHT_SCALE, Evaluation, Term, TermWeights, Vocabulary
+from engines.weights import MAX_WEIGHT
+
+
+class WeightKey(NamedTuple):
+    """One number of a weights file, written `mobility.move.middle` or `squares.disc.middle.a1`."""
+
+    term: str
+    weight: str
+    phase: str
+    square: str | None = None
+
+    def __str__(self) -> str:
+        return ".".join(filter(None, self))
+
+
+class Difference(NamedTuple):
+    """A weight is None where its term takes no part."""
+
+    key: WeightKey
+    before: float | None
+    after: float | None
+
+
+def term_named(vocabulary: Vocabulary, name: str) -> Term:
+    for term in vocabulary.terms:
+        if term.name == name:
+            return term
+    raise unknown_name("term", name, [term.name for term in vocabulary.terms])
+
+
+def keys_of(vocabulary: Vocabulary, term: Term) -> Iterator[WeightKey]:
+    for weight in term.weights:
+        for phase in vocabulary.phases:
+            for square in vocabulary.squares if term.by_square else (None,):
+                yield WeightKey(term.name, weight, phase, square)
+
+
+def keys_named(vocabulary: Vocabulary, text: str) -> list[WeightKey]:
+    """The weights that `TERM[.WEIGHT[.PHASE[.SQUARE]]]` stands for. Raises InputError."""
+    name, *parts = text.strip().split(".")
+    term = term_named(vocabulary, name)
+    choices = [("weight", term.weights), ("phase", vocabulary.phases), ("square", vocabulary.squares)]
+    if len(parts) > 2 + term.by_square:
+        raise InputError(f"{text!r} has too many parts: write {name}.WEIGHT.PHASE{'.SQUARE' * term.by_square}")
+    for part, (what, known) in zip(parts, choices, strict=False):
+        if part not in known:
+            raise unknown_name(f"{what} of {name}:", part, known)
+    return [key for key in keys_of(vocabulary, term) if list(key[1 : len(parts) + 1]) == parts]
+
+
+def weight_at(evaluation: Evaluation, key: WeightKey) -> float:
+    """0 in a term that takes no part."""
+    if key.term not in evaluation.weights:
+        return 0.0
+    phase, slot = _place_of(evaluation.vocabulary, key)
+    return evaluation.weights[key.term][phase][slot] / WEIGHT_SCALE
+
+
+def with_values(evaluation: Evaluation, values: Mapping[WeightKey, float]) -> Evaluation:
+    """A term that took no part joins, with 0 for its other weights. Raises InputError."""
+    vocabulary = evaluation.vocabulary
+    changed: dict[str, list[list[int]]] = {}
+    for key, value in values.items():
+        if not abs(value) <= MAX_WEIGHT:
+            raise InputError(f"{key} must be a number from -{MAX_WEIGHT} to {MAX_WEIGHT}, not {value:g}")
+        if key.term not in changed:
+            old = evaluation.weights.get(key.term) or zero_weights(vocabulary, term_named(vocabulary, key.term))
+            changed[key.term] = [*map(list, old)]
+        phase, slot = _place_of(vocabulary, key)
+        changed[key.term][phase][slot] = round(value * WEIGHT_SCALE)
+    return reweighted(evaluation, evaluation.weights | {name: (*map(tuple, new),) for name, new in changed.items()})
+
+
+def reweighted(evaluation: Evaluation, weights: Mapping[str, TermWeights]) -> Evaluation:
+    return Evaluation(evaluation.name, evaluation.game, evaluation.vocabulary, weights)
+
+
+def zero_weights(vocabulary: Vocabulary, term: Term) -> TermWeights:
+    slots = len(term.weights) * (len(vocabulary.squares) if term.by_square else 1)
+    return ((0,) * slots,) * len(vocabulary.phases)
+
+
+def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
+    found = []
+    for name in dict.fromkeys((*after.weights, *before.weights)):
+        if before.weights.get(name) != after.weights.get(name):
+            old, new = _values_of(before, name), _values_of(after, name)
+            found += [
+                Difference(key, old.get(key), new.get(key))
+                for key in new | old
+                if old.get(key, 0.0) != new.get(key, 0.0)
+            ]
+    return found
+
+
+def _values_of(evaluation: Evaluation, name: str) -> dict[WeightKey, float]:
+    if name not in evaluation.weights:
+        return {}
+    vocabulary, weights = evaluation.vocabulary, evaluation.weights[name]
+    term = term_named(vocabulary, name)
+    squares = vocabulary.squares if term.by_square else (None,)
+    return {
+        WeightKey(name, weight, phase, square): values[index * len(squares) + offset] / WEIGHT_SCALE
+        for index, weight in enumerate(term.weights)
+        for phase, values in zip(vocabulary.phases, weights, strict=True)
+        for offset, square in enumerate(squares)
+    }
+
+
+def _place_of(vocabulary: Vocabulary, key: WeightKey) -> tuple[int, int]:
+    slot = term_named(vocabulary, key.term).weights.index(key.weight)
+    if key.square is not None:
+        slot = slot * len(vocabulary.squares) + vocabulary.squares.index(key.square)
+    return vocabulary.phases.index(key.phase), slot
