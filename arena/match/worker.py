@@ -9,8 +9,9 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
-from arena.match.messages import Command, Report, WorkerLost, frame, read_frames
+from arena.match.messages import Message, Report, WorkerLost, frame, read_frames
 from players.external.family import clean_up_after
 
 _EXIT_SECONDS = 3.0
@@ -19,19 +20,23 @@ _EXIT_SECONDS = 3.0
 class Worker:
     """Starts a worker process. `on_report` is called on a thread of its own. No method but `join` blocks."""
 
-    def __init__(self, on_report: Callable[["Worker", Report], None]) -> None:
+    def __init__(
+        self, on_report: Callable[["Worker", Any], None], module: str = "arena.match.worker_main", reports: Any = Report
+    ) -> None:
+        """The process runs `module`, and `reports` is the union of the messages that it sends."""
         self._on_report = on_report
+        self._reports = reports
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._born = time.time()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.match.worker_main"],
+            [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
+        self._commands: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._closing = False
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -41,7 +46,7 @@ class Worker:
     def pid(self) -> int:
         return self._process.pid
 
-    def send(self, command: Command) -> None:
+    def send(self, command: Message) -> None:
         self._commands.put(command)
 
     def close(self) -> None:
@@ -68,7 +73,7 @@ class Worker:
         failure = ""
         with self._process.stdout as pipe, self._errors:
             try:
-                for report in read_frames(pipe, Report):
+                for report in read_frames(pipe, self._reports):
                     self._on_report(self, report)
             except Exception as error:
                 failure = f"its report could not be handled: {error}"

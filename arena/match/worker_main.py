@@ -32,16 +32,16 @@ class Outbox:
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe = pipe
         self._changed = threading.Condition()
-        self._held: messages.Thinking | None = None
+        self._held: messages.Message | None = None
         threading.Thread(target=self._send_held, daemon=True).start()
 
-    def send(self, report: messages.Report) -> None:
+    def send(self, report: messages.Message) -> None:
         with self._changed, suppress(OSError):  # the owner has gone, and the closed input ends this process
             self._held = None
             self._pipe.write(messages.frame(report))
             self._pipe.flush()
 
-    def hold(self, report: messages.Thinking) -> None:
+    def hold(self, report: messages.Message) -> None:
         with self._changed:
             self._held = report
             self._changed.notify()
@@ -137,7 +137,8 @@ class WorkerProcess:
                     control.cancel()
 
 
-def main() -> None:
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Set this process up as a worker. Returns the pipes of its commands and its reports."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle
     # Private copies of the pipes, so that no stray print or read can corrupt them.
     commands, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -145,7 +146,11 @@ def main() -> None:
     os.dup2(2, 1)
     defer_full_collections()
     keep_numpy_on_one_thread()
-    WorkerProcess(commands, reports).run()
+    return commands, reports
+
+
+def main() -> None:
+    WorkerProcess(*take_pipes()).run()
     sys.stderr.flush()
     os._exit(0)  # the listening thread is blocked in a read, which would stall the interpreter's own exit
 
