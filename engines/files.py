@@ -8,6 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+from engines.annotated import AnnotatedGame
 from engines.errors import InputError
 from engines.game import Game, Move, Outcome, Piece, Position, Side
 from engines.score import Score
@@ -71,6 +72,17 @@ class GameFiles:
                     yield playable(self.game.start(line))
                 except InputError as error:
                     raise InputError(f"{path}, line {number}: {error}") from None
+
+    def annotate(self, sheet: ScoreSheet) -> AnnotatedGame:
+        """A game that the referee ran, with the tags and readouts that this game's files usually have."""
+        game = AnnotatedGame.of_moves(sheet.start, (ply.move for ply in sheet.moves))
+        game.names, game.outcome = dict(sheet.names), sheet.outcome
+        game.tags = {"Event": sheet.event, "Date": f"{sheet.started:%Y.%m.%d}", "Round": sheet.round}
+        return game
+
+    def play_on(self, position: Position) -> Position:
+        """The position as it is when nobody claims the draw that ends the game here. Other endings stand."""
+        return position
 
     def drawing_of(self, piece: Piece) -> str:
         """As SVG, for a report."""

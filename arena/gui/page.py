@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.view import BoardView
 from arena.roster import Roster
+from engines.annotated import AnnotatedGame
 from engines.game import Position
 
 
@@ -12,6 +13,8 @@ class Desk(QObject):
     """Shared by the pages, which do not know each other."""
 
     roster_changed = Signal()
+    games_changed = Signal()
+    """Emit this after saving a game or changing an event, so that the Games page lists it anew."""
     opened = Signal(str, object)
     """Emit a page's name and a subject, to have the window show that page and call its `open`."""
 
@@ -37,6 +40,11 @@ class Page(QWidget):
     def shown_position(self) -> Position | None:
         board = self.shown_board()
         return board.scene.position if board else None
+
+    def shown_game(self) -> AnnotatedGame | None:
+        """What the File menu exports and copies."""
+        position = self.shown_position()
+        return AnnotatedGame.of_position(position) if position else None
 
     def undo(self) -> None: ...
 

@@ -28,9 +28,16 @@ _FOLDERS = {
     "Games": "games",
     "Tuning": "tuning",
     "Lab": "lab",
+    "Analysis": "analysis",
 }
 """Each folder's `page.py` has a class that is named after the page."""
-PAGES = tuple(name for name, folder in _FOLDERS.items() if (Path(__file__).parent / folder / "page.py").exists())
+_LISTED_UNDER = {"Analysis": "Games"}
+"""Pages without a button of their own, and the button that is lit for them."""
+PAGES = tuple(
+    name
+    for name, folder in _FOLDERS.items()
+    if name not in _LISTED_UNDER and (Path(__file__).parent / folder / "page.py").exists()
+)
 _SIDEBAR_WIDTH = 88
 
 
@@ -81,9 +88,11 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def show_page(self, name: str) -> None:
-        self.page_buttons[name].setChecked(True)
+        listed = _LISTED_UNDER.get(name, name)
+        if listed in self.page_buttons:
+            self.page_buttons[listed].setChecked(True)
         self._stack.setCurrentWidget(self.page(name))
-        self.settings.setValue("window/page", name)
+        self.settings.setValue("window/page", listed)
 
     def open_file(self, path: Path | None = None) -> None:
         """An event file. Without a path, the user is asked for one."""

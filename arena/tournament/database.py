@@ -20,6 +20,7 @@ CREATE TABLE events (
     reference_seats INTEGER NOT NULL,
     planned_games INTEGER NOT NULL,
     finished INTEGER NOT NULL DEFAULT 0,
+    imported INTEGER NOT NULL DEFAULT 0,
     openings BLOB NOT NULL            -- zlib of MessagePack, in the order of use
 );
 CREATE TABLE entrants (
@@ -36,8 +37,34 @@ CREATE TABLE entrants (
     files BLOB NOT NULL               -- zlib of MessagePack
 );
 CREATE UNIQUE INDEX one_entrant_a_seat ON entrants (event, seat) WHERE NOT superseded;
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
+CREATE TABLE listings (               -- every game: played, analysed, imported or of a tournament
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event INTEGER REFERENCES events ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    game TEXT NOT NULL,
+    first TEXT NOT NULL,
+    second TEXT NOT NULL,
+    result TEXT NOT NULL,             -- first, second, draw or none
+    margin INTEGER,
+    plies INTEGER NOT NULL,
+    date TEXT NOT NULL,               -- 2024-03-17, 2024-03, 2024 or empty
+    title TEXT NOT NULL,              -- the game's own Event tag
+    first_key TEXT NOT NULL,          -- these three are without case and accents, for filters
+    second_key TEXT NOT NULL,
+    title_key TEXT NOT NULL
+);
+CREATE INDEX listings_of_event ON listings (event);
+CREATE TABLE trees (                  -- a tournament game has one only after it has been annotated
+    game INTEGER PRIMARY KEY REFERENCES listings ON DELETE CASCADE,
+    tree BLOB NOT NULL                -- zlib of MessagePack
+);
+CREATE TABLE unfinished (             -- what the Play page needs to go on with a game
+    game INTEGER PRIMARY KEY REFERENCES listings ON DELETE CASCADE,
+    saved REAL NOT NULL,
+    state BLOB NOT NULL
+);
+CREATE TABLE games (                  -- those that count for standings
+    id INTEGER PRIMARY KEY REFERENCES listings ON DELETE CASCADE,
     event INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
     round INTEGER NOT NULL,
     pair INTEGER NOT NULL,
@@ -53,6 +80,7 @@ CREATE TABLE games (
     superseded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX games_of_event ON games (event, superseded);
+CREATE INDEX superseded_games ON games (id) WHERE superseded;
 CREATE UNIQUE INDEX each_game_once ON games (event, pair, round, first_seat, second_seat) WHERE NOT superseded;
 CREATE TABLE efforts (                -- one side's totals in one game
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -67,7 +95,7 @@ CREATE TABLE efforts (                -- one side's totals in one game
     PRIMARY KEY (game, entrant)
 ) WITHOUT ROWID;
 CREATE TABLE records (                -- apart from games, so that standings read little
-    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    game INTEGER PRIMARY KEY REFERENCES listings ON DELETE CASCADE,
     record BLOB NOT NULL              -- zlib of MessagePack
 )
 """

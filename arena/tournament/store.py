@@ -15,8 +15,10 @@ from arena.match.record import GameRecord
 from arena.tournament.database import Database
 from arena.tournament.effort import Effort
 from arena.tournament.event import Event
+from arena.tournament.listings import COUNTS, INSERT_LISTING, listing_of_record
 from arena.tournament.openings import Opening
 from arena.tournament.results import GameRow
+from arena.tournament.trees import StoredTree
 from engines.errors import Failure, InputError, unknown_name
 from players.spec import PlayerSpec
 from players.words import checked_name
@@ -24,8 +26,8 @@ from players.words import checked_name
 Stored = TypeVar("Stored")
 
 _ROW = "id, round, pair, first_seat, second_seat, winner, reason, margin, plies, digest, forfeiter"
-_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished,
-    (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0) FROM events"""
+_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished, imported,
+    iif(imported, planned_games, (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0)) FROM events"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,8 @@ class StoredEvent:
     planned_games: int
     finished: bool
     games: int
+    imported: bool = False
+    """Whether the games came from files. Of the settings, only `game` then means anything."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +82,7 @@ class Store:
             event_id = connection.execute(
                 "INSERT INTO events (name, created, settings, reference_seats, planned_games, openings)"
                 " VALUES (?, ?, ?, ?, ?, ?)",
-                (name, time.time(), settings, references, planned, _packed(openings)),
+                (name, time.time(), settings, references, planned, packed(openings)),
             ).lastrowid
             assert event_id is not None
             for seat, spec in enumerate(specs):
@@ -163,14 +167,12 @@ class Store:
 
     def add_game(self, event: StoredEvent, row: GameRow, record: GameRecord, efforts: dict[int, Effort]) -> GameRow:
         """One transaction. `efforts` is by entrant id. Returns the row with its id."""
-        packed = _packed(record)
+        blob = packed(record)
         with self._database.writing() as connection:
-            game_id = connection.execute(
-                f"INSERT INTO games ({_ROW}, event, started) VALUES (NULL{', ?' * (len(row) + 1)})",
-                (*row[1:], event.id, record.started),
-            ).lastrowid
+            game_id = connection.execute(INSERT_LISTING, (event.id, "tournament", *listing_of_record(record))).lastrowid
             assert game_id is not None
-            connection.execute("INSERT INTO records VALUES (?, ?)", (game_id, packed))
+            self._insert_row(event, row._replace(id=game_id), record.started)
+            connection.execute("INSERT INTO records VALUES (?, ?)", (game_id, blob))
             connection.executemany(
                 "INSERT INTO efforts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [(game_id, entrant, *effort) for entrant, effort in efforts.items()],
@@ -184,10 +186,26 @@ class Store:
             yield from map(GameRow._make, connection.execute(query, (event.id, superseded)))
 
     def record(self, game_id: int) -> GameRecord:
-        rows = self._query("SELECT record FROM records WHERE game = ?", game_id)
-        if not rows:
-            raise InputError("the game is no longer in the database")
-        return self._unpacked(rows[0][0], GameRecord)
+        """An imported game may go on after `Position.outcome`, where its players did not claim a draw."""
+        if rows := self._query("SELECT record FROM records WHERE game = ?", game_id):
+            return self._unpacked(rows[0][0], GameRecord)
+        if tree := self.tree(game_id):
+            return tree.record()
+        raise InputError("the game is no longer in the database")
+
+    def tree(self, game_id: int) -> StoredTree | None:
+        rows = self._query("SELECT tree FROM trees WHERE game = ?", game_id)
+        return self._unpacked(rows[0][0], StoredTree) if rows else None
+
+    def place_of(self, game_id: int) -> tuple[StoredEvent, GameRow]:
+        """Of a tournament's game."""
+        event_id, *row = self._query(f"SELECT event, {_ROW} FROM games WHERE id = ?", game_id)[0]
+        return self._event_of(self._query(f"{_EVENT} WHERE id = ?", event_id)[0]), GameRow(*row)
+
+    def game_ids(self, event: StoredEvent, *, with_result: bool = True) -> list[int]:
+        """In the order in which they came, without superseded games. An import may also hold games with no result."""
+        wanted = f"event = ? AND {COUNTS}" + (" AND result != 'none'" if with_result else "")
+        return [game_id for (game_id,) in self._query(f"SELECT id FROM listings WHERE {wanted} ORDER BY id", event.id)]
 
     def drawn_matches(self, event: StoredEvent) -> dict[int, set[tuple[int, int]]]:
         """By round, the seats that have a game together, superseded or not."""
@@ -229,16 +247,20 @@ class Store:
         described = msgspec.json.encode(replace(spec, files={})).decode()
         self._query(
             "INSERT INTO entrants (event, seat, name, hash, first_round, spec, files) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(event_id, seat, spec.name, spec.content_hash(), first_round, described, _packed(spec.files)),
+            *(event_id, seat, spec.name, spec.content_hash(), first_round, described, packed(spec.files)),
         )
 
+    def _insert_row(self, event: StoredEvent, row: GameRow, started: float) -> None:
+        marks = ", ?" * (len(row) + 1)
+        self._query(f"INSERT INTO games ({_ROW}, event, started) VALUES (?{marks})", *row, event.id, started)
+
     def _event_of(self, row: Sequence[Any]) -> StoredEvent:
-        event_id, name, created, settings, references, planned, finished, games = row
+        event_id, name, created, settings, references, planned, finished, imported, games = row
         try:
             event = msgspec.structs.replace(msgspec.json.decode(settings, type=Event), name=name)
         except msgspec.DecodeError:
             raise self._database.damaged() from None
-        return StoredEvent(event_id, name, created, event, references, planned, bool(finished), games)
+        return StoredEvent(event_id, name, created, event, references, planned, bool(finished), games, bool(imported))
 
     def _is_taken(self, name: str) -> bool:
         return bool(self._query("SELECT 1 FROM events WHERE name = ?", name))
@@ -266,5 +288,5 @@ class Store:
             raise self._database.damaged() from None
 
 
-def _packed(value: object) -> bytes:
+def packed(value: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value), 1)

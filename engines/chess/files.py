@@ -43,6 +43,14 @@ class ChessFiles(GameFiles):
     def drawing_of(self, piece: Piece) -> str:
         return chess.svg.piece(chess.Piece(chess.PIECE_NAMES.index(piece.kind), piece.side is Side.FIRST))
 
+    def play_on(self, position: Position) -> Position:
+        assert isinstance(position, ChessPosition)
+        board = position.board
+        if board.halfmove_clock >= 100:
+            board.halfmove_clock = 0
+        fresh = ChessPosition(board, None, position.last_move)
+        return position if fresh.outcome() else fresh
+
     def read_openings(self, path: Path) -> Iterator[Position]:
         if path.suffix.lower() == ".bin":
             return _book_lines(path)

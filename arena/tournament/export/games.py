@@ -11,7 +11,9 @@ from arena.match.setup import limits_for
 from arena.match.wording import describe_outcome
 from arena.tournament.export.source import ExportSource
 from arena.tournament.results import GameRow
+from arena.tournament.store import Store
 from arena.tournament.summary import standings_document
+from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.files import ScoreSheet, SheetMove
 from engines.game import Side
@@ -71,6 +73,32 @@ def write_records(source: ExportSource, write: Callable[[ScoreSheet], str], file
         number = f"{row.round + 1}.{row.pair + 1}" if has_rounds else str(row.pair + 1)
         by_side = {Side.FIRST: limits[row.first], Side.SECOND: limits[row.second]}
         file.write(write(score_sheet(record, event.name, number, by_side)))
+
+
+class Sheets:
+    """Stored games as annotated games."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._limits: dict[int, dict[int, Limits]] = {}
+
+    def annotated(self, game_id: int) -> AnnotatedGame:
+        if tree := self._store.tree(game_id):
+            return tree.annotated(game_id)
+        record = self._store.record(game_id)
+        event, row = self._store.place_of(game_id)
+        if event.id not in self._limits:
+            self._limits[event.id] = {
+                entrant.seat: limits_for(self._store.spec(entrant), event.settings.limits)
+                for entrant in self._store.entrants(event)
+            }
+        limits = self._limits[event.id]
+        has_rounds = event.settings.format in ("swiss", "knockout")
+        number = f"{row.round + 1}.{row.pair + 1}" if has_rounds else str(row.pair + 1)
+        by_side = {Side.FIRST: limits[row.first], Side.SECOND: limits[row.second]}
+        game = get_game(record.game).files.annotate(score_sheet(record, event.name, number, by_side))
+        game.id = game_id
+        return game
 
 
 def score_sheet(record: GameRecord, event: str, round: str, limits: Mapping[Side, Limits]) -> ScoreSheet:
