@@ -1,0 +1,45 @@
+"""Nine Men's Morris behind the Game interface."""
+
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from engines.evaluation import Vocabulary
+from engines.game import Game, Position
+from engines.morris.formats import parse_position
+from engines.morris.rules import BLACK, START, WHITE
+from engines.morris.terms import VOCABULARY
+
+if TYPE_CHECKING:
+    from engines.files import GameFiles
+
+
+class Morris(Game):
+    name = "morris"
+    title = "Morris"
+    aliases = ("mill", "nine-mens-morris")
+    side_names = MappingProxyType({WHITE: "White", BLACK: "Black"})
+    unit = "stones"
+    decisive_lead = 1.5
+    typical_plies = 70
+    default_evaluation = "classic"
+    greedy_evaluation = "stones"
+
+    def start(self, text: str | None = None) -> Position:
+        return parse_position(text) if text and text.strip() else START
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return VOCABULARY
+
+    @property
+    def files(self) -> "GameFiles":
+        from engines.morris.files import MorrisFiles
+
+        return MorrisFiles(self)
+
+    def perft(self, position: Position, depth: int) -> int:
+        # The last ply's moves need only be counted, not played.
+        return (len(position.legal_moves()) or 1) if depth == 1 else super().perft(position, depth)
+
+
+GAME = Morris()
