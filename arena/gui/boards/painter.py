@@ -1,9 +1,12 @@
 """What the board view asks of a game's painter. It assumes neither a grid nor one click a move."""
 
 import importlib
+import importlib.util
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -92,5 +95,29 @@ class GridPainter(BoardPainter):
 
 
 def painter_for(game: Game) -> BoardPainter:
-    painter: BoardPainter = importlib.import_module(f"{__package__}.{game.name}").Painter()
-    return painter
+    return _painter_class(game.name)()
+
+
+@cache
+def _painter_class(name: str) -> Callable[[], BoardPainter]:
+    """From the module here that is named after the game, or its entry point in `arena.painters`, or the plain one."""
+    module = f"{__package__}.{name}"
+    found: Callable[[], BoardPainter] | None
+    if importlib.util.find_spec(module) and (found := getattr(importlib.import_module(module), "Painter", None)):
+        return found
+    return _outside_painter(name) or importlib.import_module(f"{__package__}.plain").Painter
+
+
+def _outside_painter(name: str) -> Callable[[], BoardPainter] | None:
+    from importlib.metadata import entry_points
+
+    for point in entry_points(group="arena.painters", name=name):
+        try:
+            found: Callable[[], BoardPainter] = point.load()
+            if not isinstance(found(), BoardPainter):
+                raise TypeError("the entry point must name a subclass of BoardPainter")
+        except Exception as error:
+            print(f"arena: the painter {point.value} cannot be used: {type(error).__name__}: {error}", file=sys.stderr)
+        else:
+            return found
+    return None

@@ -1,0 +1,1 @@
+"""The Lab: traces of searches, lessons in backtracking, exact solving, and endgame tables."""
