@@ -36,6 +36,8 @@ class Term:
     """A term that measures fractions counts them in these parts. A weight is the price of a whole unit."""
     summarise: Callable[[Any], Iterable[Feature]] | None = None
     """A quicker `measure`, with the same total for each slot, whose squares mean nothing."""
+    is_compiled: bool = False
+    """Whether it is a user's, and a compiled backend can call it."""
 
 
 @dataclass(frozen=True, eq=False)

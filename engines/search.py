@@ -5,7 +5,7 @@ import random
 import time
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,6 +61,8 @@ class SearchOptions:
     """When false, the value at each depth is exactly MinMax's."""
     table_megabytes: int = 16
     threads: int = 1
+    parameters: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """By name, those of `Game.search_parameters` that differ from their defaults."""
 
 
 class Line(NamedTuple):

@@ -13,6 +13,7 @@ from players.player import Player
 from players.venue import HouseRules, Venue
 
 OPTION_PREFIX = "option."
+PARAMETER_PREFIX = "search."
 _NOT_HASHED = ("log", "entry")
 
 
@@ -28,6 +29,11 @@ class PlayerSpec:
     """The weights or source that the player runs on, read when the spec was made."""
     text: str = ""
     """A SPEC that gives this player again from what is on disk now, in any working folder."""
+
+    def search_parameters(self) -> dict[str, int]:
+        """By name, those that differ from their defaults."""
+        chosen = (item for item in self.options.items() if item[0].startswith(PARAMETER_PREFIX))
+        return {key.removeprefix(PARAMETER_PREFIX): int(value) for key, value in chosen}
 
     def content_hash(self) -> str:
         """Equal for specs that play alike, whatever they are called."""
@@ -91,6 +97,8 @@ class Kind:
     is_external: bool = False
     """Whether it needs a file or program of the user's."""
     has_engine_options: bool = False
+    has_search_parameters: bool = False
+    """Whether it takes `search.NAME=VALUE` for each of the game's search parameters."""
     is_human: bool = False
     time_use: float = 1.0
     """The share of its time that such a player usually takes, for estimating an event's length."""

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from engines.errors import InputError, unknown_name
 from engines.game import Game
+from engines.parameters import with_defaults
 from players.catalog import all_kinds, get_kind
 from players.evaluators import with_weights
 from players.external.program import anchored_command
 from players.limits import Limits, TimeControl
-from players.spec import OPTION_PREFIX, Kind, PlayerSpec
+from players.spec import OPTION_PREFIX, PARAMETER_PREFIX, Kind, PlayerSpec
 from players.words import checked_name, join_spec, settings_in, split_spec, split_words
 
 LIMIT_KEYS = ("depth", "nodes", "move-time", "tc")
@@ -125,10 +126,11 @@ def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpe
             options[key] = known[key].checked(value)
         elif kind.has_engine_options and key.startswith(OPTION_PREFIX):
             options[key] = value
+        elif kind.has_search_parameters and key.startswith(PARAMETER_PREFIX):
+            options |= _parameter_option(key.removeprefix(PARAMETER_PREFIX), value, game)
         elif key != "name" and key not in LIMIT_KEYS:
-            raise unknown_name(
-                "option", key, [*known, *[f"{OPTION_PREFIX}NAME"] * kind.has_engine_options, "name", *LIMIT_KEYS]
-            )
+            prefixes = [OPTION_PREFIX] * kind.has_engine_options + [PARAMETER_PREFIX] * kind.has_search_parameters
+            raise unknown_name("option", key, [*known, *(f"{prefix}NAME" for prefix in prefixes), "name", *LIMIT_KEYS])
     name = checked_name(settings["name"]) if "name" in settings else ""
     spec = PlayerSpec(kind.name, name, options, parse_limits(settings))
     if "eval" in options:
@@ -136,6 +138,12 @@ def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpe
         if "eval" in settings:
             settings = {**settings, "eval": source}
     return replace(spec, text=join_spec(kind.name, settings))
+
+
+def _parameter_option(name: str, text: str, game: Game) -> dict[str, str]:
+    """Nothing for a default, so that spelling one out changes no hash."""
+    values = with_defaults(game.search_parameters, {name: int(_number(int, PARAMETER_PREFIX + name, text))})
+    return {} if values == with_defaults(game.search_parameters, {}) else {PARAMETER_PREFIX + name: str(values[name])}
 
 
 def _named_after_folder(spec: PlayerSpec) -> PlayerSpec:

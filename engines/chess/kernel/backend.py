@@ -37,7 +37,7 @@ class CompiledBackend(Backend):
             raise InputError(f"there is not enough memory for hash={options.table_megabytes}: lower it") from None
         self._searchers = self._main, *self._helpers = [Searcher() for _ in range(options.threads)]
         for searcher in self._searchers:
-            searcher.equip(evaluation, table, selective=options.selective)
+            searcher.equip(evaluation, table, selective=options.selective, parameters=options.parameters)
         self._pool = ThreadPoolExecutor(len(self._helpers), "search") if self._helpers else None
         self._allowance = Allowance()
         self._earlier: dict[frozenset[Move], tuple[int, int]] = {}

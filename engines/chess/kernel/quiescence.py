@@ -14,8 +14,6 @@ from engines.jit import inline, kernel
 from engines.score import MATE, WON
 
 _NODES_BETWEEN_CLOCK_READS = 512
-_CAPTURE_MARGIN = 170
-"""What a capture may gain beyond the material, in hundredths of a pawn."""
 
 
 @inline
@@ -40,7 +38,7 @@ def value_without_moves(node: Node) -> int:
 @inline
 def _falls_short(search: Search, node: Node, move: int, alpha: int) -> bool:
     """Whether a plain capture wins too little to matter."""
-    needed = alpha - node.static - _CAPTURE_MARGIN
+    needed = alpha - node.static - search.capture_margin
     if needed <= 0 or flag_of(move) or gives_direct_check(search, node, move):
         return False
     return worth_of(node.kinds[target_of(move)]) < needed or not wins_at_least(search, node, move, 1)

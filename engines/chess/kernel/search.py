@@ -91,23 +91,24 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
     if search.selective and not node.skipped:
         selectivity.take_stock(search, node)
         if not on_main_line and not node.checkers and abs(beta) < WON:
-            if selectivity.is_far_ahead(node, depth, beta):
+            if selectivity.is_far_ahead(search, node, depth, beta):
                 return (selectivity.best_guess(node) + beta) // 2
-            if selectivity.may_pass(node, depth, beta):
+            if selectivity.may_pass(search, node, depth, beta):
                 make_null_move(search, node)
                 child.expects_cutoff, child.double_extensions = not node.expects_cutoff, node.double_extensions
-                value = -alpha_beta(search, child, selectivity.depth_after_pass(node, depth, beta), -beta, -alpha)
+                brief_depth = selectivity.depth_after_pass(search, node, depth, beta)
+                value = -alpha_beta(search, child, brief_depth, -beta, -alpha)
                 if value >= beta or search.stopped:
                     return value if value < WON else beta
-        if not node.hint and depth >= 4 and node.ply and (on_main_line or node.expects_cutoff):
+        if not node.hint and depth >= search.unhinted_depth and node.ply and (on_main_line or node.expects_cutoff):
             depth -= 1  # a cheaper search now leaves a hint for the next
         if selectivity.may_be_singular(search, node, depth):
-            bar, node.skipped = node.stored_value - 2 * depth, node.hint
+            bar, node.skipped = node.stored_value - search.singular_margin * depth // 16, node.hint
             others = alpha_beta(search, node, (depth - 1) // 2, bar - 1, bar)
             node.skipped, node.line_length = NO_MOVE, 0
             if others >= bar >= beta and not on_main_line:
                 return bar  # two moves refute this node
-            hint_extension = selectivity.hint_extension(node, bar - others, beta, on_main_line)
+            hint_extension = selectivity.hint_extension(search, node, bar - others, beta, on_main_line)
 
     best, best_move, seen = -INFINITY, NO_MOVE, 0
     node.failure_count = 0

@@ -1,6 +1,6 @@
 """One thread's search, as Python sees it: positions, weights and moves go in and out of the records here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import chess
 import numpy as np
@@ -25,16 +25,17 @@ from engines.chess.kernel.state import (
 )
 from engines.chess.kernel.table import BUCKET_WORDS, GENERATIONS
 from engines.chess.kernel.tables import geometry
+from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import ChessPosition
 from engines.evaluation import Evaluation
 from engines.game import Move
 from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.jit import Words, signed
+from engines.parameters import with_defaults
 from engines.score import INFINITY, WON
 from engines.search import Allowance
 
-_MIN_ASPIRATION_DEPTH = 5
-_FIRST_WINDOW, _WIDEST_WINDOW = 16, 600
+_WIDEST_WINDOW = 600
 
 
 def allocate_table(megabytes: int) -> Words:
@@ -55,11 +56,17 @@ class Searcher:
         for name in Geometry.dtype.names or ():
             setattr(self.state, name, getattr(geometry(), name))
 
-    def equip(self, evaluation: Evaluation, table: Words, *, selective: bool) -> None:
+    def equip(
+        self, evaluation: Evaluation, table: Words, *, selective: bool, parameters: Mapping[str, int] | None = None
+    ) -> None:
         """Call it once, before the first `take_up`."""
         state, self._table = self.state, table
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_WORDS - 1
         state.clock_address, state.selective = CLOCK_ADDRESS, selective
+        for name, value in with_defaults(PARAMETERS, parameters or {}).items():
+            setattr(state, name, value)
+        logarithms = np.log(np.maximum(1, np.arange(64)))
+        state.reductions[:] = np.round(state.reduction_base + state.reduction_growth * np.outer(logarithms, logarithms))
         state.placement_only = set(evaluation.weights) <= {"material", "piece_squares", "tempo"}
         for name, (middle, end) in evaluation.weights.items():
             state.weights[FIRST_SLOT[name] :][: len(middle)] = (np.array(end, np.int64) << 32) + middle
@@ -96,8 +103,8 @@ class Searcher:
         state.root_depth, state.root_hint, state.excluded_count = depth, hint, len(excluded)
         if excluded:
             state.excluded[: len(excluded)] = excluded
-        alpha, beta, width = -INFINITY, INFINITY, _FIRST_WINDOW
-        if expected is not None and abs(expected) < WON and depth >= _MIN_ASPIRATION_DEPTH:
+        alpha, beta, width = -INFINITY, INFINITY, int(state.aspiration_width)
+        if expected is not None and abs(expected) < WON and depth >= state.aspiration_depth:
             alpha, beta = expected - width, expected + width
         while True:
             value = alpha_beta(state, self.root, depth, alpha, beta)

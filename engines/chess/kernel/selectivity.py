@@ -1,6 +1,6 @@
 """Where the search looks less deeply, or more. With `selective=off` none of this applies.
 
-Margins are in hundredths of a pawn.
+The margins and thresholds are in `engines/chess/parameters.py`.
 """
 
 from engines.chess.kernel.correction import assess
@@ -14,11 +14,7 @@ from engines.intrinsics import neighbour
 from engines.jit import inline
 from engines.score import INFINITY, WON
 
-_SURPLUS_PER_PLY = 75
-_FUTILITY_BASE, _FUTILITY_PER_PLY = 90, 95
-_CAPTURE_LOSS_PER_PLY, _QUIET_LOSS_PER_PLY_SQUARED = 100, 28
-_MIN_SINGULAR_DEPTH = 6
-_DOUBLE_EXTENSION_MARGIN, _MAX_DOUBLE_EXTENSIONS = 22, 5
+_MAX_DOUBLE_EXTENSIONS = 5
 
 
 @inline
@@ -38,28 +34,29 @@ def best_guess(node: Node) -> int:
 
 
 @inline
-def is_far_ahead(node: Node, depth: int, beta: int) -> bool:
+def is_far_ahead(search: Search, node: Node, depth: int, beta: int) -> bool:
     """Reverse futility: the few plies left will not lose so large a surplus."""
-    return depth <= 7 and best_guess(node) - _SURPLUS_PER_PLY * (depth - node.improving) >= beta
+    margin = search.surplus_per_ply * (depth - node.improving)
+    return depth <= search.surplus_depth and best_guess(node) - margin >= beta
 
 
 @inline
-def may_pass(node: Node, depth: int, beta: int) -> bool:
+def may_pass(search: Search, node: Node, depth: int, beta: int) -> bool:
     """Null move: a position that holds even after a pass needs no full search. With only pawns, zugzwang is rife."""
     officers = node.sides[node.side & 1] & ~(node.pieces[PAWN] | node.pieces[KING])
-    return depth >= 3 and node.arrival != 0 and officers != 0 and best_guess(node) >= beta
+    return depth >= search.null_move_depth and node.arrival != 0 and officers != 0 and best_guess(node) >= beta
 
 
 @inline
-def depth_after_pass(node: Node, depth: int, beta: int) -> int:
-    return depth - 4 - depth // 4 - min(2, (best_guess(node) - beta) // 180)
+def depth_after_pass(search: Search, node: Node, depth: int, beta: int) -> int:
+    return depth - search.null_move_reduction - depth // 4 - min(2, (best_guess(node) - beta) // search.null_move_lead)
 
 
 @inline
 def may_be_singular(search: Search, node: Node, depth: int) -> bool:
     """Whether to test if the table's move is the only good one, which earns it another ply."""
     return (
-        depth >= _MIN_SINGULAR_DEPTH
+        depth >= search.singular_depth
         and 0 < node.ply < 2 * search.root_depth
         and node.hint != 0
         and node.stored_bounds & LOWER_BOUND != 0
@@ -69,11 +66,11 @@ def may_be_singular(search: Search, node: Node, depth: int) -> bool:
 
 
 @inline
-def hint_extension(node: Node, lead: int, beta: int, on_main_line: bool) -> int:
+def hint_extension(search: Search, node: Node, lead: int, beta: int, on_main_line: bool) -> int:
     """Plies to add for the table's move, when the other moves fell short of their bar by `lead`."""
     if lead <= 0:
         return -1 if node.stored_value >= beta or node.expects_cutoff else 0
-    stands_far_out = lead > _DOUBLE_EXTENSION_MARGIN and not on_main_line
+    stands_far_out = lead > search.double_extension_margin and not on_main_line
     return 2 if stands_far_out and node.double_extensions < _MAX_DOUBLE_EXTENSIONS else 1
 
 
@@ -89,20 +86,20 @@ def is_futile(search: Search, node: Node, move: int, depth: int, seen: int, alph
         return False  # mating attacks are made of checks that look quiet or costly
     if is_noisy(node, move):
         losing = depth <= 6 and is_past_good_captures(node)
-        return losing and not wins_at_least(search, node, move, -_CAPTURE_LOSS_PER_PLY * depth)
+        return losing and not wins_at_least(search, node, move, -search.capture_loss_per_ply * depth)
     if not node.checkers:
-        if seen > (4 + depth * depth) >> (1 - node.improving):
+        if seen > (search.late_move_count + depth * depth) >> (1 - node.improving):
             node.wants_quiet_moves = False
             return True
-        if depth <= 3 and quiet_merit(search, node, move) < -MAX_MERIT // 3 * depth:
+        if depth <= 3 and quiet_merit(search, node, move) < -search.poor_history_per_ply * depth:
             return True
     likely_depth = max(0, depth - _reduction_by_count(search, depth, seen) // 100)
-    if likely_depth > 6:
+    if likely_depth > search.futility_depth:
         return False
-    if not node.checkers and node.static + _FUTILITY_BASE + _FUTILITY_PER_PLY * likely_depth <= alpha:
+    if not node.checkers and node.static + search.futility_base + search.futility_per_ply * likely_depth <= alpha:
         node.wants_quiet_moves = False
         return True
-    return not wins_at_least(search, node, move, -_QUIET_LOSS_PER_PLY_SQUARED * likely_depth * likely_depth)
+    return not wins_at_least(search, node, move, -search.quiet_loss_per_ply * likely_depth * likely_depth)
 
 
 @inline
@@ -116,13 +113,14 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen:
     """The plies by which to shorten the first look at a move that has been made."""
     if depth < 3 or not is_past_good_captures(node):
         return 0
-    hundredths = _reduction_by_count(search, depth, seen)
-    hundredths += 100 * node.expects_cutoff + 60 * (1 - node.improving) - 100 * on_main_line
+    hundredths = _reduction_by_count(search, depth, seen) - search.relief_main_line * on_main_line
+    hundredths += search.reduction_expecting_cutoff * node.expects_cutoff
+    hundredths += search.reduction_not_improving * (1 - node.improving)
     if neighbour(node, 1).checkers:
-        hundredths -= 100
+        hundredths -= search.relief_check
     if is_noisy(node, move) or move == node.killer or move == node.older_killer:
-        hundredths -= 100
+        hundredths -= search.relief_killer
     if not is_noisy(node, move):
-        hundredths += 70 * (node.hint != 0 and is_noisy(node, node.hint))
-        hundredths -= quiet_merit(search, node, move) * 180 // MAX_MERIT
+        hundredths += search.reduction_noisy_hint * (node.hint != 0 and is_noisy(node, node.hint))
+        hundredths -= quiet_merit(search, node, move) * search.relief_history // MAX_MERIT
     return max(0, min(depth - 2, hundredths // 100))

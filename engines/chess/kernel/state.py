@@ -3,6 +3,7 @@
 from itertools import accumulate
 from typing import Annotated
 
+from engines.chess.parameters import Parameters
 from engines.chess.terms import TERMS
 from engines.jit import Bytes, Record, Shorts, Words
 
@@ -108,12 +109,12 @@ class Geometry(Record):
     castling_keys: Annotated[Words, (64,)]
     en_passant_keys: Annotated[Words, (64,)]
     side_key: int
+
+
+class Search(Geometry, Parameters):
+    selective: int
     reductions: Annotated[Shorts, (64, 64)]
     """By depth and number of moves tried, in hundredths of a ply."""
-
-
-class Search(Geometry):
-    selective: int
     placement_only: int
     """Whether the evaluation has no terms but material and piece squares."""
     weights: Annotated[Words, (sum(_TERM_SIZES),)]

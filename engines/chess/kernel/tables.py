@@ -21,8 +21,6 @@ def geometry() -> Geometry:
     _fill_attacks(tables)
     _fill_lines(tables)
     _fill_keys(tables)
-    logarithms = np.log(np.maximum(1, np.arange(64)))
-    tables.reductions[:] = np.round(70 + 42 * np.outer(logarithms, logarithms))
     return tables
 
 

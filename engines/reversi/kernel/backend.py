@@ -21,8 +21,6 @@ _MOVES = (*SQUARES, PASS)
 _CONFIDENCES = [round((1 + math.erf(deviations / 100 / math.sqrt(2))) / 2, 3) for deviations in DEVIATIONS] + [1.0]
 """For each of the solver's levels of certainty."""
 
-_SOLVER_HEAD_START = 8
-"""The solver's first round costs about as much as a search that ends this many moves before the game does."""
 _MIN_EMPTIES_FOR_ROUNDS = 15
 """With fewer, the exact solution is too quick to need preparing."""
 _MIN_DEPTH_FOR_THREADS = 8
@@ -59,7 +57,8 @@ class CompiledBackend(Backend):
         if not self._selective or max_depth < empties:
             yield from super().steps(max_depth)
             return
-        yield from super().steps(max(1, empties - _SOLVER_HEAD_START))
+        # The solver's first round costs about as much as the last of these.
+        yield from super().steps(max(1, empties - int(self._team.states[0].solver_head_start)))
         if empties >= _MIN_EMPTIES_FOR_ROUNDS:
             if self._team.states[0].uses_probcut:
                 yield from (Step(empties, confidence) for confidence in _CONFIDENCES[:-1])

@@ -1,5 +1,6 @@
 """Sets up the memory that a search runs in: its evaluation, its table and its threads' states."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy.typing as npt
 
 from engines.evaluation import Evaluation
 from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.parameters import with_defaults
 from engines.reversi.kernel.evaluate import DIVISOR
 from engines.reversi.kernel.indices import ROW_BYTES
 from engines.reversi.kernel.state import FIRST_SLOT, MAX_PLY, NO_SQUARE, STAGES, Search
 from engines.reversi.kernel.table import BUCKET_BYTES
+from engines.reversi.parameters import PARAMETERS
 from engines.reversi.pattern_terms import slot_of
 from engines.reversi.patterns import FAMILIES, SHAPES, STARTS, TABLE_SIZE
 from engines.reversi.probcut import ProbCut, ending_probe_depth, probe_depth
@@ -21,8 +24,6 @@ from engines.search import MAX_DEPTH, Allowance
 
 Array = npt.NDArray[Any]
 _CACHE_LINE = 64
-_STATIC_DEVIATIONS, _PROBE_DEVIATIONS = 1.7, 1.0
-"""How many standard deviations a cut needs, by an evaluation and by a shallow search."""
 
 
 def aligned_bytes(size: int) -> Array:
@@ -65,20 +66,17 @@ def _largest_sum(tables: PatternTables) -> int:
 
 
 @lru_cache(maxsize=4)
-def _margins(probcut: ProbCut) -> tuple[Array, Array]:
-    """The static and the probe margins. A search that passes the end of the game gets some that nothing clears."""
-    static, probe = np.full((2, STAGES, MAX_DEPTH + 1), 4 * WON)
+def _midgame_errors(probcut: ProbCut) -> tuple[Array, Array]:
+    """Of an evaluation and of a probe. A search that passes the end of the game gets some that nothing clears."""
+    static, probe = np.full((2, STAGES, MAX_DEPTH + 1), float(WON))
     for stage in range(STAGES):
         for depth in range(2, STAGES - stage):
-            static[stage, depth] = _STATIC_DEVIATIONS * HUNDREDTHS * probcut.midgame_error(stage, 0, depth)
-            probe[stage, depth] = (
-                _PROBE_DEVIATIONS * HUNDREDTHS * probcut.midgame_error(stage, probe_depth(depth), depth)
-            )
+            static[stage, depth] = probcut.midgame_error(stage, 0, depth)
+            probe[stage, depth] = probcut.midgame_error(stage, probe_depth(depth), depth)
     return static, probe
 
 
-def _fill_margins(state: Search, probcut: ProbCut) -> None:
-    state.static_margins[:], state.probe_margins[:] = _margins(probcut)
+def _fill_ending_errors(state: Search, probcut: ProbCut) -> None:
     for empties in range(1, 64):
         state.static_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, 0)
         state.probe_ending_errors[empties] = HUNDREDTHS * probcut.ending_error(empties, ending_probe_depth(empties))
@@ -112,14 +110,21 @@ def _prepared(evaluation: Evaluation) -> tuple[Array, list[Array]]:
     state.scales_are_even = (scales == scales[:, :1]).all() and _largest_sum(tables) < 2**15
     if tables.probcut:
         state.uses_probcut = 1
-        _fill_margins(state, tables.probcut)
+        _fill_ending_errors(state, tables.probcut)
     return template, [weights, scales]
 
 
 class Searcher:
     """One thread's state, with all that its addresses point to."""
 
-    def __init__(self, evaluation: Evaluation, table: Array, *, selective: bool = True) -> None:
+    def __init__(
+        self,
+        evaluation: Evaluation,
+        table: Array,
+        *,
+        selective: bool = True,
+        parameters: Mapping[str, int] | None = None,
+    ) -> None:
         template, arrays = _prepared(evaluation)
         indices = aligned_bytes((MAX_PLY + 1) * ROW_BYTES)
         self._kept_alive = [table, indices, *arrays]
@@ -129,6 +134,13 @@ class Searcher:
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_BYTES - 1
         state.selective = selective
         state.uses_probcut &= selective
+        for name, value in with_defaults(PARAMETERS, parameters or {}).items():
+            setattr(state, name, value)
+        if state.uses_probcut:
+            assert evaluation.vocabulary.tables
+            static, probe = _midgame_errors(evaluation.vocabulary.tables.content.probcut)
+            state.static_margins[:] = state.probcut_static_confidence * static
+            state.probe_margins[:] = state.probcut_confidence * probe
         self.begin(Allowance())
 
     def begin(self, allowance: Allowance, share: int = 1) -> None:

@@ -20,14 +20,7 @@ from engines.reversi.kernel.state import PASS_SQUARE, Search, may_spend
 from engines.reversi.kernel.teamwork import claim, release
 from engines.score import INFINITY, WON
 
-_MIN_DEPTH_TO_PROBE = 3
 _MIN_DEPTH_TO_SHARE = 5
-_MIN_DEPTH_TO_ASPIRE = 5
-_MIN_DEPTH_TO_ORDER_BY_EVALUATION = 4
-
-# In hundredths of a disc.
-_ASPIRATION = 250
-_COST_OF_A_REPLY, _WORTH_OF_A_CORNER, _WORTH_OF_A_KILLER = 70, 180, 100
 
 _probe_depth = inline(probcut.probe_depth)
 
@@ -71,10 +64,10 @@ def _list_candidates(search: Search, ply: int, mover: int, opponent: int, moves:
         flipped = flipped_by(mover, opponent, square)
         next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
         replies = legal_squares(next_mover, next_opponent)
-        priority = -_COST_OF_A_REPLY * (popcount(replies) + popcount(replies & CORNERS))
-        if depth < _MIN_DEPTH_TO_ORDER_BY_EVALUATION:
-            priority += _WORTH_OF_A_CORNER * ((CORNERS >> square & 1) - (risky >> square & 1))
-            priority += _WORTH_OF_A_KILLER * (search.killers[ply] >> square & 1)
+        priority = -search.reply_cost * (popcount(replies) + popcount(replies & CORNERS))
+        if depth < search.ordering_depth:
+            priority += search.corner_priority * ((CORNERS >> square & 1) - (risky >> square & 1))
+            priority += search.killer_priority * (search.killers[ply] >> square & 1)
         elif may_spend(search, 1):
             prefetch(table.bucket_of(search, next_mover, next_opponent), 0)
             advance_indices(row, square, flipped)
@@ -124,7 +117,7 @@ def alpha_beta(search: Search, ply: int, mover: int, opponent: int, depth: int, 
             if abs(lead) > search.static_margins[stage, depth]:
                 return beta if lead > 0 else alpha
             margin = search.probe_margins[stage, depth]
-            if depth >= _MIN_DEPTH_TO_PROBE and 2 * abs(lead) >= margin:
+            if depth >= search.probcut_depth and 2 * abs(lead) >= margin:
                 bar = beta + margin if lead >= 0 else beta - margin
                 value = alpha_beta(search, ply, mover, opponent, _probe_depth(depth), bar - 1, bar)
                 if (value >= bar) == (lead >= 0):
@@ -185,8 +178,8 @@ def search_root(search: Search, mover: int, opponent: int, depth: int, guess: in
     `search.root_square` is tried first, and becomes each move that is shown to be better.
     """
     set_indices(indices_at(search, 0), mover, opponent)
-    alpha, beta, width = -INFINITY, INFINITY, _ASPIRATION
-    if depth >= _MIN_DEPTH_TO_ASPIRE and abs(guess) < WON:
+    alpha, beta, width = -INFINITY, INFINITY, search.aspiration_width
+    if depth >= search.aspiration_depth and abs(guess) < WON:
         alpha, beta = guess - width, guess + width
     while True:
         value = alpha_beta(search, 0, mover, opponent, depth, alpha, beta)

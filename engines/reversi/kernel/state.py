@@ -7,6 +7,7 @@ import numpy.typing as npt
 
 from engines.intrinsics import load_shared, read_clock
 from engines.jit import Record, Words, inline
+from engines.reversi.parameters import Parameters
 from engines.reversi.patterns import FAMILIES
 from engines.reversi.terms import VOCABULARY
 from engines.search import MAX_DEPTH
@@ -33,7 +34,7 @@ FIRST_SLOT = {
 SCALES_PER_STAGE = 2 * len(FAMILIES)
 
 
-class Search(Record):
+class Search(Record, Parameters):
     nodes: int
     next_check: int
     """The count of nodes at which the allowance is looked at again."""

@@ -21,7 +21,8 @@ class Team:
         self._megabytes = options.table_megabytes
         self._table = _cleared_table(self._megabytes)
         self._searchers = [
-            Searcher(evaluation, self._table, selective=options.selective) for _ in range(options.threads)
+            Searcher(evaluation, self._table, selective=options.selective, parameters=options.parameters)
+            for _ in range(options.threads)
         ]
         self.states = [searcher.state for searcher in self._searchers]
         self._shared = np.zeros(TEAM_WORDS, np.int64)

@@ -1,0 +1,42 @@
+"""What can be tuned in the compiled chess search. Margins are in hundredths of a pawn, reductions in those of a ply."""
+
+from engines.parameters import declared_in, parameter
+
+
+class Parameters:
+    aspiration_width: int = parameter(16, 2, 200, 4, "How far the first window reaches from the last depth's value.")
+    aspiration_depth: int = parameter(5, 2, 16, 1, "The least depth that is searched in a narrow window.")
+
+    surplus_per_ply: int = parameter(75, 10, 400, 10, "Reverse futility: the lead over beta, per ply, that cuts.")
+    surplus_depth: int = parameter(7, 0, 16, 1, "The greatest depth of reverse futility.")
+
+    null_move_depth: int = parameter(3, 1, 16, 1, "The least depth at which a pass is tried.")
+    null_move_reduction: int = parameter(4, 1, 8, 1, "Plies by which the search after a pass is shorter, at least.")
+    null_move_lead: int = parameter(180, 30, 800, 25, "The lead over beta that shortens it by one more ply.")
+
+    futility_base: int = parameter(90, 0, 500, 15, "How far below alpha a position must be for quiet moves to go.")
+    futility_per_ply: int = parameter(95, 10, 400, 12, "What each ply of depth adds to that margin.")
+    futility_depth: int = parameter(6, 0, 16, 1, "The greatest reduced depth at which quiet moves are futile.")
+    late_move_count: int = parameter(4, 1, 32, 1, "Moves tried, beyond the depth squared, before quiet ones go.")
+    poor_history_per_ply: int = parameter(2731, 200, 12000, 400, "The bad record, per ply, that drops a quiet move.")
+    capture_loss_per_ply: int = parameter(100, 10, 400, 12, "The material that a capture may lose, per ply.")
+    quiet_loss_per_ply: int = parameter(28, 2, 150, 5, "The material that a quiet move may lose, per ply squared.")
+    capture_margin: int = parameter(170, 0, 900, 25, "Quiescence: what a capture may gain beyond the material.")
+
+    reduction_base: int = parameter(70, 0, 250, 12, "The reduction of any late move.")
+    reduction_growth: int = parameter(42, 0, 120, 5, "What it grows by, times ln(depth) × ln(moves tried).")
+    reduction_expecting_cutoff: int = parameter(100, 0, 300, 20, "More reduction where a cutoff is expected.")
+    reduction_not_improving: int = parameter(60, 0, 300, 20, "More reduction when the position has not improved.")
+    reduction_noisy_hint: int = parameter(70, 0, 300, 20, "More for a quiet move when the table's is a capture.")
+    relief_main_line: int = parameter(100, 0, 300, 20, "Less reduction on the main line.")
+    relief_check: int = parameter(100, 0, 300, 20, "Less reduction for a check.")
+    relief_killer: int = parameter(100, 0, 300, 20, "Less reduction for a killer move or a capture.")
+    relief_history: int = parameter(180, 0, 600, 25, "Less reduction for a quiet move with a good record.")
+    unhinted_depth: int = parameter(4, 2, 16, 1, "The least depth at which a node without a table move loses a ply.")
+
+    singular_depth: int = parameter(6, 4, 16, 1, "The least depth at which the table's move may be extended.")
+    singular_margin: int = parameter(32, 4, 160, 5, "The lead over other moves that extends it, per 16 plies.")
+    double_extension_margin: int = parameter(22, 0, 200, 5, "The further lead that extends it by two plies.")
+
+
+PARAMETERS = declared_in(Parameters)
