@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from engines.evaluation import Evaluation, Vocabulary
     from engines.files import GameFiles
+    from engines.judging import ReviewScale
     from engines.search import Backend, Progress, RootGuide, SearchOptions
     from engines.training import Trainer
 
@@ -212,6 +213,12 @@ class Game(ABC):
         from engines.files import GameFiles
 
         return GameFiles(self)
+
+    @property
+    def review_scale(self) -> ReviewScale:
+        from engines.judging import ReviewScale
+
+        return ReviewScale(self)
 
     def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
         """The vocabulary, and the further terms that read the trained tables in `data`. Raises InputError."""

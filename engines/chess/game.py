@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from engines.chess.formats import parse_position
+from engines.chess.judging import ChessScale
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
 from engines.evaluation import Evaluation, Vocabulary
@@ -37,6 +38,10 @@ class Chess(Game):
         from engines.chess.files import ChessFiles
 
         return ChessFiles(self)
+
+    @property
+    def review_scale(self) -> ChessScale:
+        return ChessScale(self)
 
     def perft(self, position: Position, depth: int) -> int:
         """As all published chess counts: a mate short of `depth` is no leaf, and draws by rule play on."""

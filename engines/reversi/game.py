@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position, Problem
 from engines.reversi.formats import parse_position
+from engines.reversi.judging import ReversiScale
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.terms import VOCABULARY
 from engines.search import Backend, Progress, SearchOptions
@@ -40,6 +41,10 @@ class Reversi(Game):
         from engines.reversi.files import ReversiFiles
 
         return ReversiFiles(self)
+
+    @property
+    def review_scale(self) -> ReversiScale:
+        return ReversiScale(self)
 
     def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
         from engines.reversi.pattern_terms import pattern_vocabulary
