@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from engines.catalog import get_game
 from engines.errors import IllegalMove, InputError, InvalidPosition
-from engines.game import Game, Move, Outcome, Piece, Position, Side
+from engines.game import Game, Move, Outcome, Piece, Position, Side, play_written_moves
 from engines.score import Score
 from players.limits import Limits, TimeControl
 from players.player import Context, Info, Player, Resign
@@ -13,7 +13,8 @@ from players.player import Context, Info, Player, Resign
 if TYPE_CHECKING:
     from arena.match.referee import play_game
     from arena.tournament.api import run_tournament
-    from engines.evaluation import Evaluator
+    from engines.evaluation import Evaluator, Term, Vocabulary
+    from engines.files import GameFiles
     from players.alphabeta import AlphaBeta
     from players.greedy import Greedy
     from players.human import Human
@@ -25,6 +26,7 @@ __all__ = [
     "Context",
     "Evaluator",
     "Game",
+    "GameFiles",
     "Greedy",
     "Human",
     "IllegalMove",
@@ -42,9 +44,12 @@ __all__ = [
     "Resign",
     "Score",
     "Side",
+    "Term",
     "TimeControl",
+    "Vocabulary",
     "get_game",
     "play_game",
+    "play_written_moves",
     "run_tournament",
 ]
 
@@ -52,10 +57,13 @@ __all__ = [
 _LOADED_ON_USE = {
     "AlphaBeta": "players.alphabeta",
     "Evaluator": "engines.evaluation",
+    "GameFiles": "engines.files",
     "Greedy": "players.greedy",
     "Human": "players.human",
     "MinMax": "players.minmax",
     "Random": "players.random",
+    "Term": "engines.evaluation",
+    "Vocabulary": "engines.evaluation",
     "play_game": "arena.match.referee",
     "run_tournament": "arena.tournament.api",
 }

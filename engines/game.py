@@ -6,8 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from assets import ASSETS
 from engines.errors import IllegalMove, InputError, InvalidPosition
 
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 Move = str
 PASS: Move = "pass"
+NO_EVALUATION = "none"
+"""The evaluation that has no terms, for a game that brings no other. Only finished games count."""
 
 
 class Side(StrEnum):
@@ -88,9 +92,9 @@ class Position(ABC):
     def key(self) -> Hashable:
         """Equal for positions that count as the same, however they were reached."""
 
-    @abstractmethod
     def pieces(self) -> Mapping[str, Piece]:
-        """By square name."""
+        """By square name. A game without a board has none."""
+        return {}
 
     @abstractmethod
     def __str__(self) -> str: ...
@@ -111,6 +115,10 @@ class Position(ABC):
         return str(start), tuple(position.last_move for position in later if position.last_move)
 
     # What people read and type.
+
+    def diagram(self) -> str:
+        """Lines of text that show the position, for a game that has no painter."""
+        return str(self)
 
     def notation(self, move: Move) -> str:
         """A legal move as people write it in this game."""
@@ -166,7 +174,10 @@ class Position(ABC):
         return False
 
     def history_matters(self) -> bool:
-        """Whether the way here can change what follows, so that equal keys may differ in value."""
+        """Whether the way here can change what follows, so that equal keys may differ in value.
+
+        It may only bring a draw nearer, as repetition does. Whatever else the past decides belongs in `key`.
+        """
         return False
 
     def max_moves_left(self) -> int | None:
@@ -187,16 +198,16 @@ class Game(ABC):
     name: str
     title: str
     aliases: tuple[str, ...] = ()
-    side_names: Mapping[Side, str]
-    unit: str
+    side_names: Mapping[Side, str] = MappingProxyType({Side.FIRST: "First", Side.SECOND: "Second"})
+    unit: str = "points"
     """What scores count, in the plural."""
     max_margin: int | None = None
     """The largest possible lead, in a game that is scored by points."""
-    decisive_lead: float
+    decisive_lead: float = 1.0
     """The score, in `unit`, at which about three games in four are won. It scales bars and graphs."""
-    typical_plies: int
-    default_evaluation: str
-    greedy_evaluation: str
+    typical_plies: int = 40
+    default_evaluation: str = NO_EVALUATION
+    greedy_evaluation: str = NO_EVALUATION
     """The plainest measure of gain."""
 
     @abstractmethod
@@ -204,9 +215,16 @@ class Game(ABC):
         """The usual start, or the position that `text` gives as a diagram or as moves. Raises InvalidPosition."""
 
     @property
-    @abstractmethod
     def vocabulary(self) -> Vocabulary:
         """The terms and phases from which this game's evaluations are made."""
+        from engines.evaluation import Vocabulary
+
+        return Vocabulary((), ("game",), lambda position: 0, 1, (), ())
+
+    @property
+    def weights_folder(self) -> Path:
+        """Each `.toml` file in it is a built-in evaluation."""
+        return ASSETS / "weights" / self.name
 
     @property
     def files(self) -> GameFiles:
