@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from engines.evaluation import Evaluation, Vocabulary
     from engines.files import GameFiles
     from engines.judging import ReviewScale
+    from engines.measuring import BulkMeasurer
     from engines.search import Backend, Progress, RootGuide, SearchOptions
     from engines.training import Trainer
 
@@ -264,6 +265,12 @@ class Game(ABC):
 
     def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         raise NotImplementedError(f"{self.title} has no compiled backend")
+
+    def bulk_measurer(self, progress: Progress | None = None) -> BulkMeasurer:
+        """What measures positions for a fit. `progress` follows its compilation."""
+        from engines.measuring import BulkMeasurer
+
+        return BulkMeasurer()
 
     def open_guide(self, kind: str, path: str) -> RootGuide:
         """Open a "book" or a folder of "syzygy" tables. Raises InputError."""

@@ -14,6 +14,7 @@ from engines.search import Backend, Progress, RootGuide, SearchOptions
 
 if TYPE_CHECKING:
     from engines.files import GameFiles
+    from engines.measuring import BulkMeasurer
 
 
 class Chess(Game):
@@ -64,6 +65,15 @@ class Chess(Game):
         from engines.chess.kernel.backend import CompiledBackend
 
         return CompiledBackend(evaluation, options)
+
+    def bulk_measurer(self, progress: Progress | None = None) -> "BulkMeasurer":
+        from engines.kernel_cache import load_kernels
+
+        self.load_kernels(progress)
+        load_kernels("engines.chess.kernel.measure", progress, vectorise=False)
+        from engines.chess.measuring import ChessMeasurer
+
+        return ChessMeasurer()
 
     def open_guide(self, kind: str, path: str) -> RootGuide:
         from engines.chess.guides import PolyglotBook, SyzygyTables
