@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from engines.files import GameFiles
     from engines.judging import ReviewScale
     from engines.measuring import BulkMeasurer
+    from engines.parameters import SearchParameter
     from engines.search import Backend, Progress, RootGuide, SearchOptions
     from engines.training import Trainer
 
@@ -210,6 +211,8 @@ class Game(ABC):
     default_evaluation: str = NO_EVALUATION
     greedy_evaluation: str = NO_EVALUATION
     """The plainest measure of gain."""
+    search_parameters: tuple[SearchParameter, ...] = ()
+    """What can be tuned in its compiled backend."""
 
     @abstractmethod
     def start(self, text: str | None = None) -> Position:

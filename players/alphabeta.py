@@ -1,5 +1,6 @@
 """Iterative deepening under a timeout. A backend searches each depth."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ class AlphaBeta(Player):
     `backend` is "compiled" where the game has one for the evaluator, and otherwise "python".
     With `selective=False`, the value at each depth is exactly MinMax's.
     With `outcome_only`, it stops once it has proved who wins, without finding by how much.
+    `parameters` sets some of the game's `search_parameters`, by name, for the compiled backend.
     """
 
     def __init__(
@@ -39,12 +41,13 @@ class AlphaBeta(Player):
         outcome_only: bool = False,
         book: str | None = None,
         syzygy: str | None = None,
+        parameters: Mapping[str, int] | None = None,
     ) -> None:
         self._evaluator = evaluator
         self._depth = depth
         self._lines = lines
         self._outcome_only = outcome_only
-        self._options = SearchOptions(selective, hash_megabytes, threads)
+        self._options = SearchOptions(selective, hash_megabytes, threads, dict(parameters or {}))
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
         self._guides: list[RootGuide] = []
         self._search: Backend | None = None
@@ -53,7 +56,7 @@ class AlphaBeta(Player):
     def prepare(self, game: Game, progress: Progress | None = None) -> None:
         self.close()
         evaluator = resolve_evaluator(self._evaluator or game.default_evaluation, game)
-        self.backend = pick_backend(self.backend, game, evaluator, self._options.threads)
+        self.backend = pick_backend(self.backend, game, evaluator, self._options)
         self._guides = [game.open_guide(kind, path) for kind, path in self._guide_paths.items()]
         if self.backend == "compiled":
             assert isinstance(evaluator, Evaluation)
@@ -125,15 +128,17 @@ def _best_lines(search: Backend, step: Step, position: Position, count: int, rul
     return sorted(lines, key=lambda line: -line.value)
 
 
-def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, threads: int) -> str:
+def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: SearchOptions) -> str:
     can_compile = isinstance(evaluator, Evaluation) and game.can_compile(evaluator)
     backend = wanted or ("compiled" if can_compile else "python")
     if backend not in BACKENDS:
         raise unknown_name("backend", backend, BACKENDS)
     if backend == "compiled" and not can_compile:
         raise InputError(f"{game.title} has no compiled backend for this evaluation: use backend=python")
-    if backend == "python" and threads > 1:
+    if backend == "python" and options.threads > 1:
         raise InputError("the python backend searches on one thread: leave out threads")
+    if backend == "python" and options.parameters:
+        raise InputError(f"the python backend has no search parameters: leave out {', '.join(options.parameters)}")
     return backend
 
 
@@ -160,7 +165,8 @@ def _statistics(counters: Counters, nodes_by_depth: list[int]) -> dict[str, floa
 
 def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
     options = dict(spec.options)
-    options["backend"] = pick_backend(options.get("backend"), game, evaluation_in(spec, game), int(options["threads"]))
+    wanted = SearchOptions(threads=int(options["threads"]), parameters=spec.search_parameters())
+    options["backend"] = pick_backend(options.get("backend"), game, evaluation_in(spec, game), wanted)
     for kind in ("book", "syzygy"):
         if kind in options:
             with closing(game.open_guide(kind, options[kind])) as guide:
@@ -178,6 +184,7 @@ def _build(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Pla
         lines=int(spec.options["lines"]),
         book=spec.options.get("book"),
         syzygy=spec.options.get("syzygy"),
+        parameters=spec.search_parameters(),
     )
 
 
@@ -197,4 +204,5 @@ KIND = Kind(
         Option("syzygy", "A folder of Syzygy endgame tables, in chess.", "path"),
     ),
     _complete,
+    has_search_parameters=True,
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from engines.chess.formats import parse_position
 from engines.chess.judging import ChessScale
+from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
 from engines.evaluation import Evaluation, Vocabulary
@@ -26,6 +27,7 @@ class Chess(Game):
     typical_plies = 80
     default_evaluation = "classic"
     greedy_evaluation = "material"
+    search_parameters = PARAMETERS
 
     def start(self, text: str | None = None) -> Position:
         return parse_position(text or "")
@@ -58,7 +60,7 @@ class Chess(Game):
         load_kernels("engines.chess.kernel.backend", progress, vectorise=False)
 
     def can_compile(self, evaluation: Evaluation) -> bool:
-        return all(term in VOCABULARY.terms for term in evaluation.terms)
+        return all(term.is_compiled or term in VOCABULARY.terms for term in evaluation.terms)
 
     def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()

@@ -8,6 +8,7 @@ from engines.evaluation import Evaluation, Vocabulary
 from engines.game import Game, Position, Problem
 from engines.reversi.formats import parse_position
 from engines.reversi.judging import ReversiScale
+from engines.reversi.parameters import PARAMETERS
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.terms import VOCABULARY
 from engines.search import Backend, Progress, SearchOptions
@@ -28,6 +29,7 @@ class Reversi(Game):
     typical_plies = 60
     default_evaluation = "patterns"
     greedy_evaluation = "discs"
+    search_parameters = PARAMETERS
 
     def start(self, text: str | None = None) -> Position:
         return parse_position(text) if text and text.strip() else START
@@ -65,7 +67,7 @@ class Reversi(Game):
     def can_compile(self, evaluation: Evaluation) -> bool:
         tables = evaluation.vocabulary.tables
         known = (*VOCABULARY.terms, *(tables.terms if tables else ()))
-        return all(term in known for term in evaluation.terms)
+        return all(term.is_compiled or term in known for term in evaluation.terms)
 
     def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
