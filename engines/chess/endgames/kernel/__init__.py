@@ -1,0 +1,1 @@
+"""Moves and un-moves against a lone king, compiled."""

@@ -1,0 +1,1 @@
+"""Moves and un-moves for the Morris tables, compiled."""

@@ -1,0 +1,1 @@
+"""Endgame tables by retrograde analysis. Reading them needs neither NumPy nor Numba."""

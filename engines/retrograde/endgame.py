@@ -1,0 +1,67 @@
+"""What a game supplies so that one of its endgames can be built, verified and looked up."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from engines.game import Position
+
+if TYPE_CHECKING:
+    from engines.retrograde.batch import Batch
+
+
+class Walker(NamedTuple):
+    """Each function fills in the links of a batch of indices."""
+
+    forward: Callable[[Batch], None]
+    backward: Callable[[Batch], None]
+
+
+class Endgame(ABC):
+    """A set of positions, numbered from 0 to `size`. Mirror images share one number."""
+
+    game: str
+    name: str
+    description: str
+    needs: tuple[Endgame, ...] = ()
+    """Those into which a move can lead, unless it ends the game."""
+    layout = 1
+    """Raise it when the numbering changes, so that older files are built again."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def index_of(self, position: Position) -> int | None:
+        """None, and quickly, for a position of the game that lies outside this endgame."""
+
+    @abstractmethod
+    def position_at(self, index: int) -> Position:
+        """For an index that stands for a position."""
+
+    @abstractmethod
+    def walker(self, needed: Mapping[str, bytes]) -> Walker:
+        """`needed` has the entries of `needs` by name, and outlives the walker."""
+
+    def is_in_time(self, position: Position, plies: int) -> bool | None:
+        """Whether a win that takes so long escapes the game's limit on moves. None if the distance cannot tell."""
+        return True
+
+    def with_needs(self) -> list[Endgame]:
+        """In the order in which to build them."""
+        return list(dict.fromkeys([*(each for need in self.needs for each in need.with_needs()), self]))
+
+
+class Stage(NamedTuple):
+    """How far the work on a table has come."""
+
+    table: str
+    activity: str
+    share: float
+
+
+Watcher = Callable[[Stage], None]
+"""It may raise an exception to stop the work."""

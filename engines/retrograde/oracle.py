@@ -1,0 +1,106 @@
+"""Answers from the tables. They know a position but not its past, so an answer that the past may spoil is withheld."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engines.game import Game, Move, Position
+from engines.retrograde.entries import DRAW, is_win, plies_of, worth_of_move
+from engines.retrograde.shelf import Shelf
+from engines.retrograde.table import Table, entry_of
+from engines.score import Score
+
+_DRAWN = Score(0.0, proven=True)
+
+
+class Verdict(NamedTuple):
+    move: Move
+    score: Score | None
+    """For the side that makes the move, and counting it. None where the game's past may change the result."""
+    entry_after: int
+    """What the tables say of the position after it, whatever the past."""
+
+
+class Oracle:
+    """It reads the tables that are on the shelf when it is asked, or else just the `tables` that it is given."""
+
+    def __init__(self, game: Game, tables: Sequence[Table] | None = None) -> None:
+        self._endgames = game.endgames() if tables is None else [table.endgame for table in tables]
+        self._load = Shelf().load if tables is None else {table.endgame: table for table in tables}.get
+
+    def table_of(self, position: Position) -> Table | None:
+        """Raises InputError, as every method does, if that table is damaged."""
+        found = self._find(position)
+        return found[0] if found else None
+
+    def table_name(self, position: Position) -> str | None:
+        table = self.table_of(position)
+        return table.endgame.name if table else None
+
+    def probe(self, position: Position) -> Score | None:
+        """The proven result for the mover, with the plies to the end. None if no table can tell."""
+        return self._judge(position)[1]
+
+    def ranked_moves(self, position: Position) -> list[Verdict]:
+        """Every legal move, the best first. Empty if the tables lack the position, or one that follows it."""
+        if not self._find(position):
+            return []
+        verdicts = []
+        for move in position.legal_moves():
+            entry, reply = self._judge(position.play(move))
+            if entry is None:
+                return []
+            decisive = reply and reply.plies is not None
+            verdicts.append(Verdict(move, _score_of(entry + 1) if decisive else reply, entry))
+        return sorted(verdicts, key=merit, reverse=True)
+
+    def best_line(self, position: Position) -> tuple[Move, ...]:
+        """Best play to the end of a decided game, or one move that holds a draw."""
+        line: list[Move] = []
+        while (ranked := self.ranked_moves(position)) and (score := ranked[0].score):
+            line.append(ranked[0].move)
+            if score.plies is None:
+                break
+            position = position.play(ranked[0].move)
+        return tuple(line)
+
+    def _find(self, position: Position) -> tuple[Table, int] | None:
+        for endgame in self._endgames:
+            if (index := endgame.index_of(position)) is not None:
+                table = self._load(endgame)
+                return (table, table.entries[index]) if table else None
+        return None
+
+    def _judge(self, position: Position) -> tuple[int | None, Score | None]:
+        """The entry, and the score as far as it is certain."""
+        if (entry := entry_of(position, ())) is not None:
+            return entry, _score_of(entry)
+        if not (found := self._find(position)):
+            return None, None
+        table, entry = found
+        # The rules that read the past only ever add draws.
+        in_time = entry != DRAW and table.endgame.is_in_time(position, plies_of(entry))
+        if in_time is False:
+            return entry, _DRAWN
+        return entry, _score_of(entry) if in_time and not _may_repeat(position, table, entry) else None
+
+
+def merit(verdict: Verdict) -> tuple[float, int]:
+    """Higher is better. A result that is in doubt lies between a draw and a certain one."""
+    worth = worth_of_move(verdict.entry_after)
+    sign = (worth > 0) - (worth < 0)
+    return sign / 2 if verdict.score is None else sign * (verdict.score.plies is not None), worth
+
+
+def _score_of(entry: int) -> Score:
+    return _DRAWN if entry == DRAW else Score.mate(plies_of(entry), winning=is_win(entry))
+
+
+def _may_repeat(position: Position, table: Table, entry: int) -> bool:
+    """Whether best play might draw by a third occurrence. It only ever comes nearer the end, so never repeats itself."""
+    seen, earlier = set(), position
+    while earlier.history_matters() and earlier.previous:
+        earlier = earlier.previous
+        if earlier.key() in seen and DRAW < (entry_of(earlier, (table,)) or DRAW) < entry:
+            return True
+        seen.add(earlier.key())
+    return False
