@@ -11,6 +11,7 @@ from engines.morris.terms import VOCABULARY
 
 if TYPE_CHECKING:
     from engines.files import GameFiles
+    from engines.retrograde.endgame import Endgame
 
 
 class Morris(Game):
@@ -36,6 +37,11 @@ class Morris(Game):
         from engines.morris.files import MorrisFiles
 
         return MorrisFiles(self)
+
+    def endgames(self) -> "tuple[Endgame, ...]":
+        from engines.morris.endgames import ENDGAMES
+
+        return ENDGAMES
 
     def perft(self, position: Position, depth: int) -> int:
         # The last ply's moves need only be counted, not played.

@@ -46,7 +46,7 @@ class _Builder:
         self._kernels, self._endgame, self._walker, self._checkpoint = builder, endgame, walker, checkpoint
         self._identity = f"unfinished {identity_of(endgame)}"
         self._batch, self._build = Batch.allocate(), builder.Build.allocate()
-        self._build.size = size = endgame.size
+        self._build.length = size = endgame.size
         self._memory = bytearray(len(_PLANES) * size + _SAVED.size)
         with suppress(InputError):  # without a sound checkpoint, the work begins again
             self._memory[:] = read_container(checkpoint, self._identity, len(self._memory))
@@ -60,7 +60,7 @@ class _Builder:
         build, batch = self._build, self._batch
         if plies_of(build.highest) > MOST_PLIES:
             raise Failure(f"{self._endgame.name} has wins of more than {MOST_PLIES} plies, which a table cannot hold")
-        if build.cursor == build.size and build.level >= build.highest:
+        if build.cursor == build.length and build.level >= build.highest:
             return False
         self._kernels.select(build, batch)
         if build.level == 0:
@@ -74,7 +74,7 @@ class _Builder:
     def progress(self) -> tuple[str, float]:
         build = self._build
         if build.level == 0:
-            return "Counting moves", float(build.cursor / build.size / 2)
+            return "Counting moves", float(build.cursor / build.length / 2)
         return f"Working back, ply {plies_of(build.level)}", float(0.5 + build.spread / build.positions / 2)
 
     def save(self) -> None:

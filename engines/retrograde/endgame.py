@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from engines.game import Position
@@ -50,9 +50,10 @@ class Endgame(ABC):
         """Whether a win that takes so long escapes the game's limit on moves. None if the distance cannot tell."""
         return True
 
-    def with_needs(self) -> list[Endgame]:
-        """In the order in which to build them."""
-        return list(dict.fromkeys([*(each for need in self.needs for each in need.with_needs()), self]))
+
+def with_needs(endgames: Iterable[Endgame]) -> list[Endgame]:
+    """In the order in which to build them."""
+    return list(dict.fromkeys(each for endgame in endgames for each in (*with_needs(endgame.needs), endgame)))
 
 
 class Stage(NamedTuple):

@@ -96,7 +96,7 @@ def _score_of(entry: int) -> Score:
 
 
 def _may_repeat(position: Position, table: Table, entry: int) -> bool:
-    """Whether best play might draw by a third occurrence. It only ever comes nearer the end, so never repeats itself."""
+    """Whether best play might draw by a third occurrence. It always nears the end, so never repeats itself."""
     seen, earlier = set(), position
     while earlier.history_matters() and earlier.previous:
         earlier = earlier.previous

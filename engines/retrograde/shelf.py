@@ -61,7 +61,9 @@ class Shelf:
             if not again and (table := self._sound(endgame)):  # another process has built it meanwhile
                 return table
             walker = _walker(endgame, needed, watch)
-            table = build_table(endgame, walker, checkpoint, lambda doing, share: report(doing, share * _BUILDING_SHARE))
+            table = build_table(
+                endgame, walker, checkpoint, lambda doing, share: report(doing, share * _BUILDING_SHARE)
+            )
             try:
                 rest = 1 - _BUILDING_SHARE
                 verify_table(table, needed, walker, lambda share: report("Verifying", _BUILDING_SHARE + share * rest))

@@ -13,7 +13,7 @@ _SEEN_SLOTS = 4 * MOST_LINKS
 
 
 class Build(Record):
-    size: int
+    length: int
     entries: int
     """The address of the table. An entry beyond `level` comes from a move out of the table, and may still change."""
     escapes: int
@@ -55,10 +55,10 @@ def _decide(build: Build, index: int, entry: int) -> None:
 @kernel
 def select(build: Build, batch: Batch) -> None:
     """The next indices of this level, or else the first of the next."""
-    if build.cursor == build.size:
+    if build.cursor == build.length:
         build.level += 1
         build.cursor = 0
-    index, count, size, entries, level = build.cursor, 0, build.size, build.entries, build.level
+    index, count, size, entries, level = build.cursor, 0, build.length, build.entries, build.level
     while index < size and count < CAPACITY:
         if level == 0 or load_byte(entries, index) == level:
             batch.indices[count] = index

@@ -1,0 +1,151 @@
+"""`arena tables`: build, verify and list the endgame tables."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.options import JsonOption
+from engines.errors import Failure, InputError
+
+if TYPE_CHECKING:
+    from arena.lab.tables.listing import Listing
+    from engines.retrograde.endgame import Watcher
+
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[TABLE]...", help="KQK, KRK, KPK or KBNK in chess; 3-3, 4-3 or 4-4 in Morris."),
+]
+OneGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only this game's tables.")]
+
+tables = typer.Typer(help="Build, verify and list endgame tables.")
+
+
+@tables.command()
+def build(
+    names: Names = None,
+    game: OneGame = None,
+    again: Annotated[bool, typer.Option("--again", help="Also those that are built already.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Build and verify these tables and those that they need, or else all. An interrupted build resumes."""
+    from arena.cli.output import note
+    from arena.lab.tables.listing import find_endgames, list_table
+    from arena.match.wording import seconds_text
+    from engines.retrograde.endgame import with_needs
+    from engines.retrograde.shelf import Shelf
+
+    shelf, chosen = Shelf(), find_endgames(names or (), game)
+    endgames = with_needs(chosen)
+    for endgame in endgames:
+        before, began = list_table(shelf, endgame).state, time.perf_counter()
+        if before == "built" and not (again and endgame in chosen):
+            note(f"{endgame.name} is built already.")
+            continue
+        try:
+            with _watcher() as watch:
+                shelf.build(endgame, watch, again=again)
+        except KeyboardInterrupt:
+            note(f"Stopped. Run the command again to go on with {endgame.name}.")
+            raise
+        done = "Resumed, finished" if before == "unfinished" else "Built"
+        note(f"{done} and verified {endgame.name} in {seconds_text(time.perf_counter() - began)}.")
+    _show([list_table(shelf, endgame) for endgame in endgames], as_json)
+
+
+@tables.command()
+def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = False) -> None:
+    """Check every value and distance against the moves, in these tables and those they need, or else in all built."""
+    from arena.cli.output import print_json
+    from arena.lab.tables.listing import find_endgames
+    from engines.retrograde.endgame import with_needs
+    from engines.retrograde.shelf import Shelf
+
+    shelf = Shelf()
+    chosen = [endgame for endgame in find_endgames(names or (), game) if shelf.path_of(endgame).exists() or names]
+    if missing := [endgame.name for endgame in chosen if not shelf.path_of(endgame).exists()]:
+        raise InputError(f"{missing[0]} has not been built: run `arena tables build {' '.join(missing)}`")
+    if not chosen:
+        raise InputError("no table has been built: run `arena tables build`")
+    results, faults = [], []
+    for endgame in with_needs(chosen):
+        began, problem = time.perf_counter(), None
+        try:
+            with _watcher() as watch:
+                table = shelf.verify(endgame, watch)
+        except InputError as error:
+            problem = str(error)
+            faults.append(problem)
+        facts = {"verified": not problem, "problem": problem, "seconds": time.perf_counter() - began}
+        results.append({"game": endgame.game, "name": endgame.name, **facts})
+        if not as_json:
+            print(f"{endgame.name}: {'failed' if problem else f'all {table.census.positions:,} positions verified'}")
+    if as_json:
+        print_json({"tables": results})
+    if faults:
+        raise Failure("; ".join(dict.fromkeys(faults)))
+
+
+@tables.command("list")
+def list_tables(names: Names = None, game: OneGame = None, as_json: JsonOption = False) -> None:
+    """Show which tables are built, and what they hold. Wins and losses are those of the side to move."""
+    from arena.lab.tables.listing import find_endgames, list_table
+    from engines.retrograde.shelf import Shelf
+
+    _show([list_table(Shelf(), endgame) for endgame in find_endgames(names or (), game)], as_json)
+
+
+@contextmanager
+def _watcher() -> Iterator["Watcher"]:
+    from arena.cli.output import progress_bar
+
+    with progress_bar() as bar:
+        task = bar.add_task("", total=1.0, visible=False)
+        yield lambda stage: bar.update(
+            task, description=f"{stage.table}: {stage.activity:<22}", completed=stage.share, visible=True
+        )
+
+
+def _show(listings: Sequence["Listing"], as_json: bool) -> None:
+    from arena.cli.output import note, print_json, print_table
+    from engines.retrograde.shelf import Shelf
+
+    if as_json:
+        print_json({"folder": str(Shelf().folder), "tables": list(map(_document, listings))})
+        return
+    headings = ("Game", "Table", "State", "Positions", "Wins", "Draws", "Losses", "Longest win", "File", "Checksum")
+    print_table(headings, map(_row, listings), left=(0, 1, 2, 9))
+    for listing in listings:
+        if listing.problem:
+            note(listing.problem)
+
+
+def _row(listing: "Listing") -> list[str]:
+    from arena.lab.tables.listing import moves_text, size_text
+
+    cells = [listing.endgame.game, listing.endgame.name, listing.state]
+    if census := listing.census:
+        cells += [f"{count:,}" for count in (census.positions, census.wins, census.draws, census.losses)]
+        cells += [moves_text(census.longest_win), size_text(listing.file_bytes or 0), listing.checksum or ""]
+    return cells
+
+
+def _document(listing: "Listing") -> dict[str, object]:
+    endgame, census = listing.endgame, listing.census
+    return {
+        "game": endgame.game,
+        "name": endgame.name,
+        "state": listing.state,
+        "problem": listing.problem,
+        "checksum": listing.checksum,
+        "bytes": listing.file_bytes,
+        **{key: getattr(census, key, None) for key in ("positions", "wins", "draws", "losses", "by_plies")},
+        "longest_win_plies": census and census.longest_win,
+        "longest_win_moves": census and (census.longest_win + 1) // 2,
+    }
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(tables, name="tables", rich_help_panel="Positions")

@@ -1,0 +1,62 @@
+"""Finds endgames by name, and says what the shelf holds of each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engines.catalog import all_games, get_game
+from engines.errors import InputError, unknown_name
+from engines.retrograde.endgame import Endgame
+from engines.retrograde.shelf import Shelf
+from engines.retrograde.table import Census
+
+
+@dataclass(frozen=True)
+class Listing:
+    endgame: Endgame
+    state: Literal["built", "unfinished", "not built", "damaged"]
+    census: Census | None = None
+    checksum: str | None = None
+    file_bytes: int | None = None
+    problem: str | None = None
+
+
+def find_endgames(names: Sequence[str] = (), game: str | None = None) -> list[Endgame]:
+    """Without names, all of the game's, or all of every game's. Raises InputError."""
+    known = [endgame for each in ([get_game(game)] if game else all_games()) for endgame in each.endgames()]
+    if game and not known:
+        raise InputError(f"{get_game(game).title} has no endgame tables")
+    found = []
+    for name in (word for text in names for word in text.replace(",", " ").split()):
+        matches = [endgame for endgame in known if _spelling(endgame.name) == _spelling(name)]
+        if not matches:
+            raise unknown_name("table", name, [endgame.name for endgame in known])
+        found += matches
+    return list(dict.fromkeys(found)) if names else known
+
+
+def list_table(shelf: Shelf, endgame: Endgame) -> Listing:
+    """It reads the whole file, so a table that is listed as built has passed its checksum."""
+    try:
+        table = shelf.load(endgame)
+    except InputError as error:
+        return Listing(endgame, "damaged", problem=str(error))
+    if table is None:
+        return Listing(endgame, "unfinished" if shelf.checkpoint_of(endgame).exists() else "not built")
+    return Listing(endgame, "built", table.census, table.checksum, shelf.path_of(endgame).stat().st_size)
+
+
+def moves_text(plies: int) -> str:
+    """A distance as players count it: in the winner's moves."""
+    moves = (plies + 1) // 2
+    return f"{moves} move{'' if moves == 1 else 's'}"
+
+
+def size_text(file_bytes: int) -> str:
+    return f"{file_bytes / 1e6:.1f} MB" if file_bytes >= 999_500 else f"{file_bytes / 1e3:.0f} kB"
+
+
+def _spelling(name: str) -> str:
+    """KQK is also written KQvK, and 4-3 also 4v3."""
+    return re.sub(r"vs?|[-–:]", "", name.lower())
