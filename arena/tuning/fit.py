@@ -5,14 +5,15 @@ A game that is scored by points gets least squares on the margin. Any other gets
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse, special
 
-from arena.tuning.fit_samples import Floats, Samples, first_slots
+from arena.tuning.fit_samples import Floats, Samples, first_slots, split_by_game
 from engines.errors import InputError, unknown_name
 from engines.evaluation import WEIGHT_SCALE, Evaluation, Vocabulary
 from engines.game import Game
@@ -55,6 +56,13 @@ class Losses(NamedTuple):
     held_out: float
 
 
+class Step(NamedTuple):
+    number: int
+    losses: Losses
+    point: Floats
+    """Where the optimiser stands."""
+
+
 @dataclass(frozen=True)
 class Fit:
     evaluation: Evaluation
@@ -85,79 +93,92 @@ def targets_of(samples: Samples, slope: float | None, hindsight: float) -> Float
 
 
 class _Objective:
-    """The loss over one set of samples. `slope` turns a value into log-odds, and is None for margins."""
+    """The mean loss over some batches. `slope` turns a value into log-odds, and is None for margins."""
 
-    def __init__(self, samples: Samples, slope: float | None, hindsight: float) -> None:
-        self._samples, self._slope = samples, slope
-        self._targets = targets_of(samples, slope, hindsight)
+    def __init__(self, batches: Sequence[Samples], slope: float | None, hindsight: float) -> None:
+        self._slope, self._count = slope, sum(map(len, batches))
+        self._parts = [(batch, batch.amounts.T, targets_of(batch, slope, hindsight)) for batch in batches]
 
     def loss(self, weights: Floats) -> float:
-        return self._loss_of(self._samples.values(weights))
+        total = sum(_total_loss(batch.values(weights), targets, self._slope) for batch, _, targets in self._parts)
+        return total / self._count
 
     def loss_and_gradient(self, weights: Floats) -> tuple[float, Floats]:
-        samples = self._samples
-        values = samples.values(weights)
-        if self._slope is None:
-            pulls = 2 * (values - self._targets)
-        else:
-            pulls = self._slope * (special.expit(self._slope * values) - self._targets)
-        return self._loss_of(values), samples.amounts.T @ (samples.shares * pulls[:, None]) / len(samples)
-
-    def _loss_of(self, values: Floats) -> float:
-        if self._slope is None:
-            return float(np.mean((values - self._targets) ** 2))
-        return float(np.mean(np.logaddexp(0, self._slope * values) - self._targets * self._slope * values))
+        loss, gradient, slope = 0.0, np.zeros(weights.shape), self._slope
+        for batch, by_slot, targets in self._parts:
+            values = batch.values(weights)
+            pulls = 2 * (values - targets) if slope is None else slope * (special.expit(slope * values) - targets)
+            loss += _total_loss(values, targets, slope)
+            for phase, shares in enumerate(batch.shares.T):
+                gradient[:, phase] += by_slot @ (shares * pulls)
+        return loss / self._count, gradient / self._count
 
 
-def fit_weights(
-    game: Game,
-    start: Evaluation,
-    samples: Samples,
-    options: FitOptions,
-    on_step: Callable[[Losses], None] | None = None,
-) -> Fit:
-    """`samples` must have been measured with `start`'s terms. `on_step` may raise to cancel the fit."""
-    free = free_slots(start, options.locked)
-    if samples.game_count < 2:
-        raise InputError(f"a fit needs quiet positions from at least 2 finished games, not {samples.game_count}")
-    training, held_out = samples.split(options.held_out, options.seed)
-    origin = np.concatenate([np.array(start.weights[term.name]).T for term in start.terms]) / WEIGHT_SCALE
-    slope = None if game.max_margin is not None else _best_slope(game, training, origin)
-    objective, judge = (_Objective(part, slope, options.hindsight) for part in (training, held_out))
+def _total_loss(values: Floats, targets: Floats, slope: float | None) -> float:
+    if slope is None:
+        return float(np.sum((values - targets) ** 2))
+    return float(np.sum(np.logaddexp(0, slope * values) - targets * slope * values))
 
-    # The unknowns are steps along `directions`, whose lengths make the penalty a plain sum of squares.
-    directions = game.decisive_lead * _directions(start, training, free)
-    noise = 1.0 if slope else 2 * game.decisive_lead**2
-    evidence = _EVIDENCE_PER_GAME * training.game_count / noise / options.caution
-    # Dividing by the curvature along each direction lets rare and common features converge together.
-    squares = training.amounts.power(2).T @ training.shares**2 / len(training)
-    scale = (1 + evidence * (slope**2 / 6 if slope else 2) * (directions.power(2).T @ squares)) ** -0.5
 
-    def weights_at(point: Floats) -> Floats:
-        weights: Floats = origin + directions @ (point.reshape(scale.shape) * scale)
+class Regression:
+    """The batches must have been measured with `start`'s terms. Raises InputError."""
+
+    def __init__(self, game: Game, start: Evaluation, batches: Iterable[Samples], options: FitOptions) -> None:
+        free = free_slots(start, options.locked)
+        training, held_out = split_by_game(batches, options.held_out, options.seed)
+        self.positions = sum(map(len, training + held_out))
+        self.games = sum(batch.game_count for batch in training + held_out)
+        if self.games < 2:
+            raise InputError(f"a fit needs quiet positions from at least 2 finished games, not {self.games}")
+        self._start, self._max_steps = start, options.steps
+        self._origin = np.concatenate([np.array(start.weights[term.name]).T for term in start.terms]) / WEIGHT_SCALE
+        slope = None if game.max_margin is not None else _best_slope(game, training, self._origin)
+        self._objective, self._judge = (_Objective(part, slope, options.hindsight) for part in (training, held_out))
+        self.before = self._losses(self._origin)
+
+        # The unknowns are steps along the directions, whose lengths make the penalty a plain sum of squares.
+        self._directions = game.decisive_lead * _directions(start, training, free)
+        noise = 1.0 if slope else 2 * game.decisive_lead**2
+        self._evidence = _EVIDENCE_PER_GAME * sum(batch.game_count for batch in training) / noise / options.caution
+        # Dividing by the curvature along each direction lets rare and common features converge together.
+        squares = sum(batch.amounts.power(2).T @ batch.shares**2 for batch in training) / sum(map(len, training))
+        curvature = (slope**2 / 6 if slope else 2) * (self._directions.power(2).T @ squares)
+        self._scale: Floats = (1 + self._evidence * curvature) ** -0.5
+
+    def solve(self, on_step: Callable[[Step], None] | None = None, last: Step | None = None) -> Fit:
+        """`on_step` may raise to cancel the fit, which can then go on from the `last` step that it was told of."""
+        number, point = (last.number, last.point) if last else (0, np.zeros(self._scale.size))
+        training_loss = self.before.training
+
+        def cost(point: Floats) -> tuple[float, Floats]:
+            nonlocal training_loss
+            steps = point.reshape(self._scale.shape) * self._scale
+            training_loss, gradient = self._objective.loss_and_gradient(self._weights_at(point))
+            slopes = (self._evidence * (self._directions.T @ gradient) + steps) * self._scale
+            return self._evidence * training_loss + np.sum(steps**2) / 2, slopes.ravel()
+
+        def stepped(point: Floats) -> None:
+            nonlocal number
+            number += 1
+            if on_step:  # a step ends at the last point whose cost was asked for
+                on_step(Step(number, Losses(training_loss, self._judge.loss(self._weights_at(point))), point))
+
+        if number < self._max_steps:
+            limits = {"maxiter": self._max_steps - number, "ftol": 1e-8, "maxcor": 30}
+            point = optimize.minimize(cost, point, jac=True, method="L-BFGS-B", callback=stepped, options=limits).x
+        start = self._start
+        whole = np.round(np.clip(self._weights_at(point), -MAX_WEIGHT, MAX_WEIGHT) * WEIGHT_SCALE).astype(np.int64)
+        by_term = zip(start.terms, np.split(whole, first_slots(start)[1:-1]), strict=True)
+        fitted = {term.name: tuple(map(tuple, part.T.tolist())) for term, part in by_term}
+        evaluation = Evaluation(start.name, start.game, start.vocabulary, fitted)
+        return Fit(evaluation, self.before, self._losses(whole / WEIGHT_SCALE), number)
+
+    def _weights_at(self, point: Floats) -> Floats:
+        weights: Floats = self._origin + self._directions @ (point.reshape(self._scale.shape) * self._scale)
         return weights
 
-    def cost(point: Floats) -> tuple[float, Floats]:
-        steps = point.reshape(scale.shape) * scale
-        loss, gradient = objective.loss_and_gradient(weights_at(point))
-        return evidence * loss + np.sum(steps**2) / 2, ((evidence * (directions.T @ gradient) + steps) * scale).ravel()
-
-    def losses(weights: Floats) -> Losses:
-        return Losses(objective.loss(weights), judge.loss(weights))
-
-    found = optimize.minimize(
-        cost,
-        np.zeros(scale.size),
-        jac=True,
-        method="L-BFGS-B",
-        callback=(lambda point: on_step(losses(weights_at(point)))) if on_step else None,
-        options={"maxiter": options.steps, "ftol": 1e-8},
-    )
-    whole = np.round(np.clip(weights_at(found.x), -MAX_WEIGHT, MAX_WEIGHT) * WEIGHT_SCALE).astype(np.int64)
-    by_term = zip(start.terms, np.split(whole, first_slots(start)[1:-1]), strict=True)
-    fitted = {term.name: tuple(map(tuple, part.T.tolist())) for term, part in by_term}
-    evaluation = Evaluation(start.name, start.game, start.vocabulary, fitted)
-    return Fit(evaluation, losses(origin), losses(whole / WEIGHT_SCALE), found.nit)
+    def _losses(self, weights: Floats) -> Losses:
+        return Losses(self._objective.loss(weights), self._judge.loss(weights))
 
 
 def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
@@ -178,16 +199,16 @@ def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
     return free
 
 
-def _best_slope(game: Game, samples: Samples, weights: Floats) -> float:
+def _best_slope(game: Game, batches: Sequence[Samples], weights: Floats) -> float:
     """The slope that suits the starting weights, so that the fit keeps their unit. Bounded, should they be nonsense."""
     usual = math.log(3) / game.decisive_lead
-    found = optimize.minimize_scalar(
-        lambda slope: _Objective(samples, slope, 1).loss(weights), bounds=(usual, 4 * usual), method="bounded"
-    )
+    values = np.concatenate([batch.values(weights) for batch in batches])
+    results = np.concatenate([batch.results for batch in batches])
+    found = optimize.minimize_scalar(partial(_total_loss, values, results), bounds=(usual, 4 * usual), method="bounded")
     return float(found.x)
 
 
-def _directions(start: Evaluation, samples: Samples, free: list[bool]) -> sparse.csr_array:
+def _directions(start: Evaluation, batches: Sequence[Samples], free: list[bool]) -> sparse.csr_array:
     """A matrix from unknowns to slots. A number has one unknown, and a table one for each group of its squares."""
     groups = _square_groups(start.vocabulary)
     blocks = [
@@ -196,8 +217,8 @@ def _directions(start: Evaluation, samples: Samples, free: list[bool]) -> sparse
         for _ in term.weights
     ]
     # A weight that is multiplied by large amounts is a small number, and moves by less.
-    occurrences = np.bincount(samples.amounts.indices, minlength=len(free))
-    usual_amounts = np.sqrt((1 + samples.amounts.power(2).sum(axis=0)) / (1 + occurrences))
+    occurrences = sum(np.bincount(batch.amounts.indices, minlength=len(free)) for batch in batches)
+    usual_amounts = np.sqrt((1 + sum(batch.amounts.power(2).sum(axis=0) for batch in batches)) / (1 + occurrences))
     return sparse.csr_array(sparse.diags_array(np.array(free) / usual_amounts) @ sparse.block_diag(blocks))
 
 

@@ -29,7 +29,7 @@ def fit(
     """Fit an evaluation's weights to the games of stored events."""
     from arena.cli.output import note, print_json, print_table, progress_bar
     from arena.tournament.store import Store
-    from arena.tuning.fit import FitOptions, fit_weights, free_slots
+    from arena.tuning.fit import FitOptions, Regression, free_slots
     from arena.tuning.fit_samples import collect_samples, game_ids
     from arena.tuning.weights_text import weights_text
     from engines.catalog import get_game
@@ -45,19 +45,21 @@ def fit(
     _check_destination(out, overwrite=overwrite)
 
     with Store(db) as store, progress_bar() as bar:
-        ids = bar.track(game_ids(store, game, events), description="Measuring positions")
-        samples = collect_samples(game, evaluation, map(store.record, ids))
+        ids = game_ids(store, game, events)
+        firsts = bar.track(range(0, len(ids), 200), description="Measuring positions")
+        batches = (collect_samples(game, evaluation, map(store.record, ids[first : first + 200])) for first in firsts)
+        regression = Regression(game, evaluation, batches, options)
         task = bar.add_task("Fitting", total=steps)
-        result = fit_weights(game, evaluation, samples, options, lambda _: bar.advance(task))
+        result = regression.solve(lambda _: bar.advance(task))
 
-    source = f"{len(samples):,} positions from {samples.game_count:,} games"
+    source = f"{regression.positions:,} positions from {regression.games:,} games"
     text = weights_text(result.evaluation, f"In {game.unit}. Fitted to {source}.", weights_path(game, start).parent)
     _check_destination(out, overwrite=overwrite)
     with atomic_writer(out) as file:
         file.write(text)
 
     if as_json:
-        counts = {"games": samples.game_count, "positions": len(samples), "steps": result.steps}
+        counts = {"games": regression.games, "positions": regression.positions, "steps": result.steps}
         print_json({"out": str(out), **counts, "before": result.before._asdict(), "after": result.after._asdict()})
     else:
         rows = (("Start", result.before), ("Fitted", result.after))

@@ -12,10 +12,11 @@ import pytest
 from arena import Info, InputError, Outcome, Score, Side, get_game
 from arena.cli.app import run_command
 from arena.match.record import GameRecord, Incident, MoveRecord
-from arena.tuning.fit import FitOptions, fit_weights, targets_of
-from arena.tuning.fit_samples import collect_samples
+from arena.tuning.fit import FitOptions, Regression, targets_of
+from arena.tuning.fit_samples import Samples, collect_samples, split_by_game
 from arena.tuning.weights_text import weights_text
 from engines.evaluation import Evaluation
+from engines.measuring import BulkMeasurer
 from engines.weights import built_in_evaluations, load_evaluation, parse_evaluation
 from tests.positions import random_line
 
@@ -31,6 +32,10 @@ def random_record(game, seed, teacher, plies):
     mover_wins = random.Random(seed).random() < 1 / (1 + math.exp(-teacher(line[-2]) / 2))
     outcome = line[-1].outcome() or Outcome(line[-2].turn if mover_wins else line[-2].turn.other, "adjudication")
     return GameRecord(game.name, "a", "b", str(line[0]), tuple(moves), outcome)
+
+
+def fit_weights(game, start, samples, options, on_step=None):
+    return Regression(game, start, [samples], options).solve(on_step)
 
 
 def scaled(evaluation, factor, *names):
@@ -59,7 +64,7 @@ def test_a_logistic_fit_recovers_a_spoiled_weight_and_keeps_locked_ones(material
     assert middle[1:4] == pytest.approx((3000, 3000, 5000), abs=60)
     assert fit.after.held_out < fit.before.held_out
     assert len(seen) == fit.steps
-    assert seen[-1] == pytest.approx(fit.after, abs=1e-4)
+    assert seen[-1].losses == pytest.approx(fit.after, abs=1e-4)
 
 
 def test_caution_holds_the_weights_near_their_start(material_games):
@@ -76,7 +81,7 @@ def test_a_margin_fit_is_least_squares():
     start = load_evaluation(REVERSI, "discs")
     samples = collect_samples(REVERSI, start, [random_record(REVERSI, seed, start, 200) for seed in range(20)])
     options = FitOptions(hindsight=1, caution=1e-7)
-    training, _ = samples.split(options.held_out, options.seed)
+    (training,), _ = split_by_game([samples], options.held_out, options.seed)
     expected = np.linalg.lstsq(training.amounts.toarray() * training.shares, training.results)[0]
     fitted = fit_weights(REVERSI, start, samples, options).evaluation.weights["discs"]
     assert [weight / 1000 for (weight,) in fitted] == pytest.approx(expected, abs=0.01)
@@ -123,11 +128,40 @@ def test_targets_fade_from_the_own_score_to_the_result():
     assert targets_of(samples, None, 1).tolist() == [16, -16, 16, 16, -16]
 
 
-def test_the_split_keeps_each_game_whole(material_games):
-    samples = collect_samples(CHESS, weak_knights(), material_games)
-    training, held_out = samples.split(0.2, seed=3)
-    assert not set(training.games) & set(held_out.games)
-    assert (held_out.game_count, len(training) + len(held_out)) == (6, len(samples))
+def test_the_split_keeps_each_game_whole_and_takes_it_once(material_games):
+    parts = material_games[:1], material_games[:12], material_games[8:], []
+    training, held_out = split_by_game((collect_samples(CHESS, weak_knights(), part) for part in parts), 0.2, seed=3)
+    trained, judged = ({game for batch in side for game in batch.games} for side in (training, held_out))
+    assert (len(trained), len(judged), trained & judged) == (24, 6, set())
+    assert sum(map(len, training + held_out)) == len(collect_samples(CHESS, weak_knights(), material_games))
+
+
+def test_a_fit_that_goes_on_from_saved_batches_and_a_step_finds_the_same_weights(material_games, tmp_path):
+    start, steps, paths = weak_knights(), [], [tmp_path / "0.npz", tmp_path / "1.npz"]
+    batches = [collect_samples(CHESS, start, part) for part in (material_games[:20], material_games[20:])]
+    whole = Regression(CHESS, start, batches, FitOptions()).solve(steps.append)
+    for batch, path in zip(batches, paths, strict=True):
+        batch.save(path)
+    later = []
+    resumed = Regression(CHESS, start, map(Samples.load, paths), FitOptions()).solve(later.append, steps[1])
+    assert later[0].number == 3
+    assert np.array(resumed.evaluation.weights["material"]) == pytest.approx(
+        np.array(whole.evaluation.weights["material"]), abs=2
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_kernel_measures_what_the_python_terms_do(seed):
+    line, measurer = random_line(CHESS, seed, 400), CHESS.bulk_measurer()
+    for position, after in pairwise(line):
+        assert measurer.is_quiet(position, after.last_move) == BulkMeasurer().is_quiet(position, after.last_move)
+    totals = measurer.measure(line)
+    expected = {name: np.zeros(table.shape) for name, table in totals.items()}
+    for row, position in enumerate(line):
+        for term in CHESS.vocabulary.terms:
+            for slot, amount, _ in term.measure(position):
+                expected[term.name][row, slot] += amount
+    assert [name for name in totals if not np.array_equal(totals[name], expected[name])] == []
 
 
 @pytest.mark.parametrize("game", [CHESS, REVERSI])
