@@ -1,14 +1,10 @@
-"""Where the user's data and settings are kept."""
+"""The user's folder, and the database in it."""
 
-import os
 from pathlib import Path
 
-import platformdirs
+from engines.home import home_folder
 
-
-def home_folder() -> Path:
-    moved = os.environ.get("ARENA_HOME")
-    return Path(moved).expanduser() if moved else platformdirs.user_data_path("arena", False)
+__all__ = ["default_database", "home_folder"]
 
 
 def default_database() -> Path:

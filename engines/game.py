@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from engines.judging import ReviewScale
     from engines.measuring import BulkMeasurer
     from engines.parameters import SearchParameter
+    from engines.retrograde.endgame import Endgame
     from engines.search import Backend, Progress, RootGuide, SearchOptions
     from engines.training import Trainer
 
@@ -278,6 +279,10 @@ class Game(ABC):
     def open_guide(self, kind: str, path: str) -> RootGuide:
         """Open a "book" or a folder of "syzygy" tables. Raises InputError."""
         raise InputError(f"{self.title} has no use for {kind}={path}")
+
+    def endgames(self) -> Sequence[Endgame]:
+        """Those for which `arena tables` can build tables, each after the ones that it needs."""
+        return ()
 
     def read_problems(self, path: Path) -> list[Problem]:
         """The positions of a file in this game's usual format for problems. Raises InputError."""

@@ -26,6 +26,7 @@ class AlphaBeta(Player):
     With `selective=False`, the value at each depth is exactly MinMax's.
     With `outcome_only`, it stops once it has proved who wins, without finding by how much.
     `parameters` sets some of the game's `search_parameters`, by name, for the compiled backend.
+    With `tables`, it plays by the endgame tables that have been built, or by those that a stored checksum names.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class AlphaBeta(Player):
         book: str | None = None,
         syzygy: str | None = None,
         parameters: Mapping[str, int] | None = None,
+        tables: bool | str = False,
     ) -> None:
         self._evaluator = evaluator
         self._depth = depth
@@ -49,6 +51,7 @@ class AlphaBeta(Player):
         self._outcome_only = outcome_only
         self._options = SearchOptions(selective, hash_megabytes, threads, dict(parameters or {}))
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
+        self._tables = selective and tables
         self._guides: list[RootGuide] = []
         self._search: Backend | None = None
         self.backend = backend
@@ -58,6 +61,8 @@ class AlphaBeta(Player):
         evaluator = resolve_evaluator(self._evaluator or game.default_evaluation, game)
         self.backend = pick_backend(self.backend, game, evaluator, self._options)
         self._guides = [game.open_guide(kind, path) for kind, path in self._guide_paths.items()]
+        if self._tables:  # first, as they know the distance to mate
+            self._guides.insert(0, _table_guide(game, None if self._tables is True else self._tables, progress))
         if self.backend == "compiled":
             assert isinstance(evaluator, Evaluation)
             game.load_kernels(progress)
@@ -142,6 +147,12 @@ def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: 
     return backend
 
 
+def _table_guide(game: Game, checksum: str | None = None, progress: Progress | None = None) -> RootGuide:
+    from engines.retrograde.guide import TableGuide
+
+    return TableGuide(game, checksum, progress)
+
+
 def _should_save_time(guidance: Guidance, context: Context) -> bool:
     if context.analysing or not context.limits.is_timed:
         return False
@@ -171,6 +182,10 @@ def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
         if kind in options:
             with closing(game.open_guide(kind, options[kind])) as guide:
                 options[f"{kind}-checksum"] = guide.checksum()
+    if options.get("tables") == "on":
+        options["tables-checksum"] = _table_guide(game).checksum()
+    else:
+        options.pop("tables", None)
     return replace(spec, options=options)
 
 
@@ -185,6 +200,7 @@ def _build(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Pla
         book=spec.options.get("book"),
         syzygy=spec.options.get("syzygy"),
         parameters=spec.search_parameters(),
+        tables=spec.options.get("tables-checksum", False),
     )
 
 
@@ -202,6 +218,7 @@ KIND = Kind(
         Option("lines", "How many of the best lines to report.", "integer", "1", bounds=(1, 256)),
         Option("book", "A Polyglot opening book, in chess.", "path"),
         Option("syzygy", "A folder of Syzygy endgame tables, in chess.", "path"),
+        Option("tables", "Play by the endgame tables that have been built.", "choice", choices=("on", "off")),
     ),
     _complete,
     has_search_parameters=True,

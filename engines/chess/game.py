@@ -16,6 +16,7 @@ from engines.search import Backend, Progress, RootGuide, SearchOptions
 if TYPE_CHECKING:
     from engines.files import GameFiles
     from engines.measuring import BulkMeasurer
+    from engines.retrograde.endgame import Endgame
 
 
 class Chess(Game):
@@ -76,6 +77,11 @@ class Chess(Game):
         from engines.chess.measuring import ChessMeasurer
 
         return ChessMeasurer()
+
+    def endgames(self) -> "tuple[Endgame, ...]":
+        from engines.chess.endgames.lone_king import ENDGAMES
+
+        return ENDGAMES
 
     def open_guide(self, kind: str, path: str) -> RootGuide:
         from engines.chess.guides import PolyglotBook, SyzygyTables
