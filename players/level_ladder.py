@@ -1,0 +1,47 @@
+"""What makes each level as weak as it is: `assets/levels/GAME.toml`, or else `default.toml` there."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from assets import ASSETS
+from engines.game import Game
+from engines.textfiles import check_version, parse_toml, read_text
+
+FORMAT_VERSION = 1
+NAMES = ("Beginner", "Novice", "Learner", "Casual", "Improver", "Club", "Strong", "Expert", "Master", "Champion")
+
+
+@dataclass(frozen=True, slots=True)
+class Handicap:
+    """The defaults are full strength."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    lines: int = 1
+    """How many of the search's best moves are considered."""
+    blur: float = 0.0
+    """How roughly their values are told apart, as a share of the game's decisive lead."""
+    haste: float = 0.0
+    """The share of moves that are chosen at a glance, without a look at the reply."""
+    search_eval: str | None = None
+    glance_eval: str | None = None
+    """By default both are the game's usual evaluation."""
+
+
+@cache
+def ladder_of(game: Game) -> tuple[Handicap, ...]:
+    """From the weakest level. The last has no handicap."""
+    own = ASSETS / "levels" / f"{game.name}.toml"
+    path = own if own.exists() else own.with_name("default.toml")
+    document = parse_toml(read_text(path), path.name)
+    check_version(document, FORMAT_VERSION, path.name)
+    return (*(Handicap(**level) for level in document["levels"]), Handicap())
+
+
+def level_specs() -> dict[str, str]:
+    """The SPEC of every level, by its name."""
+    return {level_name(number): f"level number={number}" for number in range(1, len(NAMES) + 1)}
+
+
+def level_name(number: int) -> str:
+    return f"Level {number} {NAMES[number - 1]}"
