@@ -1,0 +1,1 @@
+"""Setting up a position: a widget, and a dialog around it."""
