@@ -143,7 +143,8 @@ class ChessPosition(Position):
         return self._board.is_check()
 
     def history_matters(self) -> bool:
-        return self._board.halfmove_clock > 0
+        outcome = self.outcome()
+        return outcome.reason in ("fifty-moves", "repetition") if outcome else self._board.halfmove_clock > 0
 
     def _legal(self) -> dict[Move, chess.Move]:
         if self._moves is None:
