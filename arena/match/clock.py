@@ -1,5 +1,8 @@
 """One side's game clock."""
 
+from dataclasses import replace
+
+from arena.match.record import MoveRecord
 from players.limits import ClockReading, TimeControl
 
 
@@ -12,6 +15,13 @@ class GameClock:
     def reading(self) -> ClockReading:
         period = self._control.moves
         return ClockReading(self._remaining, period and period - self._moves % period)
+
+    def charged(self, ply: MoveRecord) -> MoveRecord:
+        """Charge a move's time, and return it with the reading afterwards. Only a chosen move takes time."""
+        if not ply.was_chosen:
+            return ply
+        self.charge(min(ply.seconds, self._remaining) if ply.source == "proposed" else ply.seconds)
+        return replace(ply, clock=self._remaining)
 
     def charge(self, seconds: float) -> None:
         # It may go below zero: the referee's margin is lent once, not given at every move.

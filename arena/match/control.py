@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from arena.match.record import MoveRecord
-from engines.game import Side
+from engines.game import Outcome, Side
 from engines.search import StopFlag
 from players.human import Human
 from players.player import Info
@@ -31,7 +31,8 @@ class Control:
 
     def __init__(self) -> None:
         self.stop = StopFlag()
-        self.resigned: Side | None = None
+        self.verdict: Outcome | None = None
+        """How the players have ended the game, if they have."""
         self.humans = {side: Human() for side in Side}
         """They exist before the game does, so that no early move is lost."""
         self._going = threading.Event()
@@ -42,7 +43,11 @@ class Control:
         self._going.set()
 
     def resign(self, side: Side) -> None:
-        self.resigned = side
+        self.verdict = Outcome(side.other, "resignation")
+        self.cancel()
+
+    def agree_draw(self) -> None:
+        self.verdict = Outcome(None, "agreement")
         self.cancel()
 
     def set_paused(self, paused: bool) -> None:

@@ -29,6 +29,8 @@ class PlayGame(Ticketed, frozen=True):
     setup: GameSetup
     watched: bool = False
     """Only a watched game streams its moves and search."""
+    pace: float = 0.0
+    """Seconds before each turn of a program in a watched game, on no clock, in which people see the last move."""
 
 
 class TryOut(Ticketed, frozen=True):
@@ -48,6 +50,18 @@ class Resignation(Ticketed, frozen=True):
     side: Side
 
 
+class DrawAgreed(Ticketed, frozen=True):
+    pass
+
+
+class Consult(Ticketed, frozen=True):
+    """Asks our own engine about a position, beside any game."""
+
+    game: str
+    start: str
+    moves: tuple[Move, ...]
+
+
 class Cancel(Ticketed, frozen=True):
     pass
 
@@ -56,7 +70,7 @@ class SetPaused(Message, frozen=True):
     paused: bool
 
 
-Command = PlayGame | TryOut | HumanMove | Resignation | Cancel | SetPaused
+Command = PlayGame | TryOut | HumanMove | Resignation | DrawAgreed | Consult | Cancel | SetPaused
 
 
 # From the worker.
@@ -93,13 +107,19 @@ class TriedOut(Ticketed, frozen=True):
     """Why the player cannot start: a line, then what it printed."""
 
 
+class Advice(Ticketed, frozen=True):
+    info: Info
+    """With a score and a move, unless there is a problem."""
+    problem: str | None = None
+
+
 class WorkerLost(Message, frozen=True):
     """Made on the owner's side when the worker has died. Its unfinished work is nobody's loss."""
 
     cause: str
 
 
-Report = Preparing | GameBegan | TurnBegan | Thinking | Moved | GameEnded | TriedOut | WorkerLost
+Report = Preparing | GameBegan | TurnBegan | Thinking | Moved | GameEnded | TriedOut | Advice | WorkerLost
 
 
 def frame(message: Message) -> bytes:

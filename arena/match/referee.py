@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from arena.match.adjudication import Adjudicator
@@ -154,17 +154,14 @@ class Referee:
     def _enter(self, ply: MoveRecord) -> None:
         clock = self._clocks.get(self._position.turn)
         self._position = self._position.play(ply.move)
-        if clock and ply.was_chosen:
-            clock.charge(min(ply.seconds, clock.reading().remaining) if ply.source == "proposed" else ply.seconds)
-            ply = replace(ply, clock=clock.reading().remaining)
-        self._plies.append(ply)
+        self._plies.append(clock.charged(ply) if clock else ply)
 
     def _interruption(self) -> Outcome | None:
         if not self._control.stop.is_set():
             return None
-        if self._control.resigned is None:
+        if self._control.verdict is None:
             raise Cancelled
-        return Outcome(self._control.resigned.other, "resignation")
+        return self._control.verdict
 
     def _forfeit(self, side: Side, forfeit: Forfeit, seconds: float, output: str = "") -> Outcome:
         self._incident = Incident(side, str(forfeit), str(self._position), seconds, forfeit.output or output)

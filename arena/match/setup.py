@@ -1,9 +1,11 @@
 """A game as data: all that another process needs to play it."""
 
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.match.adjudication import Adjudication
+from arena.match.clock import GameClock
 from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.referee import Referee, Seat
@@ -36,6 +38,15 @@ class GameSetup:
 
     def limits_of(self, side: Side) -> Limits:
         return limits_for(self.spec_of(side), self.limits)
+
+    def continued(self, played: Sequence[MoveRecord]) -> "GameSetup":
+        """From these plies on. Each gets the clock reading that the referee will give it."""
+        side, plies = get_game(self.game).start(self.start).turn, []
+        clocks = {each: GameClock(control) for each in Side if (control := self.limits_of(each).tc)}
+        for ply in played:
+            plies.append(clocks[side].charged(ply) if side in clocks else ply)
+            side = side.other
+        return replace(self, played=tuple(plies))
 
     def play(self, venue: Venue, observer: Observer, control: Control) -> GameRecord:
         """Raises Cancelled."""

@@ -11,6 +11,7 @@ _WINS = {
     "crash": "{loser} crashes",
     "adjudication": "{winner} wins by adjudication",
     "tablebase": "{winner} wins by the endgame tables",
+    "unknown": "{winner} wins",
 }
 _DRAWS = {
     "timeout": "Draw: the time ran out against a side that cannot win",
@@ -18,6 +19,7 @@ _DRAWS = {
     "repetition": "Draw by threefold repetition",
     "move-limit": "Draw at the move limit",
     "tablebase": "Draw by the endgame tables",
+    "unknown": "Draw",
 }
 
 

@@ -11,13 +11,15 @@ from contextlib import suppress
 from typing import IO
 
 from arena.match import messages
+from arena.match.adviser import Adviser
 from arena.match.control import Cancelled, Control, Observer
-from arena.match.messages import Cancel, HumanMove, PlayGame, Resignation, SetPaused, TryOut
+from arena.match.messages import Cancel, Consult, DrawAgreed, HumanMove, PlayGame, Resignation, SetPaused, TryOut
 from arena.match.record import MoveRecord
 from arena.match.setup import try_out
 from arena.match.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.catalog import get_game
 from engines.game import Side
+from players.catalog import get_kind
 from players.external.family import clean_up_after
 from players.player import Info
 from players.venue import Venue
@@ -65,6 +67,8 @@ class Relay(Observer):
         self._outbox.send(messages.Preparing(self._work.ticket, self._work.setup.spec_of(side).name, share))
 
     def turn_began(self, side: Side) -> None:
+        if self._work.pace and not get_kind(self._work.setup.spec_of(side).kind).is_human:
+            time.sleep(self._work.pace)
         self._outbox.send(messages.TurnBegan(self._work.ticket, side))
 
     def thinking(self, search: Sequence[Info]) -> None:
@@ -81,13 +85,14 @@ class WorkerProcess:
         self._work: queue.SimpleQueue[PlayGame | TryOut | None] = queue.SimpleQueue()
         self._controls: dict[int, Control] = {}
         self._paused = False
+        self._adviser = Adviser(self._outbox.send)
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         with Venue() as venue:
             while (work := self._work.get()) is not None:
                 control = self._controls[work.ticket]
-                if not control.stop.is_set() or control.resigned:
+                if not control.stop.is_set() or control.verdict:
                     with suppress(Cancelled):
                         self._play(work, control, venue) if isinstance(work, PlayGame) else self._try_out(work, venue)
                 del self._controls[work.ticket]
@@ -123,6 +128,8 @@ class WorkerProcess:
             self._controls[command.ticket] = Control()
             self._controls[command.ticket].set_paused(self._paused)
             self._work.put(command)
+        elif isinstance(command, Consult):
+            self._adviser.consult(command)
         elif isinstance(command, SetPaused):
             self._paused = command.paused
             for each in list(self._controls.values()):
@@ -133,6 +140,8 @@ class WorkerProcess:
                     control.humans[command.side].submit(command.move)
                 case Resignation():
                     control.resign(command.side)
+                case DrawAgreed():
+                    control.agree_draw()
                 case Cancel():
                     control.cancel()
 

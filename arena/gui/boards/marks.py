@@ -33,6 +33,13 @@ class Marks:
     arrows: Sequence[Arrow] = ()
 
 
+class Overlays:
+    """For a painter that can add facts about the position to its pieces. The view says which are wanted."""
+
+    overlay_names: tuple[str, ...] = ()
+    overlays: frozenset[str] = frozenset()
+
+
 def paint_tints(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
     for square, colour in marks.tints.items():
         painter.fillRect(board.target_rect(square), colour)
@@ -50,7 +57,7 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
         if later:
             painter.fillPath(_arrow_shape(QLineF(first.center(), later[0].center()), width), colour)
         else:
-            painter.setPen(QPen(colour, width / 2))
+            painter.setPen(QPen(colour, 0.6 * width))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(first.center(), 0.4 * first.width(), 0.4 * first.width())
 

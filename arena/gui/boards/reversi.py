@@ -6,15 +6,20 @@ from types import MappingProxyType
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from arena.gui.boards.marks import Overlays
 from arena.gui.boards.painter import GridPainter, Route, Scene
 from arena.gui.theme import sized, tint
 from engines.game import PASS, Move, Position, Side
+from engines.reversi.rules import ReversiPosition
 
 _FRAME, _FELT, _LINES, _COORDINATES, _LAST_MOVE = "#23272b", "#2f8f62", "#1d6243", "#a4abb3", "#e5533d"
 _DISC_SHARE = 0.85
+_STABLE = "#e0a526"
+STABLE_DISCS, MOVE_NUMBERS = "Stable discs", "Move numbers"
 
 
-class Painter(GridPainter):
+class Painter(GridPainter, Overlays):
+    overlay_names = STABLE_DISCS, MOVE_NUMBERS
     rows_from_top = "12345678"
     side_colours = MappingProxyType({Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")})
 
@@ -81,10 +86,32 @@ class Painter(GridPainter):
                     self._disc(painter, square, tint(own, 0.55), cell * 0.17)
 
         passed = position.previous if position.last_move == PASS else None
-        if last_move := (passed or position).last_move:
+        if STABLE_DISCS in self.overlays:
+            self._ring_stable_discs(painter, position)
+        if MOVE_NUMBERS in self.overlays:
+            self._number_discs(painter, scene)
+        elif last_move := (passed or position).last_move:
             self._disc(painter, last_move, QColor(_LAST_MOVE), cell * 0.075)
         if passed and not self.is_thumbnail:
             self._announce(painter, f"{position.game.side_names[passed.turn]} passes")
+
+    def _ring_stable_discs(self, painter: QPainter, position: Position) -> None:
+        from engines.reversi.stability import stable_discs
+
+        assert isinstance(position, ReversiPosition)
+        painter.setPen(QPen(QColor(_STABLE), self.cell * 0.045))
+        for square in stable_discs(position):
+            self._disc(painter, square, QColor(Qt.GlobalColor.transparent), self.cell * 0.32)
+        painter.setPen(Qt.PenStyle.NoPen)
+
+    def _number_discs(self, painter: QPainter, scene: Scene) -> None:
+        """As on a score sheet, where a number is the count of discs that have been added to the first four."""
+        squares = [move for each in scene.position.history() if (move := each.last_move) and move != PASS]
+        painter.setFont(sized(painter.font(), self.cell * 0.32, bold=True))
+        for number, square in enumerate(squares, max(1, len(scene.pieces) - len(squares) - 3)):
+            colour = self.side_colours[scene.pieces[square].side.other]
+            painter.setPen(QColor(_LAST_MOVE) if square == squares[-1] else colour)
+            painter.drawText(self.target_rect(square), Qt.AlignmentFlag.AlignCenter, str(number))
 
     def _disc(self, painter: QPainter, square: str, colour: QColor, radius: float, width: float = 1.0) -> None:
         painter.setBrush(colour)

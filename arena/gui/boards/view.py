@@ -1,13 +1,14 @@
 """The board: it shows a position, animates to the next, and reports the move that the user enters."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.boards.marks import Marks, paint_arrows, paint_labels, paint_tints
+from arena.gui.boards.marks import Marks, Overlays, paint_arrows, paint_labels, paint_tints
 from arena.gui.boards.painter import BoardPainter, Route, Scene, painter_for
+from arena.gui.boards.premoves import paint_premove, premove_routes
 from engines.game import Move, Position
 
 ANIMATION_MILLISECONDS = 200
@@ -20,6 +21,7 @@ class BoardView(QWidget):
     move_entered = Signal(str)
     touched = Signal(str, Qt.MouseButton)
     """A square was pressed, or entered with the button held, whether or not it is part of a move."""
+    position_changed = Signal()
 
     def __init__(self, position: Position, *, is_thumbnail: bool = False) -> None:
         super().__init__()
@@ -30,7 +32,12 @@ class BoardView(QWidget):
         self.scene = Scene(position, position.pieces(), position.pieces())
         self.painter: BoardPainter = painter_for(position.game)
         self.marks = Marks()
+        self.premove: Route = ()
+        """Clicks that wait for the user's turn."""
         self._routes: dict[Route, Move] = {}
+        self._premoves_at: Position | None = None
+        self._premove_routes: set[Route] = set()
+        self._overlays: frozenset[str] = frozenset()
         self._background: QPixmap | None = None
         self._pressed_at: QPointF | None = None
         self._was_selected = False
@@ -60,8 +67,40 @@ class BoardView(QWidget):
             self.setAccessibleDescription(str(position) if not self._is_thumbnail else "")
         routes = {route: move for move in moves for route in self.painter.routes(position, move)}
         if routes != self._routes or position is not old.position:
-            self._routes = routes
-            self._select(())
+            # A piece that was picked up for a premove stays in the hand when the turn comes.
+            is_held = self._premove_routes and any(route[:1] == old.entered for route in routes)
+            held = self._pressed_at, old.dragged_to
+            self._routes, self._premove_routes = routes, set()
+            self._select(old.entered if is_held else ())
+            if is_held:
+                self._pressed_at, self.scene.dragged_to = held
+        if position is not old.position:
+            self.position_changed.emit()
+
+    def allow_premove(self, position: Position | None) -> None:
+        """While this position is shown, the side that is not to move may enter its next move."""
+        self._premoves_at = position
+
+    def play_premove(self) -> None:
+        """Make the waiting clicks, if a move still begins so. What they leave open, such as a promotion, is asked."""
+        route = self.premove
+        self.cancel_premove()
+        if route and any(known[: len(route)] == route for known in self._routes):
+            self._select(route[:-1])
+            self._click(route[-1])
+
+    def cancel_premove(self) -> None:
+        self.premove = ()
+        self.update()
+
+    @property
+    def overlay_names(self) -> tuple[str, ...]:
+        return self.painter.overlay_names if isinstance(self.painter, Overlays) else ()
+
+    def set_overlays(self, names: Collection[str]) -> None:
+        """Those that the game's painter does not know are ignored."""
+        self._overlays = frozenset(names)
+        self.update()
 
     def set_marks(self, marks: Marks) -> None:
         self.marks = marks
@@ -90,7 +129,10 @@ class BoardView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._background)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            if isinstance(self.painter, Overlays):
+                self.painter.overlays = self._overlays
             paint_tints(painter, self.painter, self.marks)
+            paint_premove(painter, self.painter, self.premove)
             self.painter.paint_scene(painter, self.scene)
             paint_arrows(painter, self.painter, self.marks, self.scene.position)
             paint_labels(painter, self.painter, self.marks)
@@ -100,6 +142,9 @@ class BoardView(QWidget):
             self.scene.hovered = square
             self.touched.emit(square, event.button())
         target = square if event.button() == Qt.MouseButton.LeftButton else None
+        self.cancel_premove()
+        if self.scene.position is self._premoves_at and not (self._routes or self._premove_routes):
+            self._premove_routes = premove_routes(self.painter, self.scene.position)
         self._was_selected = self.scene.entered == (target,)
         self._click(target)
         if self.painter.drags and len(self.scene.entered) == 1:
@@ -144,7 +189,10 @@ class BoardView(QWidget):
                 self._select(())
                 self.move_entered.emit(move)
                 return
-            if any(known[: len(route)] == route for known in self._routes):
+            if route in self._premove_routes:
+                self.premove = route
+                break
+            if any(known[: len(route)] == route for known in self._routes or self._premove_routes):
                 self._select(route)
                 return
         self._select(())
@@ -152,7 +200,8 @@ class BoardView(QWidget):
     def _select(self, entered: Route) -> None:
         self._pressed_at = self.scene.dragged_to = None
         self.scene.entered = entered
-        self.scene.targets = {route[len(entered)] for route in self._routes if route[: len(entered)] == entered}
+        routes = self._routes or (self._premove_routes if entered else ())
+        self.scene.targets = {route[len(entered)] for route in routes if route[: len(entered)] == entered}
         self.update()
 
     def _animate(self, progress: float) -> None:

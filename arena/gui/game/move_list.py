@@ -31,6 +31,7 @@ class MoveList(Table):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.clicked.connect(self._choose)
+        self.shows_scores = True
         self._line: GameLine | None = None
         self._first_number, self._offset = 1, 0
 
@@ -61,7 +62,7 @@ class MoveList(Table):
         record = self._line.plies[ply]
         if record.source != "player":
             return {"opening": "book", "forced": "", "proposed": "overran"}[record.source]
-        if record.info and (score := record.info.score):  # as the graph and the bar have it
+        if self.shows_scores and record.info and (score := record.info.score):  # as the graph and the bar have it
             return str(score if self._line.mover(ply) is Side.FIRST else -score)
         return seconds_text(record.seconds) if record.seconds else ""
 

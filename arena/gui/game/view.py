@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from arena.gui.game.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
 from arena.gui.game.line import GameLine
@@ -24,8 +24,11 @@ _WHEEL_NOTCH = 120
 
 class GameView(QWidget):
     move_entered = Signal(str)
+    refreshed = Signal()
 
-    def __init__(self, live: LiveGame, header: QWidget, buttons: Sequence[QWidget] = ()) -> None:
+    def __init__(
+        self, live: LiveGame, header: QWidget, buttons: Sequence[QWidget] = (), prompt: QWidget | None = None
+    ) -> None:
         super().__init__()
         self.line = GameLine(live)
         self.shown_plies = 0
@@ -41,8 +44,8 @@ class GameView(QWidget):
         self.status, self.notice = Elided(role="heading"), Notice()
         self.progress = QProgressBar(maximum=100, textVisible=False)
         self.entry = line_edit("Type a move", "Type a move")
-        self.entry.setFixedWidth(104)
-        self._lay_out(header, buttons)
+        self.entry.setFixedWidth(112)
+        self._lay_out(header, buttons, prompt)
 
         self._clock_timer = QTimer(self, interval=100)
         self._clock_timer.timeout.connect(lambda: self.column.show_clocks(self.line, self.shown_plies))
@@ -81,6 +84,14 @@ class GameView(QWidget):
             self._clock_timer.start()
         else:
             self._clock_timer.stop()
+        self.refreshed.emit()
+
+    def set_thinking_shown(self, shown: bool) -> None:
+        """Without it, nothing gives away what a program thinks of the game."""
+        for part in (self.column.bar, *self._thinking_cards):
+            part.setVisible(shown)
+        self.moves.shows_scores = shown
+        self.refresh()
 
     def go_to(self, plies: int) -> None:
         self.shown_plies = max(0, min(plies, len(self.line.plies)))
@@ -126,7 +137,7 @@ class GameView(QWidget):
             self._wheel -= notches * _WHEEL_NOTCH
             self.go_to(self.shown_plies - notches)
 
-    def _lay_out(self, header: QWidget, buttons: Sequence[QWidget]) -> None:
+    def _lay_out(self, header: QWidget, buttons: Sequence[QWidget], prompt: QWidget | None) -> None:
         steps = [
             icon_button("first", "First position", lambda: self.go_to(0)),
             icon_button("back", "Previous move", lambda: self.go_to(self.shown_plies - 1)),
@@ -136,9 +147,12 @@ class GameView(QWidget):
         ]
         top, bottom = row(self.status, self.entry, grow=self.status), row(row(*steps, spacing=0), None, *buttons)
         self.moves.setMinimumHeight(48)
-        moves = card(column(top, self.progress, self.notice, self.moves, bottom, grow=self.moves, spacing=4))
+        self.moves.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        parts = self.progress, self.notice, self.moves, *filter(None, [prompt])
+        moves = card(column(top, *parts, bottom, grow=self.moves, spacing=4))
+        self._thinking_cards = card(column(self.graph)), card(column(self.search))
         layout = column(header)
-        for part, share in ((moves, 13), (card(column(self.graph)), 9), (card(column(self.search)), 12)):
+        for part, share in zip((moves, *self._thinking_cards), (13, 9, 12), strict=True):
             part.setSizePolicy(part.sizePolicy().horizontalPolicy(), part.sizePolicy().Policy.Ignored)
             layout.addWidget(part, share)
         self._panel = holder(layout)

@@ -1,106 +1,129 @@
-"""Choose a game, two players and a time, and play."""
+"""Choose a game, an opponent and a time, and play."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+from functools import partial
 
-from arena.gui.boards.painter import painter_for
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+
+from arena.gui.background import Errand
 from arena.gui.boards.view import BoardView
-from arena.gui.game.board_column import Token
 from arena.gui.game.view import GameView
 from arena.gui.page import Desk, Page
+from arena.gui.play.courtesies import Courtesies
+from arena.gui.play.header import Header
+from arena.gui.play.options import ViewOptions
+from arena.gui.play.prompt import Prompt
 from arena.gui.play.table import PlayTable
-from arena.gui.widgets import Segments, button, card, column, combo, icon_button, row
-from engines.catalog import all_games
-from engines.game import Game, Side
-from players.limits import Limits, TimeControl
+from arena.gui.widgets import button, column, holder, icon_button, row
+from arena.match.setup import GameSetup
+from arena.match.wording import describe_outcome
+from arena.play.draws import allows_agreed_draws
+from arena.play.keeper import Slot, find_unfinished
+from arena.play.sitting import Sitting
+from arena.play.starts import draw_start
+from engines.annotated import AnnotatedGame
+from engines.errors import Failure, InputError
+from engines.game import Position
 
-TIMES = {
-    **{f"Computer: {seconds:g} s a move": Limits(move_time=seconds) for seconds in (0.1, 0.5, 1, 3, 10)},
-    **{f"Computer: depth {depth}": Limits(depth=depth) for depth in (1, 2, 3, 4)},
-    **{
-        f"Clocks: {minutes} min + {increment} s": Limits(tc=TimeControl(60 * minutes, increment))
-        for minutes, increment in ((1, 0), (3, 2), (5, 3), (10, 5), (15, 10), (30, 0))
-    },
-}
-_DEFAULTS = {"game": "reversi", "first": "You", "second": "AlphaBeta", "time": "Computer: 1 s a move"}
+_Found = tuple[Slot, Sitting, GameSetup]
 
 
 class PlayPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._settings, self._roster = desk.settings, desk.roster
-        self._all_games = sorted(all_games(), key=lambda game: game.name != _DEFAULTS["game"])
-        self.games = Segments("Game", [game.title for game in self._all_games])
-        self.times = combo("Time", list(TIMES))
-        self.seats = {side: combo("") for side in Side}
-        self._tokens = {side: Token() for side in Side}
-        self.new_button = button("New game", self.new_game, "primary")
-        self.take_back_button = button("Take back", self.undo)
-        self.resign_button = button("Resign", self.resign)
+        self.header, self.prompt = Header(desk, self.new_game), Prompt()
+        self.table = PlayTable(self.header.game, self)
+        self.options = ViewOptions(desk.settings)
+        self.hint_button = icon_button("hint", "Hint", lambda: self.courtesies.ask_for_hint())
+        self.take_back_button = icon_button("takeback", "Take back", self.undo)
+        self.redo_button = icon_button("replay", "Redo", self.redo)
+        self.draw_button = icon_button("draw", "Offer a draw", lambda: self.courtesies.offer_draw())
+        self.resign_button = icon_button("resign", "Resign", lambda: self.courtesies.resign())
         self.pause_button = button("Pause", self._toggle_pause)
-        self.rematch_button = button("Rematch", self.rematch, "primary")
-        self._is_paused = False
-        self._restore()
-
-        self.table = PlayTable(self.game, self)
-        buttons = self.take_back_button, self.pause_button, self.resign_button, self.rematch_button
-        self.view = GameView(self.table.live, self._header(), buttons)
+        self.rematch_button = button("Rematch", self.rematch)
+        self.review_button = button("Review", self.review, "primary")
+        icons = self.hint_button, self.take_back_button, self.redo_button, self.draw_button, self.resign_button
+        buttons = holder(row(*icons, self.options.button, spacing=0)), self.pause_button
+        self.view = GameView(
+            self.table.live, self.header, (*buttons, self.rematch_button, self.review_button), self.prompt
+        )
+        self.courtesies = Courtesies(self.table, self.view, self.prompt)
+        self.options.attach(self.view)
         self.setLayout(column(self.view))
+        self._errand = Errand(self, self.view.notice.say)
+        self._is_paused = False
+        self._problem = ""
+        """Why the unfinished game is not back. It is said once the new one is on the board."""
 
-        self.table.began.connect(lambda same_game: self.view.show_game(self.table.live, keep_sides=same_game))
+        self.table.began.connect(self._show_game)
         self.table.changed.connect(self.view.refresh)
         self.table.failed.connect(self.view.notice.say)
-        for signal in (self.table.began, self.table.changed):
-            signal.connect(self._show_buttons)
+        self.table.saved.connect(desk.games_changed)
+        self.view.refreshed.connect(self._catch_up)
         self.view.move_entered.connect(self._play)
-        self.games.chosen.connect(self.offer_players)
-        desk.roster_changed.connect(self.offer_players)
-        for signal in (self.games.chosen, self.times.activated, *(seat.activated for seat in self.seats.values())):
-            signal.connect(self._apply_if_nothing_is_lost)
+        self.header.changed.connect(self._apply_if_nothing_is_lost)
+        self.header.editor_wanted.connect(self.set_up_position)
         self._show_buttons()
-        self._begin(wait_for_request=True)
-
-    @property
-    def game(self) -> Game:
-        return self._all_games[self.games.index]
-
-    def offer_players(self) -> None:
-        colours = painter_for(self.game).side_colours
-        choices = {"You": "human"} | self._roster.choices(self.game)
-        for side, seat in self.seats.items():
-            chosen = seat.currentText() or str(self._settings.value(f"play/{side}"))
-            with QSignalBlocker(seat):
-                seat.clear()
-                for name, spec in choices.items():
-                    seat.addItem(name, spec)
-                seat.setCurrentText(chosen if chosen in choices else _DEFAULTS[side])
-            seat.setAccessibleName(f"{self.game.side_names[side]} player")
-            seat.setToolTip(f"Plays {self.game.side_names[side]}")
-            self._tokens[side].set(colours[side])
+        self._resume(None, otherwise=partial(self._begin, wait_for_request=True))
 
     def new_game(self) -> None:
-        self._begin(wait_for_request=False)
+        self._begin()
 
     def rematch(self) -> None:
-        self._swap_seats()
-        self.new_game()
+        """From the same start, with the colours swapped."""
+        sitting = self.table.sitting
+        self.header.swap_seats()
+        self._begin(sitting.after_opening() if sitting and sitting.game == self.header.game.name else None)
+
+    def open(self, subject: object) -> None:
+        """Play on from a position, or from the end of a game: with its own opponent and clocks, if it is ours."""
+        if isinstance(subject, Position):
+            self._play_on(subject)
+        elif isinstance(subject, AnnotatedGame):
+            from_its_end = partial(self._play_on, subject.end.position)
+            if subject.id is None:
+                from_its_end()
+            elif subject.id != self.table.slot.id or self.table.live.record:
+                self._resume(subject.id, otherwise=from_its_end)
+
+    def set_up_position(self) -> None:
+        from arena.gui.editor.dialog import edit_position
+
+        shown, game = self.view.board.scene.position, self.header.game
+        edit_position(
+            self, shown if shown.game is game else game.start(), self._play_on, "Play from here", playable=True
+        )
+
+    def review(self) -> None:
+        def open_it() -> None:
+            from arena.gui.analysis.opening import Opening
+
+            self.desk.opened.emit("Analysis", Opening(self.shown_game(), review=True))
+
+        self.table.after_saving(open_it)
 
     def shown_board(self) -> BoardView:
         return self.view.board
+
+    def shown_game(self) -> AnnotatedGame | None:
+        if snapshot := self.table.snapshot():
+            game = snapshot.annotated()
+            game.id = self.table.slot.id
+            return game
+        return None
 
     def flip(self) -> None:
         self.view.flip()
 
     def undo(self) -> None:
-        if (ply := self._last_own_ply()) is not None:
-            self.table.take_back(self.view.line.plies[:ply])
+        self.table.take_back(self.view.line.plies)
 
-    def resign(self) -> None:
-        humans, turn = self.table.live.humans, self.view.line.position.turn
-        self.table.resign(turn if turn in humans else turn.other)
+    def redo(self) -> None:
+        self.table.redo()
 
     def shut_down(self) -> None:
+        self._errand.join()
         self.table.close()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -109,68 +132,111 @@ class PlayPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         self.table.set_paused(not self.table.live.humans)
 
-    def _header(self) -> QWidget:
-        swap = icon_button("swap", "Swap colours", self._swap_seats)
-        swap.clicked.connect(self._apply_if_nothing_is_lost)
-        first, second = (row(self._tokens[side], self.seats[side], grow=self.seats[side], spacing=4) for side in Side)
-        return card(column(row(self.games, self.times, self.new_button, grow=self.times), row(first, swap, second)))
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.view.board.cancel_premove()
+            self.prompt.say()
+        else:
+            event.ignore()
 
-    def _restore(self) -> None:
-        names = [game.name for game in self._all_games]
-        game, time = (str(self._settings.value(f"play/{key}")) for key in ("game", "time"))
-        self.games.choose(names.index(game) if game in names else 0)
-        self.times.setCurrentText(time if time in TIMES else _DEFAULTS["time"])
-        self.offer_players()
+    def _begin(self, position: Position | None = None, *, wait_for_request: bool = False) -> None:
+        header = self.header
+        header.remember()
+        game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
+        position = position or header.chosen_position
 
-    def _begin(self, *, wait_for_request: bool) -> None:
-        chosen = {side.value: seat.currentText() for side, seat in self.seats.items()}
-        for key, value in {"game": self.game.name, "time": self.times.currentText(), **chosen}.items():
-            self._settings.setValue(f"play/{key}", value)
-        if self._is_paused:
-            self._toggle_pause()
-        players = {side: seat.currentData() for side, seat in self.seats.items()}
-        self.table.new_game(self.game, players, TIMES[self.times.currentText()], wait_for_request=wait_for_request)
+        def read_players() -> _Found:
+            sitting = Sitting.begin(position or draw_start(game, start), players, limits)
+            return Slot(), sitting, sitting.setup()
+
+        self._errand.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
+
+    def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
+        def look() -> _Found | str | None:
+            try:
+                found = find_unfinished(game_id)
+                return (*found, found[1].setup()) if found else None
+            except (InputError, Failure) as error:
+                return f"The unfinished game cannot go on: {error}"
+
+        def take_up(found: _Found | str | None) -> None:
+            if isinstance(found, tuple):
+                self.header.show_sitting(found[1])
+                self._seat(found, wait_for_request=True)
+                self.prompt.say("Your unfinished game is back.")
+            else:
+                otherwise()
+                self._problem = found or ""
+
+        self._errand.start(look, take_up)
+
+    def _seat(self, found: _Found, *, wait_for_request: bool) -> None:
+        slot, sitting, setup = found
+        self._set_paused(False)
+        self.table.seat(sitting, setup, slot, wait_for_request=wait_for_request)
+        problem, self._problem = self._problem, ""
+        self.view.notice.say(problem)
         self.view.setFocus()
 
-    def _apply_if_nothing_is_lost(self) -> None:
-        """A game in progress goes on until New game is pressed."""
-        live = self.table.live
-        if not self.table.is_refereed or (live.humans and self._last_own_ply() is None):
+    def _play_on(self, position: Position) -> None:
+        if outcome := position.outcome():
+            self.view.notice.say(f"the game is over in that position: {describe_outcome(position.game, outcome)}")
+        else:
+            self.header.show_position(position)
             self._begin(wait_for_request=True)
 
-    def _swap_seats(self) -> None:
-        first, second = self.seats.values()
-        first_index, second_index = first.currentIndex(), second.currentIndex()
-        first.setCurrentIndex(second_index)
-        second.setCurrentIndex(first_index)
+    def _apply_if_nothing_is_lost(self) -> None:
+        """A game that has begun stays on the board until New game is pressed."""
+        if not (self.table.sitting and self.table.sitting.is_begun):
+            self._begin(wait_for_request=True)
+        elif not self.table.live.record:
+            self.prompt.ask("That is for the next game. This one is saved.", "Start it now", "Later", self.new_game)
 
     def _toggle_pause(self) -> None:
-        self._is_paused = not self._is_paused
-        self.pause_button.setText("Continue" if self._is_paused else "Pause")
-        self.table.set_paused(self._is_paused)
+        self._set_paused(self.table.is_refereed and not self._is_paused)
+        self.table.go_on()
+        self.view.refresh()
 
-    def _last_own_ply(self) -> int | None:
-        line = self.view.line
-        own = (
-            ply for ply, record in enumerate(line.plies) if record.was_chosen and line.mover(ply) in line.live.humans
-        )
-        return max(own, default=None)
+    def _set_paused(self, paused: bool) -> None:
+        self._is_paused = paused
+        self.table.set_paused(paused)
 
     def _play(self, move: str) -> None:
         side = self.view.line.position.turn
         self.view.line.anticipate(move)
-        self.view.refresh()
         self.table.play(side, move)
+        self.view.refresh()
+
+    def _show_game(self, is_the_same: bool) -> None:
+        self.view.board.cancel_premove()
+        self.view.show_game(self.table.live, keep_sides=is_the_same)
+
+    def _catch_up(self) -> None:
+        line, board = self.view.line, self.view.board
+        self.courtesies.catch_up()
         self._show_buttons()
+        is_waiting = len(line.live.humans) == 1 and line.position.turn not in line.live.humans
+        board.allow_premove(line.position if is_waiting and not line.live.record else None)
+        if line.awaits_human or line.live.record:
+            board.play_premove()
 
     def _show_buttons(self) -> None:
-        live = self.table.live
-        is_going = self.table.is_refereed and live.record is None
-        self.take_back_button.setVisible(bool(live.humans))
-        self.take_back_button.setEnabled(self._last_own_ply() is not None)
-        self.resign_button.setVisible(bool(live.humans) and live.record is None)
-        self.resign_button.setEnabled(is_going)
-        self.pause_button.setVisible(is_going and not live.humans)
-        self.rematch_button.setVisible(live.record is not None)
-        if self.table.setup and not (live.humans or self.table.is_refereed):
-            self.view.status.setText("Press New game, and watch them play")
+        table, live, courtesies = self.table, self.table.live, self.courtesies
+        is_over, is_begun = live.record is not None, bool(table.sitting and table.sitting.is_begun)
+        is_playing = bool(live.humans) and not is_over
+        for each, shown, enabled in (
+            (self.hint_button, is_playing, self.view.line.awaits_human),
+            (self.take_back_button, bool(live.humans), is_begun),
+            (self.redo_button, is_playing, table.can_redo),
+            (self.draw_button, is_playing and allows_agreed_draws(self.view.line.game), courtesies.can_offer_draw),
+            (self.resign_button, is_playing, courtesies.can_resign),
+            (self.pause_button, table.sitting is not None and not (live.humans or is_over), True),
+            (self.rematch_button, is_over, True),
+            (self.review_button, is_over, True),
+        ):
+            each.setVisible(shown)
+            each.setEnabled(enabled)
+        is_running = table.is_refereed and not self._is_paused
+        self.pause_button.setText("Pause" if is_running else "Continue" if is_begun else "Start")
+        if table.sitting and not (live.humans or table.is_refereed or is_begun):
+            self.view.status.setText("Press Start, and watch them play")

@@ -1,8 +1,7 @@
-"""A game on the Play page. The referee and the searches run in a worker process."""
+"""A game on the Play page. The referee and the searches run in a worker process, and every move is saved."""
 
 import itertools
-import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,11 +13,11 @@ from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
 from arena.match.worker import Worker
+from arena.play.keeper import Keeper, Slot, Snapshot
+from arena.play.sitting import Sitting
 from engines.catalog import get_game
-from engines.game import Game, Move, Side
-from players.limits import Limits
-from players.spec import PlayerSpec
-from players.spec_text import parse_spec
+from engines.game import Game, Move, Position, Side
+from players.player import Info
 
 _MAX_WORKER_LOSSES = 3
 
@@ -27,41 +26,91 @@ class PlayTable(QObject):
     began = Signal(bool)
     """`live` is another object now. The flag says whether it is still the same game."""
     changed = Signal()
+    saved = Signal()
     failed = Signal(str)
+
+    pace = 0.3
+    """Seconds before a program's turn. An instant reply would hide the move that it answers."""
 
     def __init__(self, game: Game, parent: QObject) -> None:
         super().__init__(parent)
         self.live = LiveGame(game.name, str(game.start()), game.side_names)
-        self.setup: GameSetup | None = None
+        self.sitting: Sitting | None = None
+        self.slot = Slot()
         self.is_refereed = False
-        """False until the first move: as on any server, a person's clock does not run before it."""
+        """False until a person has moved: as on any server, their clock does not run before that."""
+        self._setup: GameSetup | None = None
         self._errand = Errand(self, self.failed.emit)
+        self._keeper = Keeper(lambda problem: self._errand.post(partial(self._tell_of_save, problem)))
         self._worker: Worker | None = None
         self._tickets = itertools.count(1)
+        self._question: tuple[int, Callable[[Info], object]] | None = None
+        self._taken_back: list[tuple[MoveRecord, ...]] = []
+        self._is_kept = False
+        self._person_is_there = False
         self._losses = 0
         self._paused = False
 
-    def new_game(self, game: Game, players: Mapping[Side, str], limits: Limits, *, wait_for_request: bool) -> None:
-        """The players are read afresh, so an edited bot is picked up. Two computers may be told to wait."""
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._taken_back)
 
-        def read_players() -> GameSetup:
-            first, second = (_named(parse_spec(players[side], game)) for side in Side)
-            return GameSetup(game.name, first, second, limits, str(game.start()), seed=str(random.getrandbits(32)))
+    def seat(self, sitting: Sitting, setup: GameSetup, slot: Slot, *, wait_for_request: bool) -> None:
+        """The game that lay here stays in the library. Two computers may be told to wait."""
+        self._cancel()
+        if not self.live.record:
+            self._save(is_on_the_board=False)
+        self.sitting, self._setup, self.slot, self._taken_back = sitting, setup, slot, []
+        self._losses, self._is_kept, self._person_is_there = 0, False, False
+        self.live = LiveGame.of_setup(setup, next(self._tickets))
+        self._save()
+        self.began.emit(False)
+        position = get_game(setup.game).replay(setup.start, [ply.move for ply in setup.played])
+        if position.turn in self.live.humans and not (position.must_pass() or position.outcome()):
+            for side in set(Side) - self.live.humans:  # the opponent gets ready while the person thinks
+                self._send(messages.TryOut(self.live.ticket, setup.game, setup.start, setup.spec_of(side), setup.rules))
+        elif self.live.humans or not wait_for_request:
+            self.go_on()
 
-        self._errand.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
+    def go_on(self) -> None:
+        if not self.is_refereed:
+            self._referee_from(self.live.plies)
 
     def play(self, side: Side, move: Move) -> None:
+        self._taken_back.clear()
+        self._question, self._person_is_there = None, True
         if self.is_refereed:
             self._send(messages.HumanMove(self.live.ticket, side, move))
         else:
-            self._referee_from([MoveRecord(move)])
+            self._referee_from([*self.live.plies, MoveRecord(move)])
 
     def resign(self, side: Side) -> None:
-        self._send(messages.Resignation(self.live.ticket, side))
+        self._conclude(partial(messages.Resignation, side=side))
 
-    def take_back(self, plies: Sequence[MoveRecord]) -> None:
-        """Go on from these plies, with the clocks as they were."""
-        self._referee_from(plies)
+    def agree_draw(self) -> None:
+        self._conclude(messages.DrawAgreed)
+
+    def take_back(self, shown: Sequence[MoveRecord]) -> None:
+        """Go back to before a person's last move among these plies, with the clocks as they were."""
+        if self.sitting and (ply := replace(self.sitting, plies=tuple(shown)).last_own_ply) is not None:
+            self._taken_back.append(tuple(shown))
+            self._referee_from(shown[:ply])
+
+    def redo(self) -> None:
+        if self._taken_back:
+            self._referee_from(self._taken_back.pop())
+
+    def consult(self, position: Position, on_advice: Callable[[Info], object]) -> None:
+        """Only the latest question is answered, and none after the position has changed."""
+        self._question = next(self._tickets), on_advice
+        self._send(messages.Consult(self._question[0], position.game.name, *position.recipe()))
+
+    def snapshot(self) -> Snapshot | None:
+        return Snapshot(self.sitting, self._setup, self.live.record) if self.sitting and self._setup else None
+
+    def after_saving(self, action: Callable[[], object]) -> None:
+        """By then a game that has begun has its id."""
+        self._keeper.after_saving(lambda: self._errand.post(action))
 
     def set_paused(self, paused: bool) -> None:
         self._paused = paused
@@ -69,37 +118,45 @@ class PlayTable(QObject):
             self._worker.send(messages.SetPaused(paused))
 
     def close(self) -> None:
-        self._errand.cancel()
+        self._keeper.flush()
         worker, self._worker = self._worker, None
         if worker:
             worker.join()
 
-    def _seat(self, setup: GameSetup, *, wait_for_request: bool) -> None:
-        self._cancel()
-        self.setup, self._losses = setup, 0
-        self.live = LiveGame.of_setup(setup, next(self._tickets))
-        self.began.emit(False)
-        if get_game(setup.game).start(setup.start).turn not in self.live.humans and (
-            self.live.humans or not wait_for_request
-        ):
-            self._referee_from([])
-        elif self.live.humans:  # the opponent gets ready while the person thinks
-            for side in set(Side) - self.live.humans:
-                self._send(messages.TryOut(self.live.ticket, setup.game, setup.start, setup.spec_of(side), setup.rules))
+    def _conclude(self, message: Callable[[int], messages.Command]) -> None:
+        self._person_is_there = True
+        self.go_on()
+        self._send(message(self.live.ticket))
 
     def _referee_from(self, plies: Sequence[MoveRecord]) -> None:
-        assert self.setup
+        assert self._setup
         self._cancel()
-        setup, preparing = replace(self.setup, played=tuple(plies)), self.live.preparing
+        if self.live.record:  # a finished game keeps its place in the library
+            self.slot, self._is_kept = Slot(), False
+        setup, preparing = self._setup.continued(plies), self.live.preparing
         self.live, self.is_refereed = LiveGame.of_setup(setup, next(self._tickets)), True
         self.live.preparing = preparing
-        self._send(messages.PlayGame(self.live.ticket, setup, watched=True))
+        self._send(messages.PlayGame(self.live.ticket, setup, watched=True, pace=self.pace))
+        self._save()
         self.began.emit(True)
 
     def _cancel(self) -> None:
         if self.is_refereed:
             self._send(messages.Cancel(self.live.ticket))
-        self.is_refereed = False
+        self.is_refereed, self._question = False, None
+
+    def _save(self, *, is_on_the_board: bool = True) -> None:
+        if self.sitting and self._setup:
+            self.sitting = replace(self.sitting, plies=tuple(self.live.plies))
+            if self.sitting.is_begun or self._is_kept:
+                self._keeper.save(self.slot, Snapshot(self.sitting, self._setup, self.live.record, is_on_the_board))
+            self._is_kept = self.sitting.is_begun
+
+    def _tell_of_save(self, problem: str | None) -> None:
+        if problem:
+            self.failed.emit(f"the game could not be saved, and the next move tries again: {problem}")
+        else:
+            self.saved.emit()
 
     def _send(self, command: messages.Command) -> None:
         if self._worker is None:
@@ -112,11 +169,30 @@ class PlayTable(QObject):
             return
         if isinstance(report, messages.WorkerLost):
             self._recover(report.cause)
+        elif isinstance(report, messages.Advice):
+            self._pass_on(report)
         elif report.ticket == self.live.ticket or isinstance(report, messages.Preparing):
             self.live.hear(report)
+            if isinstance(report, messages.Moved | messages.GameEnded):
+                self._save()
+            elif isinstance(report, messages.TurnBegan):
+                self._stop_an_absent_persons_clock(report.side)
             self.changed.emit()
             if isinstance(report, messages.TriedOut) and report.problem:
                 self.failed.emit(f"the opponent cannot start: {report.problem.splitlines()[0]}")
+
+    def _stop_an_absent_persons_clock(self, side: Side) -> None:
+        if side in self.live.humans and side in self.live.starting_clocks and not self._person_is_there:
+            self._send(messages.Cancel(self.live.ticket))
+            self.is_refereed, self.live.turn = False, None
+
+    def _pass_on(self, advice: messages.Advice) -> None:
+        if self._question and self._question[0] == advice.ticket:
+            on_advice, self._question = self._question[1], None
+            if advice.problem:
+                self.failed.emit(f"the engine has no opinion: {advice.problem}")
+            else:
+                on_advice(advice.info)
 
     def _recover(self, cause: str) -> None:
         self._worker, self.live.preparing = None, None
@@ -125,7 +201,3 @@ class PlayTable(QObject):
             self.failed.emit(f"the referee's process keeps dying ({cause}): start a new game")
         elif self.is_refereed and self.live.record is None:
             self._referee_from(self.live.plies)
-
-
-def _named(spec: PlayerSpec) -> PlayerSpec:
-    return replace(spec, name="You") if spec.text == "human" else spec

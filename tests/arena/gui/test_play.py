@@ -5,32 +5,9 @@ from PySide6.QtTest import QTest
 
 from arena import Side
 from arena.gui import theme
-from tests.arena.gui.clicks import PATIENCE, click, click_cell, click_squares, drag, pick, play_out
+from tests.arena.gui.clicks import PATIENCE, click, click_cell, click_squares, drag, play_out
+from tests.arena.gui.playing import moves_of, start, type_move, wait_for_plies
 from tests.support import FIRST_MOVE, write
-
-
-def start(qtbot, page, game, first, second, time="Computer: depth 2"):
-    click(next(each for each in page.games.buttons if each.text() == game))
-    for box, text in ((page.seats[Side.FIRST], first), (page.seats[Side.SECOND], second), (page.times, time)):
-        pick(box, text)
-    with qtbot.waitSignal(page.table.began, timeout=PATIENCE, check_params_cb=lambda same_game: not same_game):
-        click(page.new_button)
-    return page.view
-
-
-def moves_of(view):
-    return [ply.move for ply in view.line.plies]
-
-
-def wait_for_plies(qtbot, view, count):
-    qtbot.waitUntil(lambda: len(view.line.live.plies) == count and view.line.awaits_human, timeout=PATIENCE)
-
-
-def type_move(view, text):
-    view.setFocus()
-    QTest.keyClicks(view, text[0])
-    QTest.keyClicks(view.entry, text[1:])
-    QTest.keyClick(view.entry, Qt.Key.Key_Return)
 
 
 @pytest.mark.parametrize(("game", "seats"), [("Reversi", ("You", "AlphaBeta")), ("Chess", ("AlphaBeta", "You"))])
@@ -59,12 +36,12 @@ def test_the_window_opens_on_a_board_that_takes_a_move_before_the_opponent_is_re
     click_squares(view.board, "f5")
     assert moves_of(view) == ["f5"]
     wait_for_plies(qtbot, view, 2)
-    assert "AlphaBeta played" in view.search.title.text()
+    assert "Level 3 Learner played" in view.search.title.text()
 
 
 def test_takeback_resignation_and_clocks(qtbot, window):
     page = window.play
-    view = start(qtbot, page, "Chess", "You", "Random", "Clocks: 3 min + 2 s")
+    view = start(qtbot, page, "Chess", "You", "Random", "3 min + 2 s")
     clock = view.column.card_of(Side.FIRST).clock
     assert clock.text() == "3:00"
     drag(view.board, "e2", "e4")
@@ -76,6 +53,7 @@ def test_takeback_resignation_and_clocks(qtbot, window):
     assert moves_of(view) == kept
     qtbot.waitUntil(lambda: clock.text() == "3:00", timeout=PATIENCE)  # it runs down from 3:02
     click(page.resign_button)
+    click(page.prompt.yes)
     qtbot.waitUntil(lambda: view.status.text() == "White resigns", timeout=PATIENCE)
 
 
@@ -103,7 +81,7 @@ def test_two_people_type_drag_castle_promote_and_step_through(qtbot, window):
 
 
 def test_two_computers_play_and_a_hovered_variation_is_previewed(qtbot, window):
-    view = start(qtbot, window.play, "Reversi", "MinMax", "Random", "Computer: depth 2")
+    view = start(qtbot, window.play, "Reversi", "MinMax", "Random", "Depth 2")
     qtbot.waitUntil(lambda: view.line.live.record is not None, timeout=PATIENCE)
     click_cell(view.moves, 3, 2)
     table, line = view.search.table, view.line.plies[6].info.pv
@@ -129,14 +107,14 @@ def test_an_edited_bot_is_picked_up_and_its_crash_is_explained(qtbot, window, tm
     view = start(qtbot, window.play, "Reversi", "ada", "You")
     wait_for_plies(qtbot, view, 1)
     bot.write_text("def choose(position, context):\n    raise ValueError('<b>oops')")
-    click(window.play.new_button)
+    click(window.play.header.new_button)
     qtbot.waitUntil(lambda: view.status.text() == "Black crashes", timeout=PATIENCE)
     assert "ada.py, line 2: ValueError: <b>oops" in view.search.output.toPlainText()
 
 
 def test_settings_are_remembered(qtbot, open_window):
     first = open_window()
-    start(qtbot, first.play, "Chess", "Greedy", "You", "Computer: 3 s a move")
+    start(qtbot, first.play, "Chess", "Greedy", "You", "3 s a move")
     click(first.page_buttons["Players"])
     next(
         each for menu in first.menuBar().actions() for each in menu.menu().actions() if "Dark" in each.text()
@@ -144,6 +122,6 @@ def test_settings_are_remembered(qtbot, open_window):
     first.close()
     theme.apply_theme("Light")
     second = open_window()
-    assert (second.play.game.name, second.play.seats[Side.FIRST].currentText()) == ("chess", "Greedy")
+    assert (second.play.header.game.name, second.play.header.seats[Side.FIRST].currentText()) == ("chess", "Greedy")
     assert second.players.isVisible()
     assert theme.tokens is theme.DARK

@@ -1,0 +1,120 @@
+"""Saves games in the library as they go, on a thread of its own, and finds the unfinished one again."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from arena.home import default_database
+from arena.match.record import GameRecord
+from arena.match.setup import GameSetup
+from arena.play.sitting import SavedSitting, Sitting
+from engines.annotated import AnnotatedGame
+from engines.catalog import get_game
+from engines.errors import Failure, InputError
+from engines.game import Side
+
+if TYPE_CHECKING:
+    from arena.library.library import Library
+
+EVENT = "Casual game"
+
+
+@dataclass(eq=False)
+class Slot:
+    """One game's place in the library. It has no id before the first save."""
+
+    id: int | None = None
+
+
+class Snapshot(NamedTuple):
+    sitting: Sitting
+    setup: GameSetup
+    record: GameRecord | None = None
+    """Once the game is over."""
+    is_on_the_board: bool = True
+
+    def annotated(self) -> AnnotatedGame:
+        sitting, game = self.sitting, get_game(self.sitting.game)
+        if self.record:
+            from arena.tournament.export.games import score_sheet
+
+            limits = {side: self.setup.limits_of(side) for side in Side}
+            return game.files.annotate(score_sheet(replace(self.record, started=sitting.started), EVENT, "-", limits))
+        annotated = AnnotatedGame.of_moves(game.start(sitting.start), [ply.move for ply in sitting.plies])
+        annotated.names = {side: self.setup.spec_of(side).name for side in Side}
+        annotated.tags = {"Event": EVENT, "Date": f"{datetime.fromtimestamp(sitting.started):%Y.%m.%d}"}
+        return annotated
+
+
+class Keeper:
+    """`on_saved` is called on the keeper's thread, with None or with why the game could not be saved."""
+
+    def __init__(self, on_saved: Callable[[str | None], object]) -> None:
+        self._on_saved = on_saved
+        self._thread = ThreadPoolExecutor(1, "keeper")
+        self._lock = threading.Lock()
+        self._waiting: dict[Slot, Snapshot] = {}
+        """Only a game's latest state is written. One that failed stays here, for the next save to try again."""
+
+    def save(self, slot: Slot, snapshot: Snapshot) -> None:
+        with self._lock:
+            self._waiting[slot] = snapshot
+        self._thread.submit(self._write)
+
+    def after_saving(self, action: Callable[[], object]) -> None:
+        self._thread.submit(action)
+
+    def flush(self) -> None:
+        """Wait until all that was handed in has been written."""
+        self._thread.submit(self._write).result()
+
+    def _write(self) -> None:
+        with self._lock:
+            waiting = dict(self._waiting)
+        if not waiting:
+            return
+        try:
+            with _library() as library:
+                for slot, snapshot in waiting.items():
+                    _put(library, slot, snapshot)
+                    with self._lock:
+                        if self._waiting[slot] is snapshot:
+                            del self._waiting[slot]
+        except Exception as error:
+            self._on_saved(str(error) if isinstance(error, InputError | Failure) else repr(error))
+        else:
+            self._on_saved(None)
+
+
+def find_unfinished(game_id: int | None = None) -> tuple[Slot, Sitting] | None:
+    """That game, or else the one that lay on the board of a window that has gone. Raises InputError and Failure."""
+    if not default_database().exists():
+        return None
+    with _library() as library:
+        found = library.unfinished(game_id)
+    if found is None:
+        return None
+    saved = SavedSitting.decode(found.state)
+    if saved.is_in_another_window():  # two windows must not write over each other's moves
+        return (Slot(), saved.sitting) if game_id else None
+    return (Slot(found.game.id), saved.sitting) if game_id or saved.holder else None
+
+
+def _library() -> "Library":
+    from arena.library.library import Library
+
+    return Library(create=True)
+
+
+def _put(library: "Library", slot: Slot, snapshot: Snapshot) -> None:
+    if not snapshot.sitting.is_begun:  # every move has been taken back
+        library.delete_games([slot.id] if slot.id else [])
+        slot.id = None
+        return
+    game = snapshot.annotated()
+    game.id = slot.id
+    saved = SavedSitting.of(snapshot.sitting, is_on_the_board=snapshot.is_on_the_board)
+    slot.id = library.save_played(game, None if snapshot.record else saved.encode(), snapshot.record)

@@ -1,0 +1,22 @@
+"""The positions from which a game can begin."""
+
+import random
+
+from assets import ASSETS
+from engines.game import Game, Position
+
+USUAL, RANDOM_OPENING = "Usual start", "Random opening"
+
+
+def start_titles(game: Game) -> list[str]:
+    has_openings = (ASSETS / "openings" / f"{game.name}.txt").exists()
+    return [USUAL, *[RANDOM_OPENING] * has_openings, *map(str.capitalize, game.files.named_suites)]
+
+
+def draw_start(game: Game, title: str) -> Position:
+    """A random opening is one of the balanced ones that tournaments use."""
+    if title == USUAL:
+        return game.start()
+    from arena.tournament.openings import load_openings
+
+    return game.replay(*random.choice(load_openings(game, "builtin" if title == RANDOM_OPENING else title)))
