@@ -21,9 +21,10 @@ def shoot(window: Any) -> None:
     folder, play = Path(sys.argv[1]), window.play
     folder.mkdir(parents=True, exist_ok=True)
     theme.apply_theme("Dark")
-    play.games.choose(1)
-    play.seats[Side.FIRST].setCurrentText("AlphaBeta")
-    play.times.setCurrentText("Computer: 0.5 s a move")
+    play.header.games.setCurrentText("Chess")
+    for side, name in zip(Side, ("Level 9 Master", "Level 10 Champion"), strict=True):
+        play.header.seats[side].setCurrentText(name)
+    play.header.times.setCurrentText("0.5 s a move")
     play.new_game()
     run_until(lambda: len(play.view.line.plies) >= 31 and play.view.board.scene.progress == 1)
     window.grab().save(str(folder / "play.png"))
