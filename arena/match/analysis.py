@@ -1,6 +1,7 @@
 """One player's view of one position, outside any game."""
 
 import random
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -10,14 +11,15 @@ from arena.match.referee import expected_moves
 from arena.match.wording import describe_outcome
 from engines.errors import Failure, InputError
 from engines.game import PASS, Move, Position
-from engines.search import Progress
+from engines.retrograde.oracle import Oracle
+from engines.search import Progress, StopFlag
 from players.catalog import build_player, get_kind
 from players.limits import Limits
-from players.player import Context, Forfeit, Info, Player, Resign
+from players.player import Alternative, Context, Forfeit, Info, Player, Resign
 from players.spec import PlayerSpec
 from players.venue import HouseRules, Venue
 
-_TIME_MARGIN = 2.0
+_TIME_MARGIN = 30.0
 """Nobody loses an analysis on time, so a late answer is waited for."""
 
 
@@ -52,23 +54,28 @@ def prepared_player(
 
 
 def analyse_position(
-    player: Player, position: Position, limits: Limits, on_report: Callable[[Sequence[Info]], None] | None = None
+    player: Player,
+    position: Position,
+    limits: Limits,
+    on_report: Callable[[Sequence[Info]], None] | None = None,
+    stop: StopFlag | None = None,
 ) -> Analysis:
-    """Ctrl-C ends the search early, with what it has found."""
+    """Ctrl-C or `stop` ends the search early, with what it has found."""
     if position.must_pass():  # no player is ever asked to pass
 
         def report_after_pass(search: Sequence[Info]) -> None:
             if on_report:
-                on_report([*map(_before_pass, search)])
+                on_report([*map(before_pass, search)])
 
-        reply = analyse_position(player, position.play(PASS), limits, report_after_pass)
-        return replace(reply, move=PASS, search=tuple(map(_before_pass, reply.search)))
+        reply = analyse_position(player, position.play(PASS), limits, report_after_pass, stop)
+        return replace(reply, move=PASS, search=tuple(map(before_pass, reply.search)))
 
     context = Context(
         limits,
         random.Random(0),
         expected_moves=expected_moves(position),
         time_margin=_TIME_MARGIN,
+        stop=stop,
         on_report=on_report,
         analysing=True,
     )
@@ -90,5 +97,27 @@ def analyse_position(
     return Analysis(move, tuple(context.reports), context.elapsed(), player.backend)
 
 
-def _before_pass(info: Info) -> Info:
+def table_info(oracle: Oracle, position: Position, lines: int = 1) -> Info | None:
+    """The best lines as the endgame tables give them, or None if they do not cover the position."""
+    ranked = oracle.ranked_moves(position)
+    if not ranked or oracle.probe(position) is None:
+        return None
+    found = [
+        Alternative(each.score, (each.move, *oracle.best_line(position.play(each.move))))
+        for each in ranked[:lines]
+        if each.score
+    ]
+    return Info(score=found[0].score, pv=found[0].pv, alternatives=tuple(found[1:])) if found else None
+
+
+def table_analysis(spec: PlayerSpec, position: Position) -> Analysis | None:
+    """Only for our own engine at full strength: whoever names another player wants that player's view."""
+    if spec.kind != "alphabeta" or spec.options["selective"] != "on":
+        return None
+    began = time.perf_counter()
+    info = table_info(Oracle(position.game), position, int(spec.options["lines"]))
+    return Analysis(info.pv[0], (info,), time.perf_counter() - began, "tables") if info else None
+
+
+def before_pass(info: Info) -> Info:
     return replace(info, score=-info.score if info.score else None, pv=(PASS, *info.pv), alternatives=())

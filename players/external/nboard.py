@@ -48,7 +48,7 @@ class NBoardEngine(Engine):
                 info = replace(info, nodes=int(number(words[1]) or 0))
             elif words[:1] in (["search"], ["book"]) and len(words) >= 5 and (value := number(words[2])) is not None:
                 depth = int(words[4]) if re.fullmatch(r"\d{1,2}", words[4]) else position.max_moves_left() or 0
-                info = Info(depth, info.nodes, Score(value), _moves_in(words[1]))
+                info = Info(depth, info.nodes, Score(value, proven=words[4] == "100%"), _moves_in(words[1]))
                 context.report(info)
         text, score, *_ = [
             *re.split(r"[/\s]+", line[3:].strip() if "//" not in line else line[3:].split("/")[0].strip()),
@@ -57,7 +57,8 @@ class NBoardEngine(Engine):
         move = PASS if text.upper() in ("PA", "PS") else text.lower()
         value = number(score)
         pv = info.pv if info.pv[:1] == (move,) else (move,)
-        context.report(replace(info, score=info.score if value is None else Score(value), pv=pv))
+        is_known = value is None or (info.score and info.score.value == value)
+        context.report(replace(info, score=info.score if is_known else Score(value or 0.0), pv=pv))
         return move
 
     def _set_depth(self, depth: int) -> None:

@@ -2,7 +2,9 @@
 
 import itertools
 import re
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 from engines.errors import InputError
 from engines.game import Move, Position, Side
@@ -10,18 +12,24 @@ from engines.score import Score
 from players.external.child import Wait
 from players.external.engine import Engine, EngineOption, EnginePlayer, number
 from players.external.program import PROGRAM_OPTIONS, complete_program
-from players.player import Context, Info
-from players.spec import Kind
+from players.player import Alternative, Context, Forfeit, Info
+from players.spec import Kind, Option, PlayerSpec
+from players.venue import HouseRules
 
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|string|button)\b(.*)")
 _OPTION_FIELD = re.compile(r"\s(default|min|max|var)(?=\s|$)")
 _COUNTERS = ("seldepth", "hashfull", "tbhits")
+_STOP_SECONDS = 2.0
 _USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 class UciEngine(Engine):
     _chess960 = False
     _position = ""
+
+    def __init__(self, spec: PlayerSpec, rules: HouseRules) -> None:
+        super().__init__(spec, rules)
+        self._lines = int(spec.options.get("lines", "1"))
 
     def handshake(self) -> None:
         wait = Wait.for_start(self.rules, "answer `uci` with `uciok`")
@@ -34,6 +42,10 @@ class UciEngine(Engine):
         for option, value in self.wanted_options():
             self.child.send(f"setoption name {option.name}" + (f" value {value}" if option.form != "button" else ""))
             self._chess960 |= option.name == "UCI_Chess960" and value == "true"
+        for option in self.options:
+            if option.name.lower() == "multipv" and self._lines > 1:
+                count = min(self._lines, option.bounds[1] if option.bounds else self._lines)
+                self.child.send(f"setoption name {option.name} value {count}")
 
     def new_game(self) -> None:
         self.child.send("ucinewgame", "isready")
@@ -46,14 +58,29 @@ class UciEngine(Engine):
     def think(self, position: Position, context: Context, wait: Wait) -> Move:
         # Whatever comes before `readyok` belongs to an earlier position.
         self.child.send(*self._describe(position), "isready", _go(position, context))
-        self.read_until("readyok", wait)
+        self.read_until("readyok", wait._replace(stop=None) if context.analysing else wait)
+        lines: dict[int, Info] = {}
+        try:
+            return self._await_move(context, wait, lines)
+        except Forfeit:
+            if not (context.analysing and context.stop.is_set()):
+                raise
+        # An analysis moves on often, and an engine that stops when asked keeps its process and its table.
+        self.child.send("stop")
+        return self._await_move(context, Wait(time.perf_counter() + _STOP_SECONDS, "did not answer `stop`"), lines)
+
+    def _await_move(self, context: Context, wait: Wait, lines: dict[int, Info]) -> Move:
         while True:
             words = self.child.read_line(wait).split()
             if words[:1] == ["bestmove"]:
                 return words[1].lower() if words[1:] else ""
-            if words[:1] == ["info"] and "score" in words and (info := parse_info(words)):
-                context.report(info)
-                if info.pv:
+            if words[:1] == ["info"] and "score" in words and (ranked := parse_info(words)):
+                rank, info = ranked
+                if rank <= self._lines:
+                    lines[rank] = info
+                    if 1 in lines:
+                        context.report(_joined(lines))
+                if rank == 1 and info.pv:
                     context.propose(info.pv[0])
 
     def _describe(self, position: Position) -> list[str]:
@@ -100,11 +127,22 @@ def _milliseconds(seconds: float) -> int:
     return max(1, round(1000 * seconds))
 
 
-def parse_info(words: list[str]) -> Info | None:
-    """None for a line that gives only a bound or a lesser variation, or that cannot be read."""
+def _joined(lines: dict[int, Info]) -> Info:
+    """While a depth's lines come in, a move may still stand in the last depth's too."""
+    if len(lines) == 1:
+        return lines[1]
+    by_move: dict[tuple[Move, ...], Alternative] = {}
+    for _, info in sorted(lines.items()):
+        if info.score and info.pv and info.pv[:1] != lines[1].pv[:1]:
+            by_move.setdefault(info.pv[:1], Alternative(info.score, info.pv))
+    return replace(lines[1], alternatives=tuple(by_move.values()))
+
+
+def parse_info(words: list[str]) -> tuple[int, Info] | None:
+    """A variation and its rank, from 1. None for a line that gives only a bound, or that cannot be read."""
     end = words.index("pv") if "pv" in words else len(words)
     after = dict(itertools.pairwise(words[:end]))
-    if "string" in after or "lowerbound" in words or "upperbound" in words or after.get("multipv", "1") != "1":
+    if "string" in after or "lowerbound" in words or "upperbound" in words:
         return None
     if (mate := number(after.get("mate", ""))) is not None:
         score = Score.mate(int(2 * mate - 1 if mate > 0 else -2 * mate), winning=mate > 0)
@@ -114,7 +152,8 @@ def parse_info(words: list[str]) -> Info | None:
         return None
     counters = {name: value for name in _COUNTERS if name in after and (value := number(after[name]))}
     depth, nodes = number(after.get("depth", "0")) or 0, number(after.get("nodes", "0")) or 0
-    return Info(int(depth), int(nodes), score, tuple(words[end + 1 : end + 65]), counters)
+    rank = max(1, int(number(after.get("multipv", "1")) or 1))
+    return rank, Info(int(depth), int(nodes), score, tuple(words[end + 1 : end + 65]), counters)
 
 
 def _parse_option(found: re.Match[str]) -> EngineOption:
@@ -132,7 +171,7 @@ KIND = Kind(
     "UCI engine",
     "A chess engine such as Stockfish.",
     lambda spec, game, rules, venue: EnginePlayer(UciEngine, spec, rules, venue),
-    PROGRAM_OPTIONS,
+    (*PROGRAM_OPTIONS, Option("lines", "How many of the best lines to report.", "integer", bounds=(1, 256))),
     complete_program,
     games=("chess",),
     is_external=True,

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from arena.gui.analysis.opening import Opening
 from arena.gui.events.run import EventRun
 from arena.gui.game.view import GameView
 from arena.gui.widgets import Elided, button, column, holder, row
@@ -12,23 +13,28 @@ from arena.match.messages import HumanMove, Resignation
 
 class GameScreen(QWidget):
     closed = Signal()
+    analysis_requested = Signal(object)
+    """With what the Analysis page opens."""
 
     def __init__(self, live: LiveGame) -> None:
         super().__init__()
         self._run: EventRun | None = None
+        self._game_id: int | None = None
         self._station, self._version = 0, -1
         self._title = Elided(role="heading")
         self.back_button = button("Back to the tournament", self.closed.emit)
         self.back_button.setShortcut("Esc")
         self.resign_button = button("Resign", self._resign)
         self.next_button = button("Next game", self._show_latest, "primary")
-        header = holder(row(self.back_button, self._title, grow=self._title, spacing=16))
+        self.analyse_button = button("Analyse", lambda: self._analyse(review=False))
+        self.review_button = button("Review", lambda: self._analyse(review=True), "primary")
+        header = holder(row(self.back_button, self._title, self.analyse_button, self.review_button, grow=self._title))
         self.view = GameView(live, header, [self.resign_button, self.next_button])
         self.view.move_entered.connect(self._play)
         self.setLayout(column(self.view))
 
-    def replay(self, title: str, live: LiveGame) -> None:
-        self._run = None
+    def replay(self, title: str, live: LiveGame, game_id: int | None = None) -> None:
+        self._run, self._game_id = None, game_id
         self._title.setText(title)
         self.view.show_game(live)
         self._show_buttons()
@@ -58,6 +64,7 @@ class GameScreen(QWidget):
         return self._run.watch.boards.get(self._station, live) if self._run else live
 
     def _show_latest(self) -> None:
+        self._game_id = None
         self.view.show_game(self._latest())
         self._show_buttons()
 
@@ -65,6 +72,11 @@ class GameScreen(QWidget):
         live = self.view.line.live
         self.resign_button.setVisible(bool(self._run and live.humans and live.record is None))
         self.next_button.setVisible(self._latest() is not live)
+        self.analyse_button.setVisible(live.record is not None or not live.humans)  # no help for a game in progress
+        self.review_button.setVisible(live.record is not None)
+
+    def _analyse(self, *, review: bool) -> None:
+        self.analysis_requested.emit(Opening(self._game_id or self.view.line.live, review, self.view.shown_plies))
 
     def _play(self, move: str) -> None:
         line = self.view.line

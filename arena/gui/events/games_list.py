@@ -1,12 +1,13 @@
 """An event's games, all or those of one player or one pairing."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.tables import Column, Table
-from arena.gui.widgets import Elided, button, column, row
+from arena.gui.widgets import Elided, button, column, menu_button, menu_text, row
 from arena.match.wording import describe_outcome, plural, result_text
 from arena.tournament.results import GameRow
 from engines.game import Game, Outcome, Side
@@ -14,6 +15,8 @@ from engines.game import Game, Outcome, Side
 
 class GamesList(QWidget):
     opened = Signal(object)
+    summary_requested = Signal(str)
+    """With a player's name."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +41,9 @@ class GamesList(QWidget):
         )
         self.table.opened.connect(self.opened)
         self.title, self._all_button = Elided(role="heading"), button("Show all", self.filter)
-        self.setLayout(column(row(self.title, self._all_button, grow=self.title), self.table))
+        self.summary_button, self.summary_menu = menu_button("Where a player loses")
+        self.summary_menu.aboutToShow.connect(self._offer_summaries)
+        self.setLayout(column(row(self.title, self._all_button, self.summary_button, grow=self.title), self.table))
 
     def show_games(self, game: Game, names: dict[int, str], rows: list[GameRow], duplicates: set[int]) -> None:
         self.table.show_rows([])
@@ -68,6 +73,12 @@ class GamesList(QWidget):
         whose = " and ".join(self._names[seat] for seat in sorted(self._seats))
         self.title.setText(plural(len(self._shown), "game") + (f" of {whose}" if whose else ""))
         self._all_button.setVisible(bool(whose))
+        self.summary_button.setEnabled(bool(self._shown))
+
+    def _offer_summaries(self) -> None:
+        self.summary_menu.clear()
+        for name in sorted((self._names[seat] for seat in self._seats or self._names), key=str.casefold):
+            self.summary_menu.addAction(menu_text(name), partial(self.summary_requested.emit, name))
 
     def _ending(self, game: GameRow) -> str:
         assert self._game

@@ -75,6 +75,8 @@ class PlayersPage(Page):
         self.check_all_button = button("Check all", self._check_all_or_cancel)
         self.copy_button, self.remove_button = button("Copy", self._copy), button("Remove", self._remove)
         self.save_button = button("Save", self._save, "primary")
+        self.summary_button = button("Where it loses", self._summarise)
+        self.summary_button.setToolTip("Review its latest games, and see in which phase it loses most")
         self._lay_out()
 
         self._checker = Checker(self)
@@ -126,8 +128,9 @@ class PlayersPage(Page):
         top = row(label("Players", "title"), None, self.game, self.check_all_button, add_button)
         listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
         buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
+        title = row(self._title, self.summary_button, grow=self._title)
         details = card(
-            column(self._title, self._description, self._editor_area, self.findings, buttons, grow=self._editor_area),
+            column(title, self._description, self._editor_area, self.findings, buttons, grow=self._editor_area),
             16,
         )
         halves = row()
@@ -143,6 +146,7 @@ class PlayersPage(Page):
 
     def _show_survey(self, installed: dict[str, str], records: dict[str, tuple[int, int, int]]) -> None:
         self._installed, self._records = installed, records
+        self.summary_button.setEnabled(self.selected in records)
         self.table.viewport().update()
         self._show_offers()
 
@@ -171,6 +175,7 @@ class PlayersPage(Page):
         self._title.setText(name)
         self._description.setText(self.editor.kind.description)
         self.remove_button.setEnabled(is_own)
+        self.summary_button.setEnabled(name in self._records)
         self.save_button.setText("Save" if is_own else "Save as a copy")
         self.save_button.setEnabled(False)
         self._show_findings()
@@ -223,6 +228,11 @@ class PlayersPage(Page):
                 self._add([(spec.name, spec.text)])
 
         self._saving.start(read, keep)
+
+    def _summarise(self) -> None:
+        from arena.review.summary import Selection
+
+        self.desk.opened.emit("Analysis", Selection(self.selected))
 
     def _blame(self, message: str) -> None:
         if self.editor:

@@ -1,0 +1,1 @@
+"""The analysis board, with reviews, puzzles and a player's summary."""

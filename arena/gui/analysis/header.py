@@ -1,0 +1,44 @@
+"""Above the analysis: which game it is, whether it is saved, and the ways out of it."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.widgets import Elided, button, column, menu_button, row, tooltip
+from arena.match.wording import describe_outcome
+from arena.review.study import Study
+from engines.catalog import all_games
+from engines.game import Side
+
+
+class Header(QWidget):
+    play_requested = Signal()
+    edit_requested = Signal()
+    save_requested = Signal()
+    back_requested = Signal()
+    board_requested = Signal(object)
+    """With the position from which to begin afresh."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.details = Elided(role="heading"), Elided(role="muted")
+        self.back_button = button("Summary", self.back_requested.emit)
+        self.play_button = button("Play on from here", self.play_requested.emit)
+        self.more_button, self.menu = menu_button("More")
+        self.menu.addAction("Edit the position…", self.edit_requested.emit)
+        self._save_action = self.menu.addAction("Save in Games", self.save_requested.emit)
+        self.menu.addSeparator()
+        for game in all_games():
+            self.menu.addAction(f"New {game.title} board", partial(self.board_requested.emit, game.start()))
+        names = column(self.title, self.details, spacing=0)
+        self.setLayout(row(names, self.back_button, self.play_button, self.more_button, grow=names))
+
+    def show_study(self, study: Study) -> None:
+        game, is_saved = study.game, study.copy.id is not None
+        self.title.setText(" – ".join(map(game.name_of, Side)) if game.names else f"{game.game.title} analysis")
+        result = describe_outcome(game.game, game.outcome) if game.outcome else ""
+        details = " · ".join(filter(None, [result, game.tags.get("Event", "").strip("?"), "Saved in Games" * is_saved]))
+        self.details.setText(details or "Side lines and comments are saved.")
+        self.setToolTip(tooltip(f"{self.title.text()}\n{details}".strip()))
+        self._save_action.setEnabled(not is_saved)

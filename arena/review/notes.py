@@ -1,0 +1,86 @@
+"""A review in words, and written into a game as glyphs, comments and side lines."""
+
+import re
+from collections.abc import Iterable
+
+from arena.review.model import JudgedMove, Mark, Review, TermChange, for_first_side
+from engines.annotated import GLYPHS, AnnotatedGame
+from engines.game import Move, Position, Side
+from engines.judging import ReviewScale
+from engines.score import Score
+
+SHOWN_PLIES = 10
+"""Of a better line."""
+PLURALS = {Mark.INACCURACY: "Inaccuracies", Mark.MISTAKE: "Mistakes", Mark.BLUNDER: "Blunders"}
+_EARLIER_NOTE = re.compile(r"\s*(?:Inaccuracy|Mistake|Blunder): loses .*? was best\.(?: Changed most: .*?\d\.(?!\d))?")
+
+
+def move_label(position: Position) -> str:
+    """Such as "12." or "12…"."""
+    return f"{position.move_number()}{'.' if position.turn is Side.FIRST else '…'}"
+
+
+def marked_move(position: Position, judged: JudgedMove) -> str:
+    sign = GLYPHS[judged.mark.glyph] if judged.mark else ""
+    return f"{move_label(position)} {position.notation(judged.move)}{sign}"
+
+
+def numbered_words(position: Position, moves: Iterable[Move]) -> list[str]:
+    """A word for each move of a line, as far as it is legal, with the numbers of a score sheet."""
+    number, offset = position.move_number(), int(position.turn is Side.SECOND)
+    words = position.line_notation(moves)
+    for index, word in enumerate(words):
+        if (index + offset) % 2 == 0:
+            words[index] = f"{number + (index + offset) // 2}. {word}"
+        elif index == 0:
+            words[index] = f"{number}… {word}"
+    return words
+
+
+def loss_text(judged: JudgedMove, scale: ReviewScale) -> str:
+    amount = f"{judged.loss:.0f}" if judged.is_exact or judged.loss >= 10 else f"{judged.loss:.1f}"
+    return f"{'exactly ' * judged.is_exact}{amount} {scale.loss_unit}"
+
+
+def mark_count(mark: Mark, count: int) -> str:
+    return f"{count} {mark if count == 1 else PLURALS[mark].lower()}"
+
+
+def shown_score(score: Score, mover: Side, scale: ReviewScale) -> Score:
+    """For the mover where values stand on the board, and otherwise for `Side.FIRST`, as each game's players expect."""
+    return score if scale.values_every_move else for_first_side(score, mover)
+
+
+def swing_text(judged: JudgedMove, scale: ReviewScale) -> str:
+    best, played = (shown_score(each.score, judged.side, scale) for each in (judged.best, judged.played))
+    return f"{best} to {played}".replace(" exact", "")
+
+
+def changes_text(changes: Iterable[TermChange]) -> str:
+    return ", ".join(f"{each.term.replace('_', ' ')} {each.change:+.2f}" for each in changes)
+
+
+def comment_on(position: Position, judged: JudgedMove) -> str:
+    assert judged.mark
+    scale = position.game.review_scale
+    loss, best = loss_text(judged, scale), position.notation(judged.best.line[0])
+    text = f"{judged.mark.capitalize()}: loses {loss} ({swing_text(judged, scale)}). {best} was best."
+    return f"{text} Changed most: {changes_text(judged.changes)}." if judged.changes else text
+
+
+def annotate(game: AnnotatedGame, review: Review) -> None:
+    """A person's own comments, glyphs and side lines stay, and an earlier review's comment is replaced."""
+    for node, judged in zip(game.root.line(), review.judged, strict=False):
+        assert node.parent
+        own_comment = _EARLIER_NOTE.sub("", node.comment).strip()
+        if own_comment != node.comment.strip():
+            node.comment = own_comment
+            node.glyphs = tuple(glyph for glyph in node.glyphs if glyph not in [mark.glyph for mark in Mark])
+        if judged.mark is None:
+            continue
+        if not GLYPHS.keys() & set(node.glyphs):
+            node.glyphs = (judged.mark.glyph, *node.glyphs)
+        node.comment = f"{own_comment} {comment_on(node.parent.position, judged)}".strip()
+        branch = node.parent
+        for move in judged.best.line[:SHOWN_PLIES]:
+            branch = branch.play(move)

@@ -1,0 +1,194 @@
+"""A game that is being analysed: the place in it, the edits to its tree, and their undoing."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.library.library import Library
+from arena.review.model import Review
+from arena.review.notes import annotate
+from arena.tournament.trees import StoredTree
+from engines.annotated import GLYPHS, AnnotatedGame, Node
+from engines.errors import InputError
+from engines.game import PASS, Move, Position, Side
+
+_MAX_UNDO_STEPS = 200
+
+
+class Copy:
+    """What stays the same through edits and undoing: which game of the library this is."""
+
+    def __init__(self, game_id: int | None, *, is_record: bool) -> None:
+        self.id = game_id
+        self.is_record = is_record
+        """Whether it was really played. Such a game's main line is never changed."""
+
+
+class Snapshot(NamedTuple):
+    copy: Copy
+    tree: StoredTree
+    place: tuple[int, ...]
+
+    def save(self, library: Library) -> None:
+        game = self.tree.annotated(self.copy.id)
+        stored = library.tree(game.id) if game.id and self.copy.is_record else None
+        if stored and stored.main_line() != list(game.moves):  # it has been played on in the meantime
+            node = game.root
+            for move in stored.main_line():
+                node = node.play(move)
+            (_twin_of(node) if node.children and node.parent else node).promote()
+            game.outcome = stored.outcome
+        self.copy.id = library.save(game)
+
+
+class Study:
+    def __init__(self, game: AnnotatedGame) -> None:
+        """It works on a copy of `game`."""
+        self.game = StoredTree.of(game).annotated()
+        is_record = bool(game.moves) and (bool(game.names) or game.outcome != game.end.position.outcome())
+        self.copy = Copy(game.id, is_record=is_record)
+        self.node = self.game.root
+        self.edits = 0
+        """It rises with each change to the tree."""
+        self._undone: list[Snapshot] = []
+        self._done: list[Snapshot] = []
+        self._commented: Node | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.node.position
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """A bare line that was tried on an empty board is saved only on request."""
+        noted = (node.comment or node.glyphs or len(node.children) > 1 for node in self.game.root.walk())
+        return self.copy.id is not None or any(noted)
+
+    def snapshot(self) -> Snapshot:
+        place = tuple(node.parent.children.index(node) for node in self.node.path() if node.parent)
+        return Snapshot(self.copy, StoredTree.of(self.game), place)
+
+    def main_line_node(self, plies: int) -> Node:
+        nodes = [self.game.root, *self.game.root.line()]
+        return nodes[max(0, min(plies, len(nodes) - 1))]
+
+    def play(self, moves: Iterable[Move]) -> None:
+        """Follow the moves from here, and add those that are new. A pass that is then forced is played too."""
+        before, edits = self.snapshot(), self.edits
+        for move in moves:
+            self._step(move)
+        if self.position.must_pass():
+            self._step(PASS)
+        if self.edits != edits:
+            self._edited(before)
+
+    def set_comment(self, text: str) -> None:
+        """Typing on in one comment is undone as one step."""
+        if text != self.node.comment:
+            before = None if self._commented is self.node else self.snapshot()
+            self.node.comment = text
+            self._edited(before)
+            self._commented = self.node
+
+    def toggle_glyph(self, glyph: int) -> None:
+        before, others = self.snapshot(), tuple(each for each in self.node.glyphs if each not in GLYPHS)
+        self.node.glyphs = others if glyph in self.node.glyphs else (glyph, *others)
+        self._edited(before)
+
+    def can_move_up(self) -> bool:
+        fork = self._fork()
+        return bool(fork and fork.parent and (fork.parent.children.index(fork) > 1 or not is_main(fork.parent)))
+
+    def move_up(self) -> None:
+        """Put this side line before the one above it, without touching the main line."""
+        if self.can_move_up() and (fork := self._fork()) and fork.parent:
+            before, siblings = self.snapshot(), fork.parent.children
+            index = siblings.index(fork)
+            siblings[index - 1], siblings[index] = fork, siblings[index - 1]
+            self._edited(before)
+
+    def promote(self) -> None:
+        if not is_main(self.node):
+            before = self.snapshot()
+            self._leave_the_record()
+            self.node.promote()
+            self._edited(before)
+
+    def delete(self) -> None:
+        """This move and all that follows it."""
+        if parent := self.node.parent:
+            before = self.snapshot()
+            if is_main(self.node):
+                self._leave_the_record()
+            self.node.remove()
+            self.node = parent
+            self._edited(before)
+
+    def add_review(self, review: Review) -> None:
+        before = self.snapshot()
+        annotate(self.game, review)
+        self._edited(before)
+
+    def undo(self) -> None:
+        self._restore(self._done, self._undone)
+
+    def redo(self) -> None:
+        self._restore(self._undone, self._done)
+
+    def _step(self, move: Move) -> None:
+        node = self.node
+        if move not in node.position.legal_moves():
+            raise node.position.illegal(move)
+        if self.copy.is_record and node is self.game.end and node.parent:
+            # What might have followed the last move hangs on a twin of it, so that it does not pass for the game.
+            twins = [each for each in node.parent.children[1:] if each.move == node.move]
+            node = twins[0] if twins else _twin_of(node)
+        self.edits += all(child.move != move for child in node.children)
+        self.node = node.play(move)
+
+    def _fork(self) -> Node | None:
+        """The first move of the side line in which the place is."""
+        return next(
+            (each for each in self.node.path()[::-1] if each.parent and each.parent.children[0] is not each), None
+        )
+
+    def _leave_the_record(self) -> None:
+        if self.copy.is_record:
+            players = " – ".join(map(self.game.name_of, Side))
+            self.copy = Copy(None, is_record=False)
+            self.game.names, self.game.tags = {}, {"Event": f"Analysis of {players}"}
+
+    def _edited(self, before: Snapshot | None) -> None:
+        if before:
+            self._done = [*self._done[-_MAX_UNDO_STEPS:], before]
+        if not self.copy.is_record:
+            self.game.outcome = self.game.end.position.outcome()
+        self._undone, self._commented = [], None
+        self.edits += 1
+
+    def _restore(self, source: list[Snapshot], target: list[Snapshot]) -> None:
+        if source:
+            target.append(self.snapshot())
+            self.copy, tree, place = source.pop()
+            self.game, self._commented = tree.annotated(), None
+            self.node = self.game.root
+            for index in place:
+                self.node = self.node.children[index]
+            self.edits += 1
+
+
+def is_main(node: Node) -> bool:
+    return all(each.parent and each.parent.children[0] is each for each in node.path())
+
+
+def with_saved_notes(game: AnnotatedGame, library: Library) -> AnnotatedGame:
+    """The library's version, which has the side lines of earlier visits, unless the game has gone further since."""
+    try:
+        stored = library.load(game.id) if game.id else game
+    except InputError:  # it has been deleted
+        return game
+    return stored if stored.moves == game.moves else game
+
+
+def _twin_of(node: Node) -> Node:
+    assert node.parent and node.move  # noqa: PT018
+    return node.parent.append(node.move)
