@@ -18,6 +18,7 @@ from players.player import Context, Fault, Forfeit, Info, Resign
 from players.spec import Kind
 
 _NUDGE_SECONDS = 0.2
+_NUDGE_LINES = 64
 _FEATURE_SECONDS = 2.0
 _SILENT_SECONDS = 5.0
 """The protocol allows two seconds for features, but some engines load for longer before their first word."""
@@ -112,10 +113,13 @@ class XBoardEngine(Engine):
             except Forfeit as forfeit:
                 if forfeit.fault is not Fault.TIMEOUT:
                     raise
-                # GNU Chess can stall as it starts until another line comes, and may then drop what it had read.
-                ask_again = has_spoken and not (self._features or has_asked_again)
-                has_asked_again |= ask_again
-                self.child.send("protover 2" if ask_again else "post")
+                # As GNU Chess starts, it waits for a lock that its reading thread frees only between lines. A burst
+                # of harmless lines lets it through, and it may then drop what it had not yet read.
+                if not has_spoken:
+                    self.child.send(*["post"] * _NUDGE_LINES)
+                elif not (self._features or has_asked_again):
+                    has_asked_again = True
+                    self.child.send("protover 2")
 
     def _accept_features(self, line: str) -> None:
         for name, quoted, bare in _FEATURE.findall(line) if line.startswith("feature ") else ():

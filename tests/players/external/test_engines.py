@@ -74,6 +74,10 @@ def test_a_real_chess_engine_is_told_its_time(name, limits):
     assert record.outcome.reason in ("move-limit", "checkmate")
 
 
+def test_gnu_chess_gets_past_the_race_in_its_start_every_time():
+    assert {introduce(real("gnuchess"), CHESS)[0][:9] for _ in range(5)} == {"GNU Chess"}
+
+
 def test_chess960_castling_reaches_stockfish_and_an_engine_without_it_is_left_out():
     fen = "1k6/pppppppp/8/8/8/8/PPPPPPPP/1RK4R w HB - 0 1"
     assert (
