@@ -1,10 +1,18 @@
 """Morris files: transcripts, and how a report draws the stones."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from engines.files import GameFiles, ScoreSheet
-from engines.game import Piece
+from engines.game import Piece, Position
+from engines.morris.board import POINT_INDEX
 from engines.morris.rules import START, WHITE
+
+_DRAWING = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 70 70"><path d="M-5-5h70v70h-70z" fill="#a87b53"/>'
+    '<path d="M0 0h60v60H0zM10 10h40v40H10zM20 20h20v20H20zM30 0v20m0 20v20M0 30h20m20 0h20" '
+    'fill="none" stroke="#4b3120" stroke-width="0.5"/></svg>'
+)
 
 
 def write_transcript(sheet: ScoreSheet) -> str:
@@ -16,12 +24,20 @@ def write_transcript(sheet: ScoreSheet) -> str:
 class MorrisFiles(GameFiles):
     writers = MappingProxyType({".txt": write_transcript})
     square_colours = ("#a87b53", "#a87b53")
+    board_drawing = _DRAWING
     bot_trials = MappingProxyType(
         {
             "when it can close a mill": "a7 b6 d7 d6",
             "when its three stones fly": "WW./.B./..B/....B./.../.W./B.. w 0 0",
         }
     )
+
+    def board_rows(self) -> Sequence[Sequence[int | None]]:
+        return [[POINT_INDEX.get(file + rank) for file in "abcdefg"] for rank in "7654321"]
+
+    def play_on(self, position: Position) -> Position:
+        outcome = position.outcome()
+        return self.game.start(str(position)) if outcome and outcome.winner is None else position
 
     def drawing_of(self, piece: Piece) -> str:
         colour = "#f6f3ea" if piece.side is WHITE else "#1b1c20"

@@ -3,7 +3,7 @@
 import re
 
 from engines.errors import InvalidPosition
-from engines.game import Position, play_written_moves
+from engines.game import Position, Side, play_written_moves
 from engines.morris.board import FEWEST, POINTS, ROWS, STONES
 from engines.morris.rules import BLACK, START, WHITE, MorrisPosition
 
@@ -16,12 +16,15 @@ def parse_position(text: str) -> Position:
     """A diagram, moves, or a diagram and then moves after a semicolon."""
     first, _, rest = text.strip().lower().partition(";")
     is_diagram = "/" in first or not re.search(r"[a-g][1-7]", first)
-    start, moves = (_parse_diagram(first.strip()), rest) if is_diagram else (START, f"{first} {rest}")
+    start, moves = (read_diagram(first), rest) if is_diagram else (START, f"{first} {rest}")
+    if miscounted := miscounts(start):
+        raise InvalidPosition("; ".join(miscounted))
     return play_written_moves(start, _MOVE_NUMBER.sub(" ", moves).replace(",", " ").split())
 
 
-def _parse_diagram(text: str) -> MorrisPosition:
-    match = _DIAGRAM.fullmatch(text)
+def read_diagram(text: str) -> MorrisPosition:
+    """Whatever the numbers of stones."""
+    match = _DIAGRAM.fullmatch(text.strip().lower())
     if not match:
         raise InvalidPosition(
             "a Morris position is seven rows of W, B and dots, the side to move, and White's and Black's stones in "
@@ -31,14 +34,23 @@ def _parse_diagram(text: str) -> MorrisPosition:
     if list(map(len, rows)) not in ([len(POINTS)], list(map(len, ROWS))):
         raise InvalidPosition("the rows of a Morris board have 3, 3, 3, 6, 3, 3 and 3 points")
     cells = list(zip(_READING_ORDER, "".join(rows), strict=True))
-    turn, stones, hands = WHITE if match["turn"] == "w" else BLACK, {}, {}
-    for side, name in ((WHITE, "white"), (BLACK, "black")):
-        stones[side] = sum(1 << point for point, cell in cells if cell == name[0])
-        hands[side] = int(match[name] or 0)
-        count = stones[side].bit_count() + hands[side]
-        fewest = FEWEST - (side is turn)  # only the side to move can just have lost a stone
-        if not fewest <= count <= STONES:
-            raise InvalidPosition(
-                f"{name.capitalize()} has {count} stones on the board and in hand, and needs {FEWEST} to {STONES}"
-            )
-    return MorrisPosition(stones[turn], stones[turn.other], (hands[turn], hands[turn.other]), turn)
+    white, black = (sum(1 << point for point, cell in cells if cell == colour) for colour in "wb")
+    hands = int(match["white"] or 0), int(match["black"] or 0)
+    return position_of(white, black, hands, WHITE if match["turn"] == "w" else BLACK)
+
+
+def position_of(white: int, black: int, hands: tuple[int, int], turn: Side) -> MorrisPosition:
+    """`hands` has White's first."""
+    if turn is WHITE:
+        return MorrisPosition(white, black, hands, turn)
+    return MorrisPosition(black, white, hands[::-1], turn)
+
+
+def miscounts(position: MorrisPosition) -> list[str]:
+    """Only the side to move can just have lost its third stone."""
+    counts = {side: position.stones(side).bit_count() + position.in_hand(side) for side in Side}
+    return [
+        f"{position.game.side_names[side]} has {count} stones on the board and in hand, and needs {FEWEST} to {STONES}"
+        for side, count in counts.items()
+        if not FEWEST - (side is position.turn) <= count <= STONES
+    ]

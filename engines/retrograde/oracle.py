@@ -27,14 +27,14 @@ class Oracle:
         self._endgames = game.endgames() if tables is None else [table.endgame for table in tables]
         self._load = Shelf().load if tables is None else {table.endgame: table for table in tables}.get
 
-    def table_of(self, position: Position) -> Table | None:
+    def table_name(self, position: Position) -> str | None:
         """Raises InputError, as every method does, if that table is damaged."""
         found = self._find(position)
-        return found[0] if found else None
+        return found[0].endgame.name if found else None
 
-    def table_name(self, position: Position) -> str | None:
-        table = self.table_of(position)
-        return table.endgame.name if table else None
+    def entry(self, position: Position) -> int | None:
+        """Whatever the position's past."""
+        return self._judge(position)[0]
 
     def probe(self, position: Position) -> Score | None:
         """The proven result for the mover, with the plies to the end. None if no table can tell."""

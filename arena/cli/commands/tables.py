@@ -123,7 +123,7 @@ def _show(listings: Sequence["Listing"], as_json: bool) -> None:
 
 
 def _row(listing: "Listing") -> list[str]:
-    from arena.lab.tables.listing import moves_text, size_text
+    from arena.lab.tables.wording import moves_text, size_text
 
     cells = [listing.endgame.game, listing.endgame.name, listing.state]
     if census := listing.census:

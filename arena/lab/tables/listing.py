@@ -47,16 +47,6 @@ def list_table(shelf: Shelf, endgame: Endgame) -> Listing:
     return Listing(endgame, "built", table.census, table.checksum, shelf.path_of(endgame).stat().st_size)
 
 
-def moves_text(plies: int) -> str:
-    """A distance as players count it: in the winner's moves."""
-    moves = (plies + 1) // 2
-    return f"{moves} move{'' if moves == 1 else 's'}"
-
-
-def size_text(file_bytes: int) -> str:
-    return f"{file_bytes / 1e6:.1f} MB" if file_bytes >= 999_500 else f"{file_bytes / 1e3:.0f} kB"
-
-
 def _spelling(name: str) -> str:
     """KQK is also written KQvK, and 4-3 also 4v3."""
     return re.sub(r"vs?|[-–:]", "", name.lower())

@@ -1,0 +1,54 @@
+"""The process that builds or verifies tables for the window. It stops when its input closes."""
+
+import os
+import threading
+import time
+from typing import IO
+
+from arena.lab.tables.job import Finished, Order, Progressed
+from arena.lab.tables.listing import find_endgames
+from arena.match.control import Cancelled
+from arena.match.messages import read_frames
+from arena.match.worker_main import Outbox, take_pipes
+from engines.errors import Failure, InputError
+from engines.retrograde.endgame import Stage, with_needs
+from engines.retrograde.shelf import Shelf
+
+_CHECKPOINT_GRACE_SECONDS = 2.5
+
+
+def main() -> None:
+    commands, reports = take_pipes()
+    order: Order | None = next(read_frames(commands, Order), None)
+    if order is None:
+        return
+    outbox, stopped = Outbox(reports), threading.Event()
+    threading.Thread(target=_stop_at_the_end_of, args=(commands, stopped), daemon=True).start()
+
+    def watch(stage: Stage) -> None:
+        if stopped.is_set():
+            raise Cancelled
+        outbox.hold(Progressed(stage))
+
+    work = Shelf().verify if order.verify_only else Shelf().build
+    try:
+        for endgame in with_needs(each for game, name in order.tables for each in find_endgames([name], game)):
+            work(endgame, watch)
+        outbox.send(Finished())
+    except (InputError, Failure) as error:
+        outbox.send(Finished(str(error)))
+    except Cancelled:
+        pass
+    stopped.wait()  # to leave before the owner says so would look like a crash
+    os._exit(0)
+
+
+def _stop_at_the_end_of(commands: IO[bytes], stopped: threading.Event) -> None:
+    commands.read()
+    stopped.set()
+    time.sleep(_CHECKPOINT_GRACE_SECONDS)  # a compilation cannot be interrupted
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

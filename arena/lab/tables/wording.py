@@ -1,0 +1,37 @@
+"""Distances, sizes and the tables' verdicts in words."""
+
+from arena.match.wording import describe_outcome, plural
+from engines.game import Position
+from engines.retrograde.entries import DRAW
+from engines.retrograde.oracle import Verdict
+from engines.score import Score
+
+
+def moves_text(plies: int) -> str:
+    """A distance as players count it: in the winner's moves."""
+    return plural((plies + 1) // 2, "move")
+
+
+def size_text(file_bytes: int) -> str:
+    return f"{file_bytes / 1e6:.1f} MB" if file_bytes >= 999_500 else f"{file_bytes / 1e3:.0f} kB"
+
+
+def position_verdict(position: Position, score: Score | None) -> str:
+    """For a position that is over, or that a table holds."""
+    if outcome := position.outcome():
+        return describe_outcome(position.game, outcome)
+    if score is None:
+        return "The moves so far may turn this into a draw"
+    if score.plies is None:
+        return "Draw with best play"
+    winner = position.turn if score.value > 0 else position.turn.other
+    return f"{position.game.side_names[winner]} wins in {moves_text(score.plies)}"
+
+
+def move_verdict(verdict: Verdict) -> str:
+    if verdict.entry_after == DRAW:
+        return "Draws"
+    if verdict.score and verdict.score.plies is None:
+        return "Draws by the move count"
+    result = f"{'Wins' if verdict.entry_after % 2 else 'Loses'} in {(verdict.entry_after + 1) // 2}"
+    return result if verdict.score else f"{result}, or draws"
