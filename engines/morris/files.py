@@ -6,7 +6,7 @@ from types import MappingProxyType
 from engines.files import GameFiles, ScoreSheet
 from engines.game import Piece, Position
 from engines.morris.board import POINT_INDEX
-from engines.morris.rules import START, WHITE
+from engines.morris.rules import START, WHITE, MorrisPosition
 
 _DRAWING = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 70 70"><path d="M-5-5h70v70h-70z" fill="#a87b53"/>'
@@ -36,8 +36,11 @@ class MorrisFiles(GameFiles):
         return [[POINT_INDEX.get(file + rank) for file in "abcdefg"] for rank in "7654321"]
 
     def play_on(self, position: Position) -> Position:
-        outcome = position.outcome()
-        return self.game.start(str(position)) if outcome and outcome.winner is None else position
+        assert isinstance(position, MorrisPosition)
+        fresh = MorrisPosition(
+            position.mover, position.opponent, position.hands, position.turn, None, position.last_move
+        )
+        return position if fresh.outcome() else fresh
 
     def drawing_of(self, piece: Piece) -> str:
         colour = "#f6f3ea" if piece.side is WHITE else "#1b1c20"

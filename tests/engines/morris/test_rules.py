@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from arena import IllegalMove, InvalidPosition, Outcome, Side, get_game
+from engines.editing import editor_for
+from engines.game import Piece
 from engines.weights import load_evaluation
 from tests.engines.contract import GameContract
 from tests.engines.morris.slow_rules import slow_moves
@@ -87,3 +91,12 @@ def test_impossible_positions_are_refused(text, cause):
 def test_a_running_mill_is_seen():
     parts = load_evaluation(MORRIS, "classic").explain(MORRIS.start("WWW/W.W/.../....../BB./.B./B.. w"))
     assert [(part.square, part.amount) for part in parts if part.weight == "running_mill"] == [("d6", 1)]
+
+
+def test_the_editor_keeps_the_hands_possible():
+    editor = editor_for(MORRIS)
+    draft = editor.draft_of(MORRIS.start()).with_piece("d2", Piece(Side.FIRST, "stone"))
+    draft = editor.tidied(replace(draft, turn=Side.SECOND))
+    assert (editor.sketch(draft).key(), editor.flaws(draft)) == (MORRIS.start("d2").key(), [])
+    placed = editor.tidied(replace(draft, switches=frozenset()))
+    assert [flaw.text[:11] for flaw in editor.flaws(placed)] == ["White has 1", "Black has 0"]

@@ -1,0 +1,132 @@
+"""The builder on games that are nothing but a graph, and its checkpoints."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engines.errors import Failure, InputError
+from engines.retrograde import building
+from engines.retrograde.building import build_table
+from engines.retrograde.endgame import Endgame, Walker
+from engines.retrograde.entries import DRAW, LOST
+from engines.retrograde.shelf import Shelf
+from tests.engines.retrograde.shelves import built, endgame, flip_byte
+
+
+class Graph(Endgame):
+    """Each node has a list of links, or else an entry."""
+
+    game = name = "graph"
+    index_of = position_at = None
+
+    def __init__(self, nodes):
+        self.nodes = nodes
+
+    @property
+    def size(self):
+        return len(self.nodes)
+
+    def walker(self, needed):
+        moves = [node if isinstance(node, list) else [] for node in self.nodes]
+        unmoves = [[one for one in range(self.size) if other in moves[one]] for other in range(self.size)]
+
+        def walk(batch, lists):
+            links = []
+            for place, index in enumerate(batch.indices[: batch.count]):
+                links += lists[index]
+                batch.verdicts[place], batch.ends[place] = -1 if moves[index] else self.nodes[index], len(links)
+            batch.links[: len(links)] = links
+
+        return Walker(lambda batch: walk(batch, moves), lambda batch: walk(batch, unmoves))
+
+
+def by_minimax(nodes):
+    """Each node's entry, by valuing the game to ever greater depths."""
+
+    def value(entry):
+        return 0 if entry == DRAW else entry - 1000 if entry % 2 else 1000 - entry
+
+    values = [0] * len(nodes)
+    for _ in range(len(nodes) + 12):
+        best = [
+            max(-(values[link] if link >= 0 else value(~link)) for link in node) if isinstance(node, list) else None
+            for node in nodes
+        ]
+        values = [value(n) if v is None else v - (v > 0) + (v < 0) for n, v in zip(nodes, best, strict=True)]
+    return bytes(each and 1000 - abs(each) for each in values)
+
+
+def build_graph(nodes, folder):
+    graph = Graph(nodes)
+    return build_table(graph, graph.walker({}), folder / "checkpoint", lambda *_: None).entries
+
+
+@given(st.integers(0, 10**6))
+def test_any_graph_gets_the_distances_of_minimax(tmp_path, seed):
+    rng, size = random.Random(seed), 40
+
+    def link():
+        return rng.randrange(size) if rng.random() < 0.85 else ~rng.randrange(10)
+
+    nodes = [[link() for _ in range(rng.randrange(4))] or rng.choice((LOST, LOST, DRAW)) for _ in range(size)]
+    assert build_graph(nodes, tmp_path) == by_minimax(nodes)
+
+
+def test_a_distance_that_a_byte_cannot_hold_is_refused(tmp_path):
+    chain = [LOST, *([node] for node in range(254))]
+    assert build_graph(chain[:-1], tmp_path) == bytes(range(1, 255))
+    with pytest.raises(Failure, match="more than 253 plies"):
+        build_graph(chain, tmp_path)
+
+
+def interrupt_at(shelf, name, activity):
+    def watch(stage):
+        if (stage.table, stage.activity) == (name, activity):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        shelf.build(endgame(name), watch)
+
+
+def activities_of_building(shelf, name):
+    stages = []
+    assert shelf.build(endgame(name), stages.append).entries == built(name).entries
+    assert not shelf.checkpoint_of(endgame(name)).exists()
+    shares = [stage.share for stage in stages if stage.table == name]
+    assert shares == sorted(shares)
+    return [stage.activity for stage in stages]
+
+
+def test_a_build_goes_on_from_each_interruption():
+    shelf = Shelf()
+    for activity in ("Counting moves", "Working back, ply 7", "Working back, ply 20"):
+        interrupt_at(shelf, "KPK", activity)
+        assert shelf.load(endgame("KPK")) is None
+    activities = activities_of_building(shelf, "KPK")
+    assert "Working back, ply 21" in activities
+    assert not {"Counting moves", "Working back, ply 19"} & set(activities)
+
+
+def test_a_build_that_is_killed_leaves_its_last_checkpoint(monkeypatch):
+    monkeypatch.setattr(building, "CHECKPOINT_SECONDS", -1)
+    shelf, left = Shelf(), []
+    checkpoint = shelf.checkpoint_of(endgame("KQK"))
+    shelf.build(endgame("KQK"), lambda stage: stage.activity.endswith("ply 9") and left.append(checkpoint.read_bytes()))
+    shelf.path_of(endgame("KQK")).unlink()
+    checkpoint.write_bytes(left[0])
+    assert activities_of_building(shelf, "KQK")[1] == "Working back, ply 9"
+
+
+def test_a_damaged_checkpoint_is_not_trusted():
+    shelf = Shelf()
+    interrupt_at(shelf, "KQK", "Working back, ply 7")
+    flip_byte(shelf.checkpoint_of(endgame("KQK")), 500)
+    assert "Counting moves" in activities_of_building(shelf, "KQK")
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot write tables in"):
+        Shelf(tmp_path / "file" / "tables").build(endgame("KQK"))
