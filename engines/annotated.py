@@ -142,5 +142,9 @@ class AnnotatedGame:
     def end(self) -> Node:
         return (self.root.line() or [self.root])[-1]
 
+    def has_notes(self) -> bool:
+        """Whether it has a side line, a comment or a glyph."""
+        return any(node.children[1:] or node.comment or node.preface or node.glyphs for node in self.root.walk())
+
     def name_of(self, side: Side) -> str:
         return self.names.get(side) or self.game.side_names[side]

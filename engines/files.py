@@ -1,45 +1,20 @@
 """What a game knows about the files that its players keep: opening suites, game records and tables."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
 
 from engines.annotated import AnnotatedGame
 from engines.errors import InputError
-from engines.game import Game, Move, Outcome, Piece, Position, Side
-from engines.score import Score
+from engines.formats import Entry, Format, Source, read_each_line
+from engines.game import Game, Outcome, Piece, Position, Side
+from engines.pgn_dialect import Dialect
+from engines.pgn_reader import read_games
+from engines.pgn_writer import write_game
 from engines.textfiles import read_text
-
-
-class SheetMove(NamedTuple):
-    move: Move
-    from_opening: bool = False
-    seconds: float = 0.0
-    score: Score | None = None
-    depth: int = 0
-
-
-@dataclass(frozen=True)
-class ScoreSheet:
-    """A game as record formats hold it."""
-
-    event: str
-    round: str
-    names: Mapping[Side, str]
-    start: Position
-    moves: tuple[SheetMove, ...]
-    outcome: Outcome
-    ending: str
-    """How the game ended, in words."""
-    time_controls: Mapping[Side, str]
-    """As PGN writes them."""
-    started: datetime
-    seconds: float
-
 
 Tablebase = Callable[[Position], Outcome | None]
 """The result of best play, for the positions that the tables hold."""
@@ -48,8 +23,6 @@ Tablebase = Callable[[Position], Outcome | None]
 class GameFiles:
     """The defaults suit any game."""
 
-    writers: Mapping[str, Callable[[ScoreSheet], str]] = MappingProxyType({})
-    """By file ending."""
     named_suites: Mapping[str, Callable[[], list[Position]]] = MappingProxyType({})
     """Opening suites that follow from a rule, and need no file."""
     opening_stem: str | None = None
@@ -60,6 +33,9 @@ class GameFiles:
 
     square_colours = ("#2f8f62", "#2f8f62")
     """Of the light and the dark squares, in a report."""
+
+    board_drawing = ""
+    """SVG that lies under the pieces in a report, for a board that is more than its squares."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -73,12 +49,50 @@ class GameFiles:
                 except InputError as error:
                     raise InputError(f"{path}, line {number}: {error}") from None
 
-    def annotate(self, sheet: ScoreSheet) -> AnnotatedGame:
-        """A game that the referee ran, with the tags and readouts that this game's files usually have."""
-        game = AnnotatedGame.of_moves(sheet.start, (ply.move for ply in sheet.moves))
-        game.names, game.outcome = dict(sheet.names), sheet.outcome
-        game.tags = {"Event": sheet.event, "Date": f"{sheet.started:%Y.%m.%d}", "Round": sheet.round}
+    @property
+    def formats(self) -> tuple[Format, ...]:
+        """Those of games and of positions, the most usual first. One of them keeps notes."""
+        return pgn_format(Dialect(self.game)), Format(
+            "Position", (".pos",), self.read_starts, write_position, is_position=True
+        )
+
+    @property
+    def writers(self) -> Mapping[str, Callable[[AnnotatedGame], str]]:
+        """By file ending."""
+        return {ending: each.write for each in self.formats for ending in each.endings if each.write}
+
+    def write(self, game: AnnotatedGame, ending: str | None = None) -> str:
+        """Without an ending, in the usual format that loses none of the game's notes. Raises InputError."""
+        if ending is None:
+            ending = self.format_for(game).endings[0]
+        if ending not in self.writers:
+            raise InputError(f"a {self.game.title} game is written as {', '.join(self.writers)}, not as {ending!r}")
+        return self.writers[ending](game)
+
+    def format_for(self, game: AnnotatedGame) -> Format:
+        has_notes = game.has_notes()
+        return next(each for each in self.formats if each.keeps_notes or not has_notes)
+
+    def read_labelled(self, path: Path) -> Iterator[tuple[Position, float | None]]:
+        """The positions of a file, each with the result for its mover if the file gives one. Raises InputError.
+
+        That is the margin in a game scored by points, and otherwise 0, ½ or 1.
+        """
+        read = next(each.read for each in self.formats if each.is_position)
+        for line, game, problem in read(Source.of_file(path)):
+            if game is None:
+                raise InputError(f"{path}, line {line}: {problem}")
+            yield game.end.position, self.label_of(game)
+
+    def annotate(self, game: AnnotatedGame) -> AnnotatedGame:
         return game
+
+    def label_of(self, entry: AnnotatedGame) -> float | None:
+        return None
+
+    def board_rows(self) -> Sequence[Sequence[int | None]]:
+        """The indices of the vocabulary's squares as a report lays them out. None is a cell that holds no square."""
+        return self.game.vocabulary.table_rows
 
     def play_on(self, position: Position) -> Position:
         """The position as it is when nobody claims the draw that ends the game here. Other endings stand."""
@@ -92,8 +106,22 @@ class GameFiles:
     def open_tablebase(self, folder: Path) -> AbstractContextManager[Tablebase]:
         raise InputError(f"{self.game.title} has no Syzygy tables")
 
+    def read_starts(self, source: Source) -> Iterator[Entry]:
+        """On each line, what `Game.start` reads."""
+        return read_each_line(source, lambda line: AnnotatedGame.of_position(self.game.start(line)))
+
+
+def pgn_format(dialect: Dialect) -> Format:
+    names = "|".join(map(re.escape, (dialect.game.name, *dialect.game.aliases)))
+    read, write = partial(read_games, dialect), partial(write_game, dialect)
+    return Format("PGN", (".pgn", ".txt"), read, write, rf'(?i)\[Variant "(?:{names})"\]', keeps_notes=True)
+
 
 def playable(position: Position) -> Position:
     if position.outcome():
         raise InputError("the game is already over in this position")
     return position
+
+
+def write_position(game: AnnotatedGame) -> str:
+    return f"{game.end.position}\n"

@@ -12,16 +12,19 @@ from engines.errors import InputError
 MAX_TEXT_BYTES = 256 * 2**20
 
 
+def wide_encoding(head: bytes) -> str | None:
+    """The kind of UTF-16 that a file begins with, if any."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(head) >= 4 and head[1] == head[3] == 0 != head[0]:
+        return "utf-16-le"
+    return "utf-16-be" if len(head) >= 4 and head[0] == head[2] == 0 != head[1] else None
+
+
 def decode_text(data: bytes, source: str) -> str:
     """UTF-8 or UTF-16 with or without a byte-order mark, else Windows-1252. Every line ends in a line feed."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif len(data) >= 4 and data[1] == data[3] == 0 != data[0]:
-        encodings = ["utf-16-le"]
-    elif len(data) >= 4 and data[0] == data[2] == 0 != data[1]:
-        encodings = ["utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252", "latin-1"]
+    wide = wide_encoding(data)
+    encodings = [wide] if wide else ["utf-8-sig", "cp1252", "latin-1"]
     for encoding in encodings:
         try:
             text = data.decode(encoding)
@@ -29,7 +32,11 @@ def decode_text(data: bytes, source: str) -> str:
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{source} is not a text file; if it is compressed, unpack it first")
+    raise not_text(source)
+
+
+def not_text(source: str) -> InputError:
+    return InputError(f"{source} is not a text file; if it is compressed, unpack it first")
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:

@@ -22,7 +22,7 @@ def _show_version(wanted: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Play Reversi and chess, and run bot tournaments. `arena` alone, or with an event file, opens the window."""
+    """Play Reversi and chess, and run bot tournaments. `arena` alone, or with a file of games, opens the window."""
 
 
 def build_app() -> typer.Typer:

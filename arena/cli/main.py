@@ -16,7 +16,8 @@ def main() -> int:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except (InputError, Failure) as error:
-        print(f"arena: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        line = "".join(each if each.isprintable() else " " for each in str(error))  # it may quote a file
+        print(f"arena: {line}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 1
@@ -28,10 +29,15 @@ def main() -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     # The window opens without loading the command line's libraries.
-    if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix and not arguments[0].startswith("-")):
+    if not arguments or (not arguments[0].startswith("-") and _is_a_path(arguments[0])):
         from arena.gui.launch import open_window
 
-        return open_window(Path(arguments[0]) if arguments else None)
+        return open_window([*map(Path, arguments)])
     from arena.cli.app import run_command
 
     return run_command(arguments)
+
+
+def _is_a_path(word: str) -> bool:
+    """A command is one plain word."""
+    return bool(Path(word).suffix) or Path(word).name != word

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.match.timing import defer_full_collections, keep_numpy_on_one_thread
@@ -18,9 +19,9 @@ _LIBRARIES = (
 _DISPLAY_VARIABLES = ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")
 
 
-def open_window(file: Path | None) -> int:
-    if file and not file.is_file():
-        raise InputError(f"there is no file {file}, and no such command: see `arena --help`")
+def open_window(files: Sequence[Path] | None) -> int:
+    if missing := next((file for file in files or () if not file.exists()), None):
+        raise InputError(f"there is no file {missing}, and no such command: see `arena --help`")
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
         raise Failure(f"there is no display: run this on a desktop, or over `ssh -X`. {_WITHOUT_A_SCREEN}")
     keep_numpy_on_one_thread()
@@ -40,8 +41,8 @@ def open_window(file: Path | None) -> int:
     sys.setswitchinterval(0.001)
     window = MainWindow()
     window.show()
-    if file:
-        window.open_file(file)
+    if files:
+        window.open_file(files[0])
     gc.freeze()
     defer_full_collections()
 

@@ -1,11 +1,15 @@
 """Games as annotated games, whatever their origin, and the saving of those that belong to no event."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from arena.library.search import Listing, Query
 from arena.match.record import GameRecord
-from arena.tournament.export.games import Sheets
+from arena.tournament.export.sheets import Sheets
 from arena.tournament.listings import COLUMNS, INSERT_LISTING, listing_of
 from arena.tournament.store import Store, packed
 from arena.tournament.trees import StoredTree
@@ -28,6 +32,22 @@ class Library(Store):
     def load(self, game_id: int) -> AnnotatedGame:
         """With its saved side lines and comments. Raises InputError if it has been deleted."""
         return self._sheets.annotated(game_id)
+
+    def search(self, query: Query) -> list[int]:
+        """The ids of the games. Raises InputError."""
+        select, values = query.sql(dict(self._query("SELECT id, name FROM events")))
+        # As one value, so that SQLite does all of the work, and holds up no other thread meanwhile.
+        ids = self._query(f"SELECT json_group_array(id) FROM ({select})", *values)[0][0]
+        return msgspec.json.decode(ids, type=list[int])
+
+    def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
+        rows = self._query(
+            f"""SELECT listings.id, source, game, first, second, result, margin, plies, date,
+                iif(title = '', coalesce(name, ''), title), listings.id IN (SELECT game FROM unfinished)
+            FROM listings LEFT JOIN events ON event = events.id WHERE listings.id IN ({",".join("?" * len(ids))})""",
+            *ids,
+        )
+        return {row[0]: Listing(*row) for row in rows}
 
     def save(self, game: AnnotatedGame) -> int:
         """Keep a game's side lines, comments and tags. One that is not in the database enters it, and gets its `id`."""

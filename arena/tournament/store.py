@@ -1,11 +1,12 @@
 """Events, entrants and games in the database."""
 
+import itertools
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -15,19 +16,24 @@ from arena.match.record import GameRecord
 from arena.tournament.database import Database
 from arena.tournament.effort import Effort
 from arena.tournament.event import Event
-from arena.tournament.listings import COUNTS, INSERT_LISTING, listing_of_record
+from arena.tournament.listings import COUNTS, INSERT_LISTING, Values, listing_of_record
 from arena.tournament.openings import Opening
 from arena.tournament.results import GameRow
 from arena.tournament.trees import StoredTree
 from engines.errors import Failure, InputError, unknown_name
+from engines.game import Outcome
 from players.spec import PlayerSpec
 from players.words import checked_name
 
 Stored = TypeVar("Stored")
 
 _ROW = "id, round, pair, first_seat, second_seat, winner, reason, margin, plies, digest, forfeiter"
-_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished, imported,
+_EVENT_COLUMNS = "id, name, created, settings, reference_seats, planned_games, finished, imported"
+_EVENT = f"""SELECT {_EVENT_COLUMNS},
     iif(imported, planned_games, (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0)) FROM events"""
+
+_INSERT_PERSON = """INSERT INTO entrants (event, seat, name, hash, first_round, tried, spec, files)
+    VALUES (?, ?, ?, ?, 0, 1, '', x'')"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +59,16 @@ class Entrant:
     first_round: int
     tried: bool
     problem: str | None
+
+
+class ImportedGame(NamedTuple):
+    number: int
+    listing: Values
+    tree: bytes
+    names: tuple[str, str]
+    outcome: Outcome | None
+    plies: int
+    digest: int
 
 
 class Store:
@@ -87,6 +103,18 @@ class Store:
             assert event_id is not None
             for seat, spec in enumerate(specs):
                 self._insert_entrant(event_id, seat, spec, 0)
+        return self.event(name)
+
+    def add_import(self, game: str, name: str | None, stem: str) -> StoredEvent:
+        """Without a name, it is called `stem`, with a number if that is taken."""
+        with self._database.writing() as connection:
+            names = (stem if number == 1 else f"{stem} {number}" for number in itertools.count(1))
+            name = self._free_name(next(itertools.filterfalse(self._is_taken, names)) if name is None else name)
+            connection.execute(
+                "INSERT INTO events (name, created, settings, reference_seats, planned_games, imported, openings)"
+                " VALUES (?, ?, ?, 0, 0, 1, ?)",
+                (name, time.time(), msgspec.json.encode(Event(game=game)).decode(), packed([])),
+            )
         return self.event(name)
 
     def events(self) -> list[StoredEvent]:
@@ -147,6 +175,8 @@ class Store:
 
     def spec(self, entrant: Entrant) -> PlayerSpec:
         spec, files = self._query("SELECT spec, files FROM entrants WHERE id = ?", entrant.id)[0]
+        if not spec:
+            raise InputError("this event was imported from files, so there is nothing to play in it")
         return replace(msgspec.json.decode(spec, type=PlayerSpec), files=self._unpacked(files, dict[str, bytes]))
 
     def set_tried(self, entrant: Entrant, problem: str | None) -> None:
@@ -179,6 +209,25 @@ class Store:
             )
         return row._replace(id=game_id)
 
+    def add_imported(self, event: StoredEvent, games: Sequence[ImportedGame], seats: dict[str, int]) -> None:
+        """One transaction. `seats` holds the event's players by name, and gains the new ones."""
+        with self._database.writing() as connection:
+            for game in games:
+                game_id = connection.execute(INSERT_LISTING, (event.id, "import", *game.listing)).lastrowid
+                assert game_id is not None
+                connection.execute("INSERT INTO trees VALUES (?, ?)", (game_id, game.tree))
+                for name in (name for name in game.names if name not in seats):
+                    seats[name] = len(seats)
+                    connection.execute(_INSERT_PERSON, (event.id, seats[name], name, f"{seats[name]:08x}"))
+                first, second = map(seats.__getitem__, game.names)
+                if (outcome := game.outcome) and first != second:
+                    result = outcome.winner and outcome.winner.value, outcome.reason, outcome.margin
+                    row = GameRow(game_id, 0, game.number, first, second, *result, game.plies, game.digest, None)
+                    self._insert_row(event, row, event.created)
+            connection.execute(
+                "UPDATE events SET planned_games = planned_games + ? WHERE id = ?", (len(games), event.id)
+            )
+
     def rows(self, event: StoredEvent, *, superseded: bool = False) -> Iterator[GameRow]:
         """In the order in which the games finished."""
         with self._database.reading() as connection:
@@ -198,9 +247,11 @@ class Store:
         return self._unpacked(rows[0][0], StoredTree) if rows else None
 
     def place_of(self, game_id: int) -> tuple[StoredEvent, GameRow]:
-        """Of a tournament's game."""
+        """Of a tournament's game. The event's `games` are those that are planned."""
         event_id, *row = self._query(f"SELECT event, {_ROW} FROM games WHERE id = ?", game_id)[0]
-        return self._event_of(self._query(f"{_EVENT} WHERE id = ?", event_id)[0]), GameRow(*row)
+        # Counting the event's games for each of them would make an export quadratic.
+        uncounted = f"SELECT {_EVENT_COLUMNS}, planned_games FROM events WHERE id = ?"
+        return self._event_of(self._query(uncounted, event_id)[0]), GameRow(*row)
 
     def game_ids(self, event: StoredEvent, *, with_result: bool = True) -> list[int]:
         """In the order in which they came, without superseded games. An import may also hold games with no result."""
@@ -228,11 +279,11 @@ class Store:
         }
 
     def records_by_name(self) -> dict[str, tuple[int, int, int]]:
-        """Wins, draws and losses over all events."""
+        """Wins, draws and losses over all tournaments."""
         totals = """SELECT name, sum(winner IS side), sum(winner IS NULL), sum(winner IS NOT NULL AND winner != side)
             FROM (SELECT event, first_seat AS seat, 'first' AS side, winner FROM games WHERE superseded = 0
                 UNION ALL SELECT event, second_seat, 'second', winner FROM games WHERE superseded = 0)
-            JOIN entrants USING (event, seat) WHERE NOT entrants.superseded GROUP BY name"""
+            JOIN entrants USING (event, seat) WHERE NOT entrants.superseded AND spec != '' GROUP BY name"""
         return {name: (wins, draws, losses) for name, wins, draws, losses in self._query(totals)}
 
     def _query(self, sql: str, *values: object) -> list[Any]:

@@ -44,12 +44,14 @@ function goTo(ply) {
   const cells = data.rows.flatMap((row, y) =>
     row.map((square, x) => {
       const cell = element("div", "", { innerHTML: pieces[square] ? data.pieces[pieces[square] - 1] : "" });
-      cell.style.background = data.squares[(x + y) % 2];
+      if (data.board) cell.style.boxShadow = "none";
+      else cell.style.background = data.squares[(x + y) % 2];
       return cell;
     }),
   );
   const board = document.getElementById("board");
   board.style.gridTemplateColumns = "repeat(" + data.rows[0].length + ", 1fr)";
+  if (data.board) board.style.background = 'url("data:image/svg+xml,' + encodeURIComponent(data.board) + '") 0 0 / 100% 100%';
   board.replaceChildren(...cells);
   document.querySelectorAll("#moves button").forEach((move, index) => move.classList.toggle("now", index + 1 === shown.ply));
 }

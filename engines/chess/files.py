@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -10,13 +11,18 @@ import chess.polyglot
 import chess.svg
 import chess.syzygy
 
-from engines.chess.pgn import read_main_lines, write_game
+from engines.annotated import AnnotatedGame
+from engines.chess import epd
+from engines.chess.pgn import ChessDialect
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
-from engines.files import GameFiles, Tablebase
+from engines.files import GameFiles, Tablebase, pgn_format, playable, write_position
+from engines.formats import Format, Source
 from engines.game import Outcome, Piece, Position, Side
 from engines.textfiles import read_bytes, read_text
 
+_TAG = r"""^\s?\[ ?\w+ ?["“„]"""
+_CHESS_MOVE = r"\b[KQRBN]x?[a-h][1-8]|O-O|^ ?1\. ?[de]4"
 _BOOK_PLIES = 8
 _MAX_BOOK_LINES = 20_000
 
@@ -26,7 +32,6 @@ def _chess960_starts() -> list[Position]:
 
 
 class ChessFiles(GameFiles):
-    writers = MappingProxyType({".pgn": write_game})
     named_suites = MappingProxyType({"chess960": _chess960_starts})
     bot_trials = MappingProxyType(
         {
@@ -40,8 +45,19 @@ class ChessFiles(GameFiles):
 
     square_colours = ("#eed9b9", "#b48a66")
 
+    @property
+    def formats(self) -> tuple[Format, ...]:
+        return (
+            replace(pgn_format(ChessDialect(self.game)), endings=(".pgn",), signature=_TAG, hint=_CHESS_MOVE),
+            Format("FEN", (".fen",), epd.read_positions, write_position, epd.SIGNATURE, is_position=True),
+            Format("EPD", (".epd",), epd.read_positions, epd.write_epd, epd.SIGNATURE, is_position=True),
+        )
+
     def drawing_of(self, piece: Piece) -> str:
         return chess.svg.piece(chess.Piece(chess.PIECE_NAMES.index(piece.kind), piece.side is Side.FIRST))
+
+    def label_of(self, entry: AnnotatedGame) -> float | None:
+        return epd.label_of(entry)
 
     def play_on(self, position: Position) -> Position:
         assert isinstance(position, ChessPosition)
@@ -55,7 +71,7 @@ class ChessFiles(GameFiles):
         if path.suffix.lower() == ".bin":
             return _book_lines(path)
         if path.suffix.lower() == ".pgn" or read_text(path).lstrip().startswith("["):
-            return read_main_lines(read_text(path), str(path))
+            return _main_lines(self.formats[0], path)
         return super().read_openings(path)
 
     @contextmanager
@@ -64,6 +80,16 @@ class ChessFiles(GameFiles):
             if not folder.is_dir() or not tables.add_directory(str(folder)):
                 raise InputError(f"{folder} is no folder of Syzygy tables (.rtbw and .rtbz files)")
             yield lambda position: _probe(tables, position)
+
+
+def _main_lines(pgn: Format, path: Path) -> Iterator[Position]:
+    for line, game, problem in pgn.read(Source.of_file(path)):
+        try:
+            if game is None:
+                raise InputError(problem)
+            yield playable(game.end.position)
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def _probe(tables: chess.syzygy.Tablebase, position: Position) -> Outcome | None:

@@ -1,139 +1,115 @@
-"""PGN. Games are written with Cute Chess's tags and comments.
-
-The reader is our own because python-chess's skips what it does not understand: it takes `Sf3` for a pawn move, and
-lets an unclosed brace swallow the games that follow.
-"""
+"""Chess in PGN: SAN as people write it, set-up positions and Chess960."""
 
 import re
-import textwrap
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Sequence
 
 import chess
 
 from engines.chess.formats import parse_fen
-from engines.chess.rules import BLACK, WHITE, ChessPosition
-from engines.errors import InputError
-from engines.files import ScoreSheet, SheetMove, playable
-from engines.game import Position
+from engines.chess.rules import ChessPosition
+from engines.errors import IllegalMove, InputError
+from engines.formats import quoted
+from engines.game import Move, Outcome, Position
+from engines.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
 
-_RESULTS = {WHITE: "1-0", BLACK: "0-1", None: "1/2-1/2"}
-_TERMINATIONS = {
-    "timeout": "time forfeit",
-    "illegal-move": "illegal move",
-    "crash": "abandoned",
-    "adjudication": "adjudication",
-    "move-limit": "adjudication",
-    "tablebase": "adjudication",
-}
-_STANDARD_VARIANTS = ("", "standard", "chess", "normal", "fromposition")
-_CHESS960_VARIANTS = ("chess960", "fischerandom", "fischerrandom")
-_TOKEN = re.compile(
-    r"""(?P<tag>\[\s*(?P<name>\w+)\s*"(?P<value>[^\n]*?)"\s*\])
-    |(?P<skip>\s+|\{(?:(?!\n\s*\[\w+\s+")[^}])*\}|;[^\n]*|(?<![^\n])%[^\n]*|\$\d+|[!?]+|e\.p\.|\ufeff)
-    |(?P<result>1-0|0-1|1/2-1/2|½-½|\*)
-    |(?P<number>\d+\s*(?:\.+|…)|\.+|\d+(?=\s))
-    |(?P<open>\()|(?P<close>\))
-    |(?P<move>[^\s{}()\[\];$]+)
-    |(?P<stray>.)""",
-    re.VERBOSE,
-)
+_STANDARD_VARIANTS = ("", "standard", "chess", "normal", "fromposition", "orthodox")
+_CHESS960_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "freestyle")
+_SPELLING = str.maketrans("–—−‑×:", "----xx", "\ufe0e\ufe0f")
+_TRAILER = re.compile(r"(?:ep)?[-+#=†‡±∓⩲⩱∞/]*$")
+_FOREIGN = re.compile(r"[^\W\da-hKQRBN][a-h]?x?[a-h][1-8]")
+_NULL_MOVES = ("--", "Z0", "0000", "@@@@", "null")
+_START = ChessPosition(chess.Board())
 
 
-def write_game(sheet: ScoreSheet) -> str:
-    assert isinstance(sheet.start, ChessPosition)
-    board, result = sheet.start.board, _RESULTS[sheet.outcome.winner]
-    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in _tags(sheet, board, result).items())
-    words = []
-    for index, ply in enumerate(sheet.moves):
-        if board.turn or index == 0:
-            words.append(f"{board.fullmove_number}{'.' if board.turn else '...'}")
-        ending = f", {sheet.ending}" if index == len(sheet.moves) - 1 else ""
-        words += [board.san_and_push(chess.Move.from_uci(ply.move)), f"{{{_comment(ply)}{ending}}}"]
-    if not sheet.moves:
-        words.append(f"{{{sheet.ending}}}")
-    movetext = textwrap.fill(" ".join([*words, result]), 79, break_long_words=False, break_on_hyphens=False)
-    return f"{tags}\n{movetext}\n\n"
+class ChessCursor(Cursor):
+    """On one changing board, which is several times as fast as a position for each move."""
 
+    def __init__(self, start: Position, words: Sequence[str]) -> None:
+        super().__init__(start)
+        assert isinstance(start, ChessPosition)
+        self._board = start.board
+        text = " ".join(words)
+        self._is_caseless = text.isupper() or (text.islower() and bool(re.search(r"\b[nrqko]", text)))
 
-def _tags(sheet: ScoreSheet, board: chess.Board, result: str) -> dict[str, str]:
-    tags = {
-        "Event": sheet.event,
-        "Site": "?",
-        "Date": f"{sheet.started:%Y.%m.%d}",
-        "Round": sheet.round,
-        "White": sheet.names[WHITE],
-        "Black": sheet.names[BLACK],
-        "Result": result,
-    }
-    if board.chess960 or board.fen() != chess.STARTING_FEN:
-        tags |= {"FEN": board.fen(), "SetUp": "1"}
-    if board.chess960:
-        tags["Variant"] = "fischerandom"
-    seconds = round(sheet.seconds)
-    tags |= {
-        "GameDuration": f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}",
-        "GameStartTime": sheet.started.isoformat(timespec="milliseconds"),
-        "GameEndTime": (sheet.started + timedelta(seconds=sheet.seconds)).isoformat(timespec="milliseconds"),
-        "PlyCount": str(len(sheet.moves)),
-    }
-    if sheet.outcome.reason in _TERMINATIONS:
-        tags["Termination"] = _TERMINATIONS[sheet.outcome.reason]
-    white, black = sheet.time_controls[WHITE], sheet.time_controls[BLACK]
-    return tags | ({"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black})
+    def read(self, word: str) -> list[Move]:
+        board = self._board
+        if word.translate(_SPELLING) in _NULL_MOVES:
+            raise self._illegal(word, ": it is a null move")
+        if self._is_caseless and word[0] in "bB" and len(word) < 12:
+            self._check_bishop_or_pawn(word)
+        try:
+            move = board.parse_san(word)
+        except ValueError:
+            move = self._forgiven(word)
+        if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+            raise DeadGame(f"neither side can mate before {quoted(word)}")
+        board.push(move)
+        self.plies += 1
+        return [move.uci()]
 
+    def write(self, move: Move) -> str:
+        self.plies += 1
+        return self._board.san_and_push(chess.Move.from_uci(move))
 
-def _comment(ply: SheetMove) -> str:
-    if ply.from_opening:
-        return "book"
-    if ply.score is None:
-        return f"{ply.seconds:.3f}s"
-    mate = ply.score.plies
-    score = f"{ply.score.value:+.2f}" if mate is None else f"{'+' if ply.score.value > 0 else '-'}M{mate}"
-    return f"{score}/{ply.depth} {ply.seconds:.3f}s"
+    def outcome(self) -> Outcome | None:
+        by_position = ChessPosition(self._board.copy(stack=False)).outcome()
+        repeats = not by_position and self._board.halfmove_clock >= 8 and self._board.is_repetition(3)
+        return Outcome(None, "repetition") if repeats else by_position
 
+    def _take_back(self) -> None:
+        self._board = self._board.copy(stack=1)
+        self._board.pop()
 
-def _escaped(value: str) -> str:
-    return " ".join(value.split()).replace("\\", "\\\\").replace('"', '\\"')
-
-
-def read_main_lines(text: str, source: str) -> Iterator[Position]:
-    """Where each game's main line ends. Raises InputError, naming the line, at anything it cannot read."""
-    tags: dict[str, str] = {}
-    position: Position | None = None
-    nesting = offset = 0
-    try:
-        for token in _TOKEN.finditer(text):
-            kind = token.lastgroup
-            if kind in ("skip", "number"):
+    def _check_bishop_or_pawn(self, word: str) -> None:
+        readings = {}
+        for letter in "Bb":
+            try:
+                move = self._board.parse_san(letter + word[1:].lower())
+            except ValueError:
                 continue
-            offset = token.start()
-            if kind == "stray" or (kind == "close" and not nesting) or (kind == "tag" and nesting):
-                raise InputError(f"unmatched {'(' if kind == 'tag' else token[0]}")
-            nesting += (kind == "open") - (kind == "close")
-            if nesting:
-                continue
-            if kind == "move":
-                position = position or _start_of(tags)
-                position = position.play(position.parse_move(token[0]))
-            elif kind == "result" or (kind == "tag" and (position or token["name"].lower() in tags)):
-                yield playable(position or _start_of(tags))
-                tags, position = {}, None
-            if kind == "tag":
-                tags[token["name"].lower()] = token["value"]
-        if nesting:
-            raise InputError("unmatched (")
-        if position or tags:
-            yield playable(position or _start_of(tags))
-    except InputError as error:
-        line = text.count("\n", 0, offset) + 1
-        raise InputError(f"{source}, line {line}: {error}") from None
+            readings[move.uci()] = move
+        if len(readings) > 1:
+            # By its squares alone, a move from the b-file would be unclear again.
+            bishop, pawn = readings
+            raise UnclearMove(word, [f"♗{bishop}", f"♙{pawn}"])
+
+    def _forgiven(self, word: str) -> chess.Move:
+        board = self._board.copy(stack=False)
+        board.halfmove_clock = 0
+        position = ChessPosition(board)
+        if position.outcome() and any(board.legal_moves):
+            raise DeadGame(f"neither side can mate before {quoted(word)}")
+        try:
+            return chess.Move.from_uci(position.parse_move(_TRAILER.sub("", word[:20].translate(_SPELLING))))
+        except IllegalMove as error:
+            if "more than one" in str(error):
+                raise self._illegal(word, ": it fits more than one piece") from None
+            why = ": the pieces' letters must be the English K, Q, R, B and N" * bool(_FOREIGN.match(word))
+            raise self._illegal(word, ": the game is over" if position.outcome() else why) from None
 
 
-def _start_of(tags: dict[str, str]) -> Position:
-    variant = re.sub(r"\W", "", tags.get("variant", "")).lower()
-    if variant not in _STANDARD_VARIANTS + _CHESS960_VARIANTS:
-        raise InputError(f"the variant {tags['variant']!r} is not chess")
-    board = parse_fen(tags.get("fen", chess.STARTING_FEN))
-    board.chess960 |= variant in _CHESS960_VARIANTS
-    return ChessPosition(board)
+class ChessDialect(Dialect):
+    checks_numbers = True
+    claimable = ("repetition", "fifty-moves", "insufficient-material")
+
+    def start_of(self, tags: dict[str, str]) -> Position:
+        written = tags.pop("Variant", "")
+        variant = re.sub(r"\W", "", written).lower()
+        if variant not in _STANDARD_VARIANTS + _CHESS960_VARIANTS:
+            raise InputError(f"the variant {quoted(written)} is not chess")
+        tags.pop("SetUp", None)
+        if "FEN" not in tags and variant in _STANDARD_VARIANTS:
+            return _START
+        board = parse_fen(tags.pop("FEN", chess.STARTING_FEN))
+        board.chess960 |= variant in _CHESS960_VARIANTS and bool(board.castling_rights)
+        return ChessPosition(board)
+
+    def start_tags(self, start: Position) -> dict[str, str]:
+        assert isinstance(start, ChessPosition)
+        board = start.shared_board
+        if board.chess960:
+            return {"FEN": board.fen(), "SetUp": "1", "Variant": "fischerandom"}
+        return {} if (fen := board.fen()) == chess.STARTING_FEN else {"FEN": fen, "SetUp": "1"}
+
+    def cursor(self, start: Position, words: Sequence[str] = ()) -> Cursor:
+        return ChessCursor(start, words)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from engines.files import GameFiles, ScoreSheet
+from engines.annotated import AnnotatedGame
+from engines.files import GameFiles
+from engines.formats import Format
 from engines.game import Piece, Position
 from engines.morris.board import POINT_INDEX
 from engines.morris.rules import START, WHITE, MorrisPosition
@@ -15,14 +17,13 @@ _DRAWING = (
 )
 
 
-def write_transcript(sheet: ScoreSheet) -> str:
+def write_transcript(game: AnnotatedGame) -> str:
     """One line, which `Game.start` reads."""
-    diagram = "" if sheet.start.key() == START.key() else f"{sheet.start}; "
-    return diagram + " ".join(ply.move for ply in sheet.moves) + "\n"
+    diagram = "" if game.moves and game.start.key() == START.key() else f"{game.start}; "
+    return diagram + " ".join(game.moves) + "\n"
 
 
 class MorrisFiles(GameFiles):
-    writers = MappingProxyType({".txt": write_transcript})
     square_colours = ("#a87b53", "#a87b53")
     board_drawing = _DRAWING
     bot_trials = MappingProxyType(
@@ -41,6 +42,10 @@ class MorrisFiles(GameFiles):
             position.mover, position.opponent, position.hands, position.turn, None, position.last_move
         )
         return position if fresh.outcome() else fresh
+
+    @property
+    def formats(self) -> tuple[Format, ...]:
+        return *super().formats, Format("Transcript", (".txt",), self.read_starts, write_transcript)
 
     def drawing_of(self, piece: Piece) -> str:
         colour = "#f6f3ea" if piece.side is WHITE else "#1b1c20"

@@ -1,21 +1,37 @@
-"""Reversi files: transcript and OBF opening suites, and GGF and transcript records."""
+"""Reversi files: GGF, transcripts, OBF, WTHOR, and PGN for side lines and comments."""
 
+import re
+from dataclasses import replace
 from types import MappingProxyType
 
-from engines.files import GameFiles, ScoreSheet
-from engines.game import PASS
-from engines.reversi import ggf
-from engines.reversi.rules import START
+from engines.annotated import AnnotatedGame
+from engines.files import GameFiles, pgn_format
+from engines.formats import Format
+from engines.pgn_dialect import Dialect
+from engines.reversi import ggf, transcripts, wthor
 
-
-def write_transcript(sheet: ScoreSheet) -> str:
-    """One line, without passes. A game from a set-up position has its diagram first."""
-    moves = "".join(ply.move for ply in sheet.moves if ply.move != PASS)
-    return f"{moves}\n" if sheet.start.key() == START.key() else f"{sheet.start}; {moves}\n"
+_OPENING = r"(?i)^[ \t]*(?:1\W{0,3})?(?:f5|e6|(?:d3|c4)[a-h][1-8])"
+_OTHERS_PGN = r'^\[Result "(?:[0-9]{2}-[0-9]{1,2}|[0-9]-[0-9]{2})"\]|\]\s*\n1\. ?(?:f5|e6)'
+"""Tournament sites write no variant, but discs for a result."""
 
 
 class ReversiFiles(GameFiles):
-    writers = MappingProxyType({".ggf": ggf.write_game, ".txt": write_transcript})
+    def label_of(self, entry: AnnotatedGame) -> float | None:
+        return max(map(float, re.findall(r":([^;]+);", entry.tags.get("Scores", ""))), default=None)
+
+    @property
+    def formats(self) -> tuple[Format, ...]:
+        pgn = pgn_format(Dialect(self.game))
+        lines = transcripts.read_lines
+        return (
+            Format("GGF", (".ggf",), ggf.read_games, ggf.write_game, ggf.SIGNATURE),
+            Format("Transcript", (".txt",), lines, transcripts.write_transcript, hint=_OPENING),
+            # With an ending of its own, so that chess programs do not take the file for theirs.
+            replace(pgn, title="Reversi PGN", endings=(".rpgn",), signature=f"{pgn.signature}|{_OTHERS_PGN}"),
+            Format("OBF", (".obf",), lines, transcripts.write_obf, transcripts.DIAGRAM, is_position=True),
+            Format("WTHOR", (".wtb",), wthor.read_entries, companions=(".jou", ".trn")),
+        )
+
     opening_stem = "f5"
     bot_trials = MappingProxyType(
         {

@@ -1,31 +1,40 @@
 """GGF, the game format of the GGS server and of the NBoard protocol."""
 
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 
-from engines.errors import InvalidPosition
-from engines.files import ScoreSheet, SheetMove
-from engines.game import PASS, Position, play_written_moves
+from engines.annotated import UNKNOWN_REASON, AnnotatedGame, Node
+from engines.errors import InputError, InvalidPosition
+from engines.formats import MAX_GAME_CHARACTERS, MAX_TAG_CHARACTERS, TOO_LONG, Entry, Source, quoted
+from engines.game import PASS, Outcome, Position
+from engines.readouts import score_and_seconds
 from engines.reversi.formats import parse_diagram, transcript_moves
 from engines.reversi.rules import BLACK, WHITE
+from engines.reversi.transcripts import play_moves
 
+SIGNATURE = r"(?i)\(;\s*[A-Z]{2}\["
 _SIGN = {BLACK: 1, WHITE: -1, None: 0}
+_COLOURS, _NAMES = {"B": BLACK, "W": WHITE}, {"PB": BLACK, "PW": WHITE}
+_TAGS = {"PC": "Event", "RB": "BlackElo", "RW": "WhiteElo", "TI": "Clock", "KM": "Komi"}
+_REASONS = {"r": "resignation", "t": "timeout", "s": "agreement"}
+_PROPERTY = re.compile(r"\s*([A-Za-z]{1,8})\s*\[([^\]]*)\]")
+_BETWEEN_GAMES = re.compile(r"[\s0-9]*")
+_NUMBER = r"[-+]?[0-9]{1,9}(?:\.[0-9]{1,9})?"
+_DATE = re.compile(r"([0-9]{4})[-.]([0-9?]{2})[-.]([0-9?]{2})(?:[_ T]([0-9]{2}:[0-9:]{2,5})[. ]?(.*))?")
 
 
-def write_game(sheet: ScoreSheet) -> str:
-    outcome = sheet.outcome
-    # A game that was not played out counts as won by the whole board.
-    margin = _SIGN[outcome.winner] * (64 if outcome.margin is None else outcome.margin)
-    suffix = "" if outcome.margin is not None else ":t" if outcome.reason == "timeout" else ":r" if margin else ":s"
-    tags = {
-        "PC": sheet.event,
-        "DT": f"{sheet.started:%Y.%m.%d_%H:%M:%S.%Z}",
-        "PB": sheet.names[BLACK],
-        "PW": sheet.names[WHITE],
-        "RE": f"{margin:+.3f}{suffix}",
-    }
-    header = "".join(f"{name}[{_plain(value)}]" for name, value in tags.items())
-    return _game_text(header, sheet.start, map(_annotated, sheet.moves)) + "\n"
+def write_game(game: AnnotatedGame) -> str:
+    tags = {name: game.tags.get(title, "") for name, title in _TAGS.items()}
+    if "Date" in game.tags:
+        moment = "_".join(filter(None, (game.tags["Date"], game.tags.get("Time"))))
+        tags["DT"] = ".".join(filter(None, (moment, game.tags.get("TimeZone"))))
+    tags |= {name: game.names.get(side, "") for name, side in _NAMES.items()}
+    tags |= {name: value for name, value in game.tags.items() if re.fullmatch("[A-Z]{2}", name)}
+    tags["RE"] = game.tags.get("KomiResult") or _result_text(game.outcome)
+    kind = tags.pop("TY", "8")
+    header = "".join(f"{name}[{_plain(value)}]" for name, value in tags.items() if value)
+    return _game_text(header, game.start, map(_annotated, game.root.line()), _plain(kind)) + "\n"
 
 
 def position_text(position: Position) -> str:
@@ -38,18 +47,26 @@ def move_text(move: str) -> str:
     return "PA" if move == PASS else move.upper()
 
 
-def _game_text(header: str, start: Position, moves: Iterable[str]) -> str:
+def _game_text(header: str, start: Position, moves: Iterable[str], kind: str = "8") -> str:
     cells, turn = str(start).replace("X", "*").split()
     rows = " ".join(cells[row : row + 8] for row in range(0, 64, 8))
     colours = "BW" if start.turn is BLACK else "WB"
     played = "".join(f"{colours[ply % 2]}[{move}]" for ply, move in enumerate(moves))
-    return f"(;GM[Othello]{header}TY[8]BO[8 {rows} {turn}]{played};)"
+    return f"(;GM[Othello]{header}TY[{kind}]BO[8 {rows} {turn}]{played};)"
 
 
-def _annotated(ply: SheetMove) -> str:
-    if ply.from_opening or ply.move == PASS:
-        return move_text(ply.move)
-    return f"{move_text(ply.move)}/{'' if ply.score is None else f'{ply.score.value:.2f}'}/{ply.seconds:.3f}"
+def _result_text(outcome: Outcome | None) -> str:
+    if outcome is None:
+        return "?"
+    # A game that was not played out counts as won by the whole board.
+    margin = _SIGN[outcome.winner] * (64 if outcome.margin is None else outcome.margin)
+    suffix = next((f":{letter}" for letter, reason in _REASONS.items() if reason == outcome.reason), "")
+    return f"{margin:+.3f}{suffix or ('' if outcome.margin is not None else ':r' if margin else ':s')}"
+
+
+def _annotated(node: Node) -> str:
+    score, seconds = score_and_seconds(node.readout)
+    return f"{move_text(node.move or PASS)}/{score.lstrip('+')}/{seconds}".rstrip("/")
 
 
 def _plain(text: str) -> str:
@@ -70,5 +87,129 @@ def read_position(text: str) -> Position:
 
 def play_move(position: Position, text: str) -> Position:
     """A move as GGF writes it, such as `F5/1.50/0.2`. Passes after the end of the game are ignored."""
-    moves = transcript_moves(text.partition("/")[0])
-    return position if moves == [PASS] and position.outcome() else play_written_moves(position, moves)
+    return play_moves(position, transcript_moves(text.partition("/")[0]))
+
+
+def read_games(source: Source) -> Iterator[Entry]:
+    parts: list[str] | None = None
+    began = size = 0
+    for number, line in source.lines():
+        if parts is None and line.lstrip().startswith(("#", "%")):
+            continue
+        for piece in re.split(r"(\(;|;\))", line):
+            if piece == "(;":
+                if parts is not None:
+                    yield Entry(began, None, "the game is cut short: it does not end in ;)")
+                parts, began, size = [], number, 0
+            elif parts is None:
+                if not _BETWEEN_GAMES.fullmatch(piece):
+                    yield Entry(number, None, f"cannot read {quoted(piece.strip())}: a game begins with (;")
+                    if "(;" not in line:
+                        break
+            elif piece == ";)":
+                yield _entry(began, " ".join(parts)) if size <= MAX_GAME_CHARACTERS else Entry(began, None, TOO_LONG)
+                parts = None
+            elif (size := size + len(piece) + 1) <= MAX_GAME_CHARACTERS:
+                parts.append(piece)
+    if parts is not None:
+        yield Entry(began, None, "the game is cut short: it does not end in ;)")
+
+
+def _entry(line: int, text: str) -> Entry:
+    try:
+        tags, moves = _properties(text)
+        game = AnnotatedGame.of_moves(_start(tags))
+        node = game.root
+        for name, value in moves:
+            node = _play(node, name, value)
+        game.names = {side: name for tag, side in _NAMES.items() if (name := tags.pop(tag, ""))}
+        written = tags.pop("RE", "?")
+        game.tags = _date_tags(tags.pop("DT", "")) | {_TAGS.get(name, name): value for name, value in tags.items()}
+        if re.search("[1-9]", tags.get("KM", "")):
+            game.tags["KomiResult"] = written
+            if ending := node.position.outcome():
+                game.outcome = ending
+                return Entry(line, game, f"the game had komi, and its result is taken from the board, not {written}")
+        game.outcome = _outcome(written, node.position)
+    except InputError as error:
+        return Entry(line, None, str(error))
+    return Entry(line, game)
+
+
+def _properties(text: str) -> tuple[dict[str, str], list[tuple[str, str]]]:
+    tags, moves, at = {}, [], 0
+    while found := _PROPERTY.match(text, at):
+        name, value, at = found[1].upper(), " ".join(found[2].split()), found.end()
+        if len(value) > MAX_TAG_CHARACTERS:
+            raise InputError(f"a tag is longer than the limit of {MAX_TAG_CHARACTERS:,} characters")
+        if name in ("B", "W", "C"):
+            moves.append((name, value))
+        elif value:
+            tags[name] = value
+    if text[at:].strip():
+        raise InputError(f"cannot read {quoted(text[at:].strip())}")
+    return tags, moves
+
+
+def _start(tags: dict[str, str]) -> Position:
+    if (title := tags.pop("GM", "Othello")).lower() not in ("othello", "reversi"):
+        raise InputError(f"{quoted(title)} is another game than Reversi")
+    size, _, diagram = tags.pop("BO", "").partition(" ")
+    if not diagram:
+        raise InputError("the game has no board in a BO tag")
+    if size != "8":
+        board = f"{size}×{size}" if size.isdigit() and len(size) < 3 else quoted(size)
+        raise InputError(f"the board is {board}, and only 8×8 is supported")
+    if "a" in tags.get("TY", "").lower():
+        raise InputError("the variant anti-Reversi, in which the fewest discs win, is not supported")
+    if tags.get("TY") == "8":
+        del tags["TY"]
+    return parse_diagram(diagram)
+
+
+def _play(node: Node, name: str, value: str) -> Node:
+    if name == "C":
+        node.comment = f"{node.comment} {value}".strip()
+        return node
+    written, score, clock, *_ = (*map(str.strip, value.split("/")), "", "")
+    moves, position = transcript_moves(written), node.position
+    if len(moves) != 1:
+        raise InputError(f"{quoted(written)} is not one move")
+    if moves != [PASS] and position.must_pass():
+        position = (node := node.append(PASS)).position
+    after = play_moves(position, moves)
+    if after is position:
+        return node
+    if _COLOURS[name] is not position.turn:
+        raise InputError(f"{name}[{written}] is played out of turn")
+    node = node.append(moves[0], after)
+    words = [f"{float(score):+.2f}"] if re.fullmatch(_NUMBER, score) else []
+    if re.fullmatch(r"(?:[0-9]{1,4}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?", clock):
+        seconds = sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
+        words.append(f"{seconds:.2f}s" if ":" in clock else f"{clock}s")
+    node.readout = " ".join(words)
+    return node
+
+
+def _outcome(written: str, final: Position) -> Outcome | None:
+    by_rules = final.outcome()
+    if written == "?":
+        return by_rules
+    found = re.fullmatch(rf"({_NUMBER})(?::([rts]))?", written.lower().replace(",", ".").replace("−", "-"))
+    if not found or abs(float(found[1])) > 128:
+        raise InputError(f"cannot read the result {quoted(written)}")
+    lead, reason = float(found[1]), _REASONS.get(found[2], UNKNOWN_REASON)
+    winner = None if not lead else BLACK if lead > 0 else WHITE
+    if found[2] in ("r", "t") or (found[2] and not lead):
+        return Outcome(winner, reason)
+    if by_rules and by_rules.winner is not winner:
+        raise InputError(f"the result {written} contradicts the discs at the end")
+    return by_rules or Outcome(winner, reason, min(64, max(round(abs(lead)), bool(winner))))
+
+
+def _date_tags(text: str) -> dict[str, str]:
+    if re.fullmatch("[0-9]{9,10}", text):  # seconds since 1970
+        text = time.strftime("%Y.%m.%d_%H:%M:%S.UTC", time.gmtime(int(text)))
+    found = _DATE.fullmatch(text)
+    date, clock, zone = (".".join(found.groups()[:3]), found[4], found[5]) if found else (text, "", "")
+    return {name: value for name, value in (("Date", date), ("Time", clock), ("TimeZone", zone)) if value}

@@ -19,7 +19,7 @@ def read_obf(path: Path) -> list[Problem]:
         if diagram.strip() or any(map(str.strip, entries)):
             try:
                 position = parse_diagram(diagram)
-                scores = dict(_scored_move(position, entry.strip()) for entry in entries if entry.strip())
+                scores = dict(scored_move(position, entry.strip()) for entry in entries if entry.strip())
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
             problems.append(Problem(position, number, scores))
@@ -28,7 +28,7 @@ def read_obf(path: Path) -> list[Problem]:
     return problems
 
 
-def _scored_move(position: Position, entry: str) -> tuple[Move, float]:
+def scored_move(position: Position, entry: str) -> tuple[Move, float]:
     found = _SCORED_MOVE.fullmatch(entry.lower().replace("−", "-"))
     if not found or abs(float(found[2])) > 64:
         raise InputError(f"cannot read {entry[:20]!r}: write a move and its score in discs, as in G8:+18")

@@ -2,18 +2,20 @@
 
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engines.annotated import UNKNOWN_REASON, AnnotatedGame
 from engines.errors import InputError
-from engines.game import Position, play_written_moves
-from engines.reversi.rules import START
+from engines.formats import Entry, Source
+from engines.game import Outcome, Position
+from engines.reversi.rules import BLACK, START, WHITE
+from engines.reversi.transcripts import play_moves
 from engines.textfiles import read_bytes
 
 _HEADER = struct.Struct("<4xIHHBBBx")
 _GAME = struct.Struct("<3H2B60s")
-_PLAYERS, _PLAYER_BYTES = "wthor.jou", 20
-_TOURNAMENTS, _TOURNAMENT_BYTES = "wthor.trn", 26
+_PLAYER_BYTES, _TOURNAMENT_BYTES = 20, 26
 _USUAL_SOLVED_EMPTIES = 22
 """Early files leave the depth at 0, which stands for this."""
 
@@ -35,32 +37,64 @@ class WthorGame:
 
 def read_wthor(path: Path) -> Iterator[WthorGame]:
     """Names come from WTHOR.JOU and WTHOR.TRN in the same folder, and are numbers without them. Raises InputError."""
+    for number, (game, _) in enumerate(_games(path), 1):
+        if isinstance(game, InputError):
+            raise InputError(f"{path}, game {number}: {game}")
+        yield game
+
+
+def read_entries(source: Source) -> Iterator[Entry]:
+    assert source.path
+    for each, done in _games(source.path):
+        source.done = done
+        if isinstance(each, InputError):
+            yield Entry(0, None, str(each))
+            continue
+        game = AnnotatedGame.of_position(each.final)
+        game.names = {side: name for side, name in ((BLACK, each.black), (WHITE, each.white)) if name}
+        game.tags = {"Event": each.tournament, "Date": f"{each.year:04}.??.??"}
+        written = Outcome(None if not each.margin else BLACK if each.margin > 0 else WHITE, UNKNOWN_REASON)
+        if abs(each.margin) > 64:
+            yield Entry(0, None, f"the score of {each.margin // 2 + 32} discs is impossible")
+        elif game.outcome is None:
+            game.outcome = replace(written, margin=abs(each.margin))
+            yield Entry(0, game)
+        else:
+            differs = (game.outcome.winner, game.outcome.margin) != (written.winner, abs(each.margin))
+            yield Entry(0, game, f"the result is taken from the board, and not the {each.margin:+} recorded" * differs)
+
+
+def _games(path: Path) -> Iterator[tuple[WthorGame | InputError, int]]:
+    """Each with the bytes that have been read."""
     data = read_bytes(path)
     if len(data) < _HEADER.size:
         raise InputError(f"{path} is too short to be a WTHOR file")
     count, _, year, board_size, kind, depth = _HEADER.unpack_from(data)
     if board_size == 10:
         raise InputError(f"{path} holds games on a 10×10 board, and only 8×8 is supported")
-    if board_size not in (0, 8) or kind != 0 or len(data) != _HEADER.size + count * _GAME.size:
-        raise InputError(f"{path} is not a WTHOR file of games (.wtb), or is cut short")
-    players = _names(path.parent, _PLAYERS, _PLAYER_BYTES)
-    tournaments = _names(path.parent, _TOURNAMENTS, _TOURNAMENT_BYTES)
-    for number, record in enumerate(_GAME.iter_unpack(data[_HEADER.size :]), 1):
+    records, rest = divmod(len(data) - _HEADER.size, _GAME.size)
+    if board_size not in (0, 8) or kind != 0 or records > count or not 19 <= data[0] <= 21:
+        raise InputError(f"{path} is not a WTHOR file of games (.wtb)")
+    players = _names(path.parent, ".jou", _PLAYER_BYTES)
+    tournaments = _names(path.parent, ".trn", _TOURNAMENT_BYTES)
+    for number, record in enumerate(_GAME.iter_unpack(memoryview(data)[_HEADER.size : len(data) - rest]), 1):
         tournament, black, white, discs, perfect_discs, codes = record
         try:
-            final = play_written_moves(START, map(_square, codes.rstrip(b"\0")))
+            game: WthorGame | InputError = WthorGame(
+                year,
+                tournaments.get(tournament, f"tournament {tournament}"),
+                players.get(black, f"player {black}"),
+                players.get(white, f"player {white}"),
+                play_moves(START, [*map(_square, codes.rstrip(b"\0"))]),
+                2 * discs - 64,
+                depth or _USUAL_SOLVED_EMPTIES,
+                2 * perfect_discs - 64,
+            )
         except InputError as error:
-            raise InputError(f"{path}, game {number}: {error}") from None
-        yield WthorGame(
-            year,
-            tournaments.get(tournament, f"tournament {tournament}"),
-            players.get(black, f"player {black}"),
-            players.get(white, f"player {white}"),
-            final,
-            2 * discs - 64,
-            depth or _USUAL_SOLVED_EMPTIES,
-            2 * perfect_discs - 64,
-        )
+            game = error
+        yield game, _HEADER.size + number * _GAME.size
+    if records < count:
+        raise InputError(f"{path} is cut short: it has {records:,} of its {count:,} games")
 
 
 def _square(code: int) -> str:
@@ -70,8 +104,9 @@ def _square(code: int) -> str:
     return f"{'abcdefgh'[column - 1]}{row}"
 
 
-def _names(folder: Path, file_name: str, size: int) -> dict[int, str]:
-    path = next((path for path in folder.iterdir() if path.name.lower() == file_name), None)
+def _names(folder: Path, ending: str, size: int) -> dict[int, str]:
+    found = [path for path in folder.iterdir() if path.suffix.lower() == ending and not path.name.startswith(".")]
+    path = min(found, key=lambda path: (path.stem.lower() != "wthor", path.name), default=None)
     data = read_bytes(path)[_HEADER.size :] if path else b""
     records = (data[start : start + size] for start in range(0, len(data), size))
     return {number: record.split(b"\0")[0].decode("latin-1").strip() for number, record in enumerate(records)}

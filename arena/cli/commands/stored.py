@@ -1,4 +1,4 @@
-"""Commands on stored events: `list`, `standings`, `export`, `rename` and `delete`."""
+"""Commands on stored events: `list`, `standings`, `import`, `export`, `rename` and `delete`."""
 
 import time
 from pathlib import Path
@@ -20,7 +20,7 @@ def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
             {
                 "name": event.name,
                 "game": event.settings.game,
-                "format": event.settings.format,
+                "format": "import" if event.imported else event.settings.format,
                 "games_played": event.games,
                 "games_planned": event.planned_games,
                 "status": "finished" if event.finished else "running" if store.is_running(event) else "stopped",
@@ -47,9 +47,58 @@ def standings(name: EventArgument, db: DatabaseOption = None, as_json: JsonOptio
         show_standings(load_standings(store, name), as_json=as_json)
 
 
+def import_files(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="PGN, FEN, EPD, transcripts, OBF, GGF or WTHOR; or folders.")
+    ],
+    name: Annotated[str | None, typer.Option(help="The new event's name. The default is the first file's.")] = None,
+    game: Annotated[str | None, typer.Option(help="Decides where the moves are legal in two games.")] = None,
+    db: DatabaseOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Store the games of files as an event. A bad game is reported, and the good ones still come in."""
+    from dataclasses import asdict
+
+    from arena.cli.output import note, print_json, progress_bar
+    from arena.library.importing import import_games, sources_of
+    from arena.library.reading import Problem
+    from arena.tournament.store import Store
+    from engines.catalog import get_game
+
+    sources, preferred = sources_of(files), get_game(game) if game else None
+    # The last problem is held back: if no game comes in, it is the command's error.
+    held: list[Problem] = []
+
+    def tell(problem: Problem) -> None:
+        if held:
+            note(held.pop().sentence)
+        held.append(problem)
+
+    with Store(db, create=True) as store, progress_bar() as bar:
+        task = bar.add_task("Importing", total=1.0)
+        result = import_games(
+            store,
+            sources,
+            name,
+            preferred=preferred,
+            on_progress=lambda share, games: bar.update(task, completed=share, description=f"{games:,} games"),
+            on_problem=tell,
+        )
+    if not result.games:
+        raise InputError(f"nothing was imported: {held[0]}")
+    for problem in held:
+        note(problem.sentence)
+    if as_json:
+        print_json(asdict(result) | {"problems": [problem._asdict() for problem in result.problems]})
+    else:
+        print(result)
+
+
 def export(
     name: EventArgument,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The ending chooses: .pgn .ggf .txt .csv .json .html")],
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="The ending chooses: .pgn .ggf .txt .epd .obf .csv .json .html")
+    ],
     superseded: Annotated[bool, typer.Option("--superseded", help="The games that no longer count.")] = False,
     db: DatabaseOption = None,
 ) -> None:
@@ -91,5 +140,6 @@ def delete(
 
 def register(app: typer.Typer) -> None:
     app.command("list", rich_help_panel="Tournaments")(list_events)
+    app.command("import", rich_help_panel="Tournaments")(import_files)
     for command in (standings, export, rename, delete):
         app.command(rich_help_panel="Tournaments")(command)

@@ -1,16 +1,21 @@
 """Chooses the format by the file's ending."""
 
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from arena.tournament.export.games import write_json, write_records
+from arena.tournament.export.games import write_json
 from arena.tournament.export.marks import write_marks
 from arena.tournament.export.report import write_report
+from arena.tournament.export.sheets import Sheets
 from arena.tournament.export.source import ExportSource
 from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
 from engines.textfiles import atomic_writer
+
+_MAX_REPORT_PLAYERS = 1000
 
 
 def endings_for(game: Game) -> list[str]:
@@ -24,17 +29,44 @@ def export_event(store: Store, event: StoredEvent, path: Path, *, superseded: bo
         raise InputError(f"{path.name}: a {game.title} event exports to {', '.join(endings_for(game))}")
     if superseded and ending in (".csv", ".html"):
         raise InputError(f"superseded games have no standings: export them to .json, not {ending}")
-    if path.resolve() == store.path.resolve():
-        raise InputError(f"{path} is the database itself: choose another file")
+    if superseded and event.imported:
+        raise InputError("an import has no superseded games")
+    if event.imported and ending in game.files.writers:
+        return export_games(store, store.game_ids(event, with_result=False), path)
     source = ExportSource(store, event, superseded=superseded)
+    if ending in game.files.writers:
+        return export_games(store, source.ids(), path)
+    if ending == ".html" and len(source.standings.players) > _MAX_REPORT_PLAYERS:
+        raise InputError(f"a report's crosstable holds {_MAX_REPORT_PLAYERS:,} players at most: export to .csv")
+    _spare_database(store, path)
     # Spreadsheets take a CSV file for UTF-8 only if it has a byte-order mark.
     with atomic_writer(path, "utf-8-sig" if ending == ".csv" else "utf-8") as file:
         if ending == ".csv":
             write_marks(source.standings, file)
         elif ending == ".json":
             write_json(source, file)
-        elif ending == ".html":
-            write_report(source, file)
         else:
-            write_records(source, game.files.writers[ending], file)
-    return len(source.rows)
+            write_report(source, file)
+    return len(source.ids())
+
+
+def export_games(
+    store: Store, ids: Sequence[int], path: Path, on_progress: Callable[[float, int], object] = lambda *_: None
+) -> int:
+    """In a format of their game, with what has been annotated. Returns the number of games."""
+    _spare_database(store, path)
+    sheets, kind, due = Sheets(store), None, 0.0
+    with atomic_writer(path) as file:
+        for number, game in enumerate(map(sheets.annotated, ids)):
+            if game.game is not (kind := kind or game.game):
+                raise InputError(f"one file cannot hold both {kind.title} and {game.game.title}: choose one game")
+            file.write(game.game.files.write(game, path.suffix.lower()))
+            if time.monotonic() > due:
+                on_progress(number / len(ids), number)
+                due = time.monotonic() + 0.25
+    return len(ids)
+
+
+def _spare_database(store: Store, path: Path) -> None:
+    if path.resolve() == store.path.resolve():
+        raise InputError(f"{path} is the database itself: choose another file")

@@ -13,6 +13,7 @@ from arena.tournament import summary
 from arena.tournament.curves import Curve, curves_of
 from arena.tournament.export.source import ExportSource
 from assets import ASSETS
+from engines.annotated import AnnotatedGame
 from engines.game import Game, Piece, Side
 
 MAX_GAMES = 10_000
@@ -59,7 +60,8 @@ def write_report(source: ExportSource, file: TextIO) -> None:
         data={
             "names": standings.names(),
             "games": games,
-            "rows": game.vocabulary.table_rows,
+            "rows": game.files.board_rows(),
+            "board": game.files.board_drawing,
             "squares": game.files.square_colours,
             "pieces": [game.files.drawing_of(piece) for piece in kinds],
         },
@@ -70,7 +72,8 @@ def write_report(source: ExportSource, file: TextIO) -> None:
 def _replay(game: Game, record: GameRecord, kinds: dict[Piece, int]) -> tuple[str, str]:
     """The notation, and what changes on the board at each ply: a character for the square and one for the piece."""
     index = {name: number for number, name in enumerate(game.vocabulary.squares)}
-    line = record.final_position().history()
+    root = AnnotatedGame.of_moves(game.start(record.start), record.moves).root
+    line = [node.position for node in root.walk()]
     before: Mapping[str, Piece] = {}
     steps = []
     for position in line:

@@ -18,6 +18,11 @@ class ExportSource:
         self.rows = sorted(rows, key=lambda row: (row.round, row.pair, row.pairing, row.first))
         """In an order that does not depend on which game finished first."""
 
+    def ids(self) -> list[int]:
+        """An import's games without a result have no row, but are exported too."""
+        event = self.state.event
+        return self.store.game_ids(event, with_result=False) if event.imported else [row.id for row in self.rows]
+
     def games(self) -> Iterator[tuple[GameRow, GameRecord, bool]]:
         """Each game, and whether it repeats one before it."""
         seen = set()

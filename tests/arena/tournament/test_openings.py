@@ -53,7 +53,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
         ("a.epd", "# nothing", "holds no opening"),
         ("a.pgn", PGN.replace("Nf3!", "Sf3"), "line 4: 'Sf3' is not a legal move"),
         ("a.pgn", PGN.replace("}", ""), "line 3: unmatched {"),
-        ("a.pgn", PGN.replace("))", ")"), "line 5: unmatched \\("),
+        ("a.pgn", PGN.replace("))", ")"), "line 4: unmatched \\("),
         ("a.pgn", '[Variant "Crazyhouse"]\n1. e4 *', "Crazyhouse"),
         ("a.pgn", "1. e4 -- 2. d4 *", "not a legal move"),
         ("a.bin", b"x" * 17, "no Polyglot book"),

@@ -66,7 +66,7 @@ def test_wthor_with_names(tmp_path):
         (b"", "too short"),
         (archive([56], count=2), "cut short"),
         (archive([56], board=10), "10×10"),
-        (archive([56, 11]), "game 1: move 2"),
+        (archive([56, 11]), "game 1: 'a1' is not a legal move for White at move 2"),
         (archive([56, 99]), "game 1: the byte 99"),
     ],
 )

@@ -1,0 +1,147 @@
+"""Brings files into the database as one event, at the same cost for each game however many there are."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.library.reading import Problem, Reading, without_companions
+from arena.match.wording import plural
+from arena.tournament.listings import listing_of
+from arena.tournament.store import ImportedGame, Store, StoredEvent, packed
+from arena.tournament.trees import StoredTree
+from engines.annotated import AnnotatedGame
+from engines.errors import InputError
+from engines.formats import Source
+from engines.game import Game, Side
+from players.words import MAX_NAME_LENGTH
+
+MAX_PROBLEMS_KEPT = 1000
+_BATCH_SECONDS = 0.25
+"""Games are read outside a transaction and then stored together, so that other writers hardly wait."""
+
+
+class Cancelled(Exception):
+    """For a callback to raise."""
+
+
+@dataclass
+class Imported:
+    name: str = ""
+    game: str = ""
+    games: int = 0
+    left_out: int = 0
+    """Games, and files that could not be read to their end."""
+    remarks: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    """The first thousand."""
+
+    def __str__(self) -> str:
+        counts = [f"{self.left_out:,} left out"] if self.left_out else []
+        counts += [plural(self.remarks, "note")] if self.remarks else []
+        done = f"Imported {plural(self.games, 'game')} as “{self.name}”" if self.games else "Nothing was imported"
+        return f"{done}{': ' if counts else ''}{', '.join(counts)}."
+
+
+Progress = Callable[[float, int], object]
+"""Called with the share that is done, and the games so far."""
+
+
+def sources_of(paths: Sequence[Path]) -> list[Source]:
+    """A folder stands for the files in it. Raises InputError for a file that is not there."""
+    files: list[Path] = []
+    for path in paths:
+        try:
+            inside = sorted(path.iterdir()) if path.is_dir() else None
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        files += [path] if inside is None else [each for each in inside if each.is_file() and each.name[0] != "."]
+    if not files:
+        raise InputError(f"{paths[0]} holds no files")
+    return [Source.of_file(path) for path in without_companions(files)]
+
+
+def import_games(
+    store: Store,
+    sources: Sequence[Source],
+    name: str | None = None,
+    *,
+    preferred: Game | None = None,
+    on_progress: Progress = lambda share, games: None,
+    on_problem: Callable[[Problem], object] = lambda problem: None,
+) -> Imported:
+    """An import that is interrupted, or that finds no good game, leaves nothing behind. Raises InputError."""
+    result, readings = Imported(), list[Reading]()
+
+    def report(problem: Problem) -> None:
+        result.left_out += problem.is_left_out
+        result.remarks += not problem.is_left_out
+        if len(result.problems) < MAX_PROBLEMS_KEPT:
+            result.problems.append(problem)
+        on_problem(problem)
+
+    for source in sources:
+        try:
+            reading = Reading(source, readings[0].game if readings else preferred)
+            if readings and reading.game is not readings[0].game:
+                titles = f"{reading.game.title}, and this import is of {readings[0].game.title}"
+                raise InputError(f"{source.name} holds {titles}: import it by itself")
+            readings.append(reading)
+        except InputError as error:
+            report(Problem(source.name, 0, 0, str(error)))
+    if not readings:
+        return result
+
+    event = store.add_import(readings[0].game.name, name, _stem(readings[0].source))
+    result.name, result.game = event.name, event.settings.game
+    is_complete = False
+    try:
+        with store.lock(event):
+            for share in _store_games(store, event, readings, result, report):
+                on_progress(share, result.games)
+            store.set_progress(event, result.games, finished=True)
+        is_complete = result.games > 0
+    finally:
+        if not is_complete:
+            store.delete_event(event)
+    return result
+
+
+def _store_games(
+    store: Store, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
+) -> Iterator[float]:
+    """Yields the share that is done after each batch."""
+    seats: dict[str, int] = {}
+    batch: list[ImportedGame] = []
+    total, before, due = sum(reading.source.size for reading in readings), 0, time.monotonic() + _BATCH_SECONDS
+    for reading in readings:
+        reading.source.done, found = 0, False
+        for each in reading:
+            found = True
+            if isinstance(each, Problem):
+                report(each)
+            else:
+                batch.append(_imported(each, result.games))
+                result.games += 1
+            if time.monotonic() > due:
+                store.add_imported(event, batch, seats)
+                yield (before + reading.source.done) / max(1, total)
+                batch, due = [], time.monotonic() + _BATCH_SECONDS
+        if not found:
+            report(Problem(reading.source.name, 0, 0, f"{reading.source.name} holds no game"))
+        before += reading.source.size
+    store.add_imported(event, batch, seats)
+    yield 1.0
+
+
+def _imported(game: AnnotatedGame, number: int) -> ImportedGame:
+    tree, names = StoredTree.of(game), (game.name_of(Side.FIRST), game.name_of(Side.SECOND))
+    moves = tree.main_line()
+    digest = hashlib.blake2b(repr((names, tree.start, moves)).encode(), digest_size=7).digest()
+    return ImportedGame(number, listing_of(game), packed(tree), names, game.outcome, len(moves), int.from_bytes(digest))
+
+
+def _stem(source: Source) -> str:
+    stem = "".join(filter(str.isprintable, source.path.stem if source.path else "Pasted games"))
+    return " ".join(stem.split())[: MAX_NAME_LENGTH - 10].strip() or "Imported games"

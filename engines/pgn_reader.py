@@ -1,0 +1,160 @@
+"""Makes annotated games of PGN text, for any game."""
+
+import re
+from collections.abc import Iterator
+
+from engines.annotated import UNKNOWN_REASON, AnnotatedGame, Node
+from engines.errors import IllegalMove, InputError
+from engines.formats import Entry, Source, quoted
+from engines.game import Outcome, Side
+from engines.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
+from engines.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games
+from engines.readouts import split_comment
+
+TERMINATIONS = {"time forfeit": "timeout", "illegal move": "illegal-move", "adjudication": "adjudication"}
+_MAX_READINGS = 32
+"""Of a game whose moves are unclear, because they are all in one case."""
+
+
+def read_games(dialect: Dialect, source: Source) -> Iterator[Entry]:
+    for raw in split_games(source.lines()):
+        yield Entry(raw.error[0], None, raw.error[1]) if raw.error else _only_reading(dialect, raw)
+
+
+def _only_reading(dialect: Dialect, raw: RawGame) -> Entry:
+    waiting, entries, doubt = [raw.tokens], [], None
+    for _ in range(_MAX_READINGS):
+        builder = _Builder(dialect, raw, tokens := waiting.pop())
+        try:
+            entries.append(builder.entry())
+        except UnclearMove as unclear:
+            doubt, at = doubt or Entry(builder.line, None, str(unclear)), builder.index
+            waiting += [[*tokens[:at], ("move", each, builder.line), *tokens[at + 1 :]] for each in unclear.spellings]
+        except InputError as error:
+            entries.append(Entry(builder.line, None, str(error)))
+        if not waiting:
+            break
+    good = [entry for entry in entries if entry.game]
+    good = [entry for entry in good if not entry.problem] or good
+    if doubt and (waiting or len(good) > 1):
+        return doubt
+    return good[0] if good else max(entries, key=lambda entry: entry.line)
+
+
+class _Builder:
+    def __init__(self, dialect: Dialect, raw: RawGame, tokens: list[Token]) -> None:
+        self._dialect, self._raw, self._tokens = dialect, raw, tokens
+        self._notes = list(raw.notes)
+        self.line, self.index = raw.line, 0
+
+    def entry(self) -> Entry:
+        tags = {name: value for name, value in self._raw.tags.items() if value.strip("?.")}
+        game = AnnotatedGame(Node(None, None, self._dialect.start_of(tags)), tags=tags)
+        game.names = {side: tags.pop(name) for side, name in self._dialect.name_tags.items() if name in tags}
+        if self._tokens and self._tokens[-1][1] == tags.get("Result") == "0-0":  # both lost, and nobody castled
+            self._tokens = self._tokens[:-1]
+        end = self._dialect.cursor(game.start, [text for kind, text, _ in self._tokens if kind == "move"])
+        self._grow(game.root, end)
+        for node in game.root.walk():
+            if node.comment:
+                node.readout, node.comment = split_comment(node.comment)
+        game.outcome = self._outcome(tags, end.outcome())
+        line, note = self._notes[0] if self._notes else (self._raw.line, "")
+        return Entry(line, game, note + (f" (and {len(self._notes) - 1} more remarks)" if self._notes[1:] else ""))
+
+    def _grow(self, node: Node, cursor: Cursor) -> None:
+        outer: list[tuple[Node, Cursor, int | None]] = []
+        preface, has_moved = "", False
+        # A set-up position may be numbered from anywhere, and a side line by its own error.
+        offset = 0 if cursor.plies == 0 else None
+        while self.index < len(self._tokens):
+            kind, text, self.line = self._tokens[self.index]
+            if kind == "move":
+                try:
+                    moves = cursor.read(text)
+                except IllegalMove as error:
+                    if isinstance(error, UnclearMove) or not (outer or isinstance(error, DeadGame)):
+                        raise
+                    self._notes.append((self.line, f"{error}; the rest of that line is kept as a comment"))
+                    if has_moved or not outer:
+                        node.comment = _joined(node.comment, self._rest_of_line())
+                    else:
+                        preface = _joined(preface, self._rest_of_line())
+                    continue
+                for move in moves:
+                    node = node.append(move)
+                    node.preface, preface, has_moved = preface, "", True
+            elif kind == "number":
+                if self._dialect.checks_numbers and not outer:
+                    offset = self._check_number(text, cursor, offset)
+            elif kind == "comment":
+                if has_moved or not outer:
+                    node.comment = _joined(node.comment, text)
+                else:
+                    preface = _joined(preface, text)
+            elif kind == "glyph":
+                glyph = int(text[1:]) if text[0] == "$" else SYMBOLS.get(text) or SYMBOLS[text[:2]]
+                if has_moved or not outer:
+                    node.glyphs += (glyph,) * (glyph not in node.glyphs)
+            elif kind == "open":
+                if not (has_moved and node.parent):
+                    raise InputError("a side line comes before the move that it would replace")
+                outer.append((node, cursor, offset))
+                node, cursor, has_moved = node.parent, cursor.before_last_move(), False
+            else:
+                node, cursor, offset = outer.pop()
+                node.comment, preface, has_moved = _joined(node.comment, preface), "", True
+            self.index += 1
+
+    def _check_number(self, text: str, cursor: Cursor, offset: int | None) -> int:
+        written, due = int(text.rstrip(".…").strip()), cursor.plies // 2 + 1
+        if offset is not None and written != due + offset:
+            self._notes.append((self.line, f"move {due + offset} is numbered {written}, so moves may be missing"))
+        return written - due
+
+    def _rest_of_line(self) -> str:
+        words, depth = [], 0
+        while self.index < len(self._tokens):
+            kind, text, _ = self._tokens[self.index]
+            depth += (kind == "open") - (kind == "close")
+            if depth < 0:
+                break
+            words.append(text)
+            self.index += 1
+        return " ".join(" ".join(words).replace("{", "(").replace("}", ")").split())
+
+    def _outcome(self, tags: dict[str, str], by_rules: Outcome | None) -> Outcome | None:
+        in_tag, after_moves = (self._result(text) for text in (tags.pop("Result", ""), self._raw.result))
+        if in_tag and after_moves and in_tag.winner is not after_moves.winner:
+            raise InputError(f"the Result tag contradicts the {self._raw.result} after the moves")
+        written, margin = in_tag or after_moves, tags.pop("Margin", "")
+        reason = tags.pop("Ending", None)
+        is_final = by_rules is not None and by_rules.reason not in self._dialect.claimable
+        if written is None:
+            return by_rules if is_final else None
+        if by_rules and by_rules.winner is written.winner and reason is None:
+            return by_rules
+        if by_rules and is_final and reason is None:
+            winner = f"{self._dialect.game.side_names[by_rules.winner]} wins" if by_rules.winner else "a draw"
+            raise InputError(f"the result contradicts the last position, which is {winner} by {by_rules.reason}")
+        lead = int(margin) if re.fullmatch("[0-9]{1,6}", margin) else written.margin
+        return Outcome(written.winner, reason or implied_reason(tags), lead)
+
+    def _result(self, text: str) -> Outcome | None:
+        if re.fullmatch(RESULT, text):
+            is_draw = text[-1] not in "01"
+            return Outcome(None if is_draw else Side.FIRST if text[0] == "1" else Side.SECOND, UNKNOWN_REASON)
+        if self._dialect.game.max_margin and (points := re.fullmatch(r"([0-9]{1,2})[-–]([0-9]{1,2})", text)):
+            lead = int(points[1]) - int(points[2])
+            return Outcome(None if not lead else Side.FIRST if lead > 0 else Side.SECOND, UNKNOWN_REASON, abs(lead))
+        if text not in ("", "*"):
+            self._notes.append((self._raw.line, f"the result {quoted(text)} is not understood"))
+        return None
+
+
+def implied_reason(tags: dict[str, str]) -> str:
+    return TERMINATIONS.get(tags.get("Termination", "").lower(), UNKNOWN_REASON)
+
+
+def _joined(one: str, other: str) -> str:
+    return f"{one} {other}" if one and other else one or other
