@@ -39,10 +39,10 @@ class Snapshot(NamedTuple):
     def annotated(self) -> AnnotatedGame:
         sitting, game = self.sitting, get_game(self.sitting.game)
         if self.record:
-            from arena.tournament.export.games import score_sheet
+            from arena.tournament.export.sheets import annotate
 
             limits = {side: self.setup.limits_of(side) for side in Side}
-            return game.files.annotate(score_sheet(replace(self.record, started=sitting.started), EVENT, "-", limits))
+            return annotate(replace(self.record, started=sitting.started), EVENT, "-", limits)
         annotated = AnnotatedGame.of_moves(game.start(sitting.start), [ply.move for ply in sitting.plies])
         annotated.names = {side: self.setup.spec_of(side).name for side in Side}
         annotated.tags = {"Event": EVENT, "Date": f"{datetime.fromtimestamp(sitting.started):%Y.%m.%d}"}

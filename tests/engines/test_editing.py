@@ -7,15 +7,9 @@ from arena import Side, get_game
 from engines.editing import Draft, editor_for
 from engines.game import Piece
 from engines.reversi.stability import stable_discs
+from tests.positions import random_line
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
-
-
-def random_game(start, seed, plies=120):
-    rng, position = random.Random(seed), start
-    while plies and not position.outcome():
-        position, plies = position.play(rng.choice(position.legal_moves())), plies - 1
-    return position.history()
 
 
 def flaws_of(game, text):
@@ -55,7 +49,7 @@ def test_a_flaw_is_named_with_its_squares(game, text, words, squares, is_fatal):
 )
 def test_positions_from_games_have_no_flaw_and_pass_through_the_editor_unchanged(start):
     editor = editor_for(start.game)
-    for position in (each for seed in range(3) for each in random_game(start, seed, 70)):
+    for position in (each for seed in range(3) for each in random_line(start.game, seed, 70, str(start))):
         draft = editor.draft_of(position)
         assert editor.flaws(draft) == []
         assert start.game.start(str(editor.sketch(draft))).key() == position.key()
@@ -86,7 +80,7 @@ def test_stable_discs_are_never_flipped_and_include_a_corners_wedge():
     assert stable_discs(REVERSI.start(discs(f"{wedge} d3 e1", "d4 e5"))) == set(wedge.split())
     for seed in range(8):
         kept = {}
-        for position in random_game(REVERSI.start(), seed):
+        for position in random_line(REVERSI, seed, 120):
             assert kept.items() <= position.pieces().items()
             kept |= {square: position.pieces()[square] for square in stable_discs(position)}
         assert len(kept) > 30

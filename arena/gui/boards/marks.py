@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from arena.gui.boards.painter import BoardPainter
@@ -18,6 +18,8 @@ class Arrow(NamedTuple):
     strength: float = 1.0
     """From 0 to 1. A weaker arrow is paler and thinner."""
     colour: str = "#1f6fd0"
+    position: Position | None = None
+    """The position whose move it is, if not the one that is shown."""
 
 
 class Label(NamedTuple):
@@ -31,6 +33,8 @@ class Marks:
     tints: Mapping[str, QColor] = field(default_factory=dict)
     labels: Mapping[str, Label] = field(default_factory=dict)
     arrows: Sequence[Arrow] = ()
+    badges: Mapping[str, Label] = field(default_factory=dict)
+    """A sign on a disc of the label's colour, at a square's corner."""
 
 
 class Overlays:
@@ -47,7 +51,8 @@ def paint_tints(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
 
 def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position: Position) -> None:
     for arrow in sorted(marks.arrows, key=lambda arrow: arrow.strength):
-        routes = board.routes(position, arrow.move) if arrow.move in position.legal_moves() else ()
+        source = arrow.position or position
+        routes = board.routes(source, arrow.move) if arrow.move in source.legal_moves() else ()
         if not routes:
             continue
         first, *later = map(board.target_rect, routes[0][:2])
@@ -70,6 +75,17 @@ def paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
         painter.setFont(font)
         painter.setPen(QColor(label.colour))
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, label.text)
+    for square, badge in marks.badges.items():
+        rect, font = board.target_rect(square), QFont(painter.font())
+        size = 0.42 * rect.width()
+        disc = QRectF(rect.right() - size, rect.top(), size, size)
+        font.setPixelSize(max(8, round(0.56 * size)))
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QPen(QColor("#ffffff"), 1.5))
+        painter.setBrush(QColor(badge.colour))
+        painter.drawEllipse(disc)
+        painter.drawText(disc, Qt.AlignmentFlag.AlignCenter, badge.text)
 
 
 def _arrow_shape(line: QLineF, width: float) -> QPainterPath:

@@ -1,6 +1,7 @@
 """The board: it shows a position, animates to the next, and reports the move that the user enters."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -133,7 +134,8 @@ class BoardView(QWidget):
                 self.painter.overlays = self._overlays
             paint_tints(painter, self.painter, self.marks)
             paint_premove(painter, self.painter, self.premove)
-            self.painter.paint_scene(painter, self.scene)
+            labelled = self.marks.labels.keys() - {self.scene.hovered}  # a label takes the place of a move's dot
+            self.painter.paint_scene(painter, replace(self.scene, targets=self.scene.targets - labelled))
             paint_arrows(painter, self.painter, self.marks, self.scene.position)
             paint_labels(painter, self.painter, self.marks)
 

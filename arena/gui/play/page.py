@@ -99,7 +99,8 @@ class PlayPage(Page):
         def open_it() -> None:
             from arena.gui.analysis.opening import Opening
 
-            self.desk.opened.emit("Analysis", Opening(self.shown_game(), review=True))
+            if game := self.shown_game():
+                self.desk.opened.emit("Analysis", Opening(game, review=True))
 
         self.table.after_saving(open_it)
 

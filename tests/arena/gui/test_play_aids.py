@@ -155,7 +155,7 @@ def test_a_game_without_an_editor_is_set_up_as_text_and_played_against_a_level(q
 
 def test_a_persons_clock_waits_for_their_first_move_when_the_computer_begins(qtbot, window):
     view = start(qtbot, window.play, "Reversi", "Random", "You", "1 min + 0 s")
-    qtbot.waitUntil(lambda: view.line.plies and not window.play.table.is_refereed, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: len(view.line.plies) == 1 and not window.play.table.is_refereed, timeout=PATIENCE)
     assert view.line.clock(Side.SECOND, 1) == 60
 
 
