@@ -197,6 +197,8 @@ class PlayTable(QObject):
     def _recover(self, cause: str) -> None:
         self._worker, self.live.preparing = None, None
         self._losses += 1
+        if self._question:
+            self.failed.emit(f"the engine's process died ({cause}): ask again")
         if self._losses > _MAX_WORKER_LOSSES:
             self.failed.emit(f"the referee's process keeps dying ({cause}): start a new game")
         elif self.is_refereed and self.live.record is None:

@@ -44,7 +44,7 @@ def test_a_hint_a_declined_and_an_accepted_draw_and_the_review(qtbot, window):
     drag(view.board, "a7", "a6")
     assert not view.board.marks.arrows
 
-    for text, words in (("1kq5/8/8/8/8/8/7P/7K", "declines"), ("1k6/p7/8/8/8/8/7P/6QK", "accepts: it stands worse")):
+    for text, words in (("rkq5/8/8/8/8/8/7P/7K", "declines"), ("1k6/p7/8/8/8/8/7P/6QK", "accepts: it stands worse")):
         play_on(qtbot, page, f"{text} w")
         drag(view.board, "h2", "h3")
         wait_for_plies(qtbot, view, 2)
