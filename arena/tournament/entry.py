@@ -85,7 +85,7 @@ def plan_event(event: Event) -> Plan:
     event = msgspec.structs.replace(event, game=game.name, seed=seed, syzygy=syzygy)
 
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
-    openings = load_openings(game, event.openings)
+    openings = load_openings(game, event.openings, games // 2, seed)
     random.Random(seed).shuffle(openings)
     return Plan(event, specs, references, openings[: games + _SPARE_OPENINGS], games)
 

@@ -5,7 +5,7 @@ A game that is scored by points gets least squares on the margin. Any other gets
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,8 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
+from arena.tuning.edits import reweighted
+from arena.tuning.fit_options import FitOptions, Losses, free_slots
 from arena.tuning.fit_samples import Floats, Samples, first_slots, split_by_game
-from engines.errors import InputError, unknown_name
+from engines.errors import InputError
 from engines.evaluation import WEIGHT_SCALE, Evaluation, Vocabulary
 from engines.game import Game
 from engines.weights import MAX_WEIGHT
@@ -23,37 +25,6 @@ from engines.weights import MAX_WEIGHT
 _NUMBER_SPREAD, _TABLE_SPREAD = 0.04, 0.012
 _EVIDENCE_PER_GAME = 20
 """A game's positions resemble one another, so they count as only this many observations."""
-
-
-@dataclass(frozen=True)
-class FitOptions:
-    hindsight: float = 0.75
-    """At 0 a position's target is its own search score, and at 1 the game's result. See `targets_of`."""
-    held_out: float = 0.1
-    """The share of the games that is kept out of the fit, to judge it by."""
-    caution: float = 1.0
-    """Scales the penalty for moving a weight."""
-    locked: Collection[str] = ()
-    """Terms, or `term.weight`s, that keep their values."""
-    steps: int = 300
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.hindsight <= 1:
-            raise InputError(f"hindsight must be from 0 to 1, not {self.hindsight}")
-        if not 0 < self.held_out < 1:
-            raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}")
-        if not 0 < self.caution < math.inf:
-            raise InputError(f"caution must be a number above 0, not {self.caution}")
-        if self.steps < 1 or self.seed < 0:
-            raise InputError(f"steps must be at least 1 and seed at least 0, not {self.steps} and {self.seed}")
-
-
-class Losses(NamedTuple):
-    """Means over positions: cross-entropy in a logistic fit, else the squared error in the game's unit."""
-
-    training: float
-    held_out: float
 
 
 class Step(NamedTuple):
@@ -170,8 +141,7 @@ class Regression:
         whole = np.round(np.clip(self._weights_at(point), -MAX_WEIGHT, MAX_WEIGHT) * WEIGHT_SCALE).astype(np.int64)
         by_term = zip(start.terms, np.split(whole, first_slots(start)[1:-1]), strict=True)
         fitted = {term.name: tuple(map(tuple, part.T.tolist())) for term, part in by_term}
-        evaluation = Evaluation(start.name, start.game, start.vocabulary, fitted)
-        return Fit(evaluation, self.before, self._losses(whole / WEIGHT_SCALE), number)
+        return Fit(reweighted(start, fitted), self.before, self._losses(whole / WEIGHT_SCALE), number)
 
     def _weights_at(self, point: Floats) -> Floats:
         weights: Floats = self._origin + self._directions @ (point.reshape(self._scale.shape) * self._scale)
@@ -179,24 +149,6 @@ class Regression:
 
     def _losses(self, weights: Floats) -> Losses:
         return Losses(self._objective.loss(weights), self._judge.loss(weights))
-
-
-def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
-    """For each column, whether the fit may move it. Raises InputError."""
-    known = [term.name for term in start.terms]
-    known += [f"{term.name}.{weight}" for term in start.terms for weight in term.weights]
-    for name in locked:
-        if name not in known:
-            raise unknown_name("term or weight to lock", name, known)
-    free = [
-        term.name not in locked and f"{term.name}.{weight}" not in locked
-        for term in start.terms
-        for weight in term.weights
-        for _ in range(len(start.vocabulary.squares) if term.by_square else 1)
-    ]
-    if not any(free):
-        raise InputError("there is no weight to fit: unlock one, or start from an evaluation with more terms")
-    return free
 
 
 def _best_slope(game: Game, batches: Sequence[Samples], weights: Floats) -> float:

@@ -16,9 +16,6 @@ import numpy.typing as npt
 from scipy import sparse
 
 from arena.match.record import GameRecord, MoveRecord
-from arena.tournament.store import Store
-from engines.catalog import get_game
-from engines.errors import InputError
 from engines.evaluation import Evaluation, Term
 from engines.game import Game, Position, Side
 from engines.measuring import BulkMeasurer
@@ -95,16 +92,6 @@ def first_slots(evaluation: Evaluation) -> list[int]:
     return list(accumulate((len(evaluation.weights[term.name][0]) for term in evaluation.terms), initial=0))
 
 
-def game_ids(store: Store, game: Game, event_names: Iterable[str]) -> list[int]:
-    """The games of these events, for `Store.record`. Raises InputError."""
-    ids: list[int] = []
-    for event in map(store.event, event_names):
-        if get_game(event.settings.game) is not game:
-            raise InputError(f"{event.name!r} is an event of {event.settings.game}, not of {game.name}")
-        ids += (row.id for row in store.rows(event))
-    return ids
-
-
 def collect_samples(game: Game, evaluation: Evaluation, records: Iterable[GameRecord]) -> Samples:
     """One batch. Its positions are all in memory at once, so give it some hundred games at most."""
     vocabulary, measurer = evaluation.vocabulary, game.bulk_measurer()
@@ -170,6 +157,8 @@ def _quiet_positions(game: Game, record: GameRecord, measurer: BulkMeasurer) -> 
     """Those that a static evaluation can be expected to judge: no check, no capture to come, no mate in sight."""
     position = game.start(record.start)
     for ply in record.plies:
+        if position.outcome():  # an imported game may go on past a draw that nobody claimed
+            return
         sees_mate = ply.info and ply.info.score and ply.info.score.plies is not None
         if ply.source == "player" and not sees_mate and measurer.is_quiet(position, ply.move):
             yield position, ply

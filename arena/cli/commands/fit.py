@@ -1,83 +1,228 @@
-"""`arena tune fit`."""
+"""`arena tune fit`, `spsa`, `sweep` and `prove`, and the commands that list, resume and forget their runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import DatabaseOption, GameOption, JsonOption, tune
+from arena.cli.options import (
+    DatabaseOption,
+    DepthOption,
+    GameOption,
+    JobsOption,
+    JsonOption,
+    MoveTimeOption,
+    NodesOption,
+    tune,
+)
+from arena.match.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.tournament.event import Event
+    from arena.tuning.version import Version
+
+_VERSION = "A built-in evaluation, a saved version or a weights file, then any search.NAME=VALUE words."
+_GAME_SETTINGS = ("pairs", "nodes", "depth", "move_time", "tc", "openings", "seed", "sprt", "alpha", "beta")
+
+StartOption = Annotated[str, typer.Option("--eval", metavar="START", help=_VERSION)]
+OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The weights file to write.")]
+SaveOption = Annotated[str | None, typer.Option("--save", metavar="NAME", help="Keep the result as a named version.")]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace the file or version if it exists.")]
+LockOption = Annotated[
+    list[str] | None, typer.Option("--lock", metavar="TERM[.WEIGHT]", help="Keep it as it is. May be repeated.")
+]
+PromoteOption = Annotated[bool, typer.Option("--promote", help="Make a candidate that wins the studio's baseline.")]
+PairsOption = Annotated[int, typer.Option(help="Colour-swapped pairs of games.")]
+ClockOption = Annotated[str | None, typer.Option("--tc", metavar="[MOVES/]S+INC", help="A game clock, in seconds.")]
+OpeningsOption = Annotated[str, typer.Option(help="fresh, builtin, none, or a file.")]
+SeedOption = Annotated[int | None, typer.Option(help="Fixes the openings. Without it they are new each time.")]
+PlayOutOption = Annotated[bool, typer.Option("--play-out", help="Adjudicate no game.")]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="The run, as `arena tune runs` names it.")]
 
 
 def fit(
     game_name: GameOption,
-    start: Annotated[str, typer.Option("--eval", metavar="START", help="A built-in evaluation, or a weights file.")],
-    events: Annotated[list[str], typer.Option("--games", metavar="EVENT", help="A stored event. May be repeated.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The weights file to write.")],
-    locked: Annotated[
-        list[str] | None, typer.Option("--lock", metavar="TERM[.WEIGHT]", help="Keep it as it is. May be repeated.")
+    start: StartOption,
+    events: Annotated[
+        list[str] | None, typer.Option("--games", metavar="EVENT", help="A tournament or an import. May be repeated.")
     ] = None,
+    self_play: Annotated[int, typer.Option(metavar="GAMES", help="First play this many games, and store them.")] = 0,
+    out: OutOption = None,
+    save: SaveOption = None,
+    locked: LockOption = None,
     hindsight: Annotated[float, typer.Option(help="0 aims at each move's search score, 1 at the result.")] = 0.75,
     held_out: Annotated[float, typer.Option(help="The share of the games that only judges the fit.")] = 0.1,
     caution: Annotated[float, typer.Option(help="More keeps the weights nearer their start.")] = 1.0,
     steps: Annotated[int, typer.Option(help="The most steps that the optimiser takes.")] = 300,
-    seed: Annotated[int, typer.Option(help="Chooses the games to hold out.")] = 0,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False,
+    seed: Annotated[int, typer.Option(help="Chooses the games to hold out. Above 0, it fixes the self-play.")] = 0,
+    nodes: Annotated[int | None, typer.Option(help="Nodes for each move of the self-play.")] = None,
+    overwrite: OverwriteOption = False,
+    jobs: JobsOption = None,
     db: DatabaseOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fit an evaluation's weights to the games of stored events."""
-    from arena.cli.output import note, print_json, print_table, progress_bar
-    from arena.tournament.store import Store
-    from arena.tuning.fit import FitOptions, Regression, free_slots
-    from arena.tuning.fit_samples import collect_samples, game_ids
-    from arena.tuning.weights_text import weights_text
+    """Fit an evaluation's weights to self-play, tournament or imported games."""
+    version = _version(game_name, start)
+    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.tuning.fit_options import FitOptions
+    from arena.tuning.runs.fit import FitRun
+
+    if out is None and save is None:
+        raise InputError("say where the fitted weights go: give --out FILE, or --save NAME")
+    options = FitOptions(hindsight, held_out, caution, tuple(locked or ()), steps, seed)
+    run = FitRun.plan(version, events or (), self_play, options, nodes=nodes, database=absolute(db))
+    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+
+
+def spsa(
+    context: typer.Context,
+    game_name: GameOption,
+    start: StartOption,
+    tuned: Annotated[
+        list[str],
+        typer.Option(
+            "--tune", metavar="NAME[=STEP]", help="TERM[.WEIGHT[.PHASE[.SQUARE]]] or search[.NAME]. May be repeated."
+        ),
+    ],
+    locked: LockOption = None,
+    pairs: PairsOption = 2000,
+    rate: Annotated[float, typer.Option(help="Scales how far each pair of games moves the values.")] = 1.0,
+    out: OutOption = None,
+    save: SaveOption = None,
+    overwrite: OverwriteOption = False,
+    nodes: NodesOption = None,
+    depth: DepthOption = None,
+    move_time: MoveTimeOption = None,
+    tc: ClockOption = None,
+    openings: OpeningsOption = "fresh",
+    seed: SeedOption = None,
+    play_out: PlayOutOption = False,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Tune weights and search parameters together, by playing games."""
+    version = _version(game_name, start)
+    from arena.cli.tuning_runs import Wishes, begin
+    from arena.tuning.runs.knobs import chosen_knobs
+    from arena.tuning.runs.spsa import SpsaRun
+
+    run = SpsaRun.plan(version, chosen_knobs(version, tuned, locked or ()), _games(version, context.params), rate)
+    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+
+
+def sweep(
+    context: typer.Context,
+    game_name: GameOption,
+    start: StartOption,
+    tuned: Annotated[str, typer.Option("--tune", metavar="NAME", help="TERM.WEIGHT[.PHASE[.SQUARE]], or search.NAME.")],
+    values: Annotated[str, typer.Option(help="A list, or LOW:HIGH:COUNT. The default is six around the start.")] = "",
+    pairs: Annotated[int, typer.Option(help="Colour-swapped pairs of games for each value.")] = 100,
+    out: OutOption = None,
+    save: SaveOption = None,
+    overwrite: OverwriteOption = False,
+    nodes: NodesOption = None,
+    depth: DepthOption = None,
+    move_time: MoveTimeOption = None,
+    tc: ClockOption = None,
+    openings: OpeningsOption = "fresh",
+    seed: SeedOption = None,
+    play_out: PlayOutOption = False,
+    jobs: JobsOption = None,
+    db: DatabaseOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure the Elo of several values of one weight or search parameter."""
+    version = _version(game_name, start)
+    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.tuning.runs.sweep import SweepRun
+
+    run = SweepRun.plan(version, tuned, values, _games(version, context.params))
+    run.database = absolute(db)
+    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+
+
+def prove(
+    context: typer.Context,
+    game_name: GameOption,
+    candidate: Annotated[str, typer.Option("--eval", metavar="CANDIDATE", help=_VERSION)],
+    against: Annotated[
+        str | None, typer.Option(metavar="BASELINE", help="By default the promoted version, or the game's own.")
+    ] = None,
+    sprt: Annotated[str, typer.Option(metavar="ELO0,ELO1", help="The hypotheses, in normalized Elo.")] = "0,20",
+    alpha: Annotated[float, typer.Option(help="The rate of false acceptance.")] = 0.05,
+    beta: Annotated[float, typer.Option(help="The rate of false rejection.")] = 0.05,
+    pairs: Annotated[int, typer.Option(help="The most pairs of games to play.")] = 3000,
+    promote: PromoteOption = False,
+    nodes: NodesOption = None,
+    depth: DepthOption = None,
+    move_time: MoveTimeOption = None,
+    tc: ClockOption = None,
+    openings: OpeningsOption = "fresh",
+    seed: SeedOption = None,
+    play_out: PlayOutOption = False,
+    jobs: JobsOption = None,
+    db: DatabaseOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Test a candidate against the baseline with an SPRT, and keep the verdict in the history of versions."""
+    version = _version(game_name, candidate)
+    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.tuning.history import History
+    from arena.tuning.runs.prove import ProveRun
+
+    baseline = _version(game_name, against or History(version.game).promoted() or version.game.default_evaluation)
+    run = ProveRun.plan(version, baseline, _games(version, context.params))
+    run.database = absolute(db)
+    begin(run, Wishes(promote=promote, jobs=jobs, as_json=as_json))
+
+
+def resume(
+    name: RunArgument,
+    out: OutOption = None,
+    save: SaveOption = None,
+    overwrite: OverwriteOption = False,
+    promote: PromoteOption = False,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Finish a fit, SPSA, sweep or proof that was stopped, or show a finished one again."""
+    keep_numpy_on_one_thread()
+    from arena.cli.tuning_runs import Wishes, go_on
+    from arena.tuning.runs.store import load_run
+
+    go_on(load_run(name), Wishes(out, save, overwrite, promote, jobs, as_json))
+
+
+def runs(as_json: JsonOption = False) -> None:
+    """List the fits, SPSAs, sweeps and proofs, the newest first."""
+    from arena.cli.tuning_runs import list_runs
+
+    list_runs(as_json=as_json)
+
+
+def forget(name: RunArgument) -> None:
+    """Remove a run. Its stored games, and the versions that it made, stay."""
+    from arena.tuning.runs.store import forget_run
+
+    forget_run(name)
+
+
+def _version(game_name: str, text: str) -> "Version":
+    keep_numpy_on_one_thread()
+    from arena.tuning.history import History
+    from arena.tuning.runs.run import version_named
     from engines.catalog import get_game
-    from engines.textfiles import atomic_writer
-    from engines.weights import load_evaluation, weights_path
 
-    # All that can be wrong is checked before the slow part.
-    game = get_game(game_name)
-    evaluation = load_evaluation(game, start)
-    options = FitOptions(hindsight, held_out, caution, locked or (), steps, seed)
-    free_slots(evaluation, options.locked)
-    out = out.expanduser()
-    _check_destination(out, overwrite=overwrite)
-
-    with Store(db) as store, progress_bar() as bar:
-        ids = game_ids(store, game, events)
-        firsts = bar.track(range(0, len(ids), 200), description="Measuring positions")
-        batches = (collect_samples(game, evaluation, map(store.record, ids[first : first + 200])) for first in firsts)
-        regression = Regression(game, evaluation, batches, options)
-        task = bar.add_task("Fitting", total=steps)
-        result = regression.solve(lambda _: bar.advance(task))
-
-    source = f"{regression.positions:,} positions from {regression.games:,} games"
-    text = weights_text(result.evaluation, f"In {game.unit}. Fitted to {source}.", weights_path(game, start).parent)
-    _check_destination(out, overwrite=overwrite)
-    with atomic_writer(out) as file:
-        file.write(text)
-
-    if as_json:
-        counts = {"games": regression.games, "positions": regression.positions, "steps": result.steps}
-        print_json({"out": str(out), **counts, "before": result.before._asdict(), "after": result.after._asdict()})
-    else:
-        rows = (("Start", result.before), ("Fitted", result.after))
-        print_table(["Loss", "Training", "Held out"], [[name, *map("{:.5f}".format, row)] for name, row in rows], [0])
-    note(f"Wrote {out}, from {source}.")
-    if result.after.held_out > result.before.held_out:
-        note("The held-out loss rose, so these weights may be worse: fit on more games, or raise --caution.")
+    return version_named(History(get_game(game_name)), text)
 
 
-def _check_destination(out: Path, *, overwrite: bool) -> None:
-    try:
-        if out.is_dir() or not out.parent.is_dir():
-            raise InputError(f"cannot write {out}: name a file in a folder that exists")
-        if out.exists() and not overwrite:
-            raise InputError(f"{out} exists: choose another name, or add --overwrite")
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror or error}") from None
+def _games(version: "Version", given: dict[str, Any]) -> "Event":
+    from arena.tuning.runs.games import game_settings
+
+    return game_settings(version, {key: given.get(key) for key in _GAME_SETTINGS}, adjudicate=not given["play_out"])
 
 
 def register(app: typer.Typer) -> None:
-    tune.command()(fit)
+    for command in (fit, spsa, sweep, prove, runs, resume, forget):
+        tune.command(rich_help_panel="Fit and prove")(command)

@@ -12,7 +12,8 @@ import pytest
 from arena import Info, InputError, Outcome, Score, Side, get_game
 from arena.cli.app import run_command
 from arena.match.record import GameRecord, Incident, MoveRecord
-from arena.tuning.fit import FitOptions, Regression, targets_of
+from arena.tuning.fit import Regression, targets_of
+from arena.tuning.fit_options import FitOptions
 from arena.tuning.fit_samples import Samples, collect_samples, split_by_game
 from arena.tuning.weights_text import weights_text
 from engines.evaluation import Evaluation

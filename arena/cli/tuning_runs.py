@@ -1,0 +1,213 @@
+"""Works on a run of tuning in the terminal, shows what it found, and puts its result where it was asked for."""
+
+import shlex
+import signal
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from rich.progress import Progress
+
+from arena.cli.output import errors, note, print_json, print_table, printable, progress_bar
+from arena.match.timing import defer_full_collections
+from arena.tournament.event import check_jobs
+from arena.tuning.history import History
+from arena.tuning.runs.fit import FitRun
+from arena.tuning.runs.prove import ProveRun
+from arena.tuning.runs.run import Run, Session
+from arena.tuning.runs.spsa import SpsaRun
+from arena.tuning.runs.store import AnyRun, add_run, all_runs, carry_on, is_running
+from arena.tuning.runs.sweep import SweepRun
+from arena.tuning.version import write_text
+from engines.errors import Failure, InputError
+from engines.weights import built_in_evaluations
+from players.words import checked_name, join_spec
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+@dataclass(frozen=True)
+class Wishes:
+    out: Path | None = None
+    save_as: str | None = None
+    overwrite: bool = False
+    """Never stored with the run: by the time of a resume, the file may hold new work."""
+    promote: bool = False
+    jobs: int | None = None
+    as_json: bool = False
+
+
+def absolute(path: Path | None) -> str | None:
+    return str(path.expanduser().absolute()) if path else None
+
+
+def begin(run: AnyRun, wishes: Wishes) -> None:
+    run.out, run.save_as = absolute(wishes.out), wishes.save_as
+    _check(run, wishes)
+    go_on(add_run(run), wishes)
+
+
+def go_on(run: AnyRun, wishes: Wishes) -> None:
+    if wishes.out or wishes.save_as:
+        run.out, run.save_as = absolute(wishes.out), wishes.save_as
+    _check(run, wishes)
+    destination = run.out, run.save_as
+    if not run.finished:
+        note(f"{run.name}: Ctrl-C stops it, and `arena tune resume {run.name}` goes on.")
+        run = _work(run.name, wishes.jobs)
+    run.out, run.save_as = destination
+    document = {"run": run.name, "finished": run.finished, "out": run.out if run.finished else None}
+    delivered = _deliver(run, wishes) if run.finished else []
+    if wishes.as_json:
+        print_json({**document, "findings": run.findings(), **_figures(run)})
+    else:
+        _show(run)
+    for line in delivered:
+        note(line)
+    if not run.finished:
+        flags = ["--overwrite"] * wishes.overwrite + ["--promote"] * wishes.promote
+        flags += ["--out", run.out] if run.out else []
+        flags += ["--save", run.save_as] if run.save_as else []
+        raise Failure(f"stopped. To go on: {shlex.join(['arena', 'tune', 'resume', run.name, *flags])}")
+
+
+def list_runs(*, as_json: bool) -> None:
+    rows = [
+        [run.name, run.start.game, run.start.name, run.progress_text(is_running=is_running(run)), run.findings()]
+        for run in all_runs()
+    ]
+    headings = ["Run", "Game", "Evaluation", "State", "Findings"]
+    if as_json:
+        print_json({"runs": [dict(zip(map(str.lower, headings), row, strict=True)) for row in rows]})
+    elif rows:
+        print_table(headings, rows, range(len(headings)))
+    else:
+        note("There are no runs yet. `arena tune fit`, `spsa`, `sweep` and `prove` make them.")
+
+
+def _check(run: Run, wishes: Wishes) -> None:
+    check_jobs(wishes.jobs)
+    if wishes.promote and not isinstance(run, ProveRun):
+        raise InputError("only a proof can promote a version: run `arena tune prove` on the result")
+    if run.save_as is not None:
+        name = checked_name(run.save_as).casefold()
+        if name in built_in_evaluations(run.game):
+            raise InputError(f"{run.save_as} is a built-in evaluation: choose another name")
+        if not wishes.overwrite and name in [entry.name.casefold() for entry in History(run.game).entries()]:
+            raise InputError(f"there is a version called {run.save_as}: choose another name, or add --overwrite")
+    if run.out is not None:
+        out = Path(run.out)
+        try:
+            if out.is_dir() or not out.parent.is_dir():
+                raise InputError(f"cannot write {out}: name a file in a folder that exists")
+            if out.exists() and not wishes.overwrite:
+                raise InputError(f"{out} exists: choose another name, or add --overwrite")
+        except OSError as error:
+            raise InputError(f"cannot write {out}: {error.strerror or error}") from None
+
+
+class _Display:
+    def __init__(self, bar: Progress) -> None:
+        self._bar, self._task = bar, bar.add_task("Starting", total=None)
+        self._stage, self._logged = "", time.monotonic()
+
+    def show(self, run: Run) -> None:
+        text = f"{run.stage}: {run.done:,} of {run.total:,}" if run.total else run.stage
+        if isinstance(run, ProveRun) and run.summary:
+            text += f", LLR {run.trail[-1][1]:.2f}"
+        elif isinstance(run, FitRun) and run.point:
+            text += ", loss {:.5g}, held out {:.5g}".format(*run.losses[-1])
+        if run.stage != self._stage:
+            self._stage = run.stage
+            self._bar.reset(self._task, completed=run.done)
+        self._bar.update(self._task, description=text, total=run.total or 1, completed=run.done)
+        if not errors.is_terminal and time.monotonic() > self._logged + _SECONDS_BETWEEN_LOG_LINES:
+            self._logged = time.monotonic()
+            note(text)
+
+
+def _work(name: str, jobs: int | None) -> AnyRun:
+    def stop(number: int, frame: object) -> None:
+        signal.signal(number, signal.default_int_handler)  # a second one does not wait for a compilation
+        session.stop()
+
+    defer_full_collections()
+    with ExitStack() as stack:
+        session = Session(_Display(stack.enter_context(progress_bar())).show, jobs=jobs)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, stop))
+        return carry_on(name, session)
+
+
+def _deliver(run: AnyRun, wishes: Wishes) -> list[str]:
+    """Returns what was done, a line for each."""
+    try:
+        _check(run, wishes)
+    except InputError as error:
+        raise InputError(f"{error}. The result is kept: arena tune resume {run.name} --out FILE") from None
+    history, done = History(run.game), []
+    wanted = run.out or run.save_as or isinstance(run, ProveRun)
+    if not wanted or (result := run.result()) is None:
+        return [f"To keep the result: arena tune resume {run.name} --out FILE, or --save NAME"]
+    if isinstance(run, ProveRun):
+        result = history.record(result, run.proof())
+        done.append(f"The verdict is kept with the version {result.name}.")
+        if wishes.promote and run.verdict == "accepted":
+            done.append(f"{history.promote(result).name} is now the baseline.")
+    if run.save_as:
+        saved = history.save(result, run.save_as, parent=run.start.name, overwrite=wishes.overwrite)
+        done.append(f"Saved the version {saved.name}.")
+    if run.out:
+        origin = f"Fitted to {run.source_text}" if isinstance(run, FitRun) else f"From {run.name}"
+        words = join_spec("alphabeta", {"eval": Path(run.out).name, **result.options})
+        spec = f"Its search parameters are words of the SPEC: {words}" if result.options else ""
+        comments = "".join(f"# {line}\n" for line in (f"In {run.game.unit}. {origin}.", spec) if line)
+        write_text(Path(run.out), comments + result.text)
+        done += filter(None, (f"Wrote {run.out}.", spec))
+    msgspec.structs.replace(run, out=None, save_as=None).save()
+    return done
+
+
+def _figures(run: AnyRun) -> dict[str, Any]:
+    match run:
+        case FitRun():
+            losses = [each._asdict() for each in run.losses]
+            counts = {"games": run.games_used, "positions": run.positions, "steps": max(0, len(losses) - 1)}
+            ends = (losses[0], losses[-1]) if losses else (None, None)
+            return {**counts, "before": ends[0], "after": ends[1], "losses": losses}
+        case SpsaRun():
+            knobs = [
+                {"name": knob.name, "start": knob.start, "step": knob.step, "value": knob.nearest(value)}
+                | {"trail": [(2 * pairs, values[index]) for pairs, values in run.trail]}
+                for index, (knob, value) in enumerate(zip(run.knobs, run.values, strict=True))
+            ]
+            return {"games": 2 * run.pairs, "values": knobs}
+        case SweepRun():
+            return {"name": run.subject, "start": run.start_value, "points": msgspec.to_builtins(run.points)}
+        case ProveRun():
+            balance = dict(zip(("wins", "draws", "losses"), run.balance, strict=True))
+            test = {"verdict": run.verdict, "llr": run.trail[-1][1], "bounds": run.test.bounds}
+            return {**test, "games": sum(run.balance), **balance, **msgspec.to_builtins(run.figures)}
+
+
+def _show(run: AnyRun) -> None:
+    match run:
+        case FitRun() if run.losses:
+            ends = ("Start", run.losses[0]), ("Fitted", run.losses[-1])
+            print_table(
+                ["Loss", "Training", "Held out"], [[name, *map("{:.5f}".format, row)] for name, row in ends], [0]
+            )
+        case SpsaRun():
+            rows = [
+                [knob.name, f"{knob.step:g}", f"{knob.start:g}", f"{value:g}", f"{steps:+.1f}"]
+                for knob, value, steps in run.moves()
+            ]
+            print_table(["Name", "Step", "Start", "Now", "Steps moved"], rows, [0])
+        case SweepRun():
+            print_table([run.subject, "Games", "Elo", "±"], [point.cells() for point in run.points])
+        case ProveRun():
+            print(run.summary)
+    print(f"\n{printable(run.findings())}")

@@ -1,0 +1,119 @@
+"""The Prove tab: an SPRT of the candidate against the baseline, its live boards, and the verdict."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtGui import QGuiApplication
+
+from arena.gui.chart import Chart, Series
+from arena.gui.events.match_panel import Gauge
+from arena.gui.events.wall import Wall
+from arena.gui.tuning.bench import Bench
+from arena.gui.tuning.runs.frame import RunTab
+from arena.gui.widgets import Elided, button, card, column, label, row
+from arena.tuning.edits import differences
+from arena.tuning.runs.games import game_settings
+from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
+from engines.errors import InputError
+
+_QUESTIONS = {USUAL_BOUNDS: "A clear gain", "0,50": "A large gain", "0,5": "A small gain", "-10,0": "No loss"}
+_HINT = "In normalized Elo: 0 to 20, 0 to 50, 0 to 5, or −10 to 0. A gain half as large takes four times the games."
+
+
+class ProveTab(RunTab[ProveRun]):
+    kind = ProveRun
+    is_wide = watches_games = True
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Prove the candidate")
+        self._rivals = label(wrap=True)
+        self.form.add_choice("sprt", "Look for", _QUESTIONS, _HINT)
+        self.form.add_text("games", "At most", f"{2 * USUAL_PAIRS} games")
+        self.add_game_fields()
+
+        self.verdict, self.evidence = label(role="title", wrap=True), Elided(role="muted")
+        self.gauge, self.wall = Gauge(), Wall()
+        self.chart = Chart("Log-likelihood ratio by games", "The evidence appears here as the games come in.")
+        self.promote_button = button("Promote to baseline", self._promote, "primary")
+        self.copy_button = button("Copy summary", self._copy)
+        self.games_button = button("Show the games", self._show_games)
+        self._promoted = label(role="muted")
+        buttons = row(
+            self.evidence, self._promoted, self.games_button, self.copy_button, self.promote_button, grow=self.evidence
+        )
+        self._verdict_card = card(column(self.verdict, buttons, self.gauge))
+        findings = column(self._verdict_card)
+        findings.addWidget(self.wall, 4)
+        findings.addWidget(card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart)), 3)
+        purpose = "The candidate plays the baseline on fresh openings, until the games leave little doubt."
+        self.lay_out("Prove it", purpose, [self._rivals], findings)
+        self.wall.opened.connect(self._open_board)
+        bench.changed.connect(self._show_rivals)
+
+    def planner(self) -> Callable[[], ProveRun]:
+        candidate, baseline = self.bench.draft.candidate, self.bench.draft.baseline
+        given = {**self.game_fields(USUAL_PAIRS), "sprt": self.form.value("sprt")}
+        return lambda: ProveRun.plan(candidate, baseline, game_settings(candidate, given))
+
+    def poll(self) -> None:
+        super().poll()
+        if self.process:
+            self.wall.show_games(self.process.boards)
+
+    def show_run(self, run: ProveRun | None) -> None:
+        self._verdict_card.setVisible(run is not None)
+        self.wall.setVisible(self.process is not None)
+        self.chart.levels = run.test.bounds if run else ()
+        self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], "{:+g}".format)
+        if self.process is None:
+            self.wall.show_games({})
+        if run:
+            self.verdict.setText(run.headline())
+            self.evidence.setText(run.evidence())
+            self.gauge.set(run.trail[-1][1], run.test.bounds)
+            for each in (self.copy_button, self.games_button):
+                each.setVisible(bool(run.summary) and self.process is None)
+        self._show_rivals()
+
+    def finished(self, run: ProveRun) -> None:
+        try:
+            self.bench.draft.record(run.start.version(), run.proof())
+        except InputError as error:
+            self.problem.say(str(error))
+
+    def _show_rivals(self) -> None:
+        if not self.isVisible():
+            return
+        draft, run = self.bench.draft, self.run
+        candidate, baseline = draft.candidate, draft.baseline
+        count = len(differences(baseline.evaluation, candidate.evaluation))
+        count += len({key for key, _ in candidate.options.items() ^ baseline.options.items()})
+        if draft.is_changed:
+            self._rivals.setText(
+                f"The candidate differs from the baseline, {baseline.name}, in {count:,} of its values."
+            )
+        else:
+            self._rivals.setText(f"The candidate is the same as the baseline, {baseline.name}. Change or fit it first.")
+        has_won = run is not None and run.verdict == "accepted" and self.process is None
+        is_promoted = has_won and run is not None and run.start.fingerprint == baseline.fingerprint
+        self.promote_button.setVisible(has_won and not is_promoted)
+        self._promoted.setText(f"It is now the baseline, as {baseline.name}." if is_promoted else "")
+
+    def _promote(self) -> None:
+        assert self.run
+        try:
+            self.bench.draft.promote(self.bench.draft.record(self.run.start.version(), self.run.proof()))
+        except InputError as error:
+            self.problem.say(str(error))
+
+    def _copy(self) -> None:
+        if self.run:
+            QGuiApplication.clipboard().setText(f"{self.run.findings()}\n{self.run.summary}")
+
+    def _show_games(self) -> None:
+        if self.run and self.run.event:
+            self.bench.desk.opened.emit("Tournaments", self.run.event[0])
+
+    def _open_board(self, station: int) -> None:
+        with suppress(KeyError):
+            self.bench.desk.opened.emit("Analysis", self.wall.tiles[station].line.position)

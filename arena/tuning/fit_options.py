@@ -1,0 +1,70 @@
+"""What a fit is asked to do. Checking that needs none of the numerical libraries."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.tournament.store import Store, StoredEvent
+from engines.catalog import get_game
+from engines.errors import InputError, unknown_name
+from engines.evaluation import Evaluation
+from engines.game import Game
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    hindsight: float = 0.75
+    """At 0 a position's target is its own search score, and at 1 the game's result. See `targets_of`."""
+    held_out: float = 0.1
+    """The share of the games that is kept out of the fit, to judge it by."""
+    caution: float = 1.0
+    """Scales the penalty for moving a weight."""
+    locked: tuple[str, ...] = ()
+    """Terms, or `term.weight`s, that keep their values."""
+    steps: int = 300
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.hindsight <= 1:
+            raise InputError(f"hindsight must be from 0 to 1, not {self.hindsight}")
+        if not 0 < self.held_out < 1:
+            raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}")
+        if not 0 < self.caution < math.inf:
+            raise InputError(f"caution must be a number above 0, not {self.caution}")
+        if self.steps < 1 or self.seed < 0:
+            raise InputError(f"steps must be at least 1 and seed at least 0, not {self.steps} and {self.seed}")
+
+
+class Losses(NamedTuple):
+    """Means over positions: cross-entropy in a logistic fit, else the squared error in the game's unit."""
+
+    training: float
+    held_out: float
+
+
+def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
+    """For each column, whether the fit may move it. Raises InputError."""
+    known = [term.name for term in start.terms]
+    known += [f"{term.name}.{weight}" for term in start.terms for weight in term.weights]
+    for name in locked:
+        if name not in known:
+            raise unknown_name("term or weight to lock", name, known)
+    free = [
+        term.name not in locked and f"{term.name}.{weight}" not in locked
+        for term in start.terms
+        for weight in term.weights
+        for _ in range(len(start.vocabulary.squares) if term.by_square else 1)
+    ]
+    if not any(free):
+        raise InputError("there is no weight to fit: unlock one, or start from an evaluation with more terms")
+    return free
+
+
+def events_of(store: Store, game: Game, names: Iterable[str]) -> list[StoredEvent]:
+    """Raises InputError."""
+    events = list(map(store.event, names))
+    for event in events:
+        if get_game(event.settings.game) is not game:
+            raise InputError(f"{event.name!r} is an event of {event.settings.game}, not of {game.name}")
+    return events

@@ -1,0 +1,103 @@
+"""A fit as a run: self-play if it is wanted, then measuring the positions, then the regression."""
+
+import math
+import shutil
+from collections.abc import Sequence
+
+import msgspec
+
+from arena.match.wording import plural
+from arena.tournament.entry import Plan, plan_event
+from arena.tournament.store import Store
+from arena.tuning.fit_options import FitOptions, Losses, events_of, free_slots
+from arena.tuning.runs.games import game_settings, play_event, player_words
+from arena.tuning.runs.run import Run, Session, Snapshot
+from arena.tuning.version import Version
+from engines.errors import InputError
+
+USUAL_SELF_PLAY = 1000
+MAX_SELF_PLAY = 200_000
+
+
+class FitRun(Run, kw_only=True, tag="fit"):
+    title = "Fit"
+
+    sources: list[str]
+    """The names of stored events."""
+    self_play: int
+    options: FitOptions
+    positions: int = 0
+    games_used: int = 0
+    losses: tuple[Losses, ...] = ()
+    """At the start, and after each step."""
+    point: tuple[float, ...] = ()
+    """Where the optimiser stands."""
+    fitted: Snapshot | None = None
+
+    @classmethod
+    def plan(
+        cls,
+        start: Version,
+        sources: Sequence[str],
+        self_play: int,
+        options: FitOptions,
+        *,
+        nodes: int | str | None = None,
+        database: str | None = None,
+    ) -> "FitRun":
+        """All that can be wrong is checked before the slow part. Raises InputError."""
+        free_slots(start.evaluation, options.locked)
+        if not sources and not self_play:
+            raise InputError("a fit needs games: choose a stored event, or self-play")
+        if self_play and not 2 <= self_play <= MAX_SELF_PLAY:
+            raise InputError(f"self-play must be from 2 to {MAX_SELF_PLAY:,} games, not {self_play}")
+        with Store(database) as store:
+            sources = [event.name for event in events_of(store, start.game, sources)]
+        given = {"nodes": nodes, "pairs": math.ceil(self_play / 2) or None, "seed": options.seed or None}
+        games = game_settings(start, {**given, "openings": "uneven"})
+        snapshot = Snapshot.of(start)
+        return cls(
+            start=snapshot, games=games, database=database, sources=sources, self_play=self_play, options=options
+        )
+
+    @property
+    def loss_name(self) -> str:
+        return "Cross-entropy" if self.game.max_margin is None else f"Squared error in {self.game.unit}"
+
+    @property
+    def source_text(self) -> str:
+        return f"{plural(self.positions, 'position')} from {plural(self.games_used, 'game')}"
+
+    @property
+    def is_worse(self) -> bool:
+        return self.losses[-1].held_out > self.losses[0].held_out
+
+    def work(self, session: Session) -> None:
+        from arena.tuning.runs.fit_work import fit  # SciPy, which the window has no use for
+
+        start = self.start.version()
+        played = [play_event(self, session, self._plan, lambda standings: None)] if self.self_play else []
+        self.fitted, self.point = Snapshot.of(fit(self, session, start, [*self.sources, *played])), ()
+        shutil.rmtree(self.folder / "batches", ignore_errors=True)
+
+    def findings(self) -> str:
+        if not self.losses:
+            return ""
+        before, after = self.losses[0].held_out, self.losses[-1].held_out
+        course = "rose" if self.is_worse else "fell"
+        text = f"{self.source_text}. The held-out loss {course} from {before:.5g} to {after:.5g}"
+        if self.is_worse and self.fitted:
+            return f"{text}, so these weights may be worse: fit on more games, or with more caution."
+        return f"{text}."
+
+    def result(self) -> Version | None:
+        return self.fitted.version() if self.fitted else None
+
+    def _plan(self) -> Plan:
+        # Under one limit, the two games of a pair would be the same.
+        start, nodes = self.start.version(), self.games.nodes or 1
+        players = tuple(
+            start.spec(name=f"{start.name[:70]} at {limit} nodes", nodes=str(limit), **player_words(self.games))
+            for limit in (nodes, nodes + math.ceil(nodes / 4))
+        )
+        return plan_event(msgspec.structs.replace(self.games, name=self.name, players=players))

@@ -1,0 +1,113 @@
+"""The games of a run: their settings, and playing them as a stored event."""
+
+import random
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from arena.match.messages import PlayGame, Report
+from arena.match.record import GameRecord
+from arena.tournament.entry import Plan
+from arena.tournament.event import Event
+from arena.tournament.event_file import make_event
+from arena.tournament.openings import load_openings
+from arena.tournament.results import GameRow
+from arena.tournament.runner import Listener, NobodyCanPlay, Runner
+from arena.tournament.standings import Standings
+from arena.tournament.store import Store, StoredEvent
+from arena.tuning.runs.run import Run, Session, Stopped
+from arena.tuning.version import Version
+from engines.errors import InputError
+from players.player import Fault
+
+_LIMITS = ("nodes", "depth", "move_time", "tc")
+_COMPILED_NODES, _PYTHON_NODES = 4000, 300
+_NODES_FOR_A_SMALL_TABLE = 50_000
+
+
+def usual_nodes(version: Version) -> int:
+    """For a move of a few milliseconds. A node limit plays alike on any machine, however busy."""
+    return _COMPILED_NODES if version.game.can_compile(version.evaluation) else _PYTHON_NODES
+
+
+def game_settings(version: Version, given: Mapping[str, Any], *, adjudicate: bool = True) -> Event:
+    """`given` has the keys of an event file, and None for what is left to the default. Raises InputError."""
+    game = version.game
+    settings: dict[str, Any] = {"game": game.name, "openings": "fresh", "seed": random.SystemRandom().randrange(10**9)}
+    settings |= {key.replace("-", "_"): value for key, value in given.items() if value is not None}
+    if not settings.keys() & _LIMITS:
+        settings["nodes"] = usual_nodes(version)
+    if adjudicate and game.max_margin is None:  # a game for points is short, and its margin is wanted
+        lead = game.decisive_lead
+        settings |= {"resign_score": 2 * lead, "draw_score": lead / 30, "max_moves": 2 * game.typical_plies}
+    event = make_event(settings)
+    load_openings(game, event.openings, count=1)
+    return event
+
+
+def player_words(settings: Event) -> dict[str, str]:
+    """Clearing a large table would take a noticeable share of a quick game."""
+    return {"hash": "2"} if settings.nodes and settings.nodes <= _NODES_FOR_A_SMALL_TABLE else {}
+
+
+def refuse_crash(record: GameRecord) -> None:
+    """An error in a user's term must not pass for a lost game."""
+    if record.incident and record.outcome.reason == Fault.CRASH:
+        raise InputError(f"{record.name_of(record.incident.side)} crashed: {record.incident.message}")
+
+
+def play_event(
+    run: Run, session: Session, plan: Callable[[], Plan], on_standings: Callable[[Standings], object]
+) -> str:
+    """Play what the run's event lacks, and return its name. `plan` is asked for only if there is no such event."""
+    with Store(run.database, create=True) as store:
+        event = _event_of(run, store)
+        if event is None:
+            session.advance(run, "Drawing openings")
+            event = plan().store(store)
+        run.event = event.name, event.created
+        run.save()
+        listener = _Progress(run, session, store, on_standings)
+        for row in list(store.rows(event)):
+            listener.game_stored(row, False)
+        runner = Runner(run.database, event.name, listener, session.jobs)
+        try:
+            with session.interrupted_by(runner.stop):
+                standings = runner.run()
+        except NobodyCanPlay:
+            store.delete_event(event)  # so that a resume tries the players again
+            raise
+    listener.standings_changed(standings)
+    if not standings.event.finished:
+        raise Stopped
+    return standings.event.name
+
+
+def _event_of(run: Run, store: Store) -> StoredEvent | None:
+    """By name only if the run was killed before it could note the event."""
+    if run.event is None:
+        return next((event for event in store.events() if event.name == run.name), None)
+    return next((event for event in store.events() if event.created == run.event[1]), None)
+
+
+class _Progress(Listener):
+    def __init__(self, run: Run, session: Session, store: Store, on_standings: Callable[[Standings], object]) -> None:
+        self._run, self._session, self._store, self._on_standings = run, session, store, on_standings
+        self._has_begun = False
+        self.watches_games = session.on_game_report is not None
+
+    def preparing(self, player: str, share: float) -> None:
+        if not self._has_begun:
+            self._session.preparing(self._run, share)
+
+    def game_report(self, station: int, order: PlayGame, report: Report) -> None:
+        if self._session.on_game_report:
+            self._session.on_game_report(station, order, report)
+
+    def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
+        if row.reason == Fault.CRASH:
+            refuse_crash(self._store.record(row.id))
+
+    def standings_changed(self, standings: Standings) -> None:
+        self._has_begun = True
+        self._on_standings(standings)
+        self._session.advance(self._run, "Playing games", standings.games, standings.planned_games)

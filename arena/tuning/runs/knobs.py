@@ -1,0 +1,107 @@
+"""The numbers that games can tune: single weights, and the parameters of the search."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from arena.tuning.edits import WeightKey, keys_named, weight_at, with_values
+from arena.tuning.version import Version
+from engines.errors import InputError, unknown_name
+from engines.parameters import SearchParameter
+from engines.weights import MAX_WEIGHT
+from players.spec import PARAMETER_PREFIX
+
+_STEP_OF_WEIGHT, _STEP_OF_LEAD = 0.25, 0.01
+
+
+class Knob(msgspec.Struct, frozen=True):
+    name: str
+    """`term.weight.phase`, with `.square` in a table, or `search.name`."""
+    start: float
+    step: float
+    """A change that is large enough to matter."""
+    low: float
+    high: float
+
+    @property
+    def is_whole(self) -> bool:
+        return self.name.startswith(PARAMETER_PREFIX)
+
+    def nearest(self, value: float) -> float:
+        """That it can take."""
+        return round(max(self.low, min(self.high, value)), 0 if self.is_whole else 3) + 0.0
+
+
+def search_parameters(version: Version) -> list[SearchParameter]:
+    """Those that have an effect on this version's player."""
+    game, evaluation = version.game, version.evaluation
+    usable = game.search_parameters if game.can_compile(evaluation) else ()
+    return [each for each in usable if evaluation.vocabulary.tables or not each.needs_tables]
+
+
+def knobs_named(version: Version, text: str) -> list[Knob]:
+    """For `TERM[.WEIGHT[.PHASE[.SQUARE]]]` or `search[.NAME]`. Raises InputError."""
+    head, _, name = text.strip().partition(".")
+    if f"{head}." != PARAMETER_PREFIX:
+        return [_weight_knob(version, key) for key in keys_named(version.evaluation.vocabulary, text)]
+    known = {each.name: each for each in search_parameters(version)}
+    if not known:
+        raise InputError(f"{version.name} has no search parameters: only a compiled search has them")
+    if name and name not in known:
+        raise unknown_name(f"search parameter for {version.name}:", name, known)
+    return [_search_knob(version, each) for each in known.values() if name in ("", each.name)]
+
+
+def chosen_knobs(version: Version, texts: Iterable[str], locked: Collection[str] = ()) -> list[Knob]:
+    """Each text is a name, perhaps with `=STEP`, and overrides those before it. Raises InputError."""
+    knobs: dict[str, Knob] = {}
+    for text in texts:
+        name, has_step, step = text.partition("=")
+        for knob in knobs_named(version, name):
+            knobs[knob.name] = _with_step(knob, step) if has_step else knob
+    left_alone = {knob.name for name in locked for knob in knobs_named(version, name)}
+    if not knobs.keys() - left_alone:
+        raise InputError("there is nothing to tune: choose a weight or a search parameter that is not locked")
+    return [knob for knob in knobs.values() if knob.name not in left_alone]
+
+
+def turned(version: Version, knobs: Sequence[Knob], values: Iterable[float]) -> Version:
+    """Raises InputError."""
+    weights, options = {}, dict(version.options)
+    for knob, value in zip(knobs, values, strict=True):
+        if knob.is_whole:
+            options[knob.name] = str(int(knob.nearest(value)))
+        else:
+            weights[WeightKey(*knob.name.split("."))] = knob.nearest(value)
+    return replace(version, evaluation=with_values(version.evaluation, weights), options=options)
+
+
+def read_number(text: str, what: str) -> float:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{what} must be a number, not {text.strip()!r}")
+    return number
+
+
+def _weight_knob(version: Version, key: WeightKey) -> Knob:
+    value = weight_at(version.evaluation, key)
+    step = max(_STEP_OF_WEIGHT * abs(value), _STEP_OF_LEAD * version.game.decisive_lead)
+    return Knob(str(key), value, float(f"{step:.2g}"), -MAX_WEIGHT, MAX_WEIGHT)
+
+
+def _search_knob(version: Version, parameter: SearchParameter) -> Knob:
+    name = PARAMETER_PREFIX + parameter.name
+    value = read_number(version.options.get(name, str(parameter.default)), name)
+    return Knob(name, value, parameter.step, parameter.low, parameter.high)
+
+
+def _with_step(knob: Knob, text: str) -> Knob:
+    step, least = read_number(text, f"the step of {knob.name}"), 1 if knob.is_whole else 0.001
+    if not least <= step <= knob.high - knob.low:
+        raise InputError(f"the step of {knob.name} must be from {least} to {knob.high - knob.low:g}, not {step:g}")
+    return msgspec.structs.replace(knob, step=step)

@@ -1,0 +1,189 @@
+"""What every run holds, and the session in which one does its work."""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+import msgspec
+
+from arena.home import home_folder
+from arena.match.messages import PlayGame, Report
+from arena.match.wording import rough_duration
+from arena.tournament.event import Event
+from arena.tuning.history import FORMAT_VERSION, History, write_stored
+from arena.tuning.version import Version
+from engines.catalog import get_game
+from engines.errors import InputError
+from engines.game import Game
+from players.spec import PARAMETER_PREFIX
+from players.spec_text import parse_spec
+
+Point = TypeVar("Point")
+GameReporter = Callable[[int, PlayGame, Report], None]
+
+_SECONDS_BETWEEN_REPORTS, _SECONDS_BETWEEN_SAVES = 0.1, 1.0
+_MOST_POINTS = 300
+_PARAMETER_WORD = re.compile(rf"\s+({re.escape(PARAMETER_PREFIX)}\w+)=(\S*)")
+
+
+class Stopped(Exception):
+    """The user has stopped the run."""
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    """A version as a run keeps it, so that later edits change nothing."""
+
+    name: str
+    game: str
+    weights: str
+    options: tuple[tuple[str, str], ...]
+    fingerprint: str
+
+    @classmethod
+    def of(cls, version: Version) -> "Snapshot":
+        return cls(version.name, version.game.name, version.text, tuple(version.options.items()), version.fingerprint)
+
+    def version(self) -> Version:
+        """Raises InputError if a file that the weights name is no longer what it was."""
+        version = Version.parse(get_game(self.game), self.name, self.weights, dict(self.options))
+        if version.fingerprint != self.fingerprint:
+            raise InputError(
+                f"the terms or tables of {self.name} have changed since this run began: undo that, or start a new run"
+            )
+        return version
+
+
+class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
+    """The settings, the progress and the findings of one piece of work: all of its `run.json`."""
+
+    title: ClassVar[str]
+
+    version: int = FORMAT_VERSION
+    name: str = ""
+    created: float = 0.0
+    start: Snapshot
+    games: Event
+    """How its games are played. The players are filled in when they begin."""
+    database: str | None = None
+    out: str | None = None
+    """With `save_as`: where a command has yet to put the result."""
+    save_as: str | None = None
+
+    event: tuple[str, float] | None = None
+    """The name and the time of creation of the stored event that it plays. The time finds one that was renamed."""
+    stage: str = ""
+    done: int = 0
+    total: int = 0
+    seconds_left: float | None = None
+    finished: bool = False
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def game(self) -> Game:
+        return get_game(self.start.game)
+
+    @property
+    def folder(self) -> Path:
+        return runs_folder() / self.name
+
+    def save(self) -> None:
+        write_stored(self.folder / "run.json", self)
+
+    def work(self, session: "Session") -> None:
+        """Do what is left to do. Raises Stopped, InputError or Failure."""
+        raise NotImplementedError
+
+    def findings(self) -> str:
+        """What it has found so far, in a sentence or two."""
+        raise NotImplementedError
+
+    def result(self) -> Version | None:
+        """The version that it proposes, if it has come so far. Raises InputError."""
+        raise NotImplementedError
+
+    def progress_text(self, *, is_running: bool) -> str:
+        if self.finished:
+            return "Finished"
+        count = f": {self.done:,} of {self.total:,}" if self.total else ""
+        if not is_running:
+            return f"Stopped. {self.stage}{count}" if self.stage else "Not begun"
+        left = "" if self.seconds_left is None else f" · at most {rough_duration(self.seconds_left)} left"
+        return f"{self.stage or 'Starting'}{count}{left}"
+
+
+@dataclass
+class Session:
+    """One spell of work on a run. `stop` may be called from any thread, and from a signal handler."""
+
+    on_change: Callable[[Run], object] = lambda run: None
+    on_game_report: GameReporter | None = None
+    """With it, the games of a stored event are watched."""
+    jobs: int | None = None
+    _stopping: threading.Event = field(default_factory=threading.Event)
+    _interrupt: Callable[[], object] = lambda: None
+    _stage_began: tuple[str, int, float] = ("", 0, 0.0)
+    _reported: float = 0.0
+    _saved: float = 0.0
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._interrupt()
+
+    def check(self) -> None:
+        if self._stopping.is_set():
+            raise Stopped
+
+    @contextmanager
+    def interrupted_by(self, interrupt: Callable[[], object]) -> Iterator[None]:
+        """For a step that blocks: `stop` calls `interrupt` meanwhile."""
+        self._interrupt = interrupt
+        try:
+            self.check()
+            yield
+        finally:
+            self._interrupt = lambda: None
+
+    def advance(self, run: Run, stage: str, done: int = 0, total: int = 0) -> None:
+        """Tell of the run's progress, and save it now and then."""
+        now, is_new = time.monotonic(), stage != self._stage_began[0]
+        if is_new:
+            self._stage_began = stage, done, now
+        _, first, began = self._stage_began
+        run.stage, run.done, run.total = stage, done, total
+        run.seconds_left = (total - done) * (now - began) / (done - first) if done > first + 1 else None
+        if is_new or now > self._reported + _SECONDS_BETWEEN_REPORTS:
+            self._reported = now
+            self.on_change(run)
+        if is_new or now > self._saved + _SECONDS_BETWEEN_SAVES:
+            self._saved = now
+            run.save()
+
+    def preparing(self, run: Run, share: float) -> None:
+        if share < 1:
+            self.advance(run, "Compiling", round(100 * share), 100)
+
+
+def runs_folder() -> Path:
+    return home_folder() / "tuning" / "runs"
+
+
+def version_named(history: History, text: str) -> Version:
+    """A saved version, a built-in evaluation or a weights file, then any `search.NAME=VALUE` words."""
+    version = history.load(_PARAMETER_WORD.sub("", text).strip())
+    if words := dict(_PARAMETER_WORD.findall(text)):
+        version = replace(version, options={**version.options, **words})
+        parse_spec(version.spec(), history.game)
+    return version
+
+
+def thinned(points: Sequence[Point]) -> list[Point]:
+    """No more than a plot can show, with the first and the last."""
+    return list(points) if len(points) <= _MOST_POINTS else [*points[:-1:2], points[-1]]

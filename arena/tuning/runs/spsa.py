@@ -1,0 +1,106 @@
+"""Simultaneous perturbation stochastic approximation, by playing games.
+
+For each pair of games, every knob is pushed up or down at random for one player, and the other way for its opponent.
+All knobs then move towards the winner. The two decays are those that Spall recommends.
+"""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from arena.match.wording import plural
+from arena.tournament.event import Event
+from arena.tournament.openings import opening_source
+from arena.tuning.runs.games import player_words
+from arena.tuning.runs.knobs import Knob, turned
+from arena.tuning.runs.pairs import Pair, PairPlayer
+from arena.tuning.runs.run import Run, Session, Snapshot, thinned
+from arena.tuning.version import Version
+from engines.errors import InputError
+from players.spec import PlayerSpec
+from players.spec_text import parse_spec
+
+USUAL_PAIRS = 2000
+_GAIN_DECAY, _PUSH_DECAY, _SETTLING_SHARE = 0.602, 0.101, 0.1
+_LAST_GAIN = 0.5
+"""Times the root of the number of pairs. Chance alone then moves a knob by about one step, however long the run."""
+
+
+class SpsaRun(Run, kw_only=True, tag="spsa"):
+    title = "SPSA"
+
+    knobs: list[Knob]
+    rate: float
+    values: list[float]
+    pairs: int = 0
+    """That have been played."""
+    trail: list[tuple[int, list[float]]]
+    """The values, by pairs played."""
+
+    @classmethod
+    def plan(cls, start: Version, knobs: Sequence[Knob], games: Event, rate: float = 1.0) -> "SpsaRun":
+        if not 0 < rate <= 100:
+            raise InputError(f"rate must be above 0 and at most 100, not {rate:g}")
+        values = [knob.start for knob in knobs]
+        trail = [(0, list(values))]
+        return cls(start=Snapshot.of(start), games=games, knobs=list(knobs), rate=rate, values=values, trail=trail)
+
+    def work(self, session: Session) -> None:
+        start, total = self.start.version(), self.games.pair_count
+        usual = parse_spec(start.spec(**player_words(self.games)), self.game)
+        opening = opening_source(self.game, self.games.openings, self.games.seed or 0)
+
+        def pairs() -> Iterator[Pair]:
+            for number in range(self.pairs, total):
+                session.advance(self, "Playing games", 2 * self.pairs, 2 * total)
+                one, other = (_player(usual, turned(start, self.knobs, each)) for each in self.rivals(number))
+                yield Pair(number, opening(number), (one, other))
+
+        PairPlayer(self, session, self.learn).play(usual, pairs())
+        session.advance(self, "Playing games", 2 * total, 2 * total)
+
+    def rivals(self, number: int) -> tuple[list[float], list[float]]:
+        """The values for the two players of a pair."""
+        pushed = list(zip(self.values, self._pushes(number), strict=True))
+        return [value + push for value, push in pushed], [value - push for value, push in pushed]
+
+    def learn(self, number: int, lead: int) -> None:
+        """`lead` is the wins less the losses of the first of the pair's rivals."""
+        total, settling = self.games.pair_count, _SETTLING_SHARE * self.games.pair_count
+        gain = self.rate * _LAST_GAIN / math.sqrt(total) * ((settling + total) / (settling + number + 1)) ** _GAIN_DECAY
+        self.values = [
+            max(knob.low, min(knob.high, value + gain * lead * knob.step**2 / push))
+            for knob, value, push in zip(self.knobs, self.values, self._pushes(number), strict=True)
+        ]
+        self.pairs += 1
+        if self.pairs % math.ceil(total / 250) == 0 or self.pairs == total:
+            self.trail = thinned([*self.trail, (self.pairs, [round(value, 4) for value in self.values])])
+
+    def moves(self) -> list[tuple[Knob, float, float]]:
+        """Each knob with its value now and its distance from the start in steps, the farthest first."""
+        now = zip(self.knobs, self.values, strict=True)
+        moves = [(knob, knob.nearest(value), (value - knob.start) / knob.step) for knob, value in now]
+        return sorted(moves, key=lambda move: -abs(move[2]))
+
+    def findings(self) -> str:
+        if not self.pairs:
+            return ""
+        knob, value, _ = self.moves()[0]
+        return (
+            f"After {plural(2 * self.pairs, 'game')}, {knob.name} has moved the most: from {knob.start:g} to "
+            f"{value:g}. Chance moves values too, so prove the result."
+        )
+
+    def result(self) -> Version | None:
+        return turned(self.start.version(), self.knobs, self.values) if self.pairs else None
+
+    def _pushes(self, number: int) -> list[float]:
+        rng = random.Random(f"{self.games.seed}/push/{number}")
+        size = (self.games.pair_count / (number + 1)) ** _PUSH_DECAY
+        return [rng.choice((-1, 1)) * size * knob.step for knob in self.knobs]
+
+
+def _player(usual: PlayerSpec, version: Version) -> PlayerSpec:
+    files = {**usual.files, "weights.toml": version.text.encode()}
+    return replace(usual, options={**usual.options, **version.options}, files=files)

@@ -1,0 +1,105 @@
+"""The runs on disk: a folder for each, with `run.json` and a lock."""
+
+import shutil
+import time
+from contextlib import AbstractContextManager, suppress
+from itertools import count
+from typing import Any, TypeVar, cast
+
+from filelock import FileLock, Timeout
+
+from arena.tournament.store import Store
+from arena.tuning.history import read_stored
+from arena.tuning.runs.fit import FitRun
+from arena.tuning.runs.prove import ProveRun
+from arena.tuning.runs.run import Run, Session, Stopped, runs_folder
+from arena.tuning.runs.spsa import SpsaRun
+from arena.tuning.runs.sweep import SweepRun
+from engines.errors import Failure, InputError, unknown_name
+
+AnyRun = FitRun | SpsaRun | SweepRun | ProveRun
+Kind = TypeVar("Kind", bound=Run)
+
+
+def add_run(run: Kind) -> Kind:
+    """Name it, as no other run and no event is named, and save it."""
+    with Store(run.database) as store:
+        events = {event.name for event in store.events()}
+    for number in count(1):
+        run.name, run.created = f"{run.kind}-{time.strftime('%Y-%m-%d')}-{number}", time.time()
+        try:
+            if run.name not in events and not run.folder.exists():
+                run.folder.mkdir(parents=True)
+                break
+        except OSError as error:
+            if not run.folder.is_dir():  # or else another process was quicker
+                raise InputError(f"cannot make {run.folder}: {error.strerror or error}") from None
+    run.save()
+    return run
+
+
+def load_run(name: str) -> AnyRun:
+    run: AnyRun | None = read_stored(runs_folder() / _known(name) / "run.json", cast(Any, AnyRun))
+    if run is None:
+        raise InputError(f"the run {name!r} has just been removed")
+    run.name = name  # its folder may have been renamed
+    return run
+
+
+def all_runs() -> list[AnyRun]:
+    """Those that can be read, the newest first."""
+    runs = []
+    for name in _names():
+        with suppress(InputError):
+            runs.append(load_run(name))
+    return sorted(runs, key=lambda run: -run.created)
+
+
+def forget_run(name: str) -> None:
+    """Its stored games stay."""
+    folder = runs_folder() / _known(name)
+    with _lock(name):
+        (folder / "run.json").unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def is_running(run: Run) -> bool:
+    try:
+        with FileLock(run.folder / "lock", timeout=0):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def carry_on(name: str, session: Session) -> AnyRun:
+    """Work on a run until it is finished or stopped, and return it as it then stands. Raises InputError or Failure."""
+    with _lock(_known(name)):
+        run = load_run(name)
+        if not run.finished:
+            try:
+                with suppress(Stopped):
+                    run.work(session)
+                    run.finished = True
+            finally:
+                run.seconds_left = None
+                run.save()
+    return run
+
+
+def _names() -> list[str]:
+    return sorted(path.parent.name for path in runs_folder().glob("*/run.json"))
+
+
+def _known(name: str) -> str:
+    if name not in (names := _names()):
+        raise unknown_name("run", name, names[-20:])
+    return name
+
+
+def _lock(name: str) -> AbstractContextManager[object]:
+    try:
+        return FileLock(runs_folder() / name / "lock", thread_local=False).acquire(timeout=1.0)
+    except Timeout:
+        raise Failure(f"{name} is already running in another window or terminal: stop it there first") from None
+    except OSError as error:
+        raise Failure(f"cannot make a lock in {runs_folder() / name}: {error.strerror or error}") from None

@@ -1,0 +1,121 @@
+"""A sweep of one weight or search parameter: each of its values plays the start, on the same openings."""
+
+import re
+from dataclasses import replace
+
+import msgspec
+
+from arena.match.wording import plural
+from arena.tournament.entry import Plan, plan_event
+from arena.tournament.event import Event
+from arena.tournament.standings import Standings
+from arena.tuning.runs.games import play_event, player_words
+from arena.tuning.runs.knobs import Knob, knobs_named, read_number, turned
+from arena.tuning.runs.run import Run, Session, Snapshot
+from arena.tuning.version import Version
+from engines.errors import InputError
+
+USUAL_PAIRS = 100
+MAX_VALUES = 50
+_USUAL_STEPS = (-4, -2, -1, 1, 2, 4)
+_START = "start"
+
+
+class SweepPoint(msgspec.Struct, frozen=True):
+    value: float
+    games: int = 0
+    elo: float | None = None
+    """Against the start."""
+    elo_error: float | None = None
+    """Half the width of the 95% interval."""
+
+    def cells(self) -> list[str]:
+        elo = "" if self.elo is None else f"{round(self.elo):+}"
+        return [f"{self.value:g}", f"{self.games:,}", elo, "" if self.elo_error is None else f"{self.elo_error:.0f}"]
+
+
+class SweepRun(Run, kw_only=True, tag="sweep"):
+    title = "Sweep"
+
+    subject: str
+    knobs: list[Knob]
+    """One, or one for each phase of a weight. They all take each value."""
+    points: list[SweepPoint]
+
+    @classmethod
+    def plan(cls, start: Version, subject: str, values: str, games: Event) -> "SweepRun":
+        """`values` is a list, `LOW:HIGH:COUNT`, or empty for some around the start's. Raises InputError."""
+        knobs = knobs_named(start, subject)
+        parts = [knob.name.split(".") for knob in knobs]
+        if len({(*part[:2], *part[3:]) for part in parts}) > 1:
+            raise InputError(f"a sweep takes one weight or search parameter, such as {knobs[0].name}, not {subject}")
+        run = cls(start=Snapshot.of(start), games=games, subject=subject.strip(), knobs=knobs, points=[])
+        run.points = [SweepPoint(value) for value in sorted(_values_in(values, knobs) - {run.start_value})]
+        if not run.points:
+            raise InputError(f"values needs one other than {run.start_value:g}, which {start.name} has already")
+        return run
+
+    @property
+    def start_value(self) -> float | None:
+        """None where the phases differ."""
+        return self.knobs[0].start if len({knob.start for knob in self.knobs}) == 1 else None
+
+    def work(self, session: Session) -> None:
+        play_event(self, session, self._plan, self._note)
+
+    def best(self) -> SweepPoint | None:
+        return max((point for point in self.points if point.games), key=lambda point: point.elo or 0.0, default=None)
+
+    def findings(self) -> str:
+        best = self.best()
+        if best is None or best.elo is None or best.elo_error is None:
+            return ""
+        figures = f"{round(best.elo):+} ± {best.elo_error:.0f} Elo in {plural(best.games, 'game')}"
+        if best.elo <= best.elo_error:
+            return f"No value is clearly better than the start's. The best is {best.value:g}, with {figures}."
+        return f"{best.value:g} does best, with {figures}. The best of several is flattered by luck, so prove it."
+
+    def result(self) -> Version | None:
+        start, best = self.start.version(), self.best()
+        if best is None:
+            return None
+        return self.at(start, best.value) if (best.elo or 0) > 0 else start
+
+    def at(self, version: Version, value: float) -> Version:
+        return turned(version, self.knobs, [value] * len(self.knobs))
+
+    def _plan(self) -> Plan:
+        start, words = self.start.version(), player_words(self.games)
+        players = [self.at(start, point.value).spec(name=self._name_of(point), **words) for point in self.points]
+        gauntlet = {"format": "gauntlet", "references": (start.spec(name=_START, **words),), "anchor": _START}
+        plan = plan_event(msgspec.structs.replace(self.games, name=self.name, players=tuple(players), **gauntlet))
+        # With just as many openings as pairs, every value gets the same ones, and luck moves all the points alike.
+        return replace(plan, openings=plan.openings[: self.games.pair_count])
+
+    def _note(self, standings: Standings) -> None:
+        by_seat = sorted(standings.players, key=lambda player: player.seat)[1:]
+        self.points = [
+            SweepPoint(point.value, player.games, player.elo, player.elo_error)
+            for point, player in zip(self.points, by_seat, strict=False)
+        ]
+
+    def _name_of(self, point: SweepPoint) -> str:
+        return f"{self.subject[-80:]} {point.value:.10g}"
+
+
+def _values_in(text: str, knobs: list[Knob]) -> set[float]:
+    knob = knobs[0]
+    if not text.strip():
+        middle, step = sum(each.start for each in knobs) / len(knobs), max(each.step for each in knobs)
+        return {knob.nearest(middle + steps * step) for steps in (0, *_USUAL_STEPS)}
+    numbers = [read_number(word, "each of the values") for word in re.split(r"[\s,;:]+", text) if word]
+    if ":" in text:
+        if len(numbers) != 3 or numbers[2] not in range(2, MAX_VALUES + 1):
+            raise InputError(f"a range of values is LOW:HIGH:COUNT, with a count from 2 to {MAX_VALUES}, not {text!r}")
+        low, high, count = numbers
+        numbers = [low + (high - low) * (index / (count - 1)) for index in range(int(count))]
+    if not 1 <= len(numbers) <= MAX_VALUES:
+        raise InputError(f"a sweep takes 1 to {MAX_VALUES} values, not {len(numbers)}")
+    if outside := [number for number in numbers if not knob.low <= round(number, 6) <= knob.high]:
+        raise InputError(f"the values must be from {knob.low:g} to {knob.high:g}, and {outside[0]:g} is not")
+    return set(map(knob.nearest, numbers))
