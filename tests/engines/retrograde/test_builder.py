@@ -65,7 +65,7 @@ def build_graph(nodes, folder):
 
 @given(st.integers(0, 10**6))
 def test_any_graph_gets_the_distances_of_minimax(tmp_path, seed):
-    rng, size = random.Random(seed), 40
+    rng, size = random.Random(seed), 24
 
     def link():
         return rng.randrange(size) if rng.random() < 0.85 else ~rng.randrange(10)

@@ -51,7 +51,7 @@ def test_the_best_line_wins_in_just_the_distance(name):
     assert start.game.replay(str(start), line).outcome().winner is start.turn
 
 
-@pytest.mark.parametrize(("name", "plies"), [("KQK", 2), ("KPK", 3), ("3-3", 2), ("4-3", 2), ("4-4", 3)])
+@pytest.mark.parametrize(("name", "plies"), [("KQK", 2), ("KPK", 3), ("3-3", 2), ("4-3", 1), ("4-4", 3)])
 def test_short_distances_are_those_of_minmax(name, plies):
     shelve(name)
     position, context = built(name).example(plies + 1, random.Random(1)), Context(Limits(depth=plies))

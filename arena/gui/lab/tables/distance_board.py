@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from arena.gui import theme
-from arena.gui.boards.marks import Label, Marks
 from arena.gui.boards.view import BoardView
 from engines.game import Position
 from engines.retrograde.oracle import Verdict, merit
 
-_DRAWN = "#5f646c"
+_WON, _DRAWN, _LOST = theme.LIGHT.accent, "#5f646c", "#b85c00"
+
+
+def badge_text(verdict: Verdict) -> str:
+    return "?" if verdict.score is None else "=" if verdict.score.plies is None else str(verdict.score)
 
 
 class DistanceBoard(BoardView):
-    """A square shows the best of the moves that end there, or of the chosen piece's once one is picked up."""
-
     def __init__(self, position: Position) -> None:
         super().__init__(position)
         self._verdicts: Sequence[Verdict] = ()
@@ -24,29 +26,40 @@ class DistanceBoard(BoardView):
         """The best first."""
         self._verdicts = verdicts
         self.show_position(position, position.legal_moves(), animate=animate)
-        self._mark()
+        self.update()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        self._mark()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        self._mark()
-
-    def _mark(self) -> None:
-        entered, tints, labels = self.scene.entered, {}, {}
+    def badges(self) -> dict[str, Verdict]:
+        """For each square, the best of the moves that end there and agree with the clicks so far."""
+        scene, badges = self.scene, {}
+        clicks = len(scene.entered)
         for verdict in reversed(self._verdicts):
-            for route in self.painter.routes(self.scene.position, verdict.move):
-                if route[: len(entered)] != entered:
-                    continue
-                target = route[min(max(1, len(entered)), len(route) - 1)]
-                if len(entered) > 1 and target not in self.scene.pieces:  # a choice that is no square
-                    continue
-                score, is_best = verdict.score, merit(verdict) == merit(self._verdicts[0])
-                text, colour = "?" if score is None else "=", _DRAWN
-                if score and score.plies is not None:
-                    text, colour = str(score), theme.LIGHT.accent if score.value > 0 else theme.LIGHT.loss
-                tints[target] = theme.tint(colour, 0.95 if is_best else 0.55)
-                labels[target] = Label(text, is_best)
-        self.set_marks(Marks(tints, labels))
+            for route in self.painter.routes(scene.position, verdict.move):
+                target = route[min(max(1, clicks), len(route) - 1)]
+                if route[:clicks] == scene.entered:
+                    badges[target] = verdict
+        return badges
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.scene.progress < 1:
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for target, verdict in self.badges().items():
+                self._paint_badge(painter, target, verdict)
+
+    def _paint_badge(self, painter: QPainter, target: str, verdict: Verdict) -> None:
+        """The best moves' are outlined. One that would hide a piece moves up."""
+        square, text = self.painter.target_rect(target, self.scene.entered), badge_text(verdict)
+        value, is_best = verdict.score.value if verdict.score else 0, merit(verdict) == merit(self._verdicts[0])
+        painter.setFont(theme.sized(self.font(), square.height() * 0.23, bold=True))
+        height = square.height() * 0.38
+        badge = QRectF(0, 0, max(height, painter.fontMetrics().horizontalAdvance(text) + height / 2), height)
+        badge.moveCenter(square.center())
+        if target in self.scene.pieces or len(self.scene.entered) > 1:
+            badge.moveTop(square.top() + 1)
+        painter.setPen(QPen(QColor("#ffffff"), 2) if is_best else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(QColor(_WON if value > 0 else _LOST if value < 0 else _DRAWN))
+        painter.drawRoundedRect(badge, height / 2, height / 2)
+        painter.setPen(QColor("#ffffff"))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)

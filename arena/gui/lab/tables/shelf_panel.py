@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QProgressBar, QWidget
 
 from arena.gui.background import Courier, Errand
 from arena.gui.tables import Column, Table
-from arena.gui.widgets import Elided, Notice, button, card, column, holder, label, row
+from arena.gui.widgets import Notice, button, card, column, holder, label, row
 from arena.lab.tables.job import Finished, Order, Progressed, TableReport, start_job
 from arena.lab.tables.listing import Listing, find_endgames, list_table
 from arena.lab.tables.wording import moves_text, size_text
@@ -17,7 +17,8 @@ from engines.catalog import get_game
 from engines.retrograde.endgame import Endgame, Stage
 from engines.retrograde.shelf import Shelf
 
-_ROW_HEIGHT = 26
+_ROW_HEIGHT, _HEADER_HEIGHT, _MOST_ROWS = 24, 36, 7
+_ABOUT = "A table works back from every lost position, one ply at a time. What it never reaches is a draw."
 _FACTS = ("Positions", "Mover wins", "Draws", "Mover loses", "Longest win", "File", "Checksum")
 _SHARE_FOR_AN_ESTIMATE = 0.1
 
@@ -41,7 +42,7 @@ class ShelfPanel(QWidget):
             Column("State", lambda each: each.state.capitalize()),
         )
         self.table = Table("Endgame tables", columns, _ROW_HEIGHT)
-        self.title, self.facts = Elided(role="heading"), {name: label() for name in _FACTS}
+        self.title, self.facts = label(role="heading", wrap=True), {name: label() for name in _FACTS}
         self.build_button = button("Build", lambda: self._start([self.current.endgame]), "primary")
         self.verify_button = button("Verify", lambda: self._start([self.current.endgame], verify_only=True))
         self.all_button = button("Build all", lambda: self._start([each.endgame for each in self.listings]))
@@ -84,12 +85,12 @@ class ShelfPanel(QWidget):
         facts.setContentsMargins(0, 0, 0, 0)
         for name, value in self.facts.items():
             facts.addRow(label(name, "muted"), row(None, value))
-        self._figures = holder(facts)
-        self.table.setMinimumHeight(4 * _ROW_HEIGHT)
+        self._figures, self._about = holder(facts), label(_ABOUT, "muted", wrap=True)
+        self.table.setFixedHeight(min(_MOST_ROWS, len(self.listings)) * _ROW_HEIGHT + _HEADER_HEIGHT)
         buttons = row(self.build_button, self.verify_button, self.all_button, self.cancel_button, None)
-        details = column(self.title, self._figures, buttons, self.progress, self.status, self.notice)
-        listed = card(column(self.table), 4)
-        self.setLayout(column(listed, card(details), grow=listed))
+        details = column(self.title, self._figures, buttons, self.progress, self.status, self.notice, None, self._about)
+        lower = card(details)
+        self.setLayout(column(card(column(self.table), 4), lower, grow=lower))
 
     def _pick(self, row: int) -> None:
         if row != self._row and row >= 0:
@@ -118,6 +119,7 @@ class ShelfPanel(QWidget):
             for name, value in zip(_FACTS, values, strict=True):
                 self.facts[name].setText(value)
         self._figures.setVisible(census is not None)
+        self._about.setVisible(census is None)
         self.build_button.setText("Resume" if listing.state == "unfinished" else "Build")
         self.build_button.setVisible(is_idle and census is None)
         self.verify_button.setVisible(is_idle and census is not None)
