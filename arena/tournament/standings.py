@@ -14,6 +14,9 @@ from arena.tournament.statistics.ratings import Meeting, Rating, rate
 from arena.tournament.statistics.sprt import Sprt, Verdict
 from arena.tournament.store import Entrant, Store, StoredEvent
 
+MAX_RATED_IMPORT_PLAYERS = 1500
+"""Ratings take memory by the square of the field, and an archive may have a hundred thousand players."""
+
 
 @dataclass(frozen=True, slots=True)
 class PlayerStanding:
@@ -91,6 +94,8 @@ class Standings:
 
 def ratings_of(state: EventState, results: Results) -> dict[int, Rating]:
     settings = state.event.settings
+    if state.event.imported and len(state.entrants) > MAX_RATED_IMPORT_PLAYERS:
+        return {}
     meetings = [
         Meeting(low, high, duel.balance.games, duel.balance.points, duel.pentanomial)
         for (low, high), duel in results.duels.items()
@@ -127,7 +132,7 @@ def standings_of(state: EventState, efforts: Mapping[int, Effort]) -> Standings:
         event=state.event,
         players=players,
         games=results.games,
-        planned_games=max(schedule.planned_games(), results.games),
+        planned_games=results.games if state.event.imported else max(schedule.planned_games(), results.games),
         duplicate_games=len(results.duplicates),
         tie_break_name=schedule.tie_break_name,
         crosstable={
@@ -175,7 +180,7 @@ def _line(
 
 
 def _match_figures(state: EventState) -> MatchFigures | None:
-    if len(state.schedule.seats) != 2:
+    if len(state.schedule.seats) != 2 or state.event.imported:  # an import's games are not paired
         return None
     low, high = state.schedule.seats
     duel, test = state.results.duels.get((low, high)), state.event.settings.test

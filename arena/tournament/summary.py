@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from arena.match.wording import count_text, plural, points_text
-from arena.tournament.standings import MatchFigures, PlayerStanding, Standings
+from arena.tournament.standings import MAX_RATED_IMPORT_PLAYERS, MatchFigures, PlayerStanding, Standings
 from arena.tournament.store import StoredEvent
 from engines.catalog import get_game
 
@@ -35,6 +35,8 @@ CELLS: dict[str, Callable[[PlayerStanding], str]] = {
 
 def describe_event(event: StoredEvent) -> str:
     settings = event.settings
+    if event.imported:
+        return f"{get_game(settings.game).title} · imported"
     kind = "SPRT" if settings.sprt else settings.format.replace("-", " ").replace("swiss", "Swiss")
     return f"{get_game(settings.game).title} · {kind} · {settings.limits} · seed {settings.seed}"
 
@@ -44,6 +46,10 @@ def remarks(standings: Standings) -> list[str]:
     lines = [f"{player.name} could not start: {player.cause}" for player in standings.players if player.problem]
     groups = {tuple(sorted([player.name, *player.identical_to])) for player in standings.players if player.identical_to}
     lines += [f"Identical entrants: {', '.join(group)}" for group in sorted(groups)]
+    if standings.event.imported and (uncounted := standings.event.games - standings.games) > 0:
+        lines.append(f"Not counted: {plural(uncounted, 'game')} with no result, or with one name on both sides.")
+    if standings.event.imported and len(standings.players) > MAX_RATED_IMPORT_PLAYERS:
+        lines.append(f"An import of more than {MAX_RATED_IMPORT_PLAYERS:,} players has no ratings.")
     if standings.duplicate_games:
         lines.append(
             f"Duplicate games: {standings.duplicate_games:,} of {standings.games:,} repeat an earlier one move for "
@@ -99,7 +105,7 @@ def standings_document(standings: Standings) -> dict[str, Any]:
     document: dict[str, Any] = {
         "name": event.name,
         "game": event.settings.game,
-        "format": event.settings.format,
+        "format": "import" if event.imported else event.settings.format,
         "seed": event.settings.seed,
         "finished": event.finished,
         "games_played": standings.games,
