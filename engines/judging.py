@@ -24,8 +24,8 @@ class ReviewScale:
     """What a compiled search spends on each position of a review. Without it, the search is timed."""
     solved_moves_left = 0
     """A position with at most so many moves left is searched to the end, however long that takes."""
-    explained_plies = 4
-    """How far along two lines their evaluation terms are compared."""
+    explained_plies = 6
+    """How far along two lines their evaluation terms may be compared."""
     values_every_move = False
     """Whether analysis gives each legal move a value, rather than the best few."""
 

@@ -131,5 +131,5 @@ class _Reviewer:
             played=played,
             loss=loss_of(best, played, scale),
             mark=mark,
-            changes=changed_terms(evaluation, position, best.line, played.line) if mark else (),
+            changes=changed_terms(evaluation, position, best, played) if mark else (),
         )

@@ -1,51 +1,52 @@
 """Why one line is better than another, in the terms of an evaluation."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-from arena.review.model import TermChange
+from arena.review.model import TermChange, Verdict
 from engines.evaluation import Evaluation
-from engines.game import PASS, Move, Position
+from engines.game import PASS, Position
 from engines.score import HUNDREDTHS
 
 _SHOWN_TERMS = 3
 _MAX_SETTLING_PLIES = 8
+_DISCOUNT_A_PLY = 1.1
+"""Of two points that explain a difference about as well, the nearer is easier to see on the board."""
 
 
-def changed_terms(
-    evaluation: Evaluation, position: Position, better: Sequence[Move], played: Sequence[Move]
-) -> tuple[TermChange, ...]:
-    """The terms that differ most some way along the two lines, once their exchanges are over."""
-    plies = min(position.game.review_scale.explained_plies, *(_length(position, line) for line in (better, played)))
+def changed_terms(evaluation: Evaluation, position: Position, best: Verdict, played: Verdict) -> tuple[TermChange, ...]:
+    """The terms that differ most between the two lines, at the depth where the evaluation best bears out the search."""
+
+    def view(end: Position) -> int:
+        return 1 if end.turn is position.turn else -1
+
+    def misfit(end: Position, verdict: Verdict) -> float:
+        return abs(view(end) * evaluation(end) - verdict.score.value)
+
+    pairs = list(
+        zip(_quiet_points(evaluation, position, best), _quiet_points(evaluation, position, played), strict=True)
+    )
+    misfits = [
+        (misfit(better, best) + misfit(worse, played)) * _DISCOUNT_A_PLY**ply
+        for ply, (better, worse) in enumerate(pairs)
+    ]
     totals: Counter[str] = Counter()
-    for line, line_sign in ((played, 1), (better, -1)):
-        end = _quiet_point(evaluation, position, line, plies)
-        sign = line_sign if end.turn is position.turn else -line_sign
+    for end, sign in zip(pairs[misfits.index(min(misfits))], (-1, 1), strict=True):
         for part in evaluation.explain(end):
-            totals[part.term] += sign * part.value
+            totals[part.term] += sign * view(end) * part.value
     largest = sorted(totals.items(), key=lambda item: -abs(item[1]))[:_SHOWN_TERMS]
     return tuple(TermChange(term, change / HUNDREDTHS) for term, change in largest if change)
 
 
-def _length(position: Position, line: Sequence[Move]) -> int:
-    """Without passes, and short of the end of the game, where no evaluation applies."""
-    for count, move in enumerate(line):
-        position = position.play(move)
-        if position.outcome():
-            line = line[:count]
+def _quiet_points(evaluation: Evaluation, position: Position, verdict: Verdict) -> list[Position]:
+    """One for each explained ply. A line that ends sooner stays at its last position in which the game goes on."""
+    points, last = [], position
+    for move in verdict.line:
+        if len(points) == position.game.review_scale.explained_plies or (after := last.play(move)).outcome():
             break
-    return sum(move != PASS for move in line)
-
-
-def _quiet_point(evaluation: Evaluation, position: Position, line: Sequence[Move], plies: int) -> Position:
-    for move in line:
-        if plies <= 0 and not (position.in_check() or position.tactical_moves()):
-            break
-        after = position.play(move)
-        if after.outcome():
-            return position
-        position, plies = after, plies - (move != PASS)
-    return _settled(evaluation, position, _MAX_SETTLING_PLIES)[1]
+        last = after
+        if move != PASS:
+            points.append(_settled(evaluation, last, _MAX_SETTLING_PLIES)[1])
+    return points + (points or [position])[-1:] * (position.game.review_scale.explained_plies - len(points))
 
 
 def _settled(evaluation: Evaluation, position: Position, plies: int) -> tuple[int, Position]:

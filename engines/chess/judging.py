@@ -11,7 +11,7 @@ _FEWEST_OPENING_OFFICERS = 11
 
 class ChessScale(ReviewScale):
     nodes = 80_000
-    explained_plies = 6
+    explained_plies = 12
 
     def phase(self, position: Position) -> str:
         assert isinstance(position, ChessPosition)

@@ -15,7 +15,7 @@ class ReversiScale(ReviewScale):
     thresholds = Thresholds(3.0, 6.0, 12.0)
     nodes = 800_000
     solved_moves_left = _EMPTIES_A_PHASE
-    explained_plies = 2
+    explained_plies = 6
     values_every_move = True
 
     def standing(self, score: Score) -> float:

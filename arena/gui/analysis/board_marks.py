@@ -1,56 +1,59 @@
-"""What analysis draws on the board: arrows or values for the best moves, and tints for a marked one."""
+"""What analysis draws on the board: arrows or values for the best moves, and the sign of a marked one."""
 
-from collections.abc import Sequence
-
-from PySide6.QtGui import QColor
+from dataclasses import replace
 
 from arena.gui import theme
 from arena.gui.analysis.flow import MARK_COLOURS
 from arena.gui.boards.marks import Arrow, Label, Marks
 from arena.gui.boards.painter import BoardPainter
-from arena.review.model import JudgedMove, Verdict
-from engines.game import Move, Position
+from arena.review.model import JudgedMove, verdicts_in
+from engines.annotated import GLYPHS
+from engines.game import Position
 from engines.score import Score
+from players.player import Info
 
-_BEST, _BETTER = "#ffe27a", "#2fd3b0"
+_BEST_VALUE, _OTHER_VALUE = "#ffe27a", "#ffffff"
+_BETTER_ARROW, _BETTER_RING = "#14804a", "#b8ffd9"
+_SECOND_BEST_STRENGTH = 0.45
 
 
-def analysis_marks(
-    painter: BoardPainter, position: Position, verdicts: Sequence[Verdict], tints: dict[str, QColor]
-) -> Marks:
+def engine_marks(painter: BoardPainter, position: Position, info: Info) -> Marks:
     scale, legal = position.game.review_scale, position.legal_moves()
-    verdicts = [verdict for verdict in verdicts if verdict.line[0] in legal]
+    verdicts = [verdict for verdict in verdicts_in(info) if verdict.line[0] in legal]
     if not verdicts:
-        return Marks(tints)
-    best = max(verdict.score.value for verdict in verdicts)
+        return Marks(arrows=[Arrow(move) for move in info.pv[:1]])
     if scale.values_every_move:
-        labels = {
-            route[-1]: Label(_value(each.score), is_best, _BEST if is_best else "#ffffff")
-            for each in verdicts
-            for is_best in [each.score.value == best]
-            for route in painter.routes(position, each.line[0])
-        }
-        return Marks(tints, labels)
+        best = max(verdict.score.value for verdict in verdicts)
+        return Marks(
+            labels={
+                route[-1]: _label(each.score, is_best=each.score.value == best)
+                for each in verdicts
+                for route in painter.routes(position, each.line[0])
+            }
+        )
     arrows = [Arrow(verdicts[0].line[0])]
     for each in verdicts[1:]:
         behind = (scale.standing(verdicts[0].score) - scale.standing(each.score)) / scale.thresholds.blunder
         if behind < 1:
-            arrows.append(Arrow(each.line[0], 0.45 * (1 - max(0.0, behind))))
-    return Marks(tints, arrows=arrows)
+            arrows.append(Arrow(each.line[0], _SECOND_BEST_STRENGTH * (1 - max(0.0, behind))))
+    return Marks(arrows=arrows)
 
 
-def mark_tints(painter: BoardPainter, before: Position, judged: JudgedMove) -> dict[str, QColor]:
-    """The move that was played, in its mark's colour, and the better one."""
+def with_verdict(marks: Marks, painter: BoardPainter, before: Position, judged: JudgedMove) -> Marks:
+    """A marked move gets its sign, and the better move is shown in green."""
     if judged.mark is None:
-        return {}
+        return marks
+    sign = Label(GLYPHS[judged.mark.glyph], colour=getattr(theme.LIGHT, MARK_COLOURS[judged.mark]))
+    better = judged.best.line[0]
+    is_ring = all(len(route) == 1 for route in painter.routes(before, better))
+    return replace(
+        marks,
+        arrows=[*marks.arrows, Arrow(better, 0.7, _BETTER_RING if is_ring else _BETTER_ARROW, before)],
+        badges={route[:2][-1]: sign for route in painter.routes(before, judged.move)[:1]},
+    )
 
-    def tinted(move: Move, colour: QColor) -> dict[str, QColor]:
-        return {square: colour for route in painter.routes(before, move)[:1] for square in route[:2]}
 
-    played = theme.tint(getattr(theme.LIGHT, MARK_COLOURS[judged.mark]), 0.75)
-    return tinted(judged.best.line[0], theme.tint(_BETTER, 0.5)) | tinted(judged.move, played)
-
-
-def _value(score: Score) -> str:
+def _label(score: Score, *, is_best: bool) -> Label:
     text = f"{score.value:+.{0 if score.proven or score.outcome_proven or abs(score.value) >= 9.95 else 1}f}"
-    return ("0" if float(text) == 0 else text.replace("-", "−")) + ("✓" if score.proven else "")
+    text = "0" if float(text) == 0 else text.replace("-", "−")
+    return Label(text + "✓" * score.proven, is_best, _BEST_VALUE if is_best else _OTHER_VALUE)

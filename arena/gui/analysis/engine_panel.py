@@ -103,8 +103,8 @@ class EnginePanel(QWidget):
 
 def line_words(position: Position, moves: tuple[Move, ...]) -> list[Word]:
     """Each word's target is the moves up to it."""
-    words = numbered_words(position, moves[:_SHOWN_PLIES])
-    return [Word(text, moves[: index + 1]) for index, text in enumerate(words)]
+    words = [text.rpartition(" ") for text in numbered_words(position, moves[:_SHOWN_PLIES])]
+    return [Word(text, moves[: index + 1], number=number + gap) for index, (number, gap, text) in enumerate(words)]
 
 
 def _row(position: Position, verdict: Verdict) -> list[Word]:

@@ -1,6 +1,7 @@
 """Words that flow like text, some of which can be hovered and clicked. They are always plain text."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -28,6 +29,8 @@ class Word(NamedTuple):
     width: int | None = None
     """For a column. A longer text is cut short."""
     is_prose: bool = False
+    number: str = ""
+    """Set before the text, more faintly."""
 
 
 class Flow(QWidget):
@@ -51,7 +54,7 @@ class Flow(QWidget):
 
     @property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return " ".join(word.number + word.text for word in self.words)
 
     def set_rows(self, rows: int) -> None:
         self.setFixedHeight(rows * ROW_HEIGHT)
@@ -85,10 +88,13 @@ class Flow(QWidget):
                         QColor(theme.tokens.selected if word.target == self._current else theme.tokens.raised)
                     )
                     painter.drawRoundedRect(rect.adjusted(0, 1, 0, -1), 4, 4)
-                painter.setFont(self._font(word.is_bold))
+                painter.setFont(self._font(word.is_bold, word.is_prose))
+                room = rect.adjusted(_PADDING, 0, -_PADDING * bool(word.width), 0)
+                painter.setPen(QColor(theme.tokens.muted))
+                painter.drawText(room, LEFT, word.number)
+                room.adjust(painter.fontMetrics().horizontalAdvance(word.number), 0, 0, 0)
                 painter.setPen(QColor(getattr(theme.tokens, word.colour)))
-                room = rect.adjusted(_PADDING, 0, 0, 0)
-                text = painter.fontMetrics().elidedText(word.text, Qt.TextElideMode.ElideRight, room.width() + _PADDING)
+                text = painter.fontMetrics().elidedText(word.text, Qt.TextElideMode.ElideRight, room.width() + 1)
                 painter.drawText(room, LEFT | Qt.TextFlag.TextDontClip, text)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -116,20 +122,23 @@ class Flow(QWidget):
             self.hovered.emit(target)
             self.update()
 
-    def _font(self, is_bold: bool) -> QFont:
-        return theme.sized(self.font(), 13, bold=is_bold)
+    def _font(self, is_bold: bool, is_italic: bool = False) -> QFont:
+        font = theme.sized(self.font(), 13, bold=is_bold)
+        font.setItalic(is_italic)
+        return font
 
     def _lay_out(self) -> None:
-        metrics = {is_bold: QFontMetrics(self._font(is_bold)) for is_bold in (False, True)}
+        metrics = {style: QFontMetrics(self._font(*style)) for style in product((False, True), repeat=2)}
         self._placed, x, y, indent = [], 0, 0, 0
         for index, word in enumerate(self.words):
-            gap = _PADDING + 1 if word.is_prose else 2 * _PADDING
-            width = word.width or metrics[word.is_bold].horizontalAdvance(word.text) + gap
+            gap = _PADDING + 2 if word.is_prose else 2 * _PADDING
+            width = word.width or metrics[word.is_bold, word.is_prose].horizontalAdvance(word.number + word.text) + gap
             if word.indent is not None:
                 x, y, indent = word.indent, y + ROW_HEIGHT * bool(index), word.indent
             elif self._wraps and x + width > self.width() and x > indent:
                 x, y = indent, y + ROW_HEIGHT
-            if x + width <= self.width() or x == indent or (word.target is None and x + 40 < self.width()):
+            is_cut_short = word.target is None or word.width
+            if x + width <= self.width() or x == indent or (is_cut_short and x + 40 < self.width()):
                 self._placed.append((QRect(x, y, min(width, self.width() - x), ROW_HEIGHT), word))
             x += width
         if self._wraps:

@@ -22,7 +22,6 @@ class ReviewGraph(QWidget):
         super().__init__()
         self.setAccessibleName("Evaluation graph")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumHeight(56)
         self.heights: Sequence[float | None] = ()
         self._judged: Sequence[JudgedMove] = ()
         self._colours: Mapping[Side, QColor] = {}
@@ -55,7 +54,7 @@ class ReviewGraph(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(tokens.raised if tokens is theme.LIGHT else tokens.lifted))
+            painter.setBrush(theme.tint(tokens.faint, 0.5))
             painter.drawRoundedRect(self.rect(), 6, 6)
             if not points:
                 return
@@ -63,7 +62,7 @@ class ReviewGraph(QWidget):
             area.addPolygon(QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)]))
             for side, top in ((Side.FIRST, 0.0), (Side.SECOND, middle)):  # the leader's colour fills its lead
                 painter.setClipRect(QRectF(0, top, self.width(), middle))
-                painter.fillPath(area, theme.tint(self._colours[side].name(), 0.85))
+                painter.fillPath(area, self._colours[side])
             painter.setClipping(False)
             self._paint_phases(painter)
             painter.setPen(QPen(QColor(tokens.muted), 1.2))
@@ -84,10 +83,10 @@ class ReviewGraph(QWidget):
         painter.setFont(theme.sized(self.font(), 10))
         right = float(self.width())
         for phase, left in sorted(starts.items(), key=lambda item: -item[1]):
-            painter.setPen(theme.tint(theme.tokens.faint, 0.6))
+            painter.setPen(theme.tint(theme.tokens.muted, 0.4))
             if left > _INSET:
                 painter.drawLine(QLineF(left, 0, left, self.height()))
-            painter.setPen(QColor(theme.tokens.muted))
+            painter.setPen(theme.tint(theme.tokens.text, 0.7))
             if painter.fontMetrics().horizontalAdvance(phase) + 8 < right - left:
                 painter.drawText(QPointF(left + 4, 12), phase.capitalize())
             right = left

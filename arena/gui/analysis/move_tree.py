@@ -62,4 +62,5 @@ class MoveTree(Flow):
         own_glyph = next((glyph for glyph in node.glyphs if glyph in GLYPHS), 0)
         glyph = own_glyph or (judged.mark.glyph if judged and judged.mark else 0)
         signs = GLYPHS.get(glyph, "") + "".join(_SIGNS.get(each, "") for each in node.glyphs)
-        return Word(f"{number}{self._notation[node]}{signs}", node, _GLYPH_COLOURS.get(glyph, "text"), depth == 0)
+        colour = _GLYPH_COLOURS.get(glyph, "muted" if depth else "text")
+        return Word(self._notation[node] + signs, node, colour, is_bold=bool(glyph) and not depth, number=number)

@@ -121,7 +121,10 @@ class PuzzleScreen(BoardScreen):
         self.feedback.setText(feedback)
         words = [Word("Best line", colour="muted"), *line_words(self.start, self.puzzle.best.line)]
         if self.puzzle.changes:
-            words += [Word("The game's move:", colour="muted", indent=0), Word(changes_text(self.puzzle.changes))]
+            words += [
+                Word("The game's move changed", colour="muted", indent=0),
+                Word(changes_text(self.puzzle.changes)),
+            ]
         self.answer.show_words(words)
         self.score.setText(f"{self._solved} solved at the first try")
         self.answer_button.setEnabled(False)

@@ -11,15 +11,15 @@ from arena.gui.analysis.engine_panel import line_words
 from arena.gui.analysis.flow import MARK_COLOURS, Flow, Word
 from arena.gui.analysis.graph import ReviewGraph
 from arena.gui.analysis.progress import ProgressRow
-from arena.gui.widgets import Elided, button, column, holder, menu_button, menu_text, row
+from arena.gui.widgets import Elided, button, column, holder, menu_button, menu_text, row, tooltip
 from arena.review.model import Effort, JudgedMove, Mark, Review, Tally
-from arena.review.notes import changes_text, loss_text, mark_count, marked_move, swing_text
+from arena.review.notes import changes_text, comment_on, loss_text, mark_count, marked_move, swing_text
 from arena.review.puzzles import puzzles_for
 from engines.annotated import AnnotatedGame
 from engines.game import Game, Position, Side
 from engines.score import Score
 
-_LEAD_WIDTH = 96
+_LEAD_WIDTH, _NAME_WIDTH = 68, 112
 
 
 class ReviewPanel(QWidget):
@@ -78,9 +78,10 @@ class ReviewPanel(QWidget):
     def show_verdict(self, before: Position | None, judged: JudgedMove | None) -> None:
         if before is None or judged is None:
             self.verdict.show_words([Word("Step through the game, or click the graph or a count.", colour="muted")])
+            self.verdict.setToolTip("")
             return
         colour = MARK_COLOURS[judged.mark] if judged.mark else "text"
-        words = [Word(marked_move(before, judged), colour=colour, is_bold=True, width=_LEAD_WIDTH)]
+        words = [Word(marked_move(before, judged), colour=colour, is_bold=True)]
         if judged.mark:
             words.append(Word(f"{judged.mark.capitalize()}.", colour=colour, is_bold=True))
         if judged.loss:
@@ -91,8 +92,9 @@ class ReviewPanel(QWidget):
             is_best = judged.best.line[:1] == (judged.move,)
             words.append(Word("Forced." if judged.was_forced else "The best move." if is_best else "As good as any."))
         if judged.changes:
-            words += [_lead("Changed most"), Word(changes_text(judged.changes))]
+            words += [_lead("Changed"), Word(changes_text(judged.changes))]
         self.verdict.show_words(words)
+        self.verdict.setToolTip(tooltip(comment_on(before, judged) if judged.mark else ""))
 
     def _retry(self) -> None:
         if len(self._retries) == 1:
@@ -114,9 +116,9 @@ def _lead(text: str) -> Word:
 
 
 def _tally_row(game: AnnotatedGame, side: Side, tally: Tally) -> list[Word]:
-    words = [Word(game.name_of(side), is_bold=True, indent=0, width=_LEAD_WIDTH)]
-    words.append(Word("No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy", width=100))
-    for mark, width in zip(Mark, (100, 76, 76), strict=True):
+    words = [Word(game.name_of(side), is_bold=True, indent=0, width=_NAME_WIDTH)]
+    words.append(Word("No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy", width=104))
+    for mark, width in zip(Mark, (108, 88, 88), strict=True):
         count = tally.marks[mark]
         target, colour = ((side, mark), MARK_COLOURS[mark]) if count else (None, "muted")
         words.append(Word(mark_count(mark, count), target, colour, width=width))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.analysis.board_marks import analysis_marks, mark_tints
+from arena.gui.analysis.board_marks import engine_marks, with_verdict
 from arena.gui.analysis.engine_panel import EnginePanel
 from arena.gui.analysis.moves_panel import MovesPanel
 from arena.gui.analysis.review_panel import ReviewPanel
 from arena.gui.analysis.screen import BoardScreen, after_moves
-from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.boards.marks import Marks
 from arena.gui.page import Desk
 from arena.gui.widgets import card, column
 from arena.review.messages import Lines
@@ -108,6 +108,10 @@ class StudyScreen(BoardScreen):
         super().flip()
         self._show_place()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.reviewing.graph.setFixedHeight(max(48, min(220, (self.height() - 500) * 3 // 10)))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, moves = Qt.Key, self.moves
         actions = {key.Key_Left: partial(moves.step, -1), key.Key_Right: partial(moves.step, 1)}
@@ -164,12 +168,10 @@ class StudyScreen(BoardScreen):
         self._show_bar(position, verdicts)
         if self._is_previewing:
             return
-        judged = self._judged.get(node)
-        tints = mark_tints(painter, node.parent.position, judged) if judged and node.parent else {}
-        if self.found and not verdicts:
-            self.board.set_marks(Marks(tints, arrows=[Arrow(move) for move in self.found.info.pv[:1]]))
-        else:
-            self.board.set_marks(analysis_marks(painter, position, verdicts, tints))
+        marks = engine_marks(painter, position, self.found.info) if self.found else Marks()
+        if node.parent and node in self._judged:
+            marks = with_verdict(marks, painter, node.parent.position, self._judged[node])
+        self.board.set_marks(marks)
 
     def _show_bar(self, position: Position, verdicts: list[Verdict]) -> None:
         outcome, plies, game = position.outcome(), self._reviewed_plies(), position.game

@@ -1,0 +1,167 @@
+import psutil
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from arena import get_game
+from arena.gui.analysis.opening import Opening
+from arena.library.library import Library
+from arena.review.model import Mark
+from engines.game import Side
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
+from tests.arena.gui.test_tournaments import set_up, start, wait_for_the_end
+from tests.arena.review.games import SCHOLARS_MATE, game_of
+from tests.engines.reversi.slow_solver import move_margins
+from tests.positions import live_position, random_line
+from tests.support import program
+
+CHESS, REVERSI = get_game("chess"), get_game("reversi")
+
+
+def analyse(window, subject, *, engine_on=True):
+    window.settings.setValue("analysis/on", "yes" if engine_on else "no")
+    window.desk.opened.emit("Analysis", subject)
+    return window.page("Analysis")
+
+
+def choose(menu, text):
+    menu.aboutToShow.emit()
+    (action,) = [action for action in menu.actions() if action.text().startswith(text)]
+    assert action.isEnabled()
+    action.trigger()
+
+
+def click_word(flow, target):
+    QTest.mouseClick(flow, LEFT, pos=flow.rect_of(target).center())
+
+
+def test_every_reversi_square_shows_its_exact_value(qtbot, window):
+    position = live_position(REVERSI, 3, 53)
+    view = analyse(window, position).view
+    qtbot.waitUntil(lambda: view.engine.status.text() == "Solved", timeout=PATIENCE)
+    margins, labels = move_margins(position), view.board.marks.labels
+    assert {square: int(label.text.removesuffix("✓").replace("−", "-")) for square, label in labels.items()} == margins
+    assert all(label.text.endswith("✓") for label in labels.values())
+    best = max(margins.values())
+    assert {square for square in labels if labels[square].is_bold} == {
+        move for move in margins if margins[move] == best
+    }
+
+
+def test_an_outside_engines_lines_are_drawn_previewed_and_played_and_end_with_the_page(qtbot, window):
+    program("stockfish")
+    page = analyse(window, CHESS.start("e4 e5 Nf3 Qh4"), engine_on=False)
+    view, lines = page.view, page.view.engine.lines
+    pick(view.engine.engine, "Stockfish")
+    QTest.keyClick(view.engine.switch, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: bool(view.found) and view.found.info.depth > 5, timeout=PATIENCE)
+    assert view.board.marks.arrows[0].move == "f3h4"
+    moves = lines.words[2].target
+    QTest.mouseMove(lines, lines.rect_of(moves).center())
+    assert view.board.scene.position.recipe()[1][4:] == moves
+    assert len(page.shown_game().moves) == 4
+    click_word(lines, moves)
+    assert page.shown_game().moves[4:] == moves
+
+    worker = psutil.Process(page.link.worker.pid)
+    assert worker.children()
+    click(window.page_buttons["Players"])
+    qtbot.waitUntil(lambda: not worker.children(), timeout=PATIENCE)
+
+
+def test_side_lines_and_comments_are_kept_promoted_and_deleted(qtbot, open_window):
+    window = open_window()
+    page = analyse(window, CHESS.start("e4 e5"), engine_on=False)
+    view = page.view
+    QTest.keyClick(view, Qt.Key.Key_Left)
+    click_squares(view.board, "c7", "c5")
+    QTest.keyClicks(view.entry, "Nf3")
+    QTest.keyClick(view.entry, Qt.Key.Key_Return)
+    QTest.keyClicks(view.moves.comment, "<b>Open</b> it")
+    assert view.moves.tree.text == "1. e4 e5 1… c5 2. Nf3 <b>Open</b> it"
+    choose(view.moves.menu, "Make this the main line")
+    assert page.shown_game().moves == ("e2e4", "c7c5", "g1f3")
+    click_word(view.moves.tree, page.study.main_line_node(1).children[1])
+    QTest.keyClick(view, Qt.Key.Key_Delete)
+    assert "e5" not in view.moves.tree.text
+    page.undo()
+    text = view.moves.tree.text
+    assert text == "1. e4 c5 1… e5 2. Nf3 <b>Open</b> it"
+    window.close()
+
+    view = analyse(open_window(), page.study.copy.id, engine_on=False).view
+    qtbot.waitUntil(lambda: view.moves.tree.text == text, timeout=PATIENCE)
+    with Library() as library:
+        assert library.load(page.study.copy.id).end.comment == "<b>Open</b> it"
+
+
+def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
+    game = game_of("chess", SCHOLARS_MATE)
+    game.names = {Side.FIRST: "Ada", Side.SECOND: "You"}
+    page = analyse(window, game, engine_on=False)
+    view, panel = page.view, page.view.reviewing
+    click(panel.start_button)
+    click(panel.progress.cancel_button)
+    click(panel.start_button)
+    qtbot.waitUntil(panel.tallies.isVisible, timeout=PATIENCE)
+    assert "Nf6??" in view.moves.tree.text
+    qtbot.waitUntil(lambda: panel.tallies.rect_of((Side.SECOND, Mark.BLUNDER)) is not None)
+    click_word(panel.tallies, (Side.SECOND, Mark.BLUNDER))
+    assert panel.verdict.text.startswith("3… Nf6?? Blunder.")
+    assert view.board.marks.badges["f6"].text == "??"
+    QTest.mouseClick(panel.graph, LEFT, pos=panel.graph.point_of(2).toPoint())
+    assert page.study.node.move == "e7e5"
+
+    click(panel.retry_button)
+    puzzles = page.puzzles
+    for squares, feedback in ((("g8", "f6"), "was played"), (("a7", "a6"), "to Qxf7#"), (("g7", "g6"), "Right")):
+        click_squares(puzzles.board, *squares)
+        qtbot.waitUntil(lambda feedback=feedback: feedback in puzzles.feedback.text(), timeout=PATIENCE)
+    click(puzzles.next_button)
+    assert view.isVisible()
+
+    assert page.shown_game().root.line()[5].glyphs == ()
+    choose(panel.menu, "Write the marks")
+    assert page.shown_game().root.line()[5].glyphs == (4,)
+    page.open(REVERSI.start())
+    assert not panel.start_button.isEnabled()
+    page.open(game)
+    assert panel.tallies.isVisible()
+
+
+def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qtbot, window):
+    page = analyse(window, Opening(random_line(REVERSI, 1, 40)[-1], review=True), engine_on=False)
+    psutil.Process(page.link.worker.pid).kill()
+    qtbot.waitUntil(lambda: "has died" in page.view.notice.text(), timeout=PATIENCE)
+    assert page.view.reviewing.start_button.isVisible()
+    page.open(Opening(get_game("morris").start("d2 d6"), review=True))
+    qtbot.waitUntil(page.view.reviewing.tallies.isVisible, timeout=PATIENCE)
+
+
+def test_play_goes_on_from_the_position_in_view(qtbot, window):
+    page = analyse(window, Opening(game_of("chess", SCHOLARS_MATE), plies=4), engine_on=False)
+    click(page.header.play_button)
+    qtbot.waitUntil(lambda: str(window.play.view.line.position) == str(page.study.position), timeout=PATIENCE)
+    assert window.play.isVisible()
+
+
+def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
+    window.settings.setValue("analysis/on", "no")
+    event = start(qtbot, set_up(window, ["random", "greedy"], jobs="1"))
+    wait_for_the_end(qtbot, event)
+    click(event.tabs.buttons[2])
+    click_cell(event.games.table, 0)
+    qtbot.waitUntil(lambda: window.tournaments.game_screen is not None, timeout=PATIENCE)
+    click(window.tournaments.game_screen.analyse_button)
+    page = window.page("Analysis")
+    qtbot.waitUntil(lambda: page.study.copy.id == event.games.table.source.rows[0].id, timeout=PATIENCE)
+
+    choose(event.games.summary_menu, "Random")
+    screen = page.summary
+    qtbot.waitUntil(lambda: bool(screen.summary) and screen.summary.games == 2, timeout=PATIENCE)
+    assert screen.headline.text().startswith("Random loses most in the ")
+    worst = screen.summary.worst[0]
+    click_cell(screen.worst, 0)
+    qtbot.waitUntil(page.view.isVisible, timeout=PATIENCE)
+    assert page.view.reviewing.verdict.text.startswith(worst.played)
+    click(page.header.back_button)
+    assert screen.isVisible()

@@ -1,0 +1,19 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from arena import get_game
+from arena.review.analyst import Analyst
+from arena.review.analysts import OWN_ENGINE
+from players.spec_text import parse_spec
+
+
+@pytest.fixture
+def analyst():
+    with ExitStack() as stack:
+
+        def make(name, engine=OWN_ENGINE, lines=1):
+            game = get_game(name)
+            return stack.enter_context(closing(Analyst(parse_spec(str(engine), game), game, lines)))
+
+        yield make
