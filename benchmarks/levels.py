@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--levels", type=int, nargs="+", default=range(1, len(NAMES) + 1))
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    nodes = options.top_nodes or TOP_NODES.get(options.game, 100_000)
+    nodes = options.top_nodes or TOP_NODES.get(options.game, 60_000)
     print("| Level | Won, drawn, lost against the one below | Score | Elo | p |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for number in options.levels:

@@ -29,6 +29,14 @@ class Slot:
     id: int | None = None
 
 
+class Seating(NamedTuple):
+    """A game that is ready to be put on the board."""
+
+    sitting: Sitting
+    setup: GameSetup
+    slot: Slot
+
+
 class Snapshot(NamedTuple):
     sitting: Sitting
     setup: GameSetup
@@ -89,18 +97,24 @@ class Keeper:
             self._on_saved(None)
 
 
-def find_unfinished(game_id: int | None = None) -> tuple[Slot, Sitting] | None:
+def find_unfinished(game_id: int | None = None) -> Seating | None:
     """That game, or else the one that lay on the board of a window that has gone. Raises InputError and Failure."""
     if not default_database().exists():
         return None
     with _library() as library:
         found = library.unfinished(game_id)
-    if found is None:
-        return None
-    saved = SavedSitting.decode(found.state)
-    if saved.is_in_another_window():  # two windows must not write over each other's moves
-        return (Slot(), saved.sitting) if game_id else None
-    return (Slot(found.game.id), saved.sitting) if game_id or saved.holder else None
+        if found is None:
+            return None
+        saved = SavedSitting.decode(found.state)
+        is_taken = saved.is_in_another_window()
+        if game_id is None and (is_taken or not saved.holder):
+            return None
+        try:
+            # Two windows must not write over each other's moves, so the second plays on in a copy.
+            return Seating(saved.sitting, saved.sitting.setup(), Slot(None if is_taken else found.game.id))
+        except InputError:  # a player's file has gone: say so once, and not at every launch
+            library.save_played(found.game, SavedSitting.of(saved.sitting, is_on_the_board=False).encode())
+            raise
 
 
 def _library() -> "Library":

@@ -152,7 +152,7 @@ class GameView(QWidget):
         moves = card(column(top, *parts, bottom, grow=self.moves, spacing=4))
         self._thinking_cards = card(column(self.graph)), card(column(self.search))
         layout = column(header)
-        for part, share in zip((moves, *self._thinking_cards), (13, 9, 12), strict=True):
+        for part, share in zip((moves, *self._thinking_cards), (15, 9, 11), strict=True):
             part.setSizePolicy(part.sizePolicy().horizontalPolicy(), part.sizePolicy().Policy.Ignored)
             layout.addWidget(part, share)
         self._panel = holder(layout)

@@ -16,17 +16,14 @@ from arena.gui.play.options import ViewOptions
 from arena.gui.play.prompt import Prompt
 from arena.gui.play.table import PlayTable
 from arena.gui.widgets import button, column, holder, icon_button, row
-from arena.match.setup import GameSetup
 from arena.match.wording import describe_outcome
 from arena.play.draws import allows_agreed_draws
-from arena.play.keeper import Slot, find_unfinished
+from arena.play.keeper import Seating, Slot, find_unfinished
 from arena.play.sitting import Sitting
 from arena.play.starts import draw_start
 from engines.annotated import AnnotatedGame
 from engines.errors import Failure, InputError
 from engines.game import Position
-
-_Found = tuple[Slot, Sitting, GameSetup]
 
 
 class PlayPage(Page):
@@ -146,24 +143,25 @@ class PlayPage(Page):
         game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
         position = position or header.chosen_position
 
-        def read_players() -> _Found:
+        def read_players() -> Seating:
             sitting = Sitting.begin(position or draw_start(game, start), players, limits)
-            return Slot(), sitting, sitting.setup()
+            return Seating(sitting, sitting.setup(), Slot())
 
         self._errand.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
 
     def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
-        def look() -> _Found | str | None:
+        def look() -> Seating | str | None:
             try:
-                found = find_unfinished(game_id)
-                return (*found, found[1].setup()) if found else None
+                self.table.keeper.flush()
+                return find_unfinished(game_id)
             except (InputError, Failure) as error:
-                return f"The unfinished game cannot go on: {error}"
+                return f"No unfinished game could be brought back: {error}"
 
-        def take_up(found: _Found | str | None) -> None:
-            if isinstance(found, tuple):
-                self.header.show_sitting(found[1])
+        def take_up(found: Seating | str | None) -> None:
+            if isinstance(found, Seating):
+                self.header.show_sitting(found.sitting)
                 self._seat(found, wait_for_request=True)
+                self.courtesies.catch_up()
                 self.prompt.say("Your unfinished game is back.")
             else:
                 otherwise()
@@ -171,10 +169,9 @@ class PlayPage(Page):
 
         self._errand.start(look, take_up)
 
-    def _seat(self, found: _Found, *, wait_for_request: bool) -> None:
-        slot, sitting, setup = found
+    def _seat(self, found: Seating, *, wait_for_request: bool) -> None:
         self._set_paused(False)
-        self.table.seat(sitting, setup, slot, wait_for_request=wait_for_request)
+        self.table.seat(found, wait_for_request=wait_for_request)
         problem, self._problem = self._problem, ""
         self.view.notice.say(problem)
         self.view.setFocus()

@@ -13,7 +13,7 @@ from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
 from arena.match.worker import Worker
-from arena.play.keeper import Keeper, Slot, Snapshot
+from arena.play.keeper import Keeper, Seating, Slot, Snapshot
 from arena.play.sitting import Sitting
 from engines.catalog import get_game
 from engines.game import Game, Move, Position, Side
@@ -41,7 +41,7 @@ class PlayTable(QObject):
         """False until a person has moved: as on any server, their clock does not run before that."""
         self._setup: GameSetup | None = None
         self._errand = Errand(self, self.failed.emit)
-        self._keeper = Keeper(lambda problem: self._errand.post(partial(self._tell_of_save, problem)))
+        self.keeper = Keeper(lambda problem: self._errand.post(partial(self._tell_of_save, problem)))
         self._worker: Worker | None = None
         self._tickets = itertools.count(1)
         self._question: tuple[int, Callable[[Info], object]] | None = None
@@ -55,12 +55,13 @@ class PlayTable(QObject):
     def can_redo(self) -> bool:
         return bool(self._taken_back)
 
-    def seat(self, sitting: Sitting, setup: GameSetup, slot: Slot, *, wait_for_request: bool) -> None:
+    def seat(self, seating: Seating, *, wait_for_request: bool) -> None:
         """The game that lay here stays in the library. Two computers may be told to wait."""
         self._cancel()
         if not self.live.record:
             self._save(is_on_the_board=False)
-        self.sitting, self._setup, self.slot, self._taken_back = sitting, setup, slot, []
+        self.sitting, setup, self.slot = seating
+        self._setup, self._taken_back = setup, []
         self._losses, self._is_kept, self._person_is_there = 0, False, False
         self.live = LiveGame.of_setup(setup, next(self._tickets))
         self._save()
@@ -110,7 +111,7 @@ class PlayTable(QObject):
 
     def after_saving(self, action: Callable[[], object]) -> None:
         """By then a game that has begun has its id."""
-        self._keeper.after_saving(lambda: self._errand.post(action))
+        self.keeper.after_saving(lambda: self._errand.post(action))
 
     def set_paused(self, paused: bool) -> None:
         self._paused = paused
@@ -118,7 +119,7 @@ class PlayTable(QObject):
             self._worker.send(messages.SetPaused(paused))
 
     def close(self) -> None:
-        self._keeper.flush()
+        self.keeper.flush()
         worker, self._worker = self._worker, None
         if worker:
             worker.join()
@@ -149,7 +150,7 @@ class PlayTable(QObject):
         if self.sitting and self._setup:
             self.sitting = replace(self.sitting, plies=tuple(self.live.plies))
             if self.sitting.is_begun or self._is_kept:
-                self._keeper.save(self.slot, Snapshot(self.sitting, self._setup, self.live.record, is_on_the_board))
+                self.keeper.save(self.slot, Snapshot(self.sitting, self._setup, self.live.record, is_on_the_board))
             self._is_kept = self.sitting.is_begun
 
     def _tell_of_save(self, problem: str | None) -> None:

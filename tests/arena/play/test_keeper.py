@@ -11,6 +11,7 @@ from arena.library.library import Library
 from arena.match.record import MoveRecord
 from arena.play.keeper import Keeper, Slot, Snapshot, find_unfinished
 from arena.play.sitting import SavedSitting, Sitting
+from tests.support import FIRST_MOVE, write
 
 FRESH = Sitting.begin(get_game("reversi").start(), {Side.FIRST: "human", Side.SECOND: "random"}, Limits(depth=1))
 BEGUN = replace(FRESH, plies=(MoveRecord("f5", seconds=1.5),))
@@ -30,10 +31,10 @@ def replace_state(slot, state):
 
 def test_a_game_that_made_way_for_another_comes_back_only_when_asked_for():
     keep(BEGUN, slot := Slot())
-    assert find_unfinished()[1] == BEGUN
+    assert find_unfinished().sitting == BEGUN
     keep(BEGUN, slot, is_on_the_board=False)
     assert find_unfinished() is None
-    assert find_unfinished(slot.id)[1] == BEGUN
+    assert find_unfinished(slot.id).sitting == BEGUN
 
 
 def test_a_game_that_is_taken_back_whole_leaves_the_library():
@@ -47,7 +48,7 @@ def test_a_second_window_does_not_write_over_the_firsts_game():
     keep(BEGUN, slot := Slot())
     replace_state(slot, SavedSitting(1, BEGUN, (os.getppid(), psutil.Process().parent().create_time())).encode())
     assert find_unfinished() is None
-    assert find_unfinished(slot.id)[0].id is None
+    assert find_unfinished(slot.id).slot.id is None
 
 
 @pytest.mark.parametrize(("state", "words"), [(b"\xc1", "damaged"), (msgspec.msgpack.encode({"version": 2}), "newer")])
@@ -64,4 +65,15 @@ def test_a_failed_save_is_reported_and_made_up_for():
     assert "arena.db" in problems[0]
     default_database().rmdir()
     keeper.flush()
-    assert find_unfinished()[1] == BEGUN
+    assert find_unfinished().sitting == BEGUN
+
+
+def test_a_missing_opponent_is_reported_once_and_the_game_waits_for_it(tmp_path):
+    bot = write(tmp_path / "ada.py", FIRST_MOVE)
+    keep(replace(BEGUN, players={Side.FIRST: "human", Side.SECOND: str(bot)}), slot := Slot())
+    bot.unlink()
+    with pytest.raises(InputError, match=r"ada\.py"):
+        find_unfinished()
+    assert find_unfinished() is None
+    write(bot, FIRST_MOVE)
+    assert find_unfinished(slot.id).setup.second.name == "ada"
