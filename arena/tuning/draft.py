@@ -1,15 +1,20 @@
 """What is being tuned: a candidate that is edited in undoable steps, and the baseline that it has to beat."""
 
+import time
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
 
-from arena.tuning.edits import WeightKey, with_values
+from arena.tuning.edits import WeightKey, reweighted, term_named, weight_at, with_values, zero_weights
 from arena.tuning.history import FORMAT_VERSION, History, Proof, read_stored, write_stored
-from arena.tuning.version import Version
-from engines.evaluation import Evaluation
+from arena.tuning.version import Packed, Version
+from engines.errors import InputError
+from engines.evaluation import Evaluation, TermWeights
+from engines.game import Game
+from engines.weights import built_in_evaluations
 
 _MOST_STEPS = 500
 
@@ -20,16 +25,10 @@ class _Step(NamedTuple):
     baseline: Version
 
 
-class _Kept(msgspec.Struct):
-    name: str
-    weights: str
-    options: Mapping[str, str]
-
-
 class _Stored(msgspec.Struct):
     version: int
-    candidate: _Kept
-    baseline: _Kept
+    candidate: Packed
+    baseline: Packed
     locked: list[str]
     promoted: str
 
@@ -45,24 +44,34 @@ class Draft:
         self._past: list[_Step] = []
         self._future: list[_Step] = []
         self._gesture: Hashable = None
+        self._set_aside: dict[str, TermWeights] = {}
+        """The weights of the terms that were switched off."""
 
     @classmethod
     def recall(cls, history: History) -> "Draft":
         """As `remember` left it, or else from the promoted version. Raises InputError."""
         stored, promoted = read_stored(history.folder / "draft.json", _Stored), history.promoted()
         if stored is None:
-            return cls(history, history.load(promoted or history.game.default_evaluation))
-        candidate, baseline = (
-            Version.parse(history.game, kept.name, kept.weights, kept.options)
-            for kept in (stored.candidate, stored.baseline)
-        )
+            return cls(history, history.load(promoted or _first_start(history.game)))
+        candidate, baseline = stored.candidate.unpack(history.game), stored.baseline.unpack(history.game)
         # A command may have promoted another version since.
         draft = cls(history, history.load(promoted) if promoted and promoted != stored.promoted else baseline)
         draft.candidate, draft._locked = candidate, frozenset(stored.locked)
         return draft
 
+    @classmethod
+    def recall_or_begin(cls, history: History) -> tuple["Draft", str]:
+        """With what went wrong, if anything. A draft that cannot be read is then put aside, and not written over."""
+        try:
+            return cls.recall(history), ""
+        except InputError as error:
+            problem, stored = f"The last draft could not be opened: {error}", history.folder / "draft.json"
+        with suppress(OSError):
+            problem += f". It is kept as {stored.replace(stored.with_name(f'draft-{time.time_ns()}.json')).name}"
+        return cls(history, Version.load(history.game, _first_start(history.game))), problem
+
     def remember(self) -> None:
-        candidate, baseline = (_Kept(each.name, each.text, each.options) for each in (self.candidate, self.baseline))
+        candidate, baseline = self.candidate.pack(), self.baseline.pack()
         stored = _Stored(FORMAT_VERSION, candidate, baseline, sorted(self._locked), self.history.promoted())
         write_stored(self.history.folder / "draft.json", stored)
 
@@ -99,6 +108,20 @@ class Draft:
 
     def end_gesture(self) -> None:
         self._gesture = None
+
+    def include(self, term: str, takes_part: bool) -> None:
+        """A term that is switched on again has the weights that it had."""
+        evaluation = self.candidate.evaluation
+        weights, vocabulary = dict(evaluation.weights), evaluation.vocabulary
+        if takes_part and term not in weights:
+            known = self._set_aside.get(term) or self.baseline.evaluation.weights.get(term)
+            weights[term] = known or zero_weights(vocabulary, term_named(vocabulary, term))
+        elif not takes_part and term in weights:
+            self._set_aside[term] = weights.pop(term)
+        self.propose(reweighted(evaluation, weights), f"switching {term} {'on' if takes_part else 'off'}")
+
+    def revert(self, key: WeightKey) -> None:
+        self.set_weights({key: weight_at(self.baseline.evaluation, key)}, f"reverting {key}")
 
     def start_from(self, version: Version) -> None:
         self._take(f"starting from {version.name}", version, version)
@@ -149,6 +172,10 @@ class Draft:
         self.compare_with(saved)
         return saved
 
+    def remove(self, name: str) -> None:
+        self.history.remove(name)
+        self.on_history_change()
+
     def _adopted(self, saved: Version) -> Version:
         if saved.fingerprint == self.candidate.fingerprint:
             self.candidate = saved
@@ -168,3 +195,8 @@ class Draft:
             destination.append(_Step(step.title, self.candidate, self.baseline))
             self.candidate, self.baseline = step.candidate, step.baseline
             self.on_change()
+
+
+def _first_start(game: Game) -> str:
+    """Sliders mean more on terms that a person wrote than on trained tables."""
+    return "classic" if "classic" in built_in_evaluations(game) else game.default_evaluation

@@ -1,6 +1,9 @@
 """Single weights of an evaluation: naming, reading, changing and comparing them. Values are in the game's unit."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, zip_longest
+from statistics import fmean
 from typing import NamedTuple
 
 from engines.errors import InputError, unknown_name
@@ -63,6 +66,32 @@ def weight_at(evaluation: Evaluation, key: WeightKey) -> float:
     return evaluation.weights[key.term][phase][slot] / WEIGHT_SCALE
 
 
+def table_of(evaluation: Evaluation, term: str, weight: str, phases: Sequence[str]) -> dict[str, float]:
+    """By square, the mean over these phases."""
+    return {
+        square: round(fmean(weight_at(evaluation, WeightKey(term, weight, phase, square)) for phase in phases), 3)
+        for square in evaluation.vocabulary.squares
+    }
+
+
+def shifted(evaluation: Evaluation, keys: Sequence[WeightKey], mean: float) -> dict[WeightKey, float]:
+    """These weights, all moved by one amount so as to have this mean."""
+    values = {key: weight_at(evaluation, key) for key in keys}
+    step = round(mean - fmean(values.values()), 3)
+    return {key: value + step for key, value in values.items()}
+
+
+def parse_weight(text: str, what: str) -> float:
+    """As people type it, with a decimal comma or a real minus sign too. Raises InputError."""
+    try:
+        value = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= MAX_WEIGHT:
+        raise InputError(f"{what} must be a number from -{MAX_WEIGHT} to {MAX_WEIGHT}, not {text.strip()!r}")
+    return value
+
+
 def with_values(evaluation: Evaluation, values: Mapping[WeightKey, float]) -> Evaluation:
     """A term that took no part joins, with 0 for its other weights. Raises InputError."""
     vocabulary = evaluation.vocabulary
@@ -78,6 +107,17 @@ def with_values(evaluation: Evaluation, values: Mapping[WeightKey, float]) -> Ev
     return reweighted(evaluation, evaluation.weights | {name: (*map(tuple, new),) for name, new in changed.items()})
 
 
+def with_setting(evaluation: Evaluation, setting: str) -> Evaluation:
+    """`KEY=VALUE` sets the weights that the key stands for, and `TERM=off` switches a term off. Raises InputError."""
+    name, equals, text = map(str.strip, setting.partition("="))
+    if not equals:
+        raise InputError(f"{setting!r} has no value: write it as {name or 'TERM.WEIGHT'}=0.5")
+    keys = keys_named(evaluation.vocabulary, name)
+    if text.lower() == "off" and "." not in name:
+        return reweighted(evaluation, {term: each for term, each in evaluation.weights.items() if term != name})
+    return with_values(evaluation, dict.fromkeys(keys, parse_weight(text, name)))
+
+
 def reweighted(evaluation: Evaluation, weights: Mapping[str, TermWeights]) -> Evaluation:
     return Evaluation(evaluation.name, evaluation.game, evaluation.vocabulary, weights)
 
@@ -91,7 +131,7 @@ def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
     found = []
     for name in dict.fromkeys((*after.weights, *before.weights)):
         if before.weights.get(name) != after.weights.get(name):
-            old, new = _values_of(before, name), _values_of(after, name)
+            old, new = values_of(before, name), values_of(after, name)
             found += [
                 Difference(key, old.get(key), new.get(key))
                 for key in new | old
@@ -100,7 +140,17 @@ def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
     return found
 
 
-def _values_of(evaluation: Evaluation, name: str) -> dict[WeightKey, float]:
+def count_differences(before: Evaluation, after: Evaluation) -> int:
+    """As many as `differences` lists, but quick enough to follow a slider."""
+    count = 0
+    for name in before.weights.keys() | after.weights.keys():
+        old, new = before.weights.get(name, ()), after.weights.get(name, ())
+        if old != new:
+            count += sum(a != b for a, b in zip_longest(chain(*old), chain(*new), fillvalue=0))
+    return count
+
+
+def values_of(evaluation: Evaluation, name: str) -> dict[WeightKey, float]:
     if name not in evaluation.weights:
         return {}
     vocabulary, weights = evaluation.vocabulary, evaluation.weights[name]

@@ -23,6 +23,10 @@ FORMAT_VERSION = 1
 Stored = TypeVar("Stored")
 
 
+class NameTaken(InputError):
+    """Saving would replace a version."""
+
+
 class Proof(msgspec.Struct, frozen=True):
     """How a version did in a match against another."""
 
@@ -104,7 +108,7 @@ class History:
             raise InputError(f"{version.name} is a built-in evaluation: choose another name")
         old = _named(index.versions, version.name)
         if old and not overwrite:
-            raise InputError(f"there is a version called {old.name} already: choose another name")
+            raise NameTaken(f"there is a version called {old.name} already: choose another name")
         now = datetime.now(UTC).isoformat(timespec="seconds")
         entry = Entry(version.name, old.file if old else self._free_file(version.name), now, parent)
         entry.options, entry.player = dict(version.options), old.player if old else ""

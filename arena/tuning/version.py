@@ -3,18 +3,32 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.home import home_folder
 from arena.tuning.weights_text import weights_text
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.evaluation import Evaluation
+from engines.evaluation import Evaluation, Tables
 from engines.game import Game
 from engines.textfiles import atomic_writer
 from engines.weights import load_evaluation, parse_evaluation, weights_path
+from players.alphabeta import AlphaBeta
+from players.spec import PlayerSpec
 from players.words import join_spec
+
+
+class Packed(NamedTuple):
+    """A version as plain data, to send or to store."""
+
+    name: str
+    weights: str
+    options: tuple[tuple[str, str], ...] = ()
+
+    def unpack(self, game: Game) -> "Version":
+        return Version.parse(game, self.name, self.weights, dict(self.options))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +63,18 @@ class Version:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for versions that play alike, whatever they are called."""
-        return hashlib.sha256(repr((self.text, sorted(self.options.items()))).encode()).hexdigest()[:16]
+        tables = self.evaluation.vocabulary.tables
+        parts = self.text, sorted(self.options.items()), tables and _digest_of(tables)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def pack(self) -> Packed:
+        return Packed(self.name, self.text, tuple(self.options.items()))
+
+    def player(self, lines: int) -> AlphaBeta:
+        """For one short search, in this process."""
+        parameters = PlayerSpec("alphabeta", self.name, dict(self.options)).search_parameters()
+        is_compiled = self.game.can_compile(self.evaluation)
+        return AlphaBeta(self.evaluation, hash_megabytes=1, lines=lines, parameters=parameters if is_compiled else None)
 
     def spec(self, **settings: str) -> str:
         """The SPEC of its player. The weights go to a file of their own, which is never changed again."""
@@ -60,6 +85,11 @@ class Version:
 
     def spec_at(self, path: Path, **settings: str) -> str:
         return join_spec("alphabeta", {"eval": str(path.absolute()), **self.options, "name": self.name, **settings})
+
+
+@lru_cache(maxsize=8)
+def _digest_of(tables: Tables) -> str:
+    return hashlib.sha256(tables.data).hexdigest()
 
 
 def tuning_folder(game: Game) -> Path:

@@ -1,39 +1,78 @@
-"""The Tuning page."""
+"""The Tuning page. Each game has a studio of its own, so that its work goes on while another is shown."""
 
-import importlib
-from pathlib import Path
+from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget
 
+from arena.gui.boards.view import BoardView
 from arena.gui.page import Desk, Page
 from arena.gui.tuning.bench import Bench, Tab
-from arena.gui.widgets import Segments, column, padded
-from arena.tuning.draft import Draft
-from arena.tuning.history import History
+from arena.gui.tuning.studio import Studio
+from arena.gui.tuning.view import View
+from arena.gui.widgets import column
+from arena.tuning.sample_games import Line
+from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
+from engines.errors import InputError
+from engines.game import Game, Position, Side
+
+_FIRST_GAME = "reversi"
 
 
 class TuningPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        game = get_game(str(desk.settings.value("tuning/game", "reversi")))
-        self.bench = Bench(desk, Draft.recall(History(game, desk.roster)), self)
-        runs = Path(__file__).parent / "runs"
-        names = [name for name in ("Fit", "SPSA", "Sweep", "Prove") if (runs / f"{name.lower()}.py").exists()]
-        self._tabs: dict[str, Tab] = {}
+        self._studios: dict[Game, Studio] = {}
         self._stack = QStackedWidget()
-        choice = Segments("View", ["Position", *names])
-        choice.chosen.connect(lambda index: index and self.show_tab(names[index - 1]))
-        self.setLayout(padded(column(choice, self._stack, grow=self._stack), 16))
+        self.setLayout(column(self._stack))
+        try:
+            self.show_game(str(desk.settings.value("tuning/game", _FIRST_GAME)))
+        except InputError:  # the game has been uninstalled
+            self.show_game(_FIRST_GAME)
+
+    @property
+    def studio(self) -> Studio:
+        return cast(Studio, self._stack.currentWidget())
+
+    @property
+    def bench(self) -> Bench:
+        return self.studio.bench
+
+    def show_game(self, name: str) -> Studio:
+        game = get_game(name)
+        if game not in self._studios:
+            self._studios[game] = Studio(self.desk, game)
+            self._studios[game].header.game_wanted.connect(self.show_game)
+            self._stack.addWidget(self._studios[game])
+        self._stack.setCurrentWidget(self._studios[game])
+        self.desk.settings.setValue("tuning/game", game.name)
+        return self.studio
 
     def show_tab(self, name: str) -> Tab:
-        if name not in self._tabs:
-            module = importlib.import_module(f"{__package__}.runs.{name.lower()}")
-            self._tabs[name] = getattr(module, f"{name.capitalize()}Tab")(self.bench)
-            self._stack.addWidget(self._tabs[name])
-        self._stack.setCurrentWidget(self._tabs[name])
-        return self._tabs[name]
+        return self.studio.show_tab(name)
+
+    def open(self, subject: object) -> None:
+        if isinstance(subject, Position):
+            self.show_game(subject.game.name).viewpoint.show_position(subject)
+            self.show_tab("Board")
+        elif isinstance(subject, AnnotatedGame):
+            line = Line(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
+            self.show_game(subject.game.name).viewpoint.show(line, 0)
+            self.show_tab("Game")
+
+    def shown_board(self) -> BoardView | None:
+        tab = self.studio.current_tab
+        return tab.board if isinstance(tab, View) else None
+
+    def shown_position(self) -> Position:
+        return self.studio.viewpoint.position
+
+    def undo(self) -> None:
+        self.bench.draft.undo()
+
+    def redo(self) -> None:
+        self.bench.draft.redo()
 
     def shut_down(self) -> None:
-        for tab in self._tabs.values():
-            tab.shut_down()
+        for studio in self._studios.values():
+            studio.shut_down()

@@ -1,0 +1,144 @@
+"""`arena tune` commands that edit evaluations and keep their versions."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import GameOption, JsonOption, tune
+from arena.cli.tuning_options import BaselineOption, EvalOption, load_pair
+from engines.errors import InputError
+
+NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The version.")]
+
+
+def terms(game: GameOption, evaluation: EvalOption = None, as_json: JsonOption = False) -> None:
+    """List the terms, what each measures, and their weights."""
+    from arena.cli.output import print_json, print_table
+    from arena.tuning.edits import WeightKey, values_of
+    from arena.tuning.wording import weight_text
+
+    chosen = load_pair(game, evaluation, evaluation)[0].evaluation
+    vocabulary, rows, listed = chosen.vocabulary, [], []
+    for term in vocabulary.terms:
+        values = values_of(chosen, term.name)
+        weights = {str(key): value for key, value in values.items()}
+        listed.append({"name": term.name, "description": term.description, "weights": weights})
+        for index, weight in enumerate(term.weights):
+            numbers = (values.get(WeightKey(term.name, weight, phase)) for phase in vocabulary.phases)
+            cells = ("table" if term.by_square and values else weight_text(number) for number in numbers)
+            rows.append([f"{term.name}.{weight}", *cells, "" if index else term.description])
+    if as_json:
+        print_json({"phases": vocabulary.phases, "terms": listed})
+    else:
+        print_table(
+            ["Weight", *map(str.capitalize, vocabulary.phases), "Measures"], rows, [0, len(vocabulary.phases) + 1]
+        )
+
+
+def save(
+    game: GameOption,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A name for the version, or a file ending in .toml.")],
+    evaluation: EvalOption = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="TERM[.WEIGHT[.PHASE[.SQUARE]]]=VALUE", help="Applied in order."),
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace NAME if it exists.")] = False,
+) -> None:
+    """Save an evaluation, perhaps with changes, as a named version and player, or as a weights file."""
+    from dataclasses import replace
+
+    from arena.cli.output import note
+    from arena.tuning.edits import with_setting
+    from arena.tuning.history import History, NameTaken
+    from arena.tuning.version import write_text
+
+    start = version = load_pair(game, evaluation, evaluation)[0]
+    for setting in settings or ():
+        version = replace(version, evaluation=with_setting(version.evaluation, setting))
+    try:
+        if name.lower().endswith(".toml"):
+            if (path := Path(name).expanduser()).exists() and not overwrite:
+                raise NameTaken(f"{path} exists: choose another name")
+            write_text(path, version.text)
+            note(f"Wrote {path}.")
+            return
+        history = History(version.game)
+        history.save(version, name, parent=start.name, overwrite=overwrite)
+    except NameTaken as error:
+        raise InputError(f"{error}, or add --overwrite") from None
+    entry = history.entries()[-1]
+    note(f"Saved {history.path_of(entry)}. In the window it is the player {entry.player}.")
+
+
+def diff(
+    game: GameOption, evaluation: EvalOption = None, baseline: BaselineOption = None, as_json: JsonOption = False
+) -> None:
+    """List the weights in which an evaluation differs from the baseline."""
+    from arena.cli.output import note, print_json, print_table
+    from arena.tuning.edits import differences
+    from arena.tuning.wording import changes_between
+
+    new, old = load_pair(game, evaluation, baseline)
+    if as_json:
+        found = differences(old.evaluation, new.evaluation)
+        weights = [{"weight": str(key), "before": before, "after": after} for key, before, after in found]
+        print_json({"weights": weights, "options": dict(new.options), "baseline_options": dict(old.options)})
+    elif changes := changes_between(old, new):
+        print_table(["Weight", old.name, new.name, "Change"], (change[:4] for change in changes), [0])
+    else:
+        note(f"{new.name} and {old.name} have the same weights.")
+
+
+def versions(game: GameOption, as_json: JsonOption = False) -> None:
+    """List the saved versions, with their results."""
+    import msgspec
+
+    from arena.cli.output import note, print_json, print_table
+    from arena.tuning.history import History
+    from engines.catalog import get_game
+
+    history = History(get_game(game))
+    entries, promoted = history.entries(), history.promoted()
+    if as_json:
+        listed = [msgspec.to_builtins(entry) | {"file": str(history.path_of(entry))} for entry in entries]
+        print_json({"baseline": promoted or None, "versions": listed})
+    elif entries:
+        rows = (
+            [
+                e.name + " (baseline)" * (e.name == promoted),
+                e.parent,
+                "; ".join(map(str, e.proofs)),
+                str(history.path_of(e)),
+            ]
+            for e in entries
+        )
+        print_table(["Version", "Made from", "Results", "File"], rows, range(4))
+    else:
+        note("There is no version yet: `arena tune save` makes one.")
+
+
+def promote(game: GameOption, name: NameArgument) -> None:
+    """Make a version the baseline."""
+    from arena.cli.output import note
+    from arena.tuning.history import History
+
+    version = load_pair(game, name, name)[0]
+    note(f"{History(version.game).promote(version).name} is now the baseline.")
+
+
+def remove(game: GameOption, name: NameArgument) -> None:
+    """Remove a version and its player. Its weights file is moved aside."""
+    from arena.cli.output import note
+    from arena.tuning.history import History
+    from engines.catalog import get_game
+
+    history = History(get_game(game))
+    history.remove(name)
+    note(f"Removed {name}. Its weights are in {history.folder / 'removed'}.")
+
+
+def register(app: typer.Typer) -> None:
+    for command in (terms, save, diff, versions, promote, remove):
+        tune.command(rich_help_panel="Edit")(command)

@@ -1,0 +1,23 @@
+"""How the `arena tune` commands name a candidate and a baseline."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from arena.tuning.version import Version
+
+_KINDS = "A saved version, a built-in evaluation or a weights file."
+EvalOption = Annotated[str | None, typer.Option("--eval", metavar="EVAL", help=f"{_KINDS} By default the baseline.")]
+BaselineOption = Annotated[
+    str | None, typer.Option(metavar="EVAL", help="By default the version promoted last, or else the game's usual one.")
+]
+
+
+def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tuple["Version", "Version"]:
+    from arena.tuning.history import History
+    from engines.catalog import get_game
+
+    history = History(get_game(game_name))
+    old = history.load(baseline or history.promoted() or history.game.default_evaluation)
+    return history.load(candidate) if candidate else old, old

@@ -1,0 +1,139 @@
+"""One position: where its score comes from, and what the candidate would play."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QToolTip
+
+from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.editor.dialog import edit_position
+from arena.gui.tuning.bars import TermBars
+from arena.gui.tuning.bench import Bench
+from arena.gui.tuning.heat import HeatBoard, Legend, scale_for
+from arena.gui.tuning.moves import MoveRanking
+from arena.gui.tuning.navigator import PositionEntry, step_buttons
+from arena.gui.tuning.probe import Probe
+from arena.gui.tuning.view import SIDE_WIDTH, View
+from arena.gui.tuning.viewpoint import Viewpoint
+from arena.gui.widgets import Elided, card, column, combo, holder, menu_button, row, tooltip
+from arena.match.messages import Preparing
+from arena.match.wording import describe_outcome
+from arena.tuning import lens
+from arena.tuning.explanation import Explanation
+from arena.tuning.sample_games import Line
+from arena.tuning.wording import signed, title_of
+from engines.game import Position, Side
+from engines.score import HUNDREDTHS
+
+_ARROW = "#101216"
+
+
+class BoardTab(View):
+    board: HeatBoard
+
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
+        super().__init__(bench, viewpoint, probe)
+        game = bench.game
+        self.term: str | None = None
+        self._explanation: Explanation | None = None
+        self._shown: Position | None = None
+
+        self.board = HeatBoard(viewpoint.position)
+        self.board.move_entered.connect(viewpoint.play)
+        self.legend = Legend(*(f"Good for {game.side_names[side]}" for side in (Side.SECOND, Side.FIRST)))
+        self.caption, self.aside = Elided(role="muted"), Elided(role="muted")
+        self.term_box = combo("Term on the heat map")
+        self.term_box.setProperty("role", "quiet")
+        self.term_box.setFixedWidth(168)
+        self.term_box.activated.connect(lambda index: self.choose_term(self.term_box.itemData(index)))
+        self.entry = PositionEntry(viewpoint)
+        more, self.menu = menu_button("Position")
+        self.menu.addAction("The start", lambda: viewpoint.show_position(game.start(), "The start"))
+        self.menu.addAction("Set up…", lambda: edit_position(self, viewpoint.position, viewpoint.show_position))
+        self.menu.addAction("Another game…", lambda: bench.tab_wanted.emit("Game"))
+        self.menu.addAction("Open on the analysis board", lambda: bench.desk.opened.emit("Analysis", self._shown))
+        left = column(
+            row(self.caption, self.term_box, grow=self.caption),
+            self.board,
+            self.legend,
+            self.entry.notice,
+            row(step_buttons(viewpoint, self), self.entry.field, more, grow=self.entry.field),
+            grow=self.board,
+            spacing=6,
+        )
+
+        self.bars, self.moves = TermBars(), MoveRanking(viewpoint)
+        self.bars.chosen.connect(self.choose_term)
+        self.moves.ranked.connect(self._draw_arrows)
+        ranking = card(column(self.moves), 10)
+        right = holder(column(card(column(self.bars, self.aside, spacing=0), 8), ranking, grow=ranking))
+        right.setFixedWidth(SIDE_WIDTH)
+        self.setLayout(row(left, right, grow=left, spacing=12))
+
+    def choose_term(self, term: str | None) -> None:
+        self.term = term
+        self._show_parts()
+
+    def refresh(self) -> None:
+        position = self.viewpoint.position
+        if position is not self._shown:
+            self._shown, outcome = position, position.outcome()
+            self.board.show_position(position, position.legal_moves(), animate=False)
+            self.caption.setText(self.viewpoint.caption)
+            self.moves.clear(position, describe_outcome(position.game, outcome) if outcome else "Searching…")
+        if position.outcome():
+            self.probe.rest()
+        else:
+            line, depth = Line(*position.recipe()), self.viewpoint.depth
+            self.probe.ask(
+                lambda ticket: lens.RankMoves(ticket, *self.subjects(), line, depth),
+                lambda answer: self._hear(answer) if position is self._shown else None,
+            )
+        self._show_parts()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self._explanation:
+            square = self.board.painter.target_at(self.board.mapFrom(self, event.pos()).toPointF(), ())
+            terms = self._explanation.terms_on(square or "")
+            lines = [f"{signed(value)}\t{title_of(term)}" for term, value in terms.items()]
+            QToolTip.showText(event.globalPos(), tooltip("\n".join([square, *lines]) if square and lines else ""))
+            return True
+        return super().event(event)
+
+    def _show_parts(self) -> None:
+        both, game = self.viewpoint.explanations(), self.bench.game
+        self._explanation = both[0] if both else None
+        self._list_terms()
+        self.bars.show_explanations(both, self.term)
+        new, old = (each.by_square(self.term) for each in both) if both else ({}, {})
+        values = {square: value / HUNDREDTHS for square, value in new.items() if square and value}
+        others = (value / HUNDREDTHS for square, value in old.items() if square)
+        scale = scale_for((*values.values(), *others), game.decisive_lead / 50)
+        self.board.show_values(values, scale)
+        self.legend.show_scale(scale)
+        aside = f" {signed(new[None])} is on no square." if new.get(None) else ""
+        self.aside.setText(f" In {game.unit}, for {game.side_names[Side.FIRST]}.{aside}" if both else "")
+
+    def _list_terms(self) -> None:
+        box, names = self.term_box, [None, *(term.name for term in self.bench.draft.candidate.evaluation.terms)]
+        if names != [box.itemData(index) for index in range(box.count())]:
+            box.clear()
+            for name in names:
+                box.addItem(title_of(name or "all terms"), name)
+        self.term = self.term if self.term in names else None
+        box.setCurrentIndex(names.index(self.term))
+
+    def _hear(self, answer: lens.Answer) -> None:
+        if isinstance(answer, lens.Ranked):
+            self.moves.show_ranking(answer.ranking, is_final=answer.is_final)
+        elif isinstance(answer, Preparing):
+            self.moves.status.setText(f"Preparing the search, only this once: {answer.share:.0%}")
+        elif isinstance(answer, lens.Refused):
+            self.moves.clear(self.viewpoint.position, "No ranking")
+            self.moves.notice.say(answer.problem)
+
+    def _draw_arrows(self) -> None:
+        ranking = self.moves.ranking
+        strengths = {ranking.baseline_best: 0.0, ranking.moves[0].move: 0.7} if ranking else {}
+        marks = Marks(arrows=[Arrow(move, strength, _ARROW) for move, strength in strengths.items()])
+        if marks != self.board.marks:
+            self.board.set_marks(marks)

@@ -1,0 +1,94 @@
+"""Each term's course through a chosen game."""
+
+from arena.gui.background import Errand
+from arena.gui.boards.view import BoardView
+from arena.gui.tuning.bench import Bench
+from arena.gui.tuning.navigator import step_buttons
+from arena.gui.tuning.probe import Probe
+from arena.gui.tuning.sources import SourceBox
+from arena.gui.tuning.strips import Strips
+from arena.gui.tuning.view import View
+from arena.gui.tuning.viewpoint import Viewpoint
+from arena.gui.widgets import Elided, Notice, button, card, column, combo, holder, label, row
+from arena.tuning import lens
+from arena.tuning.sample_games import Line, games_of
+from engines.game import Side
+
+_SIDE = 240
+
+
+class GameTab(View):
+    board: BoardView
+
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
+        super().__init__(bench, viewpoint, probe)
+        game = bench.game
+        self._lines: list[Line] = []
+        self._asked: object = None
+        self.notice, self.caption, self.strips = Notice(), Elided(role="muted"), Strips()
+        self._errand = Errand(self, self.notice.say)
+        self.source = SourceBox(game, "Built-in games", self.notice.say, takes_files=False)
+        self.source.picked.connect(lambda: self._list_games(shows_first=True))
+        self.game_box = combo("Game")
+        self.game_box.setPlaceholderText("Choose a game")
+        self.game_box.activated.connect(lambda index: viewpoint.show(self._lines[index], 0))
+        self.strips.chosen.connect(viewpoint.go_to)
+        self.board = BoardView(viewpoint.position, is_thumbnail=True)
+        self.board.setFixedSize(_SIDE, _SIDE)
+        self.explain = button("Explain this position", lambda: bench.tab_wanted.emit("Board"))
+        first, second = (game.side_names[side] for side in Side)
+        key = (
+            f"In {game.unit}. Blue, above the axis, is good for {first}, and orange for {second}. "
+            "The thin line is the baseline, where it differs. Each strip has its own scale."
+        )
+        steps = row(None, step_buttons(viewpoint, self), None)
+        parts = self.source, self.game_box, self.notice, self.board, self.caption, steps, self.explain
+        right = holder(column(*parts, label(key, "hint", wrap=True), None))
+        right.setFixedWidth(_SIDE)
+        left = card(column(self.strips))
+        self.setLayout(row(left, right, grow=left, spacing=12))
+        self._list_games(shows_first=False)
+
+    def refresh(self) -> None:
+        viewpoint, line = self.viewpoint, self.viewpoint.line
+        self.board.show_position(viewpoint.position, animate=False)
+        self.caption.setText(viewpoint.caption)
+        self.strips.show_ply(viewpoint.ply)
+        self.game_box.setCurrentIndex(self._lines.index(line) if line in self._lines else -1)
+        subjects = self.subjects()
+        if (asked := (subjects, line)) != self._asked:
+            self._asked = asked
+            self.probe.ask(
+                lambda ticket: lens.FollowGame(ticket, *subjects, line),
+                lambda answer: self._hear(answer) if line is viewpoint.line else None,
+            )
+
+    def rest(self) -> None:
+        self._asked = None
+
+    def shut_down(self) -> None:
+        self._errand.join()
+        self.source.errand.join()
+
+    def _hear(self, answer: lens.Answer) -> None:
+        if isinstance(answer, lens.Followed):
+            self.notice.say()
+            numbers = [position.move_number() for position in self.viewpoint.positions if not position.outcome()]
+            self.strips.show_course(answer.course, numbers)
+        elif isinstance(answer, lens.Refused):
+            self.strips.show_course(None)
+            self.notice.say(answer.problem)
+
+    def _list_games(self, *, shows_first: bool) -> None:
+        def show(lines: list[Line]) -> None:
+            self._lines = lines
+            self.game_box.clear()
+            self.game_box.addItems([line.title for line in lines])
+            if shows_first:
+                self.viewpoint.show(lines[0], 0)
+            elif self.isVisible():
+                self.refresh()
+
+        source = self.source.source
+        self.notice.say()
+        self._errand.start(lambda: games_of(self.bench.game, source.name or None), show)

@@ -1,0 +1,109 @@
+"""One game's studio: the sliders on the left, and beside them a choice of views and runs."""
+
+import importlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from arena.gui.page import Desk
+from arena.gui.tuning.bench import Bench, Tab
+from arena.gui.tuning.board_tab import BoardTab
+from arena.gui.tuning.game_tab import GameTab
+from arena.gui.tuning.header import Header
+from arena.gui.tuning.positions_tab import PositionsTab
+from arena.gui.tuning.probe import Probe
+from arena.gui.tuning.squares_tab import SquaresTab
+from arena.gui.tuning.terms_panel import TermsPanel
+from arena.gui.tuning.versions_tab import VersionsTab
+from arena.gui.tuning.viewpoint import Viewpoint
+from arena.gui.widgets import Segments, column, holder, padded, row
+from arena.tuning.draft import Draft
+from arena.tuning.history import History
+from engines.game import Game
+
+_RUNS = [
+    name for name in ("Fit", "SPSA", "Sweep", "Prove") if (Path(__file__).parent / f"runs/{name.lower()}.py").exists()
+]
+_REMEMBER_MILLISECONDS = 1000
+_SLIDERS_SHARE = 0.285
+
+
+class Studio(QWidget):
+    def __init__(self, desk: Desk, game: Game) -> None:
+        super().__init__()
+        draft, problem = Draft.recall_or_begin(History(game, desk.roster))
+        self.bench = bench = Bench(desk, draft, self)
+        self.viewpoint, self.probe = Viewpoint(bench), Probe(self)
+        self.header, self.terms = Header(bench), TermsPanel(bench, self.viewpoint)
+        self.header.notice.say(problem)
+        self.terms.table_wanted.connect(self._paint)
+
+        has_tables = any(term.by_square for term in game.vocabulary.terms)
+        views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
+        views |= {"Game": GameTab, "Positions": PositionsTab}
+        self._makers: dict[str, Callable[[], Tab]] = {
+            **{name: partial(view, bench, self.viewpoint, self.probe) for name, view in views.items()},
+            **{name: partial(self._run_tab, name) for name in _RUNS},
+            "Versions": partial(VersionsTab, bench, self.viewpoint, self.probe),
+        }
+        self._names = list(self._makers)
+        self._tabs: dict[str, Tab] = {}
+        self._stack = QStackedWidget()
+        self.tabs = Segments("View", self._names)
+        self.tabs.chosen.connect(lambda index: self.show_tab(self._names[index]))
+        bench.tab_wanted.connect(self.show_tab)
+
+        self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_MILLISECONDS)
+        self._remember.timeout.connect(lambda: self.header.attempt(draft.remember))
+        bench.changed.connect(self._remember.start)
+
+        # The tabs stay where they are when a wide one hides the sliders.
+        self._corner = holder(row(self.terms.phase))
+        body = row(self.terms, self._stack, grow=self._stack, spacing=12)
+        layout = column(self.header, row(self._corner, self.tabs, None, spacing=12), body, grow=body)
+        self.setLayout(padded(layout, 12))
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)  # or the window could not shrink again
+        self.show_tab("Board")
+
+    @property
+    def current_tab(self) -> Tab:
+        return cast(Tab, self._stack.currentWidget())
+
+    def show_tab(self, name: str) -> Tab:
+        if name not in self._tabs:
+            tab = self._tabs[name] = self._makers[name]()
+            button = self.tabs.buttons[self._names.index(name)]
+            tab.busy_changed.connect(lambda is_busy: button.setText(f"{name} •" if is_busy else name))
+            self._stack.addWidget(tab)
+        tab = self._tabs[name]
+        if self.current_tab is not tab:
+            self.current_tab.hide()  # first, so that it does not cancel what the next one asks for
+        self.tabs.choose(self._names.index(name))
+        self.terms.setVisible(not tab.is_wide)
+        self.terms.phase.setVisible(not tab.is_wide and len(self.bench.game.vocabulary.phases) > 1)
+        self._stack.setCurrentWidget(tab)
+        return tab
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for part in (self.terms, self._corner):
+            part.setFixedWidth(round(self.width() * _SLIDERS_SHARE))
+
+    def shut_down(self) -> None:
+        for tab in self._tabs.values():
+            tab.shut_down()
+        self.probe.shut_down()
+        if self._remember.isActive():
+            self._remember.stop()
+            self.header.attempt(self.bench.draft.remember)
+
+    def _run_tab(self, name: str) -> Tab:
+        module = importlib.import_module(f"{__package__}.runs.{name.lower()}")
+        return cast(Tab, getattr(module, f"{name.capitalize()}Tab")(self.bench))
+
+    def _paint(self, term: str, weight: str) -> None:
+        cast(SquaresTab, self.show_tab("Squares")).choose_table(term, weight)

@@ -1,0 +1,63 @@
+"""The base of the tabs that follow the sliders."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox
+
+from arena.gui.boards.view import BoardView
+from arena.gui.tuning.bench import Bench, Tab
+from arena.gui.tuning.probe import Probe
+from arena.gui.tuning.viewpoint import Viewpoint
+from arena.gui.widgets import combo
+from arena.tuning.version import Packed
+
+SIDE_WIDTH = 324
+"""Of the cards beside a board."""
+_DEEPEST = 12
+
+
+class View(Tab):
+    """It does nothing while it is hidden, and catches up when it is shown."""
+
+    board: BoardView | None = None
+
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
+        super().__init__(bench)
+        self.viewpoint = viewpoint
+        self.probe = probe
+        bench.changed.connect(self._refresh_if_visible)
+        viewpoint.changed.connect(self._refresh_if_visible)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def wake(self) -> None:
+        """It is being shown."""
+
+    def rest(self) -> None:
+        """It has been hidden, and what it asked of the probe will not be answered."""
+
+    def subjects(self) -> tuple[str, Packed, Packed]:
+        """What every request to the probe begins with."""
+        return self.bench.game.name, self.bench.draft.candidate.pack(), self.bench.draft.baseline.pack()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.wake()
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.probe.rest()
+        self.rest()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+
+def depth_box(viewpoint: Viewpoint) -> QComboBox:
+    box = combo("Depth of the short search", ["Usual depth", *(f"Depth {depth}" for depth in range(1, _DEEPEST + 1))])
+    box.setProperty("role", "quiet")
+    box.setFixedWidth(120)
+    box.activated.connect(lambda index: viewpoint.set_depth(index or None))
+    viewpoint.changed.connect(lambda: box.setCurrentIndex(viewpoint.chosen_depth or 0))
+    box.setCurrentIndex(viewpoint.chosen_depth or 0)
+    return box

@@ -1,0 +1,64 @@
+"""A position's score, split by term and by square. Values are hundredths, and the parts sum exactly to the whole."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from engines.evaluation import Contribution, Evaluation
+from engines.game import Position, Side
+
+
+@dataclass(frozen=True)
+class Explanation:
+    parts: list[Contribution]
+    terms: Mapping[str, int]
+    """Every term that takes part."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.terms.values())
+
+    def by_square(self, term: str | None = None) -> dict[str | None, int]:
+        """Of one term or of all. What belongs to no square, such as having the move, is under None."""
+        values: Counter[str | None] = Counter()
+        for part in self.parts:
+            if term in (None, part.term):
+                values[part.square] += part.value
+        return dict(values)
+
+    def terms_on(self, square: str) -> dict[str, int]:
+        values: Counter[str] = Counter()
+        for part in self.parts:
+            if part.square == square:
+                values[part.term] += part.value
+        return {term: value for term, value in values.items() if value}
+
+
+def explain_both(
+    candidate: Evaluation, baseline: Evaluation, position: Position, view: Side
+) -> tuple[Explanation, Explanation]:
+    return _explain(candidate, baseline, position, view), _explain(baseline, candidate, position, view)
+
+
+def shared_terms_first(evaluation: Evaluation, other: Evaluation) -> Evaluation:
+    """The same evaluation. Rounding runs through the terms in order, so those that the two share now round alike."""
+    vocabulary = evaluation.vocabulary
+    terms = sorted(vocabulary.terms, key=lambda term: evaluation.weights.get(term.name) != other.weights.get(term.name))
+    return Evaluation(evaluation.name, evaluation.game, replace(vocabulary, terms=tuple(terms)), evaluation.weights)
+
+
+def _explain(evaluation: Evaluation, other: Evaluation, position: Position, view: Side) -> Explanation:
+    parts = shared_terms_first(evaluation, other).explain(position)
+    if position.turn is not view:
+        parts = [Contribution(term, weight, -amount, square, -value) for term, weight, amount, square, value in parts]
+    terms = dict.fromkeys((term.name for term in evaluation.terms), 0)
+    for part in parts:
+        terms[part.term] += part.value
+    return Explanation(parts, terms)
+
+
+def phase_shares(evaluation: Evaluation, position: Position) -> dict[str, float]:
+    """How much each phase's weights count in this position. The shares sum to 1."""
+    vocabulary = evaluation.vocabulary
+    shares = vocabulary.shares(vocabulary.stage(position))
+    return {phase: share / vocabulary.stages_per_phase for phase, share in zip(vocabulary.phases, shares, strict=True)}

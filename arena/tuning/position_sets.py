@@ -1,0 +1,126 @@
+"""Sets of positions by which to judge an evaluation: built in, from a stored event, or from a file."""
+
+import math
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from arena.tournament.store import Store
+from arena.tuning.sample_games import Line, built_in_games, event_game_ids, self_play, spread, stored_line
+from engines.errors import InputError
+from engines.game import Game, Outcome, Position, Side
+from players.limits import Limits
+
+USUAL_COUNT = 500
+_FEWEST_PER_GAME = 2
+_IMPROVISED_GAMES, _IMPROVISED_DEPTH, _IMPROVISED_RANDOM_PLIES = 20, 2, 6
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: Literal["built-in", "event", "file"] = "built-in"
+    name: str = ""
+    count: int = USUAL_COUNT
+    """The most positions to take."""
+    database: str | None = None
+
+
+class Spot(NamedTuple):
+    line: int
+    """Its game, among the set's."""
+    ply: int
+    result: float | None
+    """For the first side: the final margin in a game that is scored by points, and otherwise 0, ½ or 1."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: list[Line]
+    spots: list[Spot]
+
+    @property
+    def has_results(self) -> bool:
+        return any(spot.result is not None for spot in self.spots)
+
+
+class PositionSet(NamedTuple):
+    listing: Listing
+    positions: list[Position]
+
+
+def load_set(game: Game, source: Source, tick: Callable[[], object] = lambda: None) -> PositionSet:
+    """`tick` is called often, and may raise to give up. Raises InputError."""
+    if source.kind == "file":
+        found = _from_file(game, Path(source.name).expanduser(), source.count, tick)
+    elif source.kind == "event":
+        with Store(source.database) as store:
+            ids = spread(event_game_ids(store, game, source.name), math.ceil(source.count / _FEWEST_PER_GAME))
+            # A forfeit says nothing about the positions.
+            records = {game_id: record for game_id in ids if not (record := store.record(game_id)).incident}
+            games = ((stored_line(store, game_id), record.outcome) for game_id, record in records.items())
+            found = _from_games(game, games, len(records), source.count, tick)
+    elif shipped := built_in_games(game):
+        found = _from_games(game, ((line, None) for line in shipped), len(shipped), source.count, tick)
+    else:
+        played = islice(
+            self_play(game, Limits(depth=_IMPROVISED_DEPTH), _IMPROVISED_RANDOM_PLIES, 1), _IMPROVISED_GAMES
+        )
+        found = _from_games(game, ((line, None) for line in played), _IMPROVISED_GAMES, source.count, tick)
+    if not found.positions:
+        raise InputError(f"{source.name} holds no position to evaluate: it needs some in which the game goes on")
+    return found
+
+
+def _from_games(
+    game: Game, games: Iterable[tuple[Line, Outcome | None]], total: int, count: int, tick: Callable[[], object]
+) -> PositionSet:
+    """Quiet positions only, since no static evaluation can judge the middle of an exchange."""
+    rng, lines, spots, chosen = random.Random(1), [], list[Spot](), []
+    for number, (line, outcome) in enumerate(games):
+        tick()
+        positions = line.positions(game)
+        result = _result_of(game, outcome or positions[-1].outcome())
+        wanted = math.ceil((count - len(spots)) / (total - number))
+        plies = list(range(line.opening, len(positions) - 1))
+        rng.shuffle(plies)
+        for ply in sorted(islice((ply for ply in plies if _is_quiet(positions[ply], line.moves[ply])), wanted)):
+            spots.append(Spot(number, ply, result))
+            chosen.append(positions[ply])
+        lines.append(line)
+    return PositionSet(Listing(lines, spots), chosen)
+
+
+def _is_quiet(position: Position, move: str) -> bool:
+    return not (position.must_pass() or position.in_check() or move in position.tactical_moves())
+
+
+def _result_of(game: Game, outcome: Outcome | None) -> float | None:
+    if outcome is None or (game.max_margin is not None and outcome.winner and outcome.margin is None):
+        return None
+    sign = 0 if outcome.winner is None else 1 if outcome.winner is Side.FIRST else -1
+    return (1 + sign) / 2 if game.max_margin is None else sign * (outcome.margin or 0)
+
+
+def _from_file(game: Game, path: Path, count: int, tick: Callable[[], object]) -> PositionSet:
+    """Of a longer file, a fair sample that is the same each time."""
+    rng, kept = random.Random(1), list[tuple[int, Position, float | None]]()
+    for number, (position, result) in enumerate(game.files.read_labelled(path), 1):
+        tick()
+        if position.outcome():
+            continue
+        if len(kept) < count:
+            kept.append((number, position, result))
+        elif (place := rng.randrange(number)) < count:
+            kept[place] = number, position, result
+    lines, spots, positions = [], [], []
+    for index, (number, position, result) in enumerate(sorted(kept, key=lambda each: each[0])):
+        if result is not None and position.turn is Side.SECOND:
+            result = (1 if game.max_margin is None else 0) - result
+        start, moves = position.recipe()
+        lines.append(Line(start, moves, f"Position {number:,} of {path.name}"))
+        spots.append(Spot(index, len(moves), result))
+        positions.append(position)
+    return PositionSet(Listing(lines, spots), positions)
