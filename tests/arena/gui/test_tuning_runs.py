@@ -1,0 +1,116 @@
+"""The Fit, SPSA, Sweep and Prove tabs, worked as a person would, with real processes."""
+
+import psutil
+
+from arena.cli.app import run_command
+from arena.tuning.edits import WeightKey, weight_at
+from arena.tuning.runs.store import load_run
+from tests.arena.gui.clicks import PATIENCE, click, click_cell, pick, type_into
+
+CORNERS = [WeightKey("corners", "corner", phase) for phase in ("opening", "middle", "end")]
+
+
+def open_tab(window, name, **fields):
+    window.show_page("Tuning")
+    page = window.page("Tuning")
+    page.bench.draft.start_from(page.bench.draft.history.load("classic"))
+    tab = page.show_tab(name)
+    if "limit" in tab.form.fields and name != "Fit":
+        pick(tab.unit, "plies")
+        fields = {"limit": "1", "jobs": "1", **fields}
+    for key, text in fields.items():
+        type_into(tab.form.fields[key], text)
+    return tab, page.bench.draft
+
+
+def wait_for_the_end(qtbot, tab):
+    with qtbot.waitSignal(tab.busy_changed, check_params_cb=lambda busy: not busy, timeout=PATIENCE):
+        pass
+    assert tab.problem.text() == ""
+
+
+def test_a_fit_keeps_the_locks_and_changes_the_candidate_only_when_asked(qtbot, window):
+    players = ["--player", "greedy", "--player", "random", "--jobs", "1"]
+    assert run_command(["run", "--game", "reversi", *players, "--pairs", "10", "--name", "<b>club</b>"]) == 0
+    tab, draft = open_tab(window, "Fit", caution="many")
+    draft.lock("corners.corner")
+    start = draft.candidate
+    qtbot.waitUntil(lambda: tab.sources.rows.count() == 2, timeout=PATIENCE)
+    tab.sources.choose(["<b>club</b>"])
+    click(tab.start_button)
+    assert tab.process is None
+    assert any("must be a number" in each.text() for each in tab.form.findChildren(type(tab.notice)))
+
+    type_into(tab.form.fields["caution"], "0,5")
+    click(tab.start_button)
+    wait_for_the_end(qtbot, tab)
+    training, held_out = tab.findings.chart.series
+    assert len(training.points) == len(held_out.points) > 2
+    assert training.points[-1][1] < training.points[0][1]
+    assert draft.candidate is start
+    click(tab.findings.use_button)
+    changed = draft.candidate.evaluation.weights
+    assert changed["mobility"] != start.evaluation.weights["mobility"]
+    assert [weight_at(draft.candidate.evaluation, key) for key in CORNERS] == [12, 8, 1]
+    draft.undo()
+    assert draft.candidate is start
+
+
+def test_an_spsa_outlives_its_window_and_a_killed_process(qtbot, open_window):
+    window = open_window()
+    tab, _ = open_tab(window, "SPSA", games="100000")
+    type_into(tab.knobs.filter, "reply")
+    click(tab.all_button)
+    click(tab.start_button)
+    qtbot.waitUntil(lambda: tab.run is not None and tab.run.pairs > 0, timeout=PATIENCE)
+    window.close()
+    pairs = load_run(tab.run.name).pairs
+    assert pairs >= tab.run.pairs
+
+    window = open_window()
+    tab, draft = open_tab(window, "SPSA")
+    qtbot.waitUntil(tab.resume_button.isVisible, timeout=PATIENCE)
+    assert [series.name for series in tab.findings.chart.series] == ["search.reply_cost"]
+    click(tab.resume_button)
+    (process,) = [each for each in psutil.Process().children() if "runs.process" in " ".join(each.cmdline())]
+    process.kill()
+    qtbot.waitUntil(tab.resume_button.isVisible, timeout=PATIENCE)
+    assert "process died" in tab.problem.text()
+    assert tab.run.pairs == pairs
+    click(tab.findings.use_button)
+    assert list(draft.candidate.options) == ["search.reply_cost"]
+
+
+def test_a_swept_value_is_proved_and_promoted(qtbot, window):
+    tab, draft = open_tab(window, "Sweep", values="8 -80", games="8")
+    draft.set_weights(dict.fromkeys(CORNERS, -60), "spoiling")
+    draft.promote(draft.save("spoiled"))
+    tab.knobs.choose(["corners.corner"])
+    click(tab.start_button)
+    wait_for_the_end(qtbot, tab)
+    (series,) = tab.findings.chart.series
+    assert ([x for x, _ in series.points], [error > 0 for error in series.errors]) == ([-80, -60, 8], [1, 0, 1])
+    click_cell(tab.findings.table, 1)
+    click(tab.findings.use_button)
+    assert [weight_at(draft.candidate.evaluation, key) for key in CORNERS] == [8, 8, 8]
+
+    tab = window.page("Tuning").show_tab("Prove")
+    pick(tab.form.fields["sprt"], "A large gain")
+    pick(tab.unit, "plies")
+    for key in ("limit", "jobs"):
+        type_into(tab.form.fields[key], "1")
+    click(tab.start_button)
+    qtbot.waitUntil(lambda: tab.process is not None, timeout=PATIENCE)
+    process = tab.process
+    wait_for_the_end(qtbot, tab)
+    assert set(process.boards[0].names.values()) == {"spoiled (edited)", "spoiled"}
+    assert tab.verdict.text() == "spoiled (edited) is stronger than spoiled."
+    assert tab.gauge.llr > 2.94
+    entry = draft.history.entries()[-1]
+    assert (entry.name, entry.proofs[0].verdict, draft.baseline.name) == ("spoiled-2", "accepted", "spoiled")
+    click(tab.promote_button)
+    assert (draft.baseline.name, draft.is_changed, tab.promote_button.isVisible()) == ("spoiled-2", False, False)
+    assert "spoiled-2" in window.page("Tuning").desk.roster.added
+
+    click(tab.start_button)
+    qtbot.waitUntil(lambda: "same as the baseline" in tab.notice.text(), timeout=PATIENCE)
