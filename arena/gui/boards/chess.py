@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import chess
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QRadialGradient
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QRadialGradient
 from PySide6.QtSvg import QSvgRenderer
 
 from arena.gui.boards.painter import GridPainter, Route, Scene
@@ -158,6 +158,9 @@ class Painter(GridPainter):
             self._piece(painter, Piece(scene.position.turn, kind), rect.adjusted(inset, inset, -inset, -inset))
 
     def _piece(self, painter: QPainter, piece: Piece, rect: QRectF, opacity: float = 1.0) -> None:
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # a picture for print keeps its outlines
+            QSvgRenderer(get_game("chess").files.drawing_of(piece).encode()).render(painter, rect)
+            return
         picture = _picture(piece, max(1, round(rect.width() * painter.device().devicePixelRatioF())))
         painter.setOpacity(opacity)
         painter.drawPixmap(rect, picture, QRectF(picture.rect()))

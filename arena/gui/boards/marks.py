@@ -12,7 +12,7 @@ from engines.game import Move, Position
 
 
 class Arrow(NamedTuple):
-    """A move of one click is ringed instead."""
+    """A move that shifts no piece is ringed instead."""
 
     move: Move
     strength: float = 1.0
@@ -55,7 +55,8 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
         routes = board.routes(source, arrow.move) if arrow.move in source.legal_moves() else ()
         if not routes:
             continue
-        first, *later = map(board.target_rect, routes[0][:2])
+        is_slide = routes[0][0] in source.pieces()
+        first, *later = map(board.target_rect, routes[0][: 1 + is_slide])
         colour = QColor(arrow.colour)
         colour.setAlphaF(0.3 + 0.5 * arrow.strength)
         width = first.width() * (0.08 + 0.1 * arrow.strength)

@@ -57,7 +57,8 @@ def test_a_hint_a_declined_and_an_accepted_draw_and_the_review(qtbot, window):
     with Library() as library:
         saved = library.load(page.table.slot.id)
     assert (saved.outcome.reason, saved.name_of(Side.SECOND)) == ("agreement", "Random")
-    assert window.current_page.shown_game().moves == saved.moves == tuple(moves_of(view))
+    assert saved.moves == tuple(moves_of(view))
+    qtbot.waitUntil(lambda: window.current_page.shown_game().id == saved.id, timeout=PATIENCE)
 
 
 def test_premoves_and_redo(qtbot, window):
@@ -139,7 +140,7 @@ def test_the_editor_explains_an_impossible_position_and_plays_a_mended_one(qtbot
     assert str(page.view.line.position) == "k7/8/8/8/8/8/1P6/4K2R b K - 0 1"
 
 
-def test_a_game_without_an_editor_is_set_up_as_text_and_played_against_a_level(qtbot, window):
+def test_a_third_game_is_set_up_by_its_moves_and_played_against_a_level(qtbot, window):
     page = window.play
     view = start(qtbot, page, get_game("morris").title, "You", "Level 2 Novice")
     page.set_up_position()
