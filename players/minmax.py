@@ -25,9 +25,7 @@ class MinMaxSearch:
 
     def best_line(self, position: Position, depth: int, ply: int = 0) -> Line:
         """In negamax form: a move is worth to me the opposite of what it leaves to my opponent."""
-        if self._allowance.is_spent(self.nodes):
-            raise AllowanceSpent
-        self.nodes += 1
+        self._count_node()
         if outcome := position.outcome():
             return Line(final_value(position, outcome, ply), ())
         if depth == 0:
@@ -39,6 +37,11 @@ class MinMaxSearch:
             if -reply.value > best.value:
                 best = Line(-reply.value, (move, *reply.moves))
         return best
+
+    def _count_node(self) -> None:
+        if self._allowance.is_spent(self.nodes):
+            raise AllowanceSpent
+        self.nodes += 1
 
 
 class MinMax(Player):
@@ -56,7 +59,7 @@ class MinMax(Player):
         if self._evaluate is None:
             self.prepare(position.game)
         assert self._evaluate
-        search = MinMaxSearch(self._evaluate, context.allowance())
+        search = self._new_search(self._evaluate, context.allowance())
         full_depth = self._depth or context.limits.depth or DEFAULT_DEPTH
         # If the search may be cut short, the shallower ones come first, so that there is always an answer.
         may_be_cut = context.limits.is_timed or context.limits.nodes is not None
@@ -70,6 +73,9 @@ class MinMax(Player):
             context.propose(move)
             context.report(Info(depth, search.nodes, score_of(line.value, position, depth), line.moves))
         return move
+
+    def _new_search(self, evaluate: Callable[[Position], int], allowance: Allowance) -> MinMaxSearch:
+        return MinMaxSearch(evaluate, allowance)
 
 
 KIND = Kind(

@@ -1,0 +1,1 @@
+"""Exact solving, for any game."""

@@ -1,0 +1,78 @@
+"""How each search grows with depth, beside the best that pruning can do."""
+
+import math
+from collections.abc import Iterator
+
+import msgspec
+
+from arena.lab.trees.visits import Algorithm, Evaluate, Method, run_search
+from engines.files import playable
+from engines.game import Position
+from engines.search import Allowance, StopFlag
+from players.limits import Limits
+from players.player import Context
+
+MOST_NODES = 200_000
+"""A curve ends before the search that would need more."""
+
+METHODS = {
+    "MinMax": Method(Algorithm.MINMAX),
+    "Branch and bound": Method(Algorithm.BRANCH_AND_BOUND),
+    "AlphaBeta alone": Method(Algorithm.ALPHA_BETA),
+    "With ordering": Method(Algorithm.ALPHA_BETA, ordering=True),
+    "With the table": Method(Algorithm.ALPHA_BETA, table=True),
+    "With deepening": Method(Algorithm.ALPHA_BETA, deepening=True),
+    "With all three": Method(Algorithm.ALPHA_BETA, True, True, True),
+}
+
+
+class Growth(msgspec.Struct):
+    curves: dict[str, list[int]]
+    """Nodes at depth 0, 1, 2 and so on."""
+    note: str
+
+
+class _CappedContext(Context):
+    """A node limit in `limits` would make MinMax deepen, as it does in a game, and count the shallower trees too."""
+
+    most_nodes: int
+
+    def allowance(self) -> Allowance:
+        return Allowance(nodes=self.most_nodes, stop=self.stop)
+
+
+def best_case(branching: float, depth: int) -> float:
+    """The leaves that alpha-beta must see in a uniform tree, when it always tries the best move first."""
+    return math.pow(branching, (depth + 1) // 2) + math.pow(branching, depth // 2) - 1
+
+
+def measure_growth(
+    position: Position, evaluate: Evaluate, depth: int, chosen: Method, stop: StopFlag, most_nodes: int = MOST_NODES
+) -> Iterator[Growth]:
+    """The curves so far, after each search."""
+    methods = dict(METHODS)
+    if chosen.algorithm is Algorithm.ALPHA_BETA and chosen not in methods.values():
+        methods["As switched"] = chosen
+    curves = {name: [1] for name in methods}
+    for reach in range(1, depth + 1):
+        # The quickest come first, so that the plot fills in while MinMax is still at work.
+        for name in reversed([name for name in methods if len(curves[name]) == reach]):
+            context = _CappedContext(Limits(depth=reach), stop=stop, analysing=True)
+            context.most_nodes = most_nodes
+            nodes = run_search(methods[name], playable(position), evaluate, context)
+            if stop.is_set():
+                return
+            if nodes < most_nodes:
+                curves[name].append(nodes)
+                yield _beside_best_case(curves, most_nodes)
+
+
+def _beside_best_case(curves: dict[str, list[int]], most_nodes: int) -> Growth:
+    shown, full = {name: list(counts) for name, counts in curves.items()}, curves["MinMax"]
+    widest = max(range(len(full)), key=lambda depth: (full[depth] - full[depth - 1] if depth else 0, depth))
+    if not widest:
+        return Growth(shown, "")
+    branching = math.pow(full[widest] - full[widest - 1], 1 / widest)
+    shown["Best case"] = [round(best_case(branching, depth)) for depth in range(max(map(len, curves.values())))]
+    note = f"The best case is b^⌈d/2⌉ + b^⌊d/2⌋ − 1 leaves, with b = {branching:.1f} from MinMax's tree."
+    return Growth(shown, f"{note} A curve ends where it would pass {most_nodes:,}.")

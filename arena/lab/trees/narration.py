@@ -1,0 +1,128 @@
+"""Retells a search's visits as a textbook does: MAX and MIN take turns, and every value is MAX's view."""
+
+from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Tree
+from arena.lab.trees.visits import Algorithm, Visit
+from engines.game import Move, Position
+from engines.score import HUNDREDTHS, INFINITY, WON, score_of
+
+
+def with_minus(text: str) -> str:
+    return text.replace("-", "−")
+
+
+class Reading:
+    """How a game's positions and values read. MAX is the side to move at the root."""
+
+    root_role = Role.MAX
+    is_given = False
+    """Whether the whole tree is known beforehand, so that what was skipped can be shown in full."""
+
+    def __init__(self, root: Position) -> None:
+        self.root = root
+
+    def label(self, position: Position, move: Move | None) -> str:
+        """Of the node that `move` leads to, or of the root."""
+        return position.notation(move) if move else ""
+
+    def value(self, value: int) -> str:
+        """A finite search value from MAX's view."""
+        if abs(value) < WON:
+            return with_minus(f"{value / HUNDREDTHS:g}")
+        score = score_of(value, self.root, 0)
+        if score.plies is not None:
+            return with_minus(str(score))
+        return f"{'win' if value > 0 else 'loss'} {abs(score.value):g}"
+
+    def leaf_note(self, position: Position, value: str) -> str:
+        return f"The game is over: {value}." if position.outcome() else f"At the horizon, the evaluation gives {value}."
+
+    def given_value(self, position: Position) -> str:
+        return ""
+
+
+class Narrator:
+    def __init__(self, reading: Reading, algorithm: Algorithm, why_stopped: str) -> None:
+        self._reading = reading
+        self._algorithm = algorithm
+        self._why_stopped = why_stopped
+
+    def tree_of(self, root: Visit) -> Tree:
+        self._tree = Tree(is_given=self._reading.is_given)
+        node = Node(NO_PARENT, label=self._reading.label(root.position, None), role=self._reading.root_role)
+        self._tell(root, node, root.line.moves if root.line else None)
+        return self._tree
+
+    def _tell(self, visit: Visit, node: Node, line: tuple[Move, ...] | None) -> bool:
+        """`line` is the rest of the principal variation, for a node on it. Returns whether the value is exact."""
+        node.window, node.on_line = self._window(node.role, visit.alpha, visit.beta), line is not None
+        node.unrecorded = visit.unrecorded
+        index, best, all_exact = self._tree.enter(node), -INFINITY, not visit.unrecorded
+        for child, move in zip(visit.children, visit.moves, strict=False):
+            below = Node(index, move, self._reading.label(visit.position, move), _other(node.role))
+            all_exact &= self._tell(child, below, line[1:] if line and line[0] == move else None)
+            if child.line:
+                is_better, best = -child.line.value > best, max(best, -child.line.value)
+                below.backed_up = self._text(node.role, best)
+                below.narrowed = self._window(node.role, max(visit.alpha, best), visit.beta)
+                below.note += f" {node.role.name} {'takes it' if is_better else f'keeps {below.backed_up}'}."
+        skipped = visit.moves[visit.tried :]
+        for number, move in enumerate(skipped):
+            self._skip(index, visit.position, move, self._reason(visit, node.role), is_new_step=number == 0)
+        self._tree.leave(index)
+        return self._conclude(visit, node, all_exact and not skipped)
+
+    def _conclude(self, visit: Visit, node: Node, saw_everything: bool) -> bool:
+        if visit.line is None:
+            node.mark, node.note = Mark.ABANDONED, f"Abandoned: {self._why_stopped}."
+            return False
+        value = visit.line.value
+        is_exact = (saw_everything and not visit.from_table) or visit.alpha < value < visit.beta
+        relation = "" if is_exact else "≥" if (value >= visit.beta) == (node.role is Role.MAX) else "≤"
+        node.value = relation + self._text(node.role, value)
+        if visit.from_table:
+            node.mark = Mark.TABLE
+            node.note = f"Table hit: an earlier visit showed {node.value}, which is outside the window."
+        elif not visit.tried:
+            node.note = self._reading.leaf_note(visit.position, node.value)
+        else:
+            node.note = f"{node.role.name} returns {node.value}{'' if is_exact else ', which is only a bound'}."
+        if visit.hint:
+            node.mark = Mark.HINTED
+            node.note = f"Table hit: {visit.position.notation(visit.hint)} was tried first. {node.note}"
+        return is_exact
+
+    def _skip(self, parent: int, position: Position, move: Move, reason: str, *, is_new_step: bool = False) -> None:
+        role = _other(self._tree.nodes[parent].role)
+        node = Node(parent, move, self._reading.label(position, move), role, Mark.SKIPPED, note=reason)
+        index = self._tree.enter(node) if is_new_step else self._tree.add_to_last_step(node)
+        if self._reading.is_given:
+            after = position.play(move)
+            node.value = self._reading.given_value(after)
+            for reply in after.legal_moves():
+                self._skip(index, after, reply, reason)
+
+    def _reason(self, visit: Visit, role: Role) -> str:
+        if visit.line is None:
+            return f"Not reached: {self._why_stopped}."
+        reached, bound = self._text(role, visit.line.value), self._text(role, visit.beta)
+        relation, name = ("≥", "β") if role is Role.MAX else ("≤", "α")
+        name = name if self._algorithm is Algorithm.ALPHA_BETA else "the bound"
+        return (
+            f"Pruned, as {reached} {relation} {name}: {role.name} can get {reached} here, "
+            f"and {_other(role).name} already has {bound} elsewhere."
+        )
+
+    def _window(self, role: Role, alpha: int, beta: int) -> str:
+        if self._algorithm is Algorithm.ALPHA_BETA:
+            low, high = (alpha, beta) if role is Role.MAX else (beta, alpha)
+            return f"[{self._text(role, low)}, {self._text(role, high)}]"
+        return f"bound {self._text(role, beta)}" if beta < INFINITY else ""
+
+    def _text(self, role: Role, value: int) -> str:
+        """Of a value from the view of the mover, who has this role."""
+        value = value if role is Role.MAX else -value
+        return self._reading.value(value) if abs(value) < INFINITY else "∞" if value > 0 else "−∞"
+
+
+def _other(role: Role) -> Role:
+    return Role.MIN if role is Role.MAX else Role.MAX

@@ -1,0 +1,131 @@
+"""Where a tree's nodes go. Each leaf or folded node has one slot, and a parent spans the slots below it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.lab.trees.tree import NO_PARENT, Tree
+
+_FINEST_PIXELS = 5.0
+"""Children that would stand closer together than this are left to their parent's silhouette."""
+
+
+class Place(NamedTuple):
+    node: int
+    level: int
+    x: float
+    room: float
+    """The width of its span, in pixels."""
+    parent_x: float
+    reach: tuple[float, float] | None
+    """From its first child to its last, if they are placed too."""
+
+
+class Moment(NamedTuple):
+    """What a node shows at one step."""
+
+    value: str
+    window: str
+    is_entered: bool
+    is_left: bool
+
+
+class Outline:
+    """Folding a node costs the path to it, and placing costs what is in view, however large the tree is."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.children = tree, tree.children()
+        self.sizes = [1] * len(tree.nodes)
+        for index in range(len(tree.nodes) - 1, 0, -1):
+            self.sizes[tree.nodes[index].parent] += self.sizes[index]
+        self.folded = [False] * len(tree.nodes)
+        self.slots, self.levels = [1] * len(tree.nodes), [1] * len(tree.nodes)
+        for index in reversed(range(len(tree.nodes))):
+            if self.children[index]:
+                self._measure(index)
+        self._when_unfolded = list(self.slots), list(self.levels)
+
+    @property
+    def is_unfolded(self) -> bool:
+        return self.slots == self._when_unfolded[0]
+
+    def unfold_all(self) -> None:
+        self.folded = [False] * len(self.folded)
+        self.slots, self.levels = map(list, self._when_unfolded)
+
+    def fold_to_line(self) -> None:
+        """Leave open only the way along the first marked line."""
+        self.folded = list(map(bool, self.children))
+        self.slots, self.levels = [1] * len(self.folded), [1] * len(self.folded)
+        end, nodes = 0, self.tree.nodes
+        while marked := [child for child in self.children[end] if nodes[child].on_line]:
+            end = marked[0]
+        self.reveal(end)
+        self.set_folded(end, False)
+
+    def set_folded(self, index: int, folded: bool) -> None:
+        self.folded[index] = folded and bool(self.children[index])
+        for each in reversed(self.tree.path(index)):
+            self._measure(each)
+
+    def reveal(self, index: int) -> None:
+        *above, _ = self.tree.path(index)
+        if any(self.folded[each] for each in above):
+            for each in reversed(above):
+                self.folded[each] = False
+                self._measure(each)
+
+    def span(self, index: int) -> tuple[int, int]:
+        """In slots."""
+        first = 0
+        for each in self.tree.path(index)[1:]:
+            siblings = self.children[self.tree.nodes[each].parent]
+            first += sum(self.slots[elder] for elder in siblings[: siblings.index(each)])
+        return first, first + self.slots[index]
+
+    def places(self, origin: float, scale: float, width: float, margin: float) -> Iterator[Place]:
+        """The nodes between 0 and `width`, with slot 0 at `origin` and `scale` pixels to a slot.
+
+        A parent slides along its span to stay `margin` inside the view, so the way to the root is always in sight.
+        """
+        slots, children, folded = self.slots, self.children, self.folded
+
+        def centre(left: float, room: float) -> float:
+            edge = min(max(margin, scale / 2), room / 2)
+            return min(max(left + edge, min(max(left + room / 2, margin), width - margin)), left + room - edge)
+
+        waiting = [(0, 0, origin, centre(origin, slots[0] * scale), 0.0)]
+        while waiting:
+            index, level, left, x, parent_x = waiting.pop()
+            room, below, reach = slots[index] * scale, children[index], None
+            if below and not folded[index] and (room >= _FINEST_PIXELS * len(below) or scale >= _FINEST_PIXELS):
+                first_room, last_room = slots[below[0]] * scale, slots[below[-1]] * scale
+                reach = centre(left, first_room), centre(left + room - last_room, last_room)
+                for child in below:
+                    child_room = slots[child] * scale
+                    if left + child_room > 0 and left < width:
+                        waiting.append((child, level + 1, left, centre(left, child_room), x))
+                    left += child_room
+            yield Place(index, level, x, room, parent_x if level else x, reach)
+
+    def moment(self, index: int, step: int) -> Moment:
+        nodes = self.tree.nodes
+        node, below = nodes[index], self.children[index]
+        if step < node.entered:
+            return Moment(node.value if self.tree.is_given and not below else "", "", False, False)
+        returned = (nodes[child] for child in reversed(below) if nodes[child].left <= step and nodes[child].backed_up)
+        latest, is_left = next(returned, None), node.left <= step
+        is_settled = is_left or not node.role  # a puzzle's tally needs nothing from below
+        value = node.value if is_settled else latest.backed_up if latest else ""
+        return Moment(value, latest.narrowed if latest else node.window, True, is_left)
+
+    def neighbour(self, index: int, offset: int) -> int:
+        parent = self.tree.nodes[index].parent
+        if parent == NO_PARENT:
+            return index
+        siblings = self.children[parent]
+        return siblings[max(0, min(len(siblings) - 1, siblings.index(index) + offset))]
+
+    def _measure(self, index: int) -> None:
+        below = () if self.folded[index] else self.children[index]
+        self.slots[index] = sum(map(self.slots.__getitem__, below)) or 1
+        self.levels[index] = 1 + max(map(self.levels.__getitem__, below), default=0)

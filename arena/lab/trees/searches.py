@@ -1,0 +1,68 @@
+"""Runs a search on a position or on a typed tree, and returns its trace."""
+
+from arena.lab.trees.narration import Narrator, Reading
+from arena.lab.trees.tree import NODE_CAP, Mark, Trace, Tree, cap_warning
+from arena.lab.trees.typed import TypedGame, TypedReading, parse_tree
+from arena.lab.trees.visits import Algorithm, Evaluate, Log, Method, Visit, run_search
+from arena.match.wording import plural
+from engines.files import playable
+from engines.game import Position
+from engines.search import StopFlag
+from players.limits import Limits
+from players.player import Context
+
+_MOST_LEAVES_LISTED = 12
+
+
+def trace_search(
+    position: Position,
+    evaluate: Evaluate,
+    method: Method,
+    limits: Limits,
+    stop: StopFlag | None = None,
+    cap: int = NODE_CAP,
+) -> Trace:
+    log, context = Log(cap), Context(limits, stop=stop, analysing=True)
+    nodes = run_search(method, playable(position), evaluate, context, log)
+    why = "the node limit was reached" if nodes == limits.nodes else "the time ran out"
+    why = "the search was stopped" if context.stop.is_set() else why
+    narrator = Narrator(Reading(position), method.algorithm, why)
+    trees = [_titled(narrator.tree_of(root), root) for root in log.roots]
+    finished = [(tree, root) for tree, root in zip(trees, log.roots, strict=True) if root.line]
+    if finished:
+        tree, root = finished[-1]
+        assert root.line
+        result = f"Plays {position.notation(root.line.moves[0])}, worth {tree.nodes[0].value} at depth {root.depth}"
+    else:
+        result = "No depth finished"
+    summary = f"{result}, from {plural(nodes, 'node')} in all."
+    if log.roots and log.roots[-1].line is None:
+        summary += f" Depth {log.roots[-1].depth} was abandoned: {why}."
+    return Trace(trees, summary, cap_warning(log.size, log.unrecorded))
+
+
+def trace_typed(text: str, algorithm: Algorithm, *, root_maximises: bool = True) -> Trace:
+    """Raises InputError."""
+    game, log = TypedGame(parse_tree(text), root_maximises=root_maximises), Log()
+    run_search(Method(algorithm), game.start(), _no_horizon, Context(Limits(depth=game.height)), log)
+    tree = Narrator(TypedReading(game), algorithm, "").tree_of(log.roots[0])
+    leaves = [node for node, below in zip(tree.nodes, tree.children(), strict=True) if not below]
+    skipped = [leaf.value for leaf in leaves if leaf.mark is Mark.SKIPPED]
+    tree.summary = f"{len(leaves) - len(skipped):,} of {len(leaves):,} leaves looked at"
+    listed = ", ".join(skipped[:_MOST_LEAVES_LISTED]) + ", …" * (len(skipped) > _MOST_LEAVES_LISTED)
+    skips = f"skips the {'leaves' if skipped[1:] else 'leaf'} {listed}" if skipped else "skips no leaf"
+    return Trace([tree], f"The value is {tree.nodes[0].value}. {algorithm} {skips}.")
+
+
+def _no_horizon(position: Position) -> int:
+    raise AssertionError("a typed tree is searched to its leaves")
+
+
+def _titled(tree: Tree, root: Visit) -> Tree:
+    tree.title = f"Depth {root.depth}{'' if root.line else ', abandoned'}"
+    marks = [node.mark for node in tree.nodes]
+    skipped, hits = marks.count(Mark.SKIPPED), marks.count(Mark.TABLE) + marks.count(Mark.HINTED)
+    visited = len(marks) - skipped + sum(node.unrecorded for node in tree.nodes)
+    parts = plural(visited, "node"), skipped and f"{plural(skipped, 'move')} skipped", hits and plural(hits, "table hit")
+    tree.summary = " · ".join(part for part in parts if part)
+    return tree

@@ -1,0 +1,129 @@
+"""A finished run as plain data. Every text is ready to show, so the view knows no game and no algorithm."""
+
+from enum import IntEnum
+
+import msgspec
+
+from engines.catalog import get_game
+from engines.game import Move, Position
+
+NODE_CAP = 100_000
+NO_PARENT = -1
+
+
+class Role(IntEnum):
+    PLAIN = 0
+    MAX = 1
+    MIN = 2
+
+
+class Mark(IntEnum):
+    NONE = 0
+    SKIPPED = 1
+    """Never visited."""
+    TABLE = 2
+    """Answered from memory."""
+    HINTED = 3
+    """Found in the table, which gave only the move to try first."""
+    ABANDONED = 4
+    DEAD_END = 5
+    SOLUTION = 6
+
+
+class Node(msgspec.Struct, array_like=True, gc=False):
+    parent: int
+    move: Move = ""
+    label: str = ""
+    role: Role = Role.PLAIN
+    mark: Mark = Mark.NONE
+    entered: int = 0
+    left: int = 0
+    """Both are steps of the tree."""
+    value: str = ""
+    window: str = ""
+    """As it was handed down."""
+    backed_up: str = ""
+    narrowed: str = ""
+    """The parent's value and window once this node has returned."""
+    note: str = ""
+    on_line: bool = False
+    """Whether it lies on the principal variation, or on the way to a solution."""
+    unrecorded: int = 0
+    """Nodes below it that the cap left out."""
+
+
+class Tree(msgspec.Struct):
+    """A node stands after its parent and its elder siblings."""
+
+    title: str = ""
+    summary: str = ""
+    nodes: list[Node] = []
+    steps: list[int] = []
+    """The node at which the run stands at each step."""
+    is_given: bool = False
+    """Whether the leaves' values are known before the run reaches them."""
+
+    def enter(self, node: Node) -> int:
+        node.entered = node.left = len(self.steps)
+        self.steps.append(len(self.nodes))
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def leave(self, index: int) -> None:
+        """A node with nothing below it is entered and left in one step."""
+        if index != len(self.nodes) - 1:
+            self.nodes[index].left = len(self.steps)
+            self.steps.append(index)
+
+    def add_to_last_step(self, node: Node) -> int:
+        node.entered = node.left = len(self.steps) - 1
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def path(self, index: int) -> list[int]:
+        """From the root to this node."""
+        path = [index]
+        while (parent := self.nodes[path[-1]].parent) != NO_PARENT:
+            path.append(parent)
+        return path[::-1]
+
+    def moves_to(self, index: int) -> list[Move]:
+        return [self.nodes[each].move for each in self.path(index)[1:]]
+
+    def children(self) -> list[list[int]]:
+        below: list[list[int]] = [[] for _ in self.nodes]
+        for index in range(1, len(self.nodes)):
+            below[self.nodes[index].parent].append(index)
+        return below
+
+    def mark_line(self, index: int) -> None:
+        for each in self.path(index):
+            self.nodes[each].on_line = True
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    """A position with its history, as it travels between processes."""
+
+    game: str
+    start: str
+    moves: tuple[Move, ...]
+
+    @classmethod
+    def of(cls, position: Position) -> "Recipe":
+        return cls(position.game.name, *position.recipe())
+
+    def position(self) -> Position:
+        return get_game(self.game).replay(self.start, self.moves)
+
+
+class Trace(msgspec.Struct):
+    trees: list[Tree]
+    """One for each iteration."""
+    summary: str
+    warning: str = ""
+
+
+def cap_warning(recorded: int, unrecorded: int) -> str:
+    if not unrecorded:
+        return ""
+    return f"The trace is capped at {recorded:,} nodes: {unrecorded:,} more were visited, and are not shown."

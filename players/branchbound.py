@@ -1,0 +1,46 @@
+"""Branch-and-bound minimax: the step from MinMax to AlphaBeta. A node knows one bound, its parent's best so far."""
+
+from collections.abc import Callable
+
+from engines.game import Position
+from engines.score import INFINITY, final_value
+from engines.search import Allowance, Line, depth_after
+from players.evaluators import EVALUATION_OPTION, evaluation_in
+from players.minmax import MinMax, MinMaxSearch
+from players.spec import Kind
+
+
+class BranchAndBoundSearch(MinMaxSearch):
+    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Line:
+        """Minimax's value if that is below `bound`. Otherwise some value that reaches it."""
+        self._count_node()
+        if outcome := position.outcome():
+            return Line(final_value(position, outcome, ply), ())
+        if depth == 0:
+            return Line(self._evaluate(position), ())
+
+        best = Line(-INFINITY, ())
+        for move in position.legal_moves():
+            reply = self.best_line(position.play(move), depth_after(depth, move), ply + 1, -best.value)
+            if -reply.value > best.value:
+                best = Line(-reply.value, (move, *reply.moves))
+            if best.value >= bound:  # the parent has as good a move already
+                break
+        return best
+
+
+class BranchAndBound(MinMax):
+    """Plays MinMax's move, from fewer nodes."""
+
+    def _new_search(self, evaluate: Callable[[Position], int], allowance: Allowance) -> MinMaxSearch:
+        return BranchAndBoundSearch(evaluate, allowance)
+
+
+KIND = Kind(
+    "branchbound",
+    "Branch and bound",
+    "MinMax that leaves a position once the move before it is refuted.",
+    lambda spec, game, rules, venue: BranchAndBound(evaluation_in(spec, game)),
+    (EVALUATION_OPTION,),
+    time_use=0.5,
+)
