@@ -44,23 +44,23 @@ def analysis_document(analysis: Analysis) -> dict[str, Any]:
     info = analysis.info
     return {
         "move": analysis.move,
-        **_score_keys(info.score),
+        **score_keys(info.score),
         "depth": info.depth,
         "nodes": info.nodes,
         "seconds": analysis.seconds,
         "pv": info.pv or (analysis.move,),
         "backend": analysis.backend,
         "counters": dict(info.extra),
-        "alternatives": [{"move": line.pv[0], **_score_keys(line.score), "pv": line.pv} for line in info.alternatives],
+        "alternatives": [{"move": line.pv[0], **score_keys(line.score), "pv": line.pv} for line in info.alternatives],
         "iterations": [
-            {"depth": each.depth, **_score_keys(each.score), "nodes": each.nodes, "seconds": each.seconds}
+            {"depth": each.depth, **score_keys(each.score), "nodes": each.nodes, "seconds": each.seconds}
             | {"pv": each.pv, "counters": dict(each.extra)}
             for each in analysis.search
         ],
     }
 
 
-def _score_keys(score: Score | None) -> dict[str, Any]:
+def score_keys(score: Score | None) -> dict[str, Any]:
     if score is None:
         return {"score": None, "proven": False, "plies": None}
     return {"score": score.value, "proven": score.proven, "plies": score.plies}

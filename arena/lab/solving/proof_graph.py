@@ -83,19 +83,17 @@ class Graph:
         if self._room <= 0:
             raise GraphFull
         self._room -= 1
-        if self.by_key and self._is_drawn_by_the_way_here(position):
-            raise HistoryInterferes
         vertex = self.judged(position)
+        if self.by_key and vertex.worth == 0 and position.history_matters() and not self._repeats_the_past(position):
+            raise HistoryInterferes
         if is_shared:
             self._known[key] = vertex
         return vertex
 
-    def _is_drawn_by_the_way_here(self, position: Position) -> bool:
+    def _repeats_the_past(self, position: Position) -> bool:
         """A new key is reached without a cycle, so it can repeat only the game before the root, as any way would."""
         outcome = position.outcome()
-        if outcome is None or outcome.winner is not None or not position.history_matters():
-            return False
-        return not (outcome.reason == "repetition" and position.key() in self._earlier_keys)
+        return outcome is not None and outcome.reason == "repetition" and position.key() in self._earlier_keys
 
 
 class Question:

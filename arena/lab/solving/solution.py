@@ -54,6 +54,11 @@ class Solution:
         sign = {"win": 1, "draw": 0, "loss": -1}[self.result]
         return sign, self.score.value if self.score.plies is None else -sign * self.score.plies
 
+    def score_text(self) -> str:
+        if self.score is None:
+            return "not proven"
+        return str(self.score) if self.score.proven else str(self.result)
+
     def size_text(self, position: Position) -> str:
         """Such as "in 3 moves" or "by 12 discs"."""
         if self.score is None or self.result == "draw" or not self.score.proven:

@@ -34,8 +34,12 @@ class Budget:
         self.began, self.nodes = time.perf_counter(), 0
 
     @property
+    def seconds_spent(self) -> float:
+        return time.perf_counter() - self.began
+
+    @property
     def seconds_left(self) -> float:
-        return (self.limits.move_time or DEFAULT_SECONDS) - (time.perf_counter() - self.began)
+        return (self.limits.move_time or DEFAULT_SECONDS) - self.seconds_spent
 
     @property
     def nodes_left(self) -> int | None:
@@ -161,7 +165,9 @@ class Solver:
         budget.nodes += search.nodes_searched()
         if not proofs or not (score := proofs[-1].score):
             return Solution(method="compiled", depth=last.depth, search=tuple(context.reports))
-        found, is_shortest = Solution.of(score, proofs[-1].pv, "compiled"), (score.plies or 0) <= last.depth
+        # Where only the outcome is proven, the rest of the line is left from an earlier guess.
+        found = Solution.of(score, proofs[-1].pv if score.proven else proofs[-1].pv[:1], "compiled")
+        is_shortest = (score.plies or 0) <= last.depth
         return replace(found, is_shortest=is_shortest, depth=last.depth, search=tuple(context.reports))
 
 
@@ -174,7 +180,9 @@ def _result_by_rule(position: Position) -> Solution | None:
         return None
     score = score_of(final_value(position, outcome, 0), position, 0)
     found = Solution.of(Score(score.value, True, score.plies), (), "")
-    return found if outcome.winner is None else replace(found, result="win" if outcome.winner is position.turn else "loss")
+    return (
+        found if outcome.winner is None else replace(found, result="win" if outcome.winner is position.turn else "loss")
+    )
 
 
 def _progress_text(position: Position, info: Info, nodes: int) -> str:

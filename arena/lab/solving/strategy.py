@@ -53,6 +53,7 @@ def build_strategy(solver: Solver, position: Position, solution: Solution, budge
             on_line = line[:1] == (move,)
             waiting.append((len(tree.nodes), here.play(move), line[1:] if on_line else ()))
             tree.nodes.append(Node(index, move, here.notation(move), on_line=on_line))
+    tree.role_names = "", names[owner], names[owner.other]
     tree.summary = plural(len(tree.nodes), "position")
     why = budget.why_spent() or f"it is capped at {cap:,} positions"
     warning = f"The strategy goes on at {plural(cut_off, 'place')} marked {CUT_OFF}: {why}." if cut_off else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.lab.trees.tree import NO_PARENT, Tree
+from arena.lab.trees.tree import NO_PARENT, Mark, Tree
 
 _FINEST_PIXELS = 5.0
 """Children that would stand closer together than this are left to their parent's silhouette."""
@@ -56,11 +56,23 @@ class Outline:
         """Leave open only the way along the first marked line."""
         self.folded = list(map(bool, self.children))
         self.slots, self.levels = [1] * len(self.folded), [1] * len(self.folded)
-        end, nodes = 0, self.tree.nodes
-        while marked := [child for child in self.children[end] if nodes[child].on_line]:
-            end = marked[0]
-        self.reveal(end)
+        self.reveal(end := self.end_of_line())
         self.set_folded(end, False)
+
+    def end_of_line(self) -> int:
+        """Of the first marked line, or of the one at which a search was abandoned."""
+        end, nodes = 0, self.tree.nodes
+        is_abandoned = nodes[0].mark is Mark.ABANDONED
+        while marked := [
+            child
+            for child in self.children[end]
+            if (nodes[child].mark is Mark.ABANDONED if is_abandoned else nodes[child].on_line)
+        ]:
+            end = marked[0]
+        return end
+
+    def nearest_shown(self, index: int) -> int:
+        return next((each for each in self.tree.path(index) if self.folded[each]), index)
 
     def set_folded(self, index: int, folded: bool) -> None:
         self.folded[index] = folded and bool(self.children[index])

@@ -23,6 +23,7 @@ class Cell(NamedTuple):
 
 class Puzzle(ABC):
     title: ClassVar[str]
+    task: ClassVar[str]
     fields: ClassVar[Mapping[str, str]]
     """What the user types, by title, with an example. The constructor takes them in this order."""
     size: int
@@ -57,6 +58,7 @@ class Queens(Puzzle):
     """Row by row, a queen goes to a column that is still free. Only the diagonals remain to be checked."""
 
     title = "n-Queens"
+    task = "One queen in each row and column, and no two on a diagonal."
     fields: ClassVar = {"Queens": "8"}
 
     def __init__(self, queens: str) -> None:
@@ -125,6 +127,7 @@ class _Selection(Puzzle):
 
 class SubsetSum(_Selection):
     title = "Subset sum"
+    task = "Which of the numbers add up to the target?"
     fields: ClassVar = {"Numbers": "4, 7, 6, 3, 1", "Target": "10"}
 
     def __init__(self, numbers: str, target: str) -> None:
@@ -145,6 +148,7 @@ class SubsetSum(_Selection):
 
 class Knapsack(_Selection):
     title = "Knapsack"
+    task = "The most value that fits. Nodes show weight:value."
     fields: ClassVar = {"Weights": "5, 4, 6, 3, 2", "Values": "9, 8, 13, 5, 3", "Capacity": "10"}
 
     def __init__(self, weights: str, values: str, capacity: str) -> None:
@@ -152,7 +156,9 @@ class Knapsack(_Selection):
         self._values = _numbers(values, "the values", MOST_ITEMS)
         (self._capacity,) = _numbers(capacity, "the capacity", 1)
         if len(self._weights) != len(self._values):
-            raise InputError(f"each item needs both: there are {len(self._weights)} weights and {len(self._values)} values")
+            raise InputError(
+                f"each item needs both: there are {len(self._weights)} weights and {len(self._values)} values"
+            )
         self.size = len(self._weights)
         self.names = [f"{weight}:{value}" for weight, value in zip(self._weights, self._values, strict=True)]
 

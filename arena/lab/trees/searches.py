@@ -63,6 +63,10 @@ def _titled(tree: Tree, root: Visit) -> Tree:
     marks = [node.mark for node in tree.nodes]
     skipped, hits = marks.count(Mark.SKIPPED), marks.count(Mark.TABLE) + marks.count(Mark.HINTED)
     visited = len(marks) - skipped + sum(node.unrecorded for node in tree.nodes)
-    parts = plural(visited, "node"), skipped and f"{plural(skipped, 'move')} skipped", hits and plural(hits, "table hit")
+    parts = (
+        plural(visited, "node"),
+        skipped and f"{plural(skipped, 'move')} skipped",
+        hits and plural(hits, "table hit"),
+    )
     tree.summary = " · ".join(part for part in parts if part)
     return tree

@@ -62,6 +62,7 @@ class Tree(msgspec.Struct):
     """The node at which the run stands at each step."""
     is_given: bool = False
     """Whether the leaves' values are known before the run reaches them."""
+    role_names: tuple[str, str, str] = ("", "MAX", "MIN")
 
     def enter(self, node: Node) -> int:
         node.entered = node.left = len(self.steps)

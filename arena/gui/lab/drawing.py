@@ -1,0 +1,234 @@
+"""Draws a tree at one of its steps, on the screen and into an SVG file alike."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
+from PySide6.QtSvg import QSvgGenerator
+
+from arena.gui import theme
+from arena.lab.trees.outline import Moment, Outline, Place
+from arena.lab.trees.tree import Mark, Node, Role
+
+SLOT = 60.0
+GUTTER = 48.0
+BOX_ROOM = 38.0
+"""A node with less room than this is a dot."""
+BOX_HEIGHT, TEXT_HEIGHT = 22.0, 13.0
+LEVEL_HEIGHT = 62.0
+"""The least, without boards."""
+_BOX_WIDTH, _DOT_ROOM, _STUB, _TOP = 54.0, 4.0, 7.0, 4.0
+_CENTRED = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value
+_CAPTIONS = {Mark.TABLE: "table hit", Mark.ABANDONED: "abandoned", Mark.DEAD_END: "✕", Mark.SOLUTION: "✓"}
+
+
+@dataclass
+class Camera:
+    width: float
+    left: float = GUTTER
+    top: float = 0.0
+    """Where the tree's corner lies."""
+    scale: float = SLOT
+    """Pixels to a slot. Zooming out squeezes the width alone, so the levels stay readable."""
+    level_height: float = LEVEL_HEIGHT
+    board: float = 0.0
+    """The size of the board in each node."""
+
+    def bus_y(self, level: int) -> float:
+        """Where the branches to this level fork."""
+        return round(self.top + _TOP + level * self.level_height)
+
+    def box_y(self, level: int) -> float:
+        return self.bus_y(level) + _STUB + TEXT_HEIGHT + self.board
+
+    def places(self, outline: Outline) -> list[Place]:
+        """Their x runs from the gutter's edge."""
+        return list(outline.places(self.left - GUTTER, self.scale, self.width - GUTTER, SLOT * 0.75))
+
+
+class Drawing:
+    def __init__(self, outline: Outline, camera: Camera, step: int, font: QFont, selected: int | None = None) -> None:
+        self._outline, self._camera, self._step, self._selected = outline, camera, step, selected
+        self._tree, self._tokens = outline.tree, theme.tokens
+        self._small, self._normal, self._bold = (
+            theme.sized(font, 10),
+            theme.sized(font, 11),
+            theme.sized(font, 11, bold=True),
+        )
+        self._is_over = step >= len(self._tree.steps) - 1
+        self._trail = set() if self._is_over else set(self._tree.path(self._tree.steps[step]))
+        self.board_of: Callable[[int], QPixmap | None] = lambda index: None
+
+    def paint(self, painter: QPainter, height: float) -> None:
+        camera = self._camera
+        places = [
+            place
+            for place in camera.places(self._outline)
+            if camera.bus_y(place.level) < height and camera.bus_y(place.level + self._outline.levels[place.node]) > 0
+        ]
+        painter.save()
+        painter.translate(GUTTER, 0)
+        self._paint_branches(painter, places)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place in places:
+            if place.room >= BOX_ROOM:
+                self._paint_node(painter, place)
+            elif place.node == self._selected:
+                painter.setPen(QPen(QColor(self._tokens.text), 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(QPointF(place.x, camera.box_y(place.level) + BOX_HEIGHT / 2), 7, 7)
+        painter.restore()
+        self._paint_gutter(painter, height)
+
+    def _is_lit(self, index: int) -> bool:
+        """While the run goes on, the way to where it stands. At the end, its result."""
+        return self._tree.nodes[index].on_line if self._is_over else index in self._trail
+
+    def _paint_branches(self, painter: QPainter, places: list[Place]) -> None:
+        """In a few batches, because a call for each of a thousand lines would cost the frame."""
+        camera, tokens, outline = self._camera, self._tokens, self._outline
+        lines: dict[str, list[QLineF]] = defaultdict(list)
+        blocks: dict[str, list[QRectF]] = defaultdict(list)
+        lit: list[QLineF] = []
+        bus_ys = [camera.bus_y(level) for level in range(outline.levels[0] + 1)]
+        to_middle = camera.box_y(0) - bus_ys[0] + BOX_HEIGHT / 2
+        for index, level, exact_x, room, parent_x, reach in places:
+            node, x, bus = self._tree.nodes[index], round(exact_x), bus_ys[level]
+            middle, is_known = bus + to_middle, node.entered <= self._step
+            colour = tokens.faint if is_known and node.mark is not Mark.SKIPPED else tokens.line
+            if level and self._is_lit(index):
+                above, from_x = bus_ys[level - 1] + to_middle, round(parent_x)
+                lit += [QLineF(from_x, above, from_x, bus), QLineF(from_x, bus, x, bus), QLineF(x, bus, x, middle)]
+            elif level:
+                lines[colour].append(QLineF(x, bus, x, middle))
+            fork = bus_ys[level + 1]
+            if reach:
+                first, last = max(-2, round(min(reach[0], x))), min(camera.width, round(max(reach[1], x)))
+                lines[colour] += [QLineF(x, middle, x, fork), QLineF(first, fork, last, fork)]
+            elif outline.levels[index] > 1:
+                bottom, width = bus_ys[level + outline.levels[index] - 1] + to_middle, max(1.0, room - 1)
+                lines[colour].append(QLineF(x, middle, x, fork))
+                blocks[tokens.line if is_known else tokens.window].append(
+                    QRectF(x - width / 2, fork, width, bottom - fork)
+                )
+            if _DOT_ROOM <= room < BOX_ROOM:
+                size = min(7, int(room - 2) | 1)
+                blocks[self._dot_colour(index, node)].append(QRectF(x - size // 2, middle - size // 2, size, size))
+        for colour in sorted(lines, key=tokens.faint.__eq__):
+            painter.setPen(QPen(QColor(colour), 1))
+            painter.drawLines(lines[colour])
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, rects in blocks.items():
+            painter.setBrush(QColor(colour))
+            painter.drawRects(rects)
+        painter.setPen(QPen(QColor(tokens.accent), 2))
+        painter.drawLines(lit)
+
+    def _dot_colour(self, index: int, node: Node) -> str:
+        if node.entered > self._step or node.mark is Mark.SKIPPED:
+            return self._tokens.line
+        return self._mark_colour(node) or (self._tokens.accent if self._is_lit(index) else self._tokens.muted)
+
+    def _mark_colour(self, node: Node) -> str | None:
+        tokens = self._tokens
+        if node.left > self._step:
+            return None
+        if node.mark in (Mark.TABLE, Mark.HINTED):
+            return tokens.loss
+        return tokens.bad if node.mark in (Mark.ABANDONED, Mark.DEAD_END) else None
+
+    def _paint_node(self, painter: QPainter, place: Place) -> None:
+        tokens, node, x = self._tokens, self._tree.nodes[place.node], round(place.x) + 0.5
+        moment, is_lit = self._outline.moment(place.node, self._step), self._is_lit(place.node)
+        is_skipped = moment.is_entered and node.mark is Mark.SKIPPED
+        is_faint, marked = is_skipped or not moment.is_entered, self._mark_colour(node)
+        is_goal = moment.is_left and node.mark is Mark.SOLUTION and not node.role
+        width, y = min(_BOX_WIDTH, place.room - 4) // 2 * 2, self._camera.box_y(place.level) + 0.5
+        box, radius = QRectF(x - width / 2, y, width, BOX_HEIGHT), BOX_HEIGHT / 2 if node.role is Role.MIN else 4
+
+        if place.node == self._selected:
+            painter.setPen(QPen(QColor(tokens.text), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.adjusted(-2.5, -2.5, 2.5, 2.5), radius + 2.5, radius + 2.5)
+        border = marked or (tokens.accent if is_lit else tokens.faint if moment.is_entered else tokens.line)
+        painter.setPen(QPen(QColor(border), 1, Qt.PenStyle.DashLine if is_skipped else Qt.PenStyle.SolidLine))
+        fill = tokens.accent if is_goal else tokens.selected if is_lit else tokens.card if is_faint else tokens.raised
+        painter.setBrush(QColor(fill))
+        painter.drawRoundedRect(box, radius, radius)
+
+        text = moment.value or ("✕" if is_skipped else "?" if marked else "")
+        ink = (
+            tokens.on_accent
+            if is_goal
+            else tokens.faint
+            if is_faint
+            else tokens.text
+            if moment.is_left
+            else tokens.muted
+        )
+        painter.setPen(QColor(ink))
+        font = self._bold if is_lit else self._normal
+        painter.setFont(font if len(text) * 6.5 <= width else theme.sized(font, max(6, 1.65 * width / len(text))))
+        painter.drawText(box, _CENTRED, text)
+
+        painter.setFont(self._small)
+        label_y = y - self._camera.board - TEXT_HEIGHT - 2
+        self._write(painter, x, label_y, node.label, tokens.faint if is_faint else tokens.text, place.room)
+        if self._camera.board and (picture := self.board_of(place.node)):
+            painter.setOpacity(0.35 if is_faint else 1.0)
+            size = picture.deviceIndependentSize().width()
+            painter.drawPixmap(round(x - size / 2), round(y - self._camera.board), picture)
+            painter.setOpacity(1.0)
+        for row, (caption, colour) in enumerate(self._captions(place, node, moment)):
+            self._write(painter, x, box.bottom() + 3 + row * TEXT_HEIGHT, caption, colour, place.room)
+
+    def _captions(self, place: Place, node: Node, moment: Moment) -> list[tuple[str, str]]:
+        outline, tokens, captions = self._outline, self._tokens, []
+        if outline.folded[place.node]:
+            captions.append((f"+{outline.sizes[place.node] - 1 + node.unrecorded:,}", tokens.accent))
+        elif node.unrecorded and not outline.children[place.node]:
+            captions.append(("capped", tokens.loss))
+        if moment.is_left and node.mark in _CAPTIONS and len(self._tree.steps) > 1:
+            captions.append((_CAPTIONS[node.mark], self._mark_colour(node) or tokens.accent))
+        elif moment.window and (outline.children[place.node] or node.unrecorded):
+            captions.append((moment.window, tokens.muted))
+        return captions
+
+    def _write(self, painter: QPainter, x: float, y: float, text: str, colour: str, room: float) -> None:
+        """Over the branch that it crosses. What does not fit is left out."""
+        if text and (width := painter.fontMetrics().horizontalAdvance(text)) <= room:
+            area = QRectF(x - width / 2, y, width, TEXT_HEIGHT)
+            painter.fillRect(area, QColor(self._tokens.card))
+            painter.setPen(QColor(colour))
+            painter.drawText(area, _CENTRED, text)
+
+    def _paint_gutter(self, painter: QPainter, height: float) -> None:
+        painter.fillRect(QRectF(0, 0, GUTTER, height), QColor(self._tokens.card))
+        painter.setFont(self._small)
+        painter.setPen(QColor(self._tokens.muted))
+        first = self._tree.nodes[0].role
+        roles = (first, Role.MIN if first is Role.MAX else Role.MAX)
+        for level in range(self._outline.levels[0]):
+            text = self._tree.role_names[roles[level % 2]] if first else str(level)
+            painter.drawText(QRectF(0, self._camera.box_y(level), GUTTER - 4, BOX_HEIGHT), _CENTRED, text)
+
+
+def svg_of(outline: Outline, step: int, font: QFont, title: str) -> str:
+    """The whole tree as it is folded, at full size. It may be called off the window's thread."""
+    scale = SLOT * 1.25
+    width = GUTTER + outline.slots[0] * scale + 2 * SLOT
+    camera = Camera(width, GUTTER + SLOT, 8, scale, LEVEL_HEIGHT + TEXT_HEIGHT)
+    height = camera.bus_y(outline.levels[0]) + 8
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(QSize(round(width), round(height)))
+    generator.setViewBox(QRectF(0, 0, width, height))
+    generator.setResolution(96)
+    generator.setTitle(title)
+    generator.setDescription(outline.tree.summary)
+    with QPainter(generator) as painter:
+        painter.fillRect(QRectF(0, 0, width, height), QColor(theme.tokens.card))
+        Drawing(outline, camera, step, font).paint(painter, height)
+    return bytes(buffer.data().data()).decode()

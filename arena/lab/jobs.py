@@ -1,0 +1,83 @@
+"""What the Lab asks of its worker process, and what comes back."""
+
+from arena.lab.trees.growth import Growth
+from arena.lab.trees.tree import Recipe, Trace
+from arena.lab.trees.visits import Algorithm, Method
+from arena.match.messages import Message
+from engines.game import Move
+from players.limits import Limits
+
+
+class TraceSearch(Message, frozen=True):
+    position: Recipe
+    evaluation: str
+    method: Method
+    limits: Limits
+
+
+class MeasureGrowth(Message, frozen=True):
+    search: TraceSearch
+
+
+class TraceTyped(Message, frozen=True):
+    text: str
+    algorithm: Algorithm
+    root_maximises: bool
+
+
+class TraceLesson(Message, frozen=True):
+    puzzle: str
+    texts: tuple[str, ...]
+    backtracks: bool
+
+
+class Solve(Message, frozen=True):
+    position: Recipe
+    seconds: float
+
+
+Job = TraceSearch | MeasureGrowth | TraceTyped | TraceLesson | Solve
+
+
+class Order(Message, frozen=True):
+    """It stops the job in hand, which still reports what it has."""
+
+    ticket: int
+    job: Job | None
+
+
+class Status(Message, frozen=True):
+    text: str
+
+
+class Traced(Message, frozen=True):
+    trace: Trace
+
+
+class Grown(Message, frozen=True):
+    growth: Growth
+
+
+class Solved(Message, frozen=True):
+    verdict: str
+    detail: str
+    line: tuple[Move, ...]
+
+
+class MoveSolved(Message, frozen=True):
+    move: Move
+    notation: str
+    result: str
+    rank: tuple[float, float]
+
+
+class Ended(Message, frozen=True):
+    error: str = ""
+
+
+Finding = Status | Traced | Grown | Solved | MoveSolved | Ended
+
+
+class Answer(Message, frozen=True):
+    ticket: int
+    finding: Finding

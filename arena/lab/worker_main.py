@@ -1,0 +1,125 @@
+"""The Lab's worker process. It does the latest job that it was given, and exits when its input closes."""
+
+import gc
+import os
+import queue
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from typing import IO
+
+from arena.lab import jobs
+from arena.lab.solving.solution import Solution
+from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.strategy import build_strategy
+from arena.lab.trees.backtracking import trace_lesson
+from arena.lab.trees.growth import measure_growth
+from arena.lab.trees.puzzles import make_puzzle
+from arena.lab.trees.searches import trace_search, trace_typed
+from arena.match.messages import read_frames
+from arena.match.wording import count_text, describe_outcome, seconds_text
+from arena.match.worker_main import Outbox, take_pipes
+from engines.errors import Failure, InputError
+from engines.game import Position
+from engines.search import StopFlag
+from engines.weights import load_evaluation
+from players.limits import Limits
+from players.minmax import AllowanceSpent
+
+_STRATEGY_CAP = 3000
+_STRATEGY_SECONDS = 10.0
+_METHODS = {"tables": "the endgame tables", "compiled": "the compiled search", "python": "the generic prover"}
+
+
+class _Task:
+    def __init__(self, ticket: int, job: jobs.Job, outbox: Outbox) -> None:
+        self._ticket, self._job, self._outbox = ticket, job, outbox
+        self.stop = StopFlag()
+
+    def run(self) -> None:
+        error = ""
+        try:
+            for finding in self._findings():
+                self._outbox.send(jobs.Answer(self._ticket, finding))
+        except (InputError, Failure) as problem:
+            error = str(problem)
+        except AllowanceSpent:
+            error = "it was stopped before it had an answer"
+        self._outbox.send(jobs.Answer(self._ticket, jobs.Ended(error)))
+
+    def _findings(self) -> Iterator[jobs.Finding]:
+        match job := self._job:
+            case jobs.TraceSearch():
+                position = job.position.position()
+                evaluate = load_evaluation(position.game, job.evaluation).value
+                yield jobs.Traced(trace_search(position, evaluate, job.method, job.limits, self.stop))
+            case jobs.MeasureGrowth(search):
+                position = search.position.position()
+                evaluate = load_evaluation(position.game, search.evaluation).value
+                depth = search.limits.depth or 1
+                yield from map(jobs.Grown, measure_growth(position, evaluate, depth, search.method, self.stop))
+            case jobs.TraceTyped():
+                yield jobs.Traced(trace_typed(job.text, job.algorithm, root_maximises=job.root_maximises))
+            case jobs.TraceLesson():
+                puzzle = make_puzzle(job.puzzle, job.texts)
+                trace, growth = trace_lesson(puzzle, backtracks=job.backtracks, stop=self.stop)
+                yield from (jobs.Traced(trace), jobs.Grown(growth))
+            case jobs.Solve():
+                position = job.position.position()
+                with closing(Solver(position.game)) as solver:
+                    yield from self._solve(solver, position, job.seconds)
+
+    def _solve(self, solver: Solver, position: Position, seconds: float) -> Iterator[jobs.Finding]:
+        solver.prepare(position, lambda share: self._say(f"Preparing the search, the first time only: {share:.0%}"))
+        budget, stage = Budget(Limits(seconds), self.stop), "Solving"
+        solver.on_progress = lambda text: self._say(
+            f"{stage}: {text}. At most {max(0, budget.seconds_left):.0f} s more."
+        )
+        best = solver.solve(position, budget)
+        yield jobs.Solved(best.verdict(position), _detail(position, best), best.line)
+        if not best.line:
+            return
+        stage = "Listing the strategy"
+        listing = Budget(Limits(min(seconds, _STRATEGY_SECONDS)), self.stop)
+        yield jobs.Traced(build_strategy(solver, position, best, listing, _STRATEGY_CAP))
+        stage = "Solving the other moves"
+        for move, found in solver.solve_moves(position, budget, best):
+            result = f"{found.result or 'not proven'} {found.size_text(position)}".strip().capitalize()
+            yield jobs.MoveSolved(move, position.notation(move), result, found.rank())
+
+    def _say(self, text: str) -> None:
+        self._outbox.hold(jobs.Answer(self._ticket, jobs.Status(text)))
+
+
+def _detail(position: Position, found: Solution) -> str:
+    if outcome := position.outcome():
+        return f"The game is over: {describe_outcome(position.game, outcome)}."
+    effort = f"{count_text(found.nodes)} nodes in {seconds_text(found.seconds)}"
+    if found.why_open:
+        return f"{'The margin is not proven' if found.result else 'Nothing is proven'}: {found.why_open} ({effort})."
+    return f"Proven by {_METHODS.get(found.method, 'the rules')}{f', {effort}' if found.nodes else ''}."
+
+
+def _listen(commands: IO[bytes], outbox: Outbox, tasks: "queue.SimpleQueue[_Task]") -> None:
+    latest: _Task | None = None
+    for order in read_frames(commands, jobs.Order):
+        if latest:
+            latest.stop.set()
+        if order.job:
+            tasks.put(latest := _Task(order.ticket, order.job, outbox))
+    os._exit(0)
+
+
+def main() -> None:
+    commands, reports = take_pipes()
+    tasks: queue.SimpleQueue[_Task] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(commands, Outbox(reports), tasks), daemon=True).start()
+    while True:
+        task = tasks.get()
+        if tasks.empty():
+            task.run()
+            gc.collect()  # a proof's graph is full of cycles
+
+
+if __name__ == "__main__":
+    main()
