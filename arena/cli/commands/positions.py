@@ -25,7 +25,7 @@ def analyse(
     """Search one position, and show each depth. Without a limit, the search has 1 s."""
     from arena.cli.analysis_view import DepthPrinter, analysis_document
     from arena.cli.output import compilation_progress, print_json
-    from arena.match.analysis import analyse_position, prepared_player
+    from arena.match.analysis import analyse_position, prepared_player, table_analysis
     from players.limits import Limits
     from players.spec_text import parse_spec
 
@@ -33,8 +33,12 @@ def analyse(
     spec = parse_spec(player, start.game)
     limits = Limits(move_time, None, depth, nodes).overridden_by(spec.limits) or Limits(move_time=1.0)
     printer = DepthPrinter(start)
-    with prepared_player(spec, start, compilation_progress()) as searcher:
-        analysis = analyse_position(searcher, start, limits, None if as_json else printer.show)
+    analysis = table_analysis(spec, start)
+    if analysis is None:
+        with prepared_player(spec, start, compilation_progress()) as searcher:
+            analysis = analyse_position(searcher, start, limits, None if as_json else printer.show)
+    elif not as_json:
+        printer.show(analysis.search)
     if as_json:
         print_json(analysis_document(analysis))
     else:

@@ -102,10 +102,10 @@ def painter_for(game: Game) -> BoardPainter:
 def _painter_class(name: str) -> Callable[[], BoardPainter]:
     """From the module here that is named after the game, or its entry point in `arena.painters`, or the plain one."""
     module = f"{__package__}.{name}"
-    found: Callable[[], BoardPainter] | None
-    if importlib.util.find_spec(module) and (found := getattr(importlib.import_module(module), "Painter", None)):
-        return found
-    return _outside_painter(name) or importlib.import_module(f"{__package__}.plain").Painter
+    own = importlib.util.find_spec(module) and getattr(importlib.import_module(module), "Painter", None)
+    found: Callable[[], BoardPainter]
+    found = own or _outside_painter(name) or importlib.import_module(f"{__package__}.plain").Painter
+    return found
 
 
 def _outside_painter(name: str) -> Callable[[], BoardPainter] | None:

@@ -37,8 +37,8 @@ class SearchTab(TraceTab):
         self.picker = PositionPicker(position)
         self.algorithms = Segments("Algorithm", list(Algorithm))
         self.algorithms.choose(list(Algorithm).index(Algorithm.ALPHA_BETA))
-        self.depth = QSpinBox(minimum=1, maximum=MAX_DEPTH, value=_USUAL_DEPTH)
-        self.depth.setAccessibleName("Depth")
+        self.plies = QSpinBox(minimum=1, maximum=MAX_DEPTH, value=_USUAL_DEPTH)
+        self.plies.setAccessibleName("Depth")
         self.switches = {name: QCheckBox(name) for name in _SWITCHES}
         self.limits, self.evaluations = combo("Timeout", list(_LIMITS)), combo("Evaluation")
         for name, box in self.switches.items():
@@ -47,7 +47,7 @@ class SearchTab(TraceTab):
             box.toggled.connect(self.run_soon)
         for signal in (
             self.algorithms.chosen,
-            self.depth.valueChanged,
+            self.plies.valueChanged,
             self.limits.activated,
             self.evaluations.activated,
         ):
@@ -73,7 +73,7 @@ class SearchTab(TraceTab):
             box.setEnabled(algorithm is Algorithm.ALPHA_BETA)
         method = Method(algorithm, *(box.isEnabled() and box.isChecked() for box in self.switches.values()))
         position, timeout = playable(self.picker.position), _LIMITS[self.limits.currentText()]
-        limits = Limits(timeout.move_time, depth=self.depth.value(), nodes=timeout.nodes)
+        limits = Limits(timeout.move_time, depth=self.plies.value(), nodes=timeout.nodes)
         search = jobs.TraceSearch(Recipe.of(position), self.evaluations.currentText(), method, limits)
         if self.views.index:
             self.result.clear()
@@ -89,11 +89,11 @@ class SearchTab(TraceTab):
             self.evaluations.setCurrentText(game.default_evaluation)
 
     def _arrange(self) -> None:
-        self.depth.setFixedWidth(64)
+        self.plies.setFixedWidth(64)
         self.limits.setFixedWidth(120)
         self.evaluations.setFixedWidth(104)
         groups = (
-            row(label("Depth", "muted"), self.depth),
+            row(label("Depth", "muted"), self.plies),
             row(*self.switches.values()),
             None,
             row(label("Timeout", "muted"), self.limits),

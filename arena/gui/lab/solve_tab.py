@@ -35,8 +35,8 @@ class SolveTab(Page):
         self._lay_out()
         self.picker.changed.connect(self.open)
         self.board.move_entered.connect(self._play)
-        self.moves.clicked.connect(lambda index: self._play(self.moves.source.rows[index.row()].move))
-        self.moves.activated.connect(lambda index: self._play_from_keyboard(index.row()))
+        for signal in (self.moves.clicked, self.moves.activated):
+            signal.connect(lambda index: self._play_row(index.row()))
         self.link.found.connect(self._take)
         self.open(position)
 
@@ -93,8 +93,8 @@ class SolveTab(Page):
     def _play(self, move: Move) -> None:
         self._go_on_from(self.picker.position.play(move))
 
-    def _play_from_keyboard(self, row: int) -> None:
-        if 0 <= row < len(self.moves.source.rows):  # a click may have been here first
+    def _play_row(self, row: int) -> None:
+        if 0 <= row < len(self.moves.source.rows):  # one click can both click and activate
             self._play(self.moves.source.rows[row].move)
 
     def _go_on_from(self, position: Position) -> None:

@@ -1,5 +1,7 @@
 """Search a tree that is typed in, as in a textbook exercise."""
 
+from functools import partial
+
 from arena.gui.lab.tab import TraceTab
 from arena.gui.page import Desk
 from arena.gui.widgets import Segments, line_edit, menu_button, row
@@ -26,7 +28,7 @@ class TypedTab(TraceTab):
         self.roots = Segments("Root", ["The root maximises", "The root minimises"])
         examples, menu = menu_button("Examples")
         for title, tree in _EXAMPLES.items():
-            menu.addAction(title, lambda tree=tree: self.text.setText(tree))
+            menu.addAction(title, partial(self.text.setText, tree))
         for signal in (self.text.textChanged, self.algorithms.chosen, self.roots.chosen):
             signal.connect(self.run_soon)
         self.lay_out(row(self.algorithms, self.roots, None, spacing=12), row(self.text, examples, grow=self.text))

@@ -189,4 +189,5 @@ def _progress_text(position: Position, info: Info, nodes: int) -> str:
     confidence = info.extra.get("confidence")
     if confidence is None:
         return f"depth {info.depth}, {count_text(nodes)} nodes"
-    return f"{confidence:.0%} sure, {' '.join(position.line_notation(info.pv[:1]))} {info.score}, {count_text(nodes)} nodes"
+    move = "".join(position.line_notation(info.pv[:1]))
+    return f"{confidence:.0%} sure of {move} {info.score}, {count_text(nodes)} nodes"
