@@ -32,6 +32,10 @@ def _hands(position: FollowPosition) -> Iterator[tuple[int, int, None]]:
 VOCABULARY = Vocabulary(
     terms=(Term("hands", "How much more the opponent holds than the mover.", ("cards", "points"), _hands),),
     phases=("game",),
+    stage=lambda position: 0,
+    stages_per_phase=1,
+    squares=(),
+    table_rows=(),
 )
 
 
