@@ -46,7 +46,7 @@ class TreeCanvas(QWidget):
         """As much of the tree as can be read, around its marked line."""
         self.fit()
         self._was_moved = False
-        if self.outline and self.camera.scale < BOX_ROOM + 6 and not self.outline.is_unfolded:
+        if self.outline and self.camera.scale < BOX_ROOM and not self.outline.is_unfolded:
             self.camera.scale = SLOT
             self._settle()
             self.bring_into_view(self.outline.end_of_line())
@@ -202,7 +202,9 @@ class TreeCanvas(QWidget):
         if self.outline:
             levels, spare = self.outline.levels[0], self.width() - GUTTER - self.outline.slots[0] * camera.scale
             camera.board = round(camera.scale * 0.8) if self.board_of and camera.scale >= _BOARD_SCALE else 0
-            least = LEVEL_HEIGHT if self.outline.tree.nodes[0].role else LEVEL_HEIGHT - TEXT_HEIGHT - 4
+            tree = self.outline.tree
+            camera.label_height = TEXT_HEIGHT if tree.has_values else 0
+            least = LEVEL_HEIGHT if tree.nodes[0].role and tree.has_values else LEVEL_HEIGHT - TEXT_HEIGHT - 4
             share = min(_MOST_LEVEL_HEIGHT, (self.height() - 2 * TEXT_HEIGHT) / levels)
             camera.level_height = max(least + camera.board, share)
             camera.left = GUTTER + (spare / 2 if spare > 0 else max(spare, min(0, camera.left - GUTTER)))

@@ -14,8 +14,8 @@ from arena.lab.trees.tree import Mark, Node, Role
 
 SLOT = 60.0
 GUTTER = 48.0
-BOX_ROOM = 38.0
-"""A node with less room than this is a dot."""
+BOX_ROOM, _TYPED_BOX_ROOM = 38.0, 20.0
+"""A node with less room than this is a dot. Typed numbers are short."""
 BOX_HEIGHT, TEXT_HEIGHT = 22.0, 13.0
 LEVEL_HEIGHT = 62.0
 """The least, without boards."""
@@ -35,13 +35,14 @@ class Camera:
     level_height: float = LEVEL_HEIGHT
     board: float = 0.0
     """The size of the board in each node."""
+    label_height: float = TEXT_HEIGHT
 
     def bus_y(self, level: int) -> float:
         """Where the branches to this level fork."""
         return round(self.top + _TOP + level * self.level_height)
 
     def box_y(self, level: int) -> float:
-        return self.bus_y(level) + _STUB + TEXT_HEIGHT + self.board
+        return self.bus_y(level) + _STUB + self.label_height + self.board
 
     def places(self, outline: Outline) -> list[Place]:
         """Their x runs from the gutter's edge."""
@@ -57,6 +58,7 @@ class Drawing:
             theme.sized(font, 11),
             theme.sized(font, 11, bold=True),
         )
+        self._box_room = _TYPED_BOX_ROOM if self._tree.is_given else BOX_ROOM
         self._is_over = step >= len(self._tree.steps) - 1
         self._trail = set() if self._is_over else set(self._tree.path(self._tree.steps[step]))
         self.board_of: Callable[[int], QPixmap | None] = lambda index: None
@@ -73,7 +75,7 @@ class Drawing:
         self._paint_branches(painter, places)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place in places:
-            if place.room >= BOX_ROOM:
+            if place.room >= self._box_room:
                 self._paint_node(painter, place)
             elif place.node == self._selected:
                 painter.setPen(QPen(QColor(self._tokens.text), 1.5))
@@ -113,7 +115,7 @@ class Drawing:
                 blocks[tokens.line if is_known else tokens.window].append(
                     QRectF(x - width / 2, fork, width, bottom - fork)
                 )
-            if _DOT_ROOM <= room < BOX_ROOM:
+            if _DOT_ROOM <= room < self._box_room:
                 size = min(7, int(room - 2) | 1)
                 blocks[self._dot_colour(index, node)].append(QRectF(x - size // 2, middle - size // 2, size, size))
         for colour in sorted(lines, key=tokens.faint.__eq__):
@@ -159,6 +161,7 @@ class Drawing:
         painter.drawRoundedRect(box, radius, radius)
 
         text = moment.value or ("✕" if is_skipped else "?" if marked else "")
+        text = text if self._tree.has_values else node.label or "start"
         ink = (
             tokens.on_accent
             if is_goal
@@ -175,7 +178,10 @@ class Drawing:
 
         painter.setFont(self._small)
         label_y = y - self._camera.board - TEXT_HEIGHT - 2
-        self._write(painter, x, label_y, node.label, tokens.faint if is_faint else tokens.text, place.room)
+        if self._tree.has_values:
+            self._write(painter, x, label_y, node.label, tokens.faint if is_faint else tokens.text, place.room)
+        if moment.is_left and node.mark is Mark.HINTED:
+            self._write(painter, box.right() - 1, box.top() - TEXT_HEIGHT / 2, "T", tokens.loss, place.room)
         if self._camera.board and (picture := self.board_of(place.node)):
             painter.setOpacity(0.35 if is_faint else 1.0)
             size = picture.deviceIndependentSize().width()
@@ -190,7 +196,9 @@ class Drawing:
             captions.append((f"+{outline.sizes[place.node] - 1 + node.unrecorded:,}", tokens.accent))
         elif node.unrecorded and not outline.children[place.node]:
             captions.append(("capped", tokens.loss))
-        if moment.is_left and node.mark in _CAPTIONS and len(self._tree.steps) > 1:
+        if not self._tree.has_values:
+            captions.append((node.value, self._mark_colour(node) or tokens.text))
+        elif moment.is_left and node.mark in _CAPTIONS:
             captions.append((_CAPTIONS[node.mark], self._mark_colour(node) or tokens.accent))
         elif moment.window and (outline.children[place.node] or node.unrecorded):
             captions.append((moment.window, tokens.muted))
@@ -210,7 +218,7 @@ class Drawing:
         painter.setPen(QColor(self._tokens.muted))
         first = self._tree.nodes[0].role
         roles = (first, Role.MIN if first is Role.MAX else Role.MAX)
-        for level in range(self._outline.levels[0]):
+        for level in range(not self._tree.has_values, self._outline.levels[0]):
             text = self._tree.role_names[roles[level % 2]] if first else str(level)
             painter.drawText(QRectF(0, self._camera.box_y(level), GUTTER - 4, BOX_HEIGHT), _CENTRED, text)
 

@@ -22,7 +22,7 @@ from arena.lab.trees.outline import Outline
 from arena.lab.trees.tree import Trace
 from engines.textfiles import atomic_writer
 
-_MOST_SLOTS_OPEN = 40
+_MOST_SLOTS_OPEN, _MOST_TYPED_SLOTS_OPEN = 20, 40
 """A wider tree opens folded."""
 
 
@@ -54,7 +54,7 @@ class Explorer(QWidget):
     def show_trace(self, outlined: Outlined, illustrator: Illustrator | None) -> None:
         (self.trace, self._outlines), self._illustrator = outlined, illustrator
         for outline in self._outlines:
-            if outline.slots[0] > _MOST_SLOTS_OPEN:
+            if outline.slots[0] > (_MOST_TYPED_SLOTS_OPEN if outline.tree.is_given else _MOST_SLOTS_OPEN):
                 outline.fold_to_line()
         self.transport.pause()
         self.iterations.clear()

@@ -35,8 +35,11 @@ class Inspector(QFrame):
         self.way.setText((" › " if tree.is_given else " ").join(labels) or "The root")
         below = outline.sizes[index] - 1
         facts = (
-            node.role and outline.children[index] and f"{tree.role_names[node.role]} to move",
-            moment.value and node.role and f"Value {moment.value}{'' if moment.is_left else ' so far'}",
+            tree.has_values and node.role and outline.children[index] and f"{tree.role_names[node.role]} to move",
+            tree.has_values
+            and moment.value
+            and node.role
+            and f"Value {moment.value}{'' if moment.is_left else ' so far'}",
             moment.is_entered and node.window and f"Handed down: {_window_words(node.window)}",
             moment.window != node.window and moment.window and f"Now: {_window_words(moment.window)}",
             below and f"{plural(below, 'node')} below",

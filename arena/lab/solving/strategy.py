@@ -20,12 +20,12 @@ def owner_of(position: Position, solution: Solution) -> Side:
 def build_strategy(solver: Solver, position: Position, solution: Solution, budget: Budget, cap: int) -> Trace:
     """Level by level, so that a strategy that is cut off is whole as far as it goes."""
     owner, names = owner_of(position, solution), position.game.side_names
-    tree, cut_off = Tree(steps=[0], nodes=[Node(NO_PARENT, on_line=True)]), 0
+    tree, cut_off = Tree(has_values=False, steps=[0], nodes=[Node(NO_PARENT, on_line=True)]), 0
     waiting, first_seen = deque([(0, position, solution.line)]), dict[Hashable, int]()
     while waiting:
         index, here, line = waiting.popleft()
         node, is_owners = tree.nodes[index], here.turn is owner
-        node.role = Role.MAX if is_owners else Role.MIN
+        node.role = Role.MIN if is_owners else Role.MAX
         stands_alone = bool(line) or (solution.counts_history and here.history_matters())
         if outcome := here.outcome():
             node.mark, node.note = Mark.SOLUTION, f"{describe_outcome(here.game, outcome)}."

@@ -62,6 +62,8 @@ class Tree(msgspec.Struct):
     """The node at which the run stands at each step."""
     is_given: bool = False
     """Whether the leaves' values are known before the run reaches them."""
+    has_values: bool = True
+    """A strategy has none: its nodes show their moves, and their roles say who made them."""
     role_names: tuple[str, str, str] = ("", "MAX", "MIN")
 
     def enter(self, node: Node) -> int:
