@@ -15,7 +15,7 @@ SPOILING = {
     "reversi": "mobility.move=0 corners.corner=0 corners.x_square=0 edge_stability.disc=0",
     "chess": "material.knight=1.5 material.rook=3 manoeuvrability=0 passed_pawns=0",
 }
-FITTING = "--self-play 400 --nodes 2000 --caution 0.1"
+FITTING = "--self-play 600 --nodes 2000 --hindsight 1 --caution 0.1"
 
 
 def tune(folder: str, words: str) -> str:

@@ -141,6 +141,11 @@ class Chart(QWidget):
             painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
 
 
+def signed(value: float) -> str:
+    """A format for the ticks of an axis that runs both ways from zero."""
+    return f"{value:+g}" if value else "0"
+
+
 def _bars(series: Series) -> list[tuple[float, float, float]]:
     """(x, low, high)."""
     return [(x, y - error, y + error) for (x, y), error in zip(series.points, series.errors, strict=False)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from arena.gui.chart import Chart
 from arena.gui.tables import Column, Table
@@ -17,14 +17,15 @@ class Findings(QWidget):
         super().__init__()
         self.title, self.chart, self.text = Elided(chart.accessibleName(), "heading"), chart, label(wrap=True)
         self.table = Table("Findings", columns, row_height=24)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.use_button = button("Use the result", take, "primary")
         self.use_button.setToolTip("It becomes the candidate. Undo brings the old one back.")
         self.prove_button = button("Use it and go to Prove", lambda: bench.tab_wanted.emit("Prove") if take() else None)
         buttons = row(None, self.prove_button, self.use_button)
         self._details = card(column(self.text, self.table, buttons, grow=self.table))
         layout = column()
-        layout.addWidget(card(column(self.title, chart, grow=chart)), 1)
-        layout.addWidget(self._details, 1)
+        layout.addWidget(card(column(self.title, chart, grow=chart)), 5)
+        layout.addWidget(self._details, 4)
         self.setLayout(layout)
 
     def show_run(self, run: Run | None, rows: Sequence[object], *, can_take: bool) -> None:

@@ -102,9 +102,7 @@ class FitTab(RunTab[FitRun]):
 
     def _show_locks(self) -> None:
         count = len(self.bench.draft.locked)
-        self._locks.setText(
-            f"Locked: {plural(count, 'weight')}." if count else "Lock a weight beside its slider to keep it."
-        )
+        self._locks.setText(f"Locked: {plural(count, 'weight')}." if count else "A lock beside a slider keeps it.")
 
 
 def _changes(run: FitRun | None) -> list[Difference]:

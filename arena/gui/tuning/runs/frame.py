@@ -49,7 +49,8 @@ class RunTab(Tab, Generic[Kind]):
         self.runs = combo("Runs")
         self.runs.activated.connect(lambda: self._look_at(self.runs.currentData()))
         self.progress, self.progress_text = QProgressBar(textVisible=False), Elided(role="muted")
-        self._status = holder(column(self._run_row(), self.progress, spacing=6))
+        self._state = Elided(role="muted")
+        self._status = holder(column(self._run_row(), self.progress_text, self.progress, spacing=4))
         self._planning, self._ending = Errand(self, self._refuse), Errand(self, self.problem.say)
         self._reading = Errand(self, self.problem.say)
         self._timer = QTimer(self)
@@ -159,7 +160,7 @@ class RunTab(Tab, Generic[Kind]):
     def _run_row(self) -> QLayout:
         self.runs.setFixedWidth(184)
         buttons = self.stop_button, self.resume_button, self.forget_button
-        return row(self.runs, self.progress_text, *buttons, grow=self.progress_text)
+        return row(self.runs, self._state, *buttons, grow=self._state)
 
     def _begin(self, run: Kind) -> None:
         self._reading.cancel()
@@ -231,10 +232,11 @@ class RunTab(Tab, Generic[Kind]):
                 self.runs.insertItem(0, run.name, run.name)
             self.runs.setCurrentIndex(self.runs.findData(run.name))
             self.resume_button.setVisible(not is_going and not run.finished)
-            self.progress.setVisible(not run.finished)
+            for part in (self.progress, self.progress_text):
+                part.setVisible(not run.finished)
             self.progress.setValue(100 * run.done // max(1, run.total))
             self.progress_text.setText(run.progress_text(is_running=is_going))
-            self.progress_text.setToolTip(self.progress_text.text())
+            self._state.setText(f"From {run.start.name}" if is_own or not is_going else "Running elsewhere")
         if not (is_going and self.isVisible()):
             self._timer.stop()
         elif not self._timer.isActive() or is_own:

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from PySide6.QtGui import QGuiApplication
 
-from arena.gui.chart import Chart, Series
+from arena.gui.chart import Chart, Series, signed
 from arena.gui.events.match_panel import Gauge
 from arena.gui.events.wall import Wall
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.runs.frame import RunTab
-from arena.gui.widgets import Elided, button, card, column, label, row
+from arena.gui.widgets import Elided, button, card, column, holder, label, row
 from arena.tuning.edits import differences
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
@@ -38,10 +38,9 @@ class ProveTab(RunTab[ProveRun]):
         self.copy_button = button("Copy summary", self._copy)
         self.games_button = button("Show the games", self._show_games)
         self._promoted = label(role="muted")
-        buttons = row(
-            self.evidence, self._promoted, self.games_button, self.copy_button, self.promote_button, grow=self.evidence
-        )
-        self._verdict_card = card(column(self.verdict, buttons, self.gauge))
+        buttons = row(self._promoted, None, self.games_button, self.copy_button, self.promote_button)
+        self._buttons = holder(buttons)
+        self._verdict_card = card(column(self.verdict, self.evidence, self.gauge, self._buttons))
         findings = column(self._verdict_card)
         findings.addWidget(self.wall, 4)
         findings.addWidget(card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart)), 3)
@@ -64,15 +63,14 @@ class ProveTab(RunTab[ProveRun]):
         self._verdict_card.setVisible(run is not None)
         self.wall.setVisible(self.process is not None)
         self.chart.levels = run.test.bounds if run else ()
-        self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], "{:+g}".format)
+        self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], signed)
         if self.process is None:
             self.wall.show_games({})
         if run:
             self.verdict.setText(run.headline())
             self.evidence.setText(run.evidence())
             self.gauge.set(run.trail[-1][1], run.test.bounds)
-            for each in (self.copy_button, self.games_button):
-                each.setVisible(bool(run.summary) and self.process is None)
+            self._buttons.setVisible(bool(run.summary) and self.process is None)
         self._show_rivals()
 
     def finished(self, run: ProveRun) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena.gui.chart import Chart, Series
+from arena.gui.chart import Chart, Series, signed
 from arena.gui.tables import Column
 from arena.gui.theme import SERIES
 from arena.gui.tuning.bench import Bench
@@ -72,5 +72,5 @@ class SpsaTab(RunTab[SpsaRun]):
                 for index, knob in enumerate(run.knobs)
                 if knob.name in plotted
             ]
-        self.findings.chart.plot(series, "{:+g}".format, run.total if run else 0)
+        self.findings.chart.plot(series, signed, run.total if run else 0)
         self.findings.show_run(run, moves, can_take=run is not None and run.pairs > 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena.gui.chart import Chart, Series
+from arena.gui.chart import Chart, Series, signed
 from arena.gui.tables import Column
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.runs.findings import Findings
@@ -54,10 +54,8 @@ class SweepTab(RunTab[SweepRun]):
         )
         own = run.start_value if run and bars else None
         bars = sorted(bars if own is None else [*bars, (own, 0.0, 0.0)])
-        series = Series(
-            "Elo against the start, with its 95% interval", [bar[:2] for bar in bars], [bar[2] for bar in bars]
-        )
-        self.findings.chart.plot([series], "{:+g}".format, marker=own)
+        series = Series("Elo and 95% interval", [bar[:2] for bar in bars], [bar[2] for bar in bars])
+        self.findings.chart.plot([series], signed, marker=own)
         self.findings.title.setText(f"Elo by value of {run.subject}" if run else _TITLE)
         self.findings.show_run(run, run.points if run else (), can_take=bool(bars))
         point = self._point()
