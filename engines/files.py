@@ -84,9 +84,6 @@ class GameFiles:
                 raise InputError(f"{path}, line {line}: {problem}")
             yield game.end.position, self.label_of(game)
 
-    def annotate(self, game: AnnotatedGame) -> AnnotatedGame:
-        return game
-
     def label_of(self, entry: AnnotatedGame) -> float | None:
         return None
 

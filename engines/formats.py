@@ -57,6 +57,10 @@ class Source:
     def of_file(cls, path: Path) -> "Source":
         return cls(str(path), path)
 
+    def identity(self) -> object:
+        """Equal for the same text, and for the same file while it is unchanged."""
+        return (str(self.path.resolve()), self.size, self.path.stat().st_mtime_ns) if self.path else self._data
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered from 1, without their ends. Each is decoded by itself, as archives are joined from many files."""
         try:

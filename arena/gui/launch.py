@@ -42,7 +42,7 @@ def open_window(files: Sequence[Path] | None) -> int:
     window = MainWindow()
     window.show()
     if files:
-        window.open_file(files[0])
+        window.porter.open_files(files)
     gc.freeze()
     defer_full_collections()
 

@@ -6,19 +6,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QIcon, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QStackedWidget, QToolButton, QWidget
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
 from arena.gui import theme
 from arena.gui.page import Desk, Page
 from arena.gui.play.menu import fill_game_menu
 from arena.gui.play.page import PlayPage
+from arena.gui.toast import Toast
 from arena.gui.widgets import add_action, column, holder, padded, row
 from arena.home import home_folder
 from assets import ASSETS
 
 if TYPE_CHECKING:
     from arena.gui.events.page import TournamentsPage
+    from arena.gui.games.porter import Porter
     from arena.gui.players.page import PlayersPage
 
 _FOLDERS = {
@@ -60,6 +71,9 @@ class MainWindow(QMainWindow):
         self.play = cast(PlayPage, self.page("Play"))
         self.page_buttons = {name: self._page_button(name) for name in PAGES}
         self.setCentralWidget(holder(row(self._sidebar(), self._stack, grow=self._stack, spacing=0)))
+        self._porter: Porter | None = None
+        self.toast = Toast(self)
+        self.setAcceptDrops(True)
         self._add_menus()
 
         geometry = self.settings.value("window/geometry")
@@ -77,6 +91,14 @@ class MainWindow(QMainWindow):
         return cast("PlayersPage", self.page("Players"))
 
     @property
+    def porter(self) -> "Porter":
+        if self._porter is None:
+            from arena.gui.games.porter import Porter
+
+            self._porter = Porter(self)
+        return self._porter
+
+    @property
     def current_page(self) -> Page:
         return cast(Page, self._stack.currentWidget())
 
@@ -89,20 +111,29 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str) -> None:
         listed = _LISTED_UNDER.get(name, name)
-        if listed in self.page_buttons:
-            self.page_buttons[listed].setChecked(True)
+        self.page_buttons[listed].setChecked(True)
         self._stack.setCurrentWidget(self.page(name))
         self.settings.setValue("window/page", listed)
 
-    def open_file(self, path: Path | None = None) -> None:
-        """An event file. Without a path, the user is asked for one."""
-        self.show_page("Tournaments")
-        self.tournaments.show_setup().open_file(path)
+    def open_file(self, path: Path) -> None:
+        self.porter.open_files([path])
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # the source must not delete what it offered
+        self.porter.take(event.mimeData())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.toast.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.setValue("window/geometry", self.saveGeometry())
         self.settings.sync()
         self.hide()
+        if self._porter:
+            self._porter.shut_down()
         for page in reversed(self._pages.values()):
             page.shut_down()
         event.accept()
@@ -139,7 +170,11 @@ class MainWindow(QMainWindow):
         to_setup = partial(self.show_page, "Tournaments"), lambda: self.tournaments.show_setup()
         file = self.menuBar().addMenu("&File")
         add(file, "New &tournament", "Ctrl+T", *to_setup)
-        add(file, "&Open event file…", standard.Open, self.open_file)
+        add(file, "&Open…", standard.Open, lambda: self.porter.open_files())
+        add(file, "&Import games…", "Ctrl+I", lambda: self.porter.import_files())
+        file.addSeparator()
+        add(file, "&Export the game…", "Ctrl+Shift+S", lambda: self.porter.export_game())
+        add(file, "Save the &board as a picture…", "", lambda: self.porter.save_picture())
         add(file, "&Save event file…", standard.Save, *to_setup, lambda: self.tournaments.setup.save_file())
         file.addSeparator()
         add(file, "&Quit", "Ctrl+Q", self.close)
@@ -147,12 +182,20 @@ class MainWindow(QMainWindow):
         edit = self.menuBar().addMenu("&Edit")
         add(edit, "&Undo", standard.Undo, lambda: self.current_page.undo())
         add(edit, "&Redo", standard.Redo, lambda: self.current_page.redo())
+        edit.addSeparator()
+        add(edit, "&Copy the game", standard.Copy, lambda: self.porter.copy_game())
+        copy_as = edit.addMenu("Copy the game &as")
+        edit.aboutToShow.connect(partial(self._offer_formats, copy_as))
+        add(edit, "Copy the p&osition", "Ctrl+Shift+C", lambda: self.porter.copy_position())
+        add(edit, "Copy the &board as a picture", "", lambda: self.porter.copy_picture())
+        add(edit, "&Paste a game or position", standard.Paste, lambda: self.porter.take())
 
         fill_game_menu(self.menuBar().addMenu("&Game"), self.play)
 
         view = self.menuBar().addMenu("&View")
         for number, name in enumerate(PAGES, 1):
             add(view, name, f"Ctrl+{number}", partial(self.show_page, name))
+        add(view, "&Analysis board", "Ctrl+E", self._analyse)
         view.addSeparator()
         add(view, "&Flip the board", "Ctrl+F", lambda: self.current_page.flip())
         view.addSeparator()
@@ -162,6 +205,18 @@ class MainWindow(QMainWindow):
             action = themes.addAction(view.actions()[-1])
             action.setCheckable(True)
             action.setChecked(choice == self.settings.value("window/theme", "System"))
+
+    def _offer_formats(self, menu: QMenu) -> None:
+        position = self.current_page.shown_position()
+        menu.clear()
+        menu.setEnabled(position is not None)
+        for each in position.game.files.formats if position else ():
+            if each.write and not each.is_position:
+                add_action(menu, each.title, "", partial(self.porter.copy_game, each.endings[0]))
+
+    def _analyse(self) -> None:
+        page = self.current_page
+        self._open("Analysis", None if page is self._pages.get("Analysis") else page.shown_game())
 
     def _apply_theme(self) -> None:
         theme.apply_theme(str(self.settings.value("window/theme", "System")))

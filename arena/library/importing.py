@@ -30,6 +30,8 @@ class Cancelled(Exception):
 class Imported:
     name: str = ""
     game: str = ""
+    created: float = 0.0
+    """Of the event, which keeps it when it is renamed."""
     games: int = 0
     left_out: int = 0
     """Games, and files that could not be read to their end."""
@@ -94,7 +96,7 @@ def import_games(
         return result
 
     event = store.add_import(readings[0].game.name, name, _stem(readings[0].source))
-    result.name, result.game = event.name, event.settings.game
+    result.name, result.game, result.created = event.name, event.settings.game, event.created
     is_complete = False
     try:
         with store.lock(event):

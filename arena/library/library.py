@@ -40,6 +40,9 @@ class Library(Store):
         ids = self._query(f"SELECT json_group_array(id) FROM ({select})", *values)[0][0]
         return msgspec.json.decode(ids, type=list[int])
 
+    def has_games(self) -> bool:
+        return bool(self._query("SELECT 1 FROM listings LIMIT 1"))
+
     def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
         rows = self._query(
             f"""SELECT listings.id, source, game, first, second, result, margin, plies, date,

@@ -11,7 +11,7 @@ from engines.errors import InputError
 Result = Literal["", "first", "second", "draw", "none", "won", "lost"]
 """`won` and `lost` are the player's."""
 ORDERS = {"newest": "listings.id", "date": "date", "first": "first_key", "second": "second_key"}
-ORDERS |= {"result": "result", "plies": "plies", "event": "title_key"}
+ORDERS |= {"game": "game", "result": "result", "plies": "plies", "event": "title_key"}
 
 _DATE = r"([0-9]{4})(?:[-./]([0-9]{1,2})(?:[-./]([0-9]{1,2}))?)?"
 _SPAN = re.compile(rf"(?:{_DATE})?(?: *(\.\.|–|-|to) *(?:{_DATE})?)?")

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
 
 from arena.gui.background import Errand, Result
+from arena.gui.games.dialogs import ask, ask_name, choose_target, format_filters
 from arena.tournament.entry import Change, enter_players, find_changes
-from arena.tournament.export.formats import endings_for, export_event
+from arena.tournament.export.formats import export_event
 from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from players.spec_text import parse_entrants
@@ -29,32 +30,31 @@ class EventActions(QObject):
     def fill(self, menu: QMenu, event: StoredEvent, *, is_running: bool) -> None:
         menu.clear()
         menu.addAction("Export…", lambda: self.export(event))
-        for text, action in (
+        entries = (
             ("Add or replace bots…", self.enter_bots),
             ("Add or replace by SPEC…", self._enter_spec),
             ("Pick up edited players", self.resume),
-            ("Rename…", self.rename),
-            ("Delete…", self.delete),
-        ):
+        )
+        for text, action in (*(() if event.imported else entries), ("Rename…", self.rename), ("Delete…", self.delete)):
             menu.addAction(text, partial(action, event)).setEnabled(not is_running)
 
     def export(self, event: StoredEvent, path: Path | None = None) -> None:
-        kinds = {".csv": "Marks", ".html": "Report", ".json": "All data"}
-        filters = {f"{kinds.get(each, 'Games')} (*{each})": each for each in endings_for(get_game(event.settings.game))}
-        if path is None:
-            name, chosen = QFileDialog.getSaveFileName(self._window, "Export", event.name, ";;".join(filters))
-            if not name:
-                return
-            path = Path(name if Path(name).suffix.lower() in filters.values() else name + filters[chosen])
-        self._with_store(lambda store: export_event(store, event, path), lambda _: self.exported.emit(str(path)))
+        kinds = format_filters(get_game(event.settings.game)) | {
+            ".csv": "Marks",
+            ".json": "All data",
+            ".html": "Report",
+        }
+        if target := path or choose_target(self._window, "Export", event.name, kinds):
+            self._with_store(
+                lambda store: export_event(store, event, target), lambda _: self.exported.emit(str(target))
+            )
 
     def rename(self, event: StoredEvent) -> None:
-        name, accepted = QInputDialog.getText(self._window, "Rename", "The event's name:", text=event.name)
-        if accepted:
+        if name := ask_name(self._window, event.name):
             self._with_store(lambda store: store.rename_event(event, name), lambda _: self.changed.emit(name))
 
     def delete(self, event: StoredEvent) -> None:
-        if self._ask(f"Delete {event.name} and its games for good?", "Delete") == "Delete":
+        if ask(self._window, f"Delete {event.name} and its games for good?", "Delete"):
             self._with_store(lambda store: store.delete_event(event), lambda _: self.changed.emit(None))
 
     def enter_bots(self, event: StoredEvent) -> None:
@@ -88,7 +88,7 @@ class EventActions(QObject):
         if changes:
             names = ", ".join(change.name for change in changes[:10]) + ", …" * (len(changes) > 10)
             keep = [answer] if all(change.can_keep for change in changes) else []
-            answer = self._ask(f"Changed since they entered: {names}.", "Play their games again", *keep)
+            answer = ask(self._window, f"Changed since they entered: {names}.", "Play their games again", *keep)
         if answer == "Play their games again":
             specs = [change.now for change in changes if change.now]
             self._with_store(
@@ -96,15 +96,6 @@ class EventActions(QObject):
             )
         elif answer:
             self.ready_to_resume.emit(event)
-
-    def _ask(self, question: str, *answers: str) -> str:
-        """The chosen answer, or nothing."""
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "Arena", question, QMessageBox.StandardButton.Cancel, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        buttons = {answer: box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers}
-        box.exec()
-        box.deleteLater()
-        return next((answer for answer, each in buttons.items() if each is box.clickedButton()), "")
 
     def _with_store(self, work: Callable[[Store], Result], on_done: Callable[[Result], object]) -> None:
         def run() -> Result:

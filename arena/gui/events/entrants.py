@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 from arena.gui.widgets import Notice, column, dropped_paths, icon_button, label, menu_button, menu_text, row
 from arena.roster import Roster
 from engines.game import Game
+from players.level_ladder import level_specs
 
 
 class EntrantsList(QWidget):
@@ -65,6 +66,9 @@ class EntrantsList(QWidget):
         if own:
             self.menu.addAction("Everyone from the Players page", lambda: self.add(own))
         self.menu.addSeparator()
+        levels = self.menu.addMenu("Levels")
+        for name, spec in level_specs().items():
+            levels.addAction(name, partial(self.add, [spec]))
         for name, spec in {"Human": "human", **choices}.items():
             self.menu.addAction(menu_text(name), partial(self.add, [spec]))
 

@@ -71,7 +71,7 @@ class EventView(QWidget):
         self.tabs.buttons[CROSSTABLE].setText("Bracket" if standings.bracket else "Crosstable")
         for part in (self.wall, self.pause_button, self.stop_button):
             part.setVisible(run is not None)
-        self.resume_button.setVisible(run is None and not state.event.finished)
+        self.resume_button.setVisible(run is None and not (state.event.finished or state.event.imported))
         self.jobs.setVisible(not state.event.finished or run is not None)
         self._show_tab(self.tabs.index)
         self._show_progress()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget
 
 from arena.gui.background import Errand
+from arena.gui.boards.view import BoardView
 from arena.gui.events.actions import EventActions
 from arena.gui.events.event_view import EventView
 from arena.gui.events.game_screen import GameScreen
@@ -22,6 +23,7 @@ from arena.tournament.results import GameRow
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store, StoredEvent
+from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 
 _POLL_MILLISECONDS = 66
@@ -66,6 +68,24 @@ class TournamentsPage(Page):
 
         self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
 
+    def open(self, subject: object) -> None:
+        """An event's name shows that event."""
+        assert isinstance(subject, str)
+        self._outer.setCurrentIndex(0)
+        self.open_event(subject)
+
+    def shown_board(self) -> BoardView | None:
+        return self.game_screen.view.board if self.game_screen and self.game_screen.isVisible() else None
+
+    def shown_game(self) -> AnnotatedGame | None:
+        if not (self.game_screen and self.shown_board()):
+            return None
+        live = self.game_screen.view.line.live
+        game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
+        game.names, game.tags = dict(live.names), {"Event": self._shown_event().name}
+        game.outcome = live.record.outcome if live.record else None
+        return game
+
     def shut_down(self) -> None:
         for run in self.runs.values():
             run.runner.stop()
@@ -100,6 +120,7 @@ class TournamentsPage(Page):
         self.setup.planned.connect(self._store)
         self.view.wall.opened.connect(self._watch)
         self.view.games.opened.connect(self._replay)
+        self.view.games.summary_requested.connect(self._summarise)
         self.view.resume_requested.connect(lambda: self.commands.resume(self._shown_event()))
         self.view.menu.aboutToShow.connect(
             lambda: self.commands.fill(self.view.menu, self._shown_event(), is_running=self.view.run is not None)
@@ -107,6 +128,7 @@ class TournamentsPage(Page):
         self.commands.ready_to_resume.connect(lambda event: self._run(event, self.view.jobs.value()))
         self.commands.changed.connect(lambda name: self.open_event(name) if name else self.show_setup())
         self.commands.changed.connect(self._read_list)
+        self.commands.changed.connect(self.desk.games_changed)
         self.commands.exported.connect(lambda path: self.view.progress_text.setText(f"Exported to {path[-60:]}"))
 
     def _shown_event(self) -> StoredEvent:
@@ -191,6 +213,7 @@ class TournamentsPage(Page):
         if self.game_screen is None:
             self.game_screen = GameScreen(live)
             self.game_screen.closed.connect(lambda: self._outer.setCurrentIndex(0))
+            self.game_screen.analysis_requested.connect(partial(self.desk.opened.emit, "Analysis"))
             self._outer.addWidget(self.game_screen)
         self._outer.setCurrentWidget(self.game_screen)
         return self.game_screen
@@ -204,4 +227,13 @@ class TournamentsPage(Page):
             with Store() as store:
                 return LiveGame.of_record(store.record(game.id))
 
-        self._replaying.start(read, lambda live: self._open_screen(live).replay(self._shown_event().name, live))
+        event = self._shown_event()
+        if event.imported:  # it has comments and side lines to show, and no searches
+            self.desk.opened.emit("Analysis", game.id)
+        else:
+            self._replaying.start(read, lambda live: self._open_screen(live).replay(event.name, live, game.id))
+
+    def _summarise(self, player: str) -> None:
+        from arena.review.summary import Selection
+
+        self.desk.opened.emit("Analysis", Selection(player, self._shown_event().name))

@@ -121,7 +121,7 @@ class SetupView(QWidget):
                 key, f"{title} (s)" if unit == "Seconds" else title, hint="A clock is [MOVES/]S+INC." * (key == "tc")
             )
         browse = button("File…", self._choose_openings)
-        form.add_choice("openings", "Openings", ["builtin", "none", "chess960"], beside=browse, editable=True)
+        form.add_choice("openings", "Openings", ["builtin", "fresh", "none", "chess960"], beside=browse, editable=True)
         form.add_text("jobs", "Games at once", str(core_count()))
         form.add_text("seed", "Seed", "Random", "Under depth or node limits, the same seed gives the same games.")
 

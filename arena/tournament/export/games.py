@@ -6,7 +6,6 @@ from typing import Any, TextIO
 import msgspec
 
 from arena.match.record import GameRecord, MoveRecord
-from arena.tournament.export.sheets import annotate
 from arena.tournament.export.source import ExportSource
 from arena.tournament.results import GameRow
 from arena.tournament.summary import standings_document
@@ -14,7 +13,6 @@ from arena.tournament.trees import StoredTree
 from engines.game import Side
 
 JSON_VERSION = 1
-score_sheet = annotate
 
 
 def write_json(source: ExportSource, file: TextIO) -> None:

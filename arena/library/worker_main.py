@@ -1,55 +1,22 @@
-"""Imports and exports in a worker process, so that the window stays quick. `python -m` runs the worker."""
+"""The process that imports and exports for the window, which so stays quick."""
 
 import gc
 import threading
 from pathlib import Path
 
-from arena.library.importing import Cancelled, Imported, import_games, sources_of
+from arena.library.importing import Cancelled, import_games, sources_of
+from arena.library.messages import Advanced, Export, ExportEnded, Import, ImportEnded, Report, Stopped
 from arena.library.reading import pasted
-from arena.match.messages import Message, frame, read_frames
+from arena.match.messages import frame, read_frames
+from arena.match.worker_main import take_pipes
 from arena.tournament.export.formats import export_games
 from arena.tournament.store import Store
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 
 
-class Import(Message, frozen=True):
-    paths: list[str]
-    text: str = ""
-    """Read if there are no paths."""
-    preferred: str | None = None
-
-
-class Export(Message, frozen=True):
-    ids: list[int]
-    path: str
-
-
-class Advanced(Message, frozen=True):
-    share: float
-    games: int
-
-
-class ImportEnded(Message, frozen=True):
-    result: Imported
-
-
-class ExportEnded(Message, frozen=True):
-    games: int
-
-
-class Stopped(Message, frozen=True):
-    cause: str
-    """Empty if it was cancelled."""
-
-
-Report = Advanced | ImportEnded | ExportEnded | Stopped
-
-
 def main() -> None:
     """Does one job. Any further message, or the end of its input, cancels it."""
-    from arena.match.worker_main import take_pipes
-
     thresholds = gc.get_threshold()
     commands, reports = take_pipes()
     gc.set_threshold(*thresholds)  # a tree of moves is freed only by the collector

@@ -1,0 +1,1 @@
+"""The Games page, and the ways by which games enter and leave the window."""

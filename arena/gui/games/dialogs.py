@@ -1,0 +1,55 @@
+"""The questions that files and stored games raise."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from arena.library.reading import known_endings
+from engines.game import Game
+
+
+def ask(parent: QWidget, question: str, *answers: str) -> str:
+    """The chosen answer, or nothing."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Arena", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = {answer: box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers}
+    box.exec()
+    box.deleteLater()
+    return next((answer for answer, each in buttons.items() if each is box.clickedButton()), "")
+
+
+def ask_name(parent: QWidget, name: str) -> str:
+    """The new name of an event, or nothing."""
+    name, accepted = QInputDialog.getText(parent, "Rename", "The event's name:", text=name)
+    return name if accepted else ""
+
+
+def choose_files(parent: QWidget, title: str, *other_endings: str) -> list[Path]:
+    patterns = " ".join(f"*{each} *{each.upper()}" for each in (*known_endings(), *other_endings))
+    filters, options = f"Games and positions ({patterns});;All files (*)", QFileDialog.Option.HideNameFilterDetails
+    return [*map(Path, QFileDialog.getOpenFileNames(parent, title, filter=filters, options=options)[0])]
+
+
+def format_filters(game: Game, first: str = "") -> dict[str, str]:
+    """Titles by ending, `first` at the top."""
+    titles = {
+        each.endings[0]: each.title + " of the last position" * each.is_position
+        for each in game.files.formats
+        if each.write
+    }
+    return dict(sorted(titles.items(), key=lambda item: item[0] != first))
+
+
+def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` holds titles by ending. A name that is typed without one of them gets that of the chosen kind."""
+    filters = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
+    suggestion = re.sub(r'[\\/:*?"<>|]', " ", name)[:80].strip()
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, suggestion, ";;".join(filters))
+    if not typed or Path(typed).suffix.lower() in kinds:
+        return Path(typed) if typed else None
+    path = Path(typed + filters.get(chosen, next(iter(kinds))))
+    # The dialog has asked only about the name as it was typed.
+    return path if not path.exists() or ask(parent, f"{path.name} exists.", "Replace it") else None

@@ -1,0 +1,58 @@
+"""A board as a picture: turned and marked as it is on screen, at a size of its own."""
+
+import copy
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from arena.gui.boards.marks import paint_arrows, paint_labels, paint_tints
+from arena.gui.boards.painter import Scene
+from arena.gui.boards.view import BoardView
+from engines.errors import InputError
+from engines.textfiles import atomic_writer
+
+KINDS = {".png": "PNG picture", ".svg": "SVG drawing"}
+_PIXELS = 1024
+
+
+def board_image(board: BoardView) -> QImage:
+    image = QImage(_PIXELS, _PIXELS, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    _paint(board, image)
+    return image
+
+
+def save_board(board: BoardView, path: Path) -> None:
+    """The ending chooses the kind. Raises InputError."""
+    buffer = QBuffer()
+    if path.suffix.lower() == ".png":
+        board_image(board).save(buffer, "PNG")  # type: ignore[call-overload]
+    elif path.suffix.lower() == ".svg":
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setSize(QSize(_PIXELS, _PIXELS))
+        drawing.setViewBox(QRect(0, 0, _PIXELS, _PIXELS))
+        drawing.setTitle(board.scene.position.game.title)
+        drawing.setDescription(str(board.scene.position))
+        _paint(board, drawing)
+    else:
+        raise InputError(f"{path.name}: a board is saved as {' or '.join(KINDS)}")
+    with atomic_writer(path) as file:
+        file.buffer.write(bytes(buffer.data().data()))
+
+
+def _paint(board: BoardView, device: QPaintDevice) -> None:
+    artist, position = copy.copy(board.painter), board.scene.position
+    artist.rect, artist.is_thumbnail = QRectF(0, 0, _PIXELS, _PIXELS), False
+    with QPainter(device) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setFont(board.font())
+        painter.save()
+        artist.paint_board(painter)
+        painter.restore()
+        paint_tints(painter, artist, board.marks)
+        artist.paint_scene(painter, Scene(position, position.pieces(), position.pieces()))
+        paint_arrows(painter, artist, board.marks, position)
+        paint_labels(painter, artist, board.marks)
