@@ -65,6 +65,10 @@ class BoardPainter(ABC):
     def tally(self, position: Position, side: Side) -> str:
         """For the side's player card: its discs, or what it has captured."""
 
+    def fill_target(self, painter: QPainter, target: str, colour: QColor) -> None:
+        """Tint a target, under its piece."""
+        painter.fillRect(self.target_rect(target), colour)
+
 
 class GridPainter(BoardPainter):
     """For a board of 8×8 squares named a1 to h8."""
