@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from statistics import fmean, harmonic_mean
+from statistics import fmean
 
 from engines.game import Move, Outcome, Position, Side
 from engines.judging import ReviewScale
@@ -159,7 +159,7 @@ def accuracy_of(losses: Sequence[float], scale: ReviewScale) -> float:
     """From 0 to 100. The harmonic half keeps many easy moves from hiding a few bad ones."""
     each = [100 * _ACCURACY_AT_A_BLUNDER ** (loss / scale.thresholds.blunder) for loss in losses]
     mean = fmean(each)
-    return (mean + min(mean, harmonic_mean([max(_LEAST_ACCURACY, value) for value in each]))) / 2
+    return (mean + min(mean, 1 / fmean(1 / max(_LEAST_ACCURACY, value) for value in each))) / 2
 
 
 def for_first_side(score: Score, mover: Side) -> Score:

@@ -45,7 +45,8 @@ class Study:
         """It works on a copy of `game`."""
         self.game = StoredTree.of(game).annotated()
         is_record = bool(game.moves) and (bool(game.names) or game.outcome != game.end.position.outcome())
-        self.copy = Copy(game.id, is_record=is_record)
+        # A game that ended before its first move has no line on which to hang side lines.
+        self.copy = Copy(game.id if game.moves or not game.names else None, is_record=is_record)
         self.node = self.game.root
         self.edits = 0
         """It rises with each change to the tree."""

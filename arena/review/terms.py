@@ -9,6 +9,7 @@ from engines.score import HUNDREDTHS
 
 _SHOWN_TERMS = 3
 _MAX_SETTLING_PLIES = 8
+_WEIGHT_OF_EACH_SCORE = 0.25
 _DISCOUNT_A_PLY = 1.1
 """Of two points that explain a difference about as well, the nearer is easier to see on the board."""
 
@@ -19,16 +20,13 @@ def changed_terms(evaluation: Evaluation, position: Position, best: Verdict, pla
     def view(end: Position) -> int:
         return 1 if end.turn is position.turn else -1
 
-    def misfit(end: Position, verdict: Verdict) -> float:
-        return abs(view(end) * evaluation(end) - verdict.score.value)
+    def misfit(better: Position, worse: Position) -> float:
+        """The gap between the lines matters most, and each line's own score less."""
+        errors = [view(end) * evaluation(end) - each.score.value for end, each in ((better, best), (worse, played))]
+        return abs(errors[0] - errors[1]) + _WEIGHT_OF_EACH_SCORE * sum(map(abs, errors))
 
-    pairs = list(
-        zip(_quiet_points(evaluation, position, best), _quiet_points(evaluation, position, played), strict=True)
-    )
-    misfits = [
-        (misfit(better, best) + misfit(worse, played)) * _DISCOUNT_A_PLY**ply
-        for ply, (better, worse) in enumerate(pairs)
-    ]
+    pairs = list(zip(*(_quiet_points(evaluation, position, each) for each in (best, played)), strict=True))
+    misfits = [misfit(*pair) * _DISCOUNT_A_PLY**ply for ply, pair in enumerate(pairs)]
     totals: Counter[str] = Counter()
     for end, sign in zip(pairs[misfits.index(min(misfits))], (-1, 1), strict=True):
         for part in evaluation.explain(end):

@@ -1,8 +1,10 @@
 """Above the analysis: which game it is, whether it is saved, and the ways out of it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.widgets import Elided, button, column, menu_button, row, tooltip
@@ -19,6 +21,7 @@ class Header(QWidget):
     back_requested = Signal()
     board_requested = Signal(object)
     """With the position from which to begin afresh."""
+    overlays_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,8 +34,22 @@ class Header(QWidget):
         self.menu.addSeparator()
         for game in all_games():
             self.menu.addAction(f"New {game.title} board", partial(self.board_requested.emit, game.start()))
+        self.menu.addSeparator()
+        self._overlays: dict[str, QAction] = {}
         names = column(self.title, self.details, spacing=0)
         self.setLayout(row(names, self.back_button, self.play_button, self.more_button, grow=names))
+
+    def offer_overlays(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in self._overlays:
+                self._overlays[name] = self.menu.addAction(name, self._tell_overlays)
+                self._overlays[name].setCheckable(True)
+        for name, action in self._overlays.items():
+            action.setVisible(name in names)
+        self._tell_overlays()
+
+    def _tell_overlays(self) -> None:
+        self.overlays_chosen.emit({name for name, action in self._overlays.items() if action.isChecked()})
 
     def show_study(self, study: Study) -> None:
         game, is_saved = study.game, study.copy.id is not None

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -44,6 +45,7 @@ class AnalysisPage(Page):
         self.summary: SummaryScreen | None = None
         self._under_review: tuple[Move, ...] | None = None
         self._opening: Opening | None = None
+        """While it is being loaded."""
         self._screens = QStackedWidget()
         self._screens.addWidget(self.view)
         self.setLayout(column(self._screens))
@@ -103,7 +105,8 @@ class AnalysisPage(Page):
             self.summary.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._analyse()
+        # The page is shown just before it is handed a game, and the last game's kernels may be slow to load.
+        QTimer.singleShot(0, self, self._analyse)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """A review that was asked for is finished. Nothing else goes on."""
@@ -115,7 +118,9 @@ class AnalysisPage(Page):
         view, header = self.view, self.header
         view.moved.connect(self._analyse)
         view.edited.connect(self._take_in_edit)
+        view.engine.changed.connect(view.notice.say)
         view.engine.changed.connect(self._analyse)
+        header.overlays_chosen.connect(view.board.set_overlays)
         view.reviewing.requested.connect(self.review)
         view.reviewing.progress.cancelled.connect(self._end_review)
         view.reviewing.retry_requested.connect(self._retry)
@@ -126,7 +131,7 @@ class AnalysisPage(Page):
         header.board_requested.connect(self.open)
         self.keeper.saved.connect(lambda: header.show_study(self.study))
         self.keeper.saved.connect(self.desk.games_changed)
-        self.keeper.failed.connect(view.notice.say)
+        self.keeper.failed.connect(self._show_failure)
         self.desk.roster_changed.connect(lambda: view.engine.offer_engines(self.study.game.game))
 
     def _open(self, opening: Opening) -> None:
@@ -149,12 +154,13 @@ class AnalysisPage(Page):
         study, review = Study(game), shelved_review(game)
         study.node = study.main_line_node(opening.plies or 0)
         people = [side for side in Side if game.names.get(side) == _PERSON]
-        self._under_review = None
+        self._under_review = self._opening = None
         self.view.show_study(study, opening.side or (people[0] if len(people) == 1 else None), review)
         self.header.show_study(study)
-        self._show_screen(self.view)
+        self.header.offer_overlays(self.view.board.overlay_names)
         if opening.review and game.moves and (review is None or review.effort is Effort.QUICK):
             self.review()
+        self._show_screen(self.view)
 
     def _show_screen(self, screen: BoardScreen | SummaryScreen) -> None:
         self._screens.setCurrentWidget(screen)
@@ -162,6 +168,12 @@ class AnalysisPage(Page):
             self.puzzles.deleteLater()
             self.puzzles = None
         self._analyse()
+
+    def _show_failure(self, cause: str) -> None:
+        if self._opening:
+            self._opening = None
+            self._show_screen(self.view)
+        self.view.notice.say(cause)
 
     def _take_in_edit(self) -> None:
         study, review = self.study, self.view.review
@@ -181,7 +193,7 @@ class AnalysisPage(Page):
         view, position = self.view, self.study.position
         outcome = position.outcome()
         self.header.play_button.setEnabled(outcome is None)
-        if self._under_review is not None or self.puzzles:
+        if self._under_review is not None or self.puzzles or self._opening:
             return
         if outcome or not (view.isVisible() and view.engine.switch.isChecked()):
             view.show_lines(None, describe_outcome(position.game, outcome) if outcome else "")

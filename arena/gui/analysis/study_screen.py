@@ -118,6 +118,7 @@ class StudyScreen(BoardScreen):
         actions |= dict.fromkeys((key.Key_Up, key.Key_Home), partial(moves.to_start))
         actions |= dict.fromkeys((key.Key_Down, key.Key_End), partial(moves.to_end))
         actions |= {key.Key_Delete: partial(moves.act, self.study.delete), key.Key_Space: partial(self._play_best)}
+        actions |= {key.Key_PageUp: partial(self._skip_to_mark, -1), key.Key_PageDown: partial(self._skip_to_mark, 1)}
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             actions = {key.Key_Up: partial(moves.switch_line, -1), key.Key_Down: partial(moves.switch_line, 1)}
         if event.key() in actions:
@@ -131,6 +132,12 @@ class StudyScreen(BoardScreen):
             notches = int(self._wheel / _WHEEL_NOTCH)
             self._wheel -= notches * _WHEEL_NOTCH
             self.moves.step(-notches)
+
+    def _skip_to_mark(self, direction: int) -> None:
+        here = len(self.study.node.path())
+        places = [each.ply + 1 for each in self._judged.values() if each.mark][::direction]
+        if ahead := [plies for plies in places if (plies - here) * direction > 0]:
+            self.go_to_ply(ahead[0])
 
     def _play(self, node: Node | None, moves: Sequence[Move]) -> None:
         self.notice.say()

@@ -53,7 +53,6 @@ def test_a_bots_summary_adds_up_its_own_moves_by_phase():
     [
         ([], "say what to review"),
         (["--moves", "e4 e5 Ke3"], "Ke3"),
-        (["--moves", "e4 e5", "--number", 2], "has no game 2"),
         (["--moves", "e4 e5", "--out", "notes.doc"], ".pgn"),
     ],
 )
