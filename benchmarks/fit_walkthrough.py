@@ -12,8 +12,8 @@ import tempfile
 import time
 
 SPOILING = {
-    "reversi": "mobility.move=0 corners.corner=0 corners.x_square=0 edge_stability.disc=0",
-    "chess": "material.knight=1.5 material.rook=3 manoeuvrability=0 passed_pawns=0",
+    "reversi": "mobility=0 corners=0 edge_stability=0",
+    "chess": "material.knight=1.5 material.rook=3 passed_pawns=0",
 }
 FITTING = "--self-play 600 --nodes 2000 --hindsight 1 --caution 0.1"
 
@@ -32,7 +32,8 @@ def walk_through(game: str, flags: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         tune(folder, f"fit --game {game} --eval classic --self-play 4 --out warm.toml")  # compiles, the first time
         began, cpu = time.perf_counter(), children_cpu()
-        tune(folder, f"set --game {game} --eval classic {SPOILING[game]} --out spoiled.toml")
+        changes = " ".join(f"--set {change}" for change in SPOILING[game].split())
+        tune(folder, f"save spoiled.toml --game {game} --eval classic {changes}")
         fit = json.loads(tune(folder, f"fit --game {game} --eval spoiled.toml {FITTING} --out fitted.toml {flags}"))
         fitted = time.perf_counter()
         proof = json.loads(tune(folder, f"prove --game {game} --eval fitted.toml --against spoiled.toml {flags}"))
