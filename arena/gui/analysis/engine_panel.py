@@ -109,7 +109,8 @@ def line_words(position: Position, moves: tuple[Move, ...]) -> list[Word]:
 
 def _row(position: Position, verdict: Verdict) -> list[Word]:
     score = shown_score(verdict.score, position.turn, position.game.review_scale)
-    return [Word(str(score), is_bold=True, indent=0, width=_SCORE_WIDTH), *line_words(position, verdict.line)]
+    text = str(score).replace("exact", "✓")
+    return [Word(text, is_bold=True, indent=0, width=_SCORE_WIDTH), *line_words(position, verdict.line)]
 
 
 def _status(found: Lines, verdicts: list[Verdict]) -> str:

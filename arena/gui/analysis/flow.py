@@ -1,7 +1,7 @@
 """Words that flow like text, some of which can be hovered and clicked. They are always plain text."""
 
 from collections.abc import Sequence
-from itertools import product
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -15,6 +15,7 @@ from arena.review.model import Mark
 ROW_HEIGHT = 22
 MARK_COLOURS = {Mark.INACCURACY: "accent", Mark.MISTAKE: "loss", Mark.BLUNDER: "bad"}
 _PADDING = 3
+_REMEMBERED_WIDTHS = 20_000
 
 
 class Word(NamedTuple):
@@ -49,6 +50,7 @@ class Flow(QWidget):
         self._current: object = None
         self._wraps = rows is None
         self._placed: list[tuple[QRect, Word]] = []
+        self._measure = lru_cache(_REMEMBERED_WIDTHS)(self._width_of)
         if rows:
             self.set_rows(rows)
 
@@ -127,12 +129,14 @@ class Flow(QWidget):
         font.setItalic(is_italic)
         return font
 
+    def _width_of(self, text: str, is_bold: bool, is_italic: bool) -> int:
+        return QFontMetrics(self._font(is_bold, is_italic)).horizontalAdvance(text)
+
     def _lay_out(self) -> None:
-        metrics = {style: QFontMetrics(self._font(*style)) for style in product((False, True), repeat=2)}
         self._placed, x, y, indent = [], 0, 0, 0
         for index, word in enumerate(self.words):
             gap = _PADDING + 2 if word.is_prose else 2 * _PADDING
-            width = word.width or metrics[word.is_bold, word.is_prose].horizontalAdvance(word.number + word.text) + gap
+            width = word.width or self._measure(word.number + word.text, word.is_bold, word.is_prose) + gap
             if word.indent is not None:
                 x, y, indent = word.indent, y + ROW_HEIGHT * bool(index), word.indent
             elif self._wraps and x + width > self.width() and x > indent:

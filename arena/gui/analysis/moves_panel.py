@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from arena.gui.analysis.move_tree import MoveTree
@@ -13,6 +14,7 @@ from engines.annotated import GLYPHS, Node
 
 _GLYPH_NAMES = {3: "Brilliant", 1: "Good", 5: "Interesting", 6: "Dubious", 2: "Mistake", 4: "Blunder"}
 _COMMENT_HEIGHTS = 34, 72
+_ROOMY = 320
 
 
 class MovesPanel(QWidget):
@@ -50,9 +52,12 @@ class MovesPanel(QWidget):
         if self.comment.toPlainText() != node.comment:
             with QSignalBlocker(self.comment):
                 self.comment.setPlainText(node.comment)
-        is_long = self.comment.hasFocus() and (len(node.comment) > 60 or "\n" in node.comment)
-        self.comment.setFixedHeight(_COMMENT_HEIGHTS[is_long])
+        is_long = len(node.comment) > 60 or "\n" in node.comment
+        self.comment.setFixedHeight(_COMMENT_HEIGHTS[is_long and (self.comment.hasFocus() or self.height() > _ROOMY)])
         self.edit_button.setEnabled(node.parent is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.tree.go_to(self.study.node)
 
     def act(self, action: Callable[..., object], *arguments: object) -> None:
         action(*arguments)

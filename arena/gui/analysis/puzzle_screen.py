@@ -31,7 +31,7 @@ class PuzzleScreen(BoardScreen):
         self._puzzles = puzzles_for(review, side)
         self._index, self._is_open, self._has_failed, self._solved = 0, True, False, 0
         self.title, self.task = label(role="title"), label(wrap=True)
-        self.feedback, self.answer = label(role="heading", wrap=True), Flow("The better line", rows=2)
+        self.feedback, self.answer = label(role="heading", wrap=True), Flow("The better line", rows=3)
         self.score = label(role="muted")
         self.answer_button = button("Show the answer", self._give_up)
         self.next_button = button("Next", self._go_on, "primary")
@@ -122,8 +122,8 @@ class PuzzleScreen(BoardScreen):
         words = [Word("Best line", colour="muted"), *line_words(self.start, self.puzzle.best.line)]
         if self.puzzle.changes:
             words += [
-                Word("The game's move changed", colour="muted", indent=0),
-                Word(changes_text(self.puzzle.changes)),
+                Word("What the game's move changed most:", colour="muted", indent=0),
+                Word(changes_text(self.puzzle.changes), indent=0),
             ]
         self.answer.show_words(words)
         self.score.setText(f"{self._solved} solved at the first try")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from arena.gui.analysis.engine_panel import line_words
@@ -19,7 +19,8 @@ from engines.annotated import AnnotatedGame
 from engines.game import Game, Position, Side
 from engines.score import Score
 
-_LEAD_WIDTH, _NAME_WIDTH = 68, 112
+_LEAD_WIDTH, _WIDEST_NAME, _ACCURACY_WIDTH = 68, 220, 104
+_COUNT_WIDTHS = 108, 88, 88
 
 
 class ReviewPanel(QWidget):
@@ -32,6 +33,7 @@ class ReviewPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._retries: dict[str, Side] = {}
+        self._tallies: list[tuple[str, Side, Tally]] = []
         self.title, self.progress, self.graph = Elided(role="muted"), ProgressRow(), ReviewGraph()
         self.start_button = button("Review the game", lambda: self.requested.emit(Effort.NORMAL), "primary")
         self.retry_button = button("Retry my mistakes", self._retry, "primary")
@@ -64,9 +66,8 @@ class ReviewPanel(QWidget):
         effort = {Effort.QUICK: "Quick review", Effort.NORMAL: "Review", Effort.DEEP: "Deep review"}[review.effort]
         self.title.setText(f"{effort} by {review.engine}")
         self.graph.plot([scale.height(score) for score in review.scores], review.judged, colours)
-        self.tallies.show_words(
-            [word for side in Side for word in _tally_row(game, side, Tally.of(review.moves_of(side), scale))]
-        )
+        self._tallies = [(game.name_of(side), side, Tally.of(review.moves_of(side), scale)) for side in Side]
+        self._show_tallies()
         self._retries = {
             f"{game.name_of(side)} as {game.game.side_names[side]}" if game.names else game.name_of(side): side
             for side in ([own] if own else Side)
@@ -96,6 +97,13 @@ class ReviewPanel(QWidget):
         self.verdict.show_words(words)
         self.verdict.setToolTip(tooltip(comment_on(before, judged) if judged.mark else ""))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tallies()
+
+    def _show_tallies(self) -> None:
+        name_width = min(_WIDEST_NAME, self.width() - _ACCURACY_WIDTH - sum(_COUNT_WIDTHS))
+        self.tallies.show_words([word for each in self._tallies for word in _tally_row(*each, name_width)])
+
     def _retry(self) -> None:
         if len(self._retries) == 1:
             self.retry_requested.emit(*self._retries.values())
@@ -115,10 +123,12 @@ def _lead(text: str) -> Word:
     return Word(text, colour="muted", indent=0, width=_LEAD_WIDTH)
 
 
-def _tally_row(game: AnnotatedGame, side: Side, tally: Tally) -> list[Word]:
-    words = [Word(game.name_of(side), is_bold=True, indent=0, width=_NAME_WIDTH)]
-    words.append(Word("No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy", width=104))
-    for mark, width in zip(Mark, (108, 88, 88), strict=True):
+def _tally_row(name: str, side: Side, tally: Tally, name_width: int) -> list[Word]:
+    words = [Word(name, is_bold=True, indent=0, width=name_width)]
+    words.append(
+        Word("No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy", width=_ACCURACY_WIDTH)
+    )
+    for mark, width in zip(Mark, _COUNT_WIDTHS, strict=True):
         count = tally.marks[mark]
         target, colour = ((side, mark), MARK_COLOURS[mark]) if count else (None, "muted")
         words.append(Word(mark_count(mark, count), target, colour, width=width))

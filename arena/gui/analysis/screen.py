@@ -2,18 +2,32 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from arena.gui.game.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
-from arena.gui.widgets import Notice, line_edit
+from arena.gui.widgets import Notice
 from engines.annotated import AnnotatedGame
 from engines.errors import IllegalMove
 from engines.game import Move, Position, Side
 
 _MARGIN = 16
 _NARROWEST_PANEL, _WIDEST_PANEL = 480, 760
+
+
+class MoveEntry(QLineEdit):
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Type a move")
+        self.setAccessibleName("Type a move")
+        self.setFixedWidth(112)
+
+    def event(self, event: QEvent) -> bool:
+        """While it is empty, the menus keep their shortcuts, such as for pasting a game."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.text():
+            event.ignore()
+            return True
+        return super().event(event)
 
 
 class BoardScreen(QWidget):
@@ -26,8 +40,7 @@ class BoardScreen(QWidget):
         self.column, self.panel = BoardColumn(position), QWidget(self)
         self.column.setParent(self)
         self.board = self.column.board
-        self.notice, self.entry = Notice(), line_edit("Type a move", "Type a move")
-        self.entry.setFixedWidth(112)
+        self.notice, self.entry = Notice(), MoveEntry()
         self.board.move_entered.connect(self.move_entered)
         self.entry.returnPressed.connect(self._enter_typed_move)
         self.entry.textEdited.connect(lambda: self.notice.say())

@@ -108,6 +108,9 @@ def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
     click_word(panel.tallies, (Side.SECOND, Mark.BLUNDER))
     assert panel.verdict.text.startswith("3… Nf6?? Blunder.")
     assert view.board.marks.badges["f6"].text == "??"
+    QTest.keyClick(view, Qt.Key.Key_End)
+    QTest.keyClick(view, Qt.Key.Key_PageUp)
+    assert page.study.node.move == "g8f6"
     QTest.mouseClick(panel.graph, LEFT, pos=panel.graph.point_of(2).toPoint())
     assert page.study.node.move == "e7e5"
 
@@ -133,7 +136,7 @@ def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qt
     psutil.Process(page.link.worker.pid).kill()
     qtbot.waitUntil(lambda: "has died" in page.view.notice.text(), timeout=PATIENCE)
     assert page.view.reviewing.start_button.isVisible()
-    page.open(Opening(get_game("morris").start("d2 d6"), review=True))
+    page.open(Opening(get_game("morris").start("d2"), review=True))
     qtbot.waitUntil(page.view.reviewing.tallies.isVisible, timeout=PATIENCE)
 
 
