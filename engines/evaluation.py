@@ -6,10 +6,15 @@ All arithmetic is on integers, so that Python, the kernels and the explanation a
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engines.game import Position
 from engines.score import EVALUATION_LIMIT, HUNDREDTHS
+
+if TYPE_CHECKING:
+    from engines.custom.code import OwnCode
+    from engines.custom.native import Link
 
 Evaluator = Callable[[Position], float]
 """The mover's view of a position whose game is not over, in the game's unit."""
@@ -19,6 +24,9 @@ Feature = tuple[int, int, int | None]
 
 WEIGHT_SCALE = 1000
 """Weights are held as integer thousandths of the game's unit."""
+
+OWN_VALUE_LIMIT = 10**8
+"""In hundredths. It keeps an evaluation with a user's terms far from the value of a won game."""
 
 TermWeights = tuple[tuple[int, ...], ...]
 """Indexed by phase, then by slot."""
@@ -53,6 +61,18 @@ class Tables:
 
 
 @dataclass(frozen=True)
+class Bitboards:
+    """What a user's term may take in place of the position, on an 8×8 board. The game's kernel passes the same."""
+
+    names: tuple[str, ...]
+    read: Callable[[Any], tuple[int, ...]]
+    text: Callable[[Sequence[int]], str]
+    """A position that has these bitboards."""
+    is_flipped: Callable[[Any], bool] | None = None
+    """Where the sides play in opposite directions: whether `read` has turned the board, so that the mover's is up."""
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     """What a game's evaluations are made from."""
 
@@ -67,6 +87,9 @@ class Vocabulary:
     """Square indices as a weights file lays a table out."""
     tables: Tables | None = None
     """What some of the terms read. A game's own vocabulary has none: see `Game.vocabulary_with`."""
+    bitboards: Bitboards | None = None
+    code: "OwnCode | None" = None
+    """A user's file, from which some of the terms come."""
 
     @property
     def last_stage(self) -> int:
@@ -96,6 +119,8 @@ class Evaluation:
         self.vocabulary = vocabulary
         self.weights = dict(weights)
         self.terms = tuple(term for term in vocabulary.terms if term.name in weights)
+        self.own_terms = tuple(term for term in self.terms if vocabulary.code and term in vocabulary.code.terms)
+        """Those of `terms` that a user has written."""
         self._fineness = math.lcm(*(term.amounts_per_unit for term in self.terms))
         self.divisor = vocabulary.stages_per_phase * WEIGHT_SCALE * self._fineness // HUNDREDTHS
         """Turns a sum of blended weights into hundredths."""
@@ -103,6 +128,26 @@ class Evaluation:
 
     def __call__(self, position: Position) -> float:
         return self.value(position) / HUNDREDTHS
+
+    @cached_property
+    def built_in_part(self) -> "Evaluation":
+        """Without a user's terms."""
+        weights = {term.name: self.weights[term.name] for term in self.terms if term not in self.own_terms}
+        return Evaluation(self.name, self.game, self.vocabulary, weights) if self.own_terms else self
+
+    def run_code_here(self) -> None:
+        """Measure a user's terms in this process, which is quicker than in a child. Never call it in the window's."""
+        if self.own_terms and self.vocabulary.code:
+            self.vocabulary.code.run_here().try_out(term.name for term in self.own_terms)
+
+    def link(self, kernel_divisor: int) -> "Link | None":
+        """A user's terms, compiled for one thread of a kernel whose own sum is in hundredths times this divisor."""
+        if not (self.own_terms and self.vocabulary.code):
+            return None
+        from engines.custom.native import Link
+
+        self.run_code_here()
+        return Link(self.vocabulary.code.run_here(), self, kernel_divisor)
 
     def value(self, position: Position) -> int:
         """In hundredths, from the mover's view."""
@@ -140,7 +185,10 @@ class Evaluation:
 
     def _to_hundredths(self, total: int) -> int:
         # Towards zero, so that the two sides' views are exact opposites.
-        return total // self.divisor if total >= 0 else -(-total // self.divisor)
+        size = abs(total) // self.divisor
+        if self.own_terms:
+            size = min(size, OWN_VALUE_LIMIT)
+        return size if total >= 0 else -size
 
 
 def _blend(weights: TermWeights, shares: list[int], factor: int) -> list[int]:
@@ -154,6 +202,7 @@ def _blend(weights: TermWeights, shares: list[int], factor: int) -> list[int]:
 def search_value_of(evaluator: Evaluator) -> Callable[[Position], int]:
     """Any evaluator as the searches use it: in integer hundredths, short of the value of a won game."""
     if isinstance(evaluator, Evaluation):
+        evaluator.run_code_here()
         return evaluator.value
 
     def value(position: Position) -> int:

@@ -67,6 +67,11 @@ def wrapping_subtract(builder: Any, left: Any, right: Any) -> Any:
 
 
 @operation
+def divide_towards_zero(builder: Any, dividend: Any, divisor: Any) -> Any:
+    return builder.sdiv(dividend, divisor)
+
+
+@operation
 def swap_bytes(builder: Any, bits: Any) -> Any:
     """Turns a board upside down."""
     return builder.bswap(bits)
@@ -110,7 +115,15 @@ def _type_copy_start(_: Any, target: Any, source: Any, size: Any) -> Any:
     return types.void(target, source, types.int64), emit
 
 
-_neighbour, _copy_start = intrinsic(_type_neighbour), intrinsic(_type_copy_start)
+def _type_call_address(_: Any, address: Any, words: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        function = builder.inttoptr(values[0], ir.FunctionType(I64, [I64] * len(words)).as_pointer())
+        return builder.call(function, cgutils.unpack_tuple(builder, values[1]))
+
+    return types.int64(types.int64, types.UniTuple(types.int64, len(words))), emit
+
+
+_neighbour, _copy_start, _call_address = map(intrinsic, (_type_neighbour, _type_copy_start, _type_call_address))
 
 if TYPE_CHECKING:
 
@@ -119,8 +132,11 @@ if TYPE_CHECKING:
 
     def copy_start(target: AnyRecord, source: AnyRecord, size: int) -> None:
         """Copy the first `size` bytes of a record."""
+
+    def call_address(address: int, words: tuple[int, ...]) -> int:
+        """Call a C function from so many int64 to an int64, such as a `jit.callback`."""
 else:
-    neighbour, copy_start = _neighbour, _copy_start
+    neighbour, copy_start, call_address = _neighbour, _copy_start, _call_address
 
 
 @operation

@@ -62,8 +62,8 @@ class _Helper(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
 
-def _helper(function: Function, *, forceinline: bool) -> Function:
-    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS}
+def _helper(function: Function, *, forceinline: bool, **changed: object) -> Function:
+    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS, **changed}
     return cast(Function, _Helper(function, targetoptions=options))
 
 
@@ -75,6 +75,16 @@ def inline(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """As `inline`, for a function that is too large to be copied into each of its callers."""
     return _helper(function, forceinline=False)
+
+
+def checked(function: Function) -> Function:
+    """As `inline`, for a user's code: it raises where Python would, at an index out of range or a division by 0."""
+    return _helper(function, forceinline=True, error_model="python", boundscheck=True)
+
+
+def callback(function: Callable[..., int]) -> Any:
+    """Compiled now, as a C function from int64s to an int64. Its `address` holds while the result is kept alive."""
+    return numba.cfunc(numba.int64(*[numba.int64] * function.__code__.co_argcount), _nrt=False)(function)
 
 
 def kernel(function: Function) -> Function:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 from engines.errors import InputError, unknown_name
 from engines.game import Game
@@ -14,6 +15,7 @@ from players.venue import HouseRules, Venue
 
 OPTION_PREFIX = "option."
 PARAMETER_PREFIX = "search."
+WEIGHTS_FILE = "weights.toml"
 _NOT_HASHED = ("log", "entry")
 
 
@@ -30,6 +32,11 @@ class PlayerSpec:
     text: str = ""
     """A SPEC that gives this player again from what is on disk now, in any working folder."""
 
+    @property
+    def has_evaluation(self) -> bool:
+        """Whether its files are an evaluation's. A bot's may have any name."""
+        return WEIGHTS_FILE in self.files and self.kind != "bot"
+
     def search_parameters(self) -> dict[str, int]:
         """By name, those that differ from their defaults."""
         chosen = (item for item in self.options.items() if item[0].startswith(PARAMETER_PREFIX))
@@ -43,10 +50,26 @@ class PlayerSpec:
         entry = self.options.get("entry")
         options = sorted(item for item in self.options.items() if item[0] not in _NOT_HASHED)
         digest = hashlib.sha256(repr((self.kind, options, str(self.limits))).encode())
-        for name, content in sorted(("" if name == entry else name, content) for name, content in self.files.items()):
+        files = {**self.files, WEIGHTS_FILE: _gist_of(self.files[WEIGHTS_FILE])} if self.has_evaluation else self.files
+        for name, content in sorted(("" if name == entry else name, content) for name, content in files.items()):
             digest.update(repr((name, len(content))).encode())
             digest.update(content)
         return digest.hexdigest()[:16]
+
+
+@lru_cache(maxsize=64)
+def _gist_of(weights: bytes) -> bytes:
+    """The numbers of a weights file, whatever their order and spelling. The files that it names are hashed apart."""
+    import tomllib
+
+    from engines.evaluation import WEIGHT_SCALE
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, dict):
+            return sorted((key, plain(item)) for key, item in value.items())
+        return [*map(plain, value)] if isinstance(value, list) else round(value * WEIGHT_SCALE)
+
+    return repr(plain(tomllib.loads(weights.decode())["terms"])).encode()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """What Reversi evaluations measure. The terms of `classic` follow the ideas of Lee and Mahajan's BILL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from engines.evaluation import Feature, Term, Vocabulary
+from engines.evaluation import Bitboards, Feature, Term, Vocabulary
 from engines.reversi.bitboards import (
     ALL,
     C_SQUARES,
@@ -14,7 +14,7 @@ from engines.reversi.bitboards import (
     squares_of,
     stable_edge_discs,
 )
-from engines.reversi.rules import ReversiPosition
+from engines.reversi.rules import BLACK, ReversiPosition
 
 
 def _balance(slot: int, own: int, other: int) -> Iterator[Feature]:
@@ -73,6 +73,15 @@ def stage(position: ReversiPosition) -> int:
     return max(0, 60 - position.max_moves_left())
 
 
+def _bitboards(position: ReversiPosition) -> tuple[int, ...]:
+    mover, opponent = position.mover, position.opponent
+    return mover, opponent, _empty(position), position.legal_squares, legal_squares(opponent, mover)
+
+
+def _text(boards: Sequence[int]) -> str:
+    return str(ReversiPosition(boards[0], boards[1], BLACK))
+
+
 VOCABULARY = Vocabulary(
     terms=(
         Term("discs", "Discs on the board.", ("disc",), discs),
@@ -89,4 +98,5 @@ VOCABULARY = Vocabulary(
     stages_per_phase=30,
     squares=SQUARES,
     table_rows=tuple(tuple(range(row, row + 8)) for row in range(0, 64, 8)),
+    bitboards=Bitboards(("mover", "opponent", "empty", "mover_moves", "opponent_moves"), _bitboards, _text),
 )

@@ -3,15 +3,15 @@
 from engines.chess.kernel.evaluate_kings import king_attack, king_safety, opposite_bishops, pawnless_endings
 from engines.chess.kernel.evaluate_pawns import passed_pawns, pawn_structure
 from engines.chess.kernel.evaluate_pieces import control, exchanges, piece_play, survey, threats, weigh
-from engines.chess.kernel.state import BISHOP, KNIGHT, QUEEN, ROOK, WHITE, Node, Search, slot
+from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search, slot
 from engines.chess.terms import LAST_STAGE
 from engines.evaluation import WEIGHT_SCALE
-from engines.intrinsics import popcount
+from engines.intrinsics import call_address, divide_towards_zero, load_shared, popcount, swap_bytes
 from engines.jit import inline, kernel
 from engines.score import HUNDREDTHS
 
 _TEMPO = slot("tempo", "move")
-_DIVISOR = LAST_STAGE * WEIGHT_SCALE // HUNDREDTHS
+DIVISOR = LAST_STAGE * WEIGHT_SCALE // HUNDREDTHS
 
 
 @inline
@@ -36,17 +36,50 @@ def _positional(search: Search, node: Node) -> int:
 
 
 @inline
-def _blend(node: Node, pair: int) -> int:
+def _stage(node: Node) -> int:
     pieces = node.pieces
     force = popcount(pieces[KNIGHT] | pieces[BISHOP]) + 2 * popcount(pieces[ROOK]) + 4 * popcount(pieces[QUEEN])
-    stage = max(0, LAST_STAGE - force)
+    return max(0, LAST_STAGE - force)
+
+
+@inline
+def _blend(pair: int, stage: int) -> int:
     end = pair + (1 << 31) >> 32
-    total = (pair - (end << 32)) * (LAST_STAGE - stage) + end * stage
-    return total // _DIVISOR if total >= 0 else -(-total // _DIVISOR)
+    return (pair - (end << 32)) * (LAST_STAGE - stage) + end * stage
+
+
+@inline
+def _as_mover_sees(node: Node, squares: int) -> int:
+    return squares if node.side == WHITE else swap_bytes(squares)
+
+
+@inline
+def _with_own_terms(search: Search, node: Node, total: int, stage: int) -> int:
+    """It passes the bitboards of `terms/bitboards.py`."""
+    words = (
+        search.terms_block,
+        total,
+        stage,
+        _as_mover_sees(node, node.sides[node.side & 1]),
+        _as_mover_sees(node, node.sides[~node.side & 1]),
+        _as_mover_sees(node, node.pieces[PAWN]),
+        _as_mover_sees(node, node.pieces[KNIGHT]),
+        _as_mover_sees(node, node.pieces[BISHOP]),
+        _as_mover_sees(node, node.pieces[ROOK]),
+        _as_mover_sees(node, node.pieces[QUEEN]),
+        _as_mover_sees(node, node.pieces[KING]),
+        _as_mover_sees(node, node.castling_rooks),
+    )
+    value = call_address(search.terms_function, words)
+    if load_shared(search.terms_block):  # a term has failed
+        search.node_limit = 0
+    return value
 
 
 @kernel
 def evaluate(search: Search, node: Node) -> int:
     """In hundredths of a pawn, from the mover's view."""
     pair = node.placement if search.placement_only else node.placement + _positional(search, node)
-    return _blend(node, (pair if node.side == WHITE else -pair) + weigh(search, _TEMPO, 1))
+    stage = _stage(node)
+    total = _blend((pair if node.side == WHITE else -pair) + weigh(search, _TEMPO, 1), stage)
+    return _with_own_terms(search, node, total, stage) if search.terms_function else divide_towards_zero(total, DIVISOR)

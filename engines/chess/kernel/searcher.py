@@ -6,7 +6,7 @@ import chess
 import numpy as np
 
 from engines.chess.kernel.board import perft, set_up
-from engines.chess.kernel.evaluate import evaluate
+from engines.chess.kernel.evaluate import DIVISOR, evaluate
 from engines.chess.kernel.search import alpha_beta
 from engines.chess.kernel.state import (
     BLACK,
@@ -67,8 +67,11 @@ class Searcher:
             setattr(state, name, value)
         logarithms = np.log(np.maximum(1, np.arange(64)))
         state.reductions[:] = np.round(state.reduction_base + state.reduction_growth * np.outer(logarithms, logarithms))
-        state.placement_only = set(evaluation.weights) <= {"material", "piece_squares", "tempo"}
-        for name, (middle, end) in evaluation.weights.items():
+        self._link, weights = evaluation.link(DIVISOR), evaluation.built_in_part.weights
+        if self._link:
+            state.terms_function, state.terms_block = self._link.function_address, self._link.block_address
+        state.placement_only = set(weights) <= {"material", "piece_squares", "tempo"}
+        for name, (middle, end) in weights.items():
             state.weights[FIRST_SLOT[name] :][: len(middle)] = (np.array(end, np.int64) << 32) + middle
         white = state.weights[FIRST_SLOT["piece_squares"] :][: 6 * 64].reshape(6, 64).copy()
         white[:KING] += state.weights[FIRST_SLOT["material"] :][:KING, None]
@@ -108,6 +111,8 @@ class Searcher:
             alpha, beta = expected - width, expected + width
         while True:
             value = alpha_beta(state, self.root, depth, alpha, beta)
+            if self._link:
+                self._link.check()
             if state.stopped:
                 return None
             if alpha < value < beta:
@@ -125,7 +130,10 @@ class Searcher:
         return codes
 
     def evaluate(self) -> int:
-        return evaluate(self.state, self.root)
+        value = evaluate(self.state, self.root)
+        if self._link:
+            self._link.check()
+        return value
 
     def count_leaves(self, depth: int) -> int:
         return perft(self.state, self.root, depth) if depth else 1

@@ -120,6 +120,9 @@ class Search(Geometry, Parameters):
     weights: Annotated[Words, (sum(_TERM_SIZES),)]
     """Each is a pair, `end << 32 + middle`, so that one addition serves both phases."""
     placements: Annotated[Words, (2, 6, 64)]
+    terms_function: int
+    """The address of a user's compiled terms, or 0. See `engines/custom/native.py`."""
+    terms_block: int
 
     node_limit: int
     deadline: int

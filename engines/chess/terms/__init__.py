@@ -4,6 +4,7 @@ import chess
 
 from engines.chess.rules import ChessPosition
 from engines.chess.terms import endings, kings, pawns, pieces
+from engines.chess.terms.bitboards import BITBOARDS
 from engines.evaluation import Term, Vocabulary
 
 LAST_STAGE = 24
@@ -24,4 +25,5 @@ VOCABULARY = Vocabulary(
     stages_per_phase=LAST_STAGE,
     squares=tuple(chess.SQUARE_NAMES),
     table_rows=tuple(tuple(range(rank, rank + 8)) for rank in range(56, -1, -8)),
+    bitboards=BITBOARDS,
 )

@@ -125,13 +125,16 @@ class Searcher:
         selective: bool = True,
         parameters: Mapping[str, int] | None = None,
     ) -> None:
-        template, arrays = _prepared(evaluation)
+        template, arrays = _prepared(evaluation.built_in_part)
         indices = aligned_bytes((MAX_PLY + 1) * ROW_BYTES)
         self._kept_alive = [table, indices, *arrays]
         self.state: Search = template.copy().view(np.recarray)[0]
         state = self.state
         state.indices_address = indices.ctypes.data
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_BYTES - 1
+        self.link = evaluation.link(DIVISOR)
+        if self.link:
+            state.terms_function, state.terms_block = self.link.function_address, self.link.block_address
         state.selective = selective
         state.uses_probcut &= selective
         for name, value in with_defaults(PARAMETERS, parameters or {}).items():

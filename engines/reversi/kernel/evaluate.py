@@ -1,7 +1,16 @@
 """The terms of `terms.py` and `pattern_terms.py`, summed with weights that are read at run time."""
 
 from engines.evaluation import WEIGHT_SCALE
-from engines.intrinsics import lowest_square, popcount, shift_right, store, without_lowest
+from engines.intrinsics import (
+    call_address,
+    divide_towards_zero,
+    load_shared,
+    lowest_square,
+    popcount,
+    shift_right,
+    store,
+    without_lowest,
+)
 from engines.jit import inline, routine, signed
 from engines.reversi import bitboards, patterns
 from engines.reversi.kernel import state
@@ -14,7 +23,6 @@ from engines.reversi.kernel.indices import (
     write_lane,
 )
 from engines.reversi.kernel.moves import legal_squares
-from engines.reversi.kernel.operations import divide_towards_zero
 from engines.reversi.kernel.state import Search
 from engines.reversi.tables import AMOUNTS_PER_DISC, STAGES_PER_KNOT
 from engines.reversi.terms import VOCABULARY
@@ -151,6 +159,15 @@ def _plain_terms(search: Search, mover: int, opponent: int, own_moves: int, othe
     return total
 
 
+@inline
+def _with_own_terms(search: Search, total: int, mover: int, opponent: int, own_moves: int, other_moves: int) -> int:
+    block, stage, empty = search.terms_block, stage_of(mover, opponent), ~(mover | opponent)
+    value = call_address(search.terms_function, (block, total, stage, mover, opponent, empty, own_moves, other_moves))
+    if load_shared(block):  # a term has failed
+        search.node_limit = search.next_check = 0
+    return value
+
+
 @routine
 def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
     """The value of a leaf, which may be the end of the game. Its pattern indices are in the row of `ply`."""
@@ -168,4 +185,6 @@ def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
         )
     if search.uses_plain_terms:
         total += _plain_terms(search, mover, opponent, own_moves, other_moves)
+    if search.terms_function:
+        return _with_own_terms(search, total, mover, opponent, own_moves, other_moves)
     return divide_towards_zero(total, DIVISOR)

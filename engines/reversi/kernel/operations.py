@@ -8,11 +8,6 @@ from engines.intrinsics import I64, operation
 
 
 @operation
-def divide_towards_zero(builder: Any, dividend: Any, divisor: Any) -> Any:
-    return builder.sdiv(dividend, divisor)
-
-
-@operation
 def store_shared(builder: Any, address: Any, value: Any) -> Any:
     """Writes a word that another thread reads."""
     builder.store_atomic(value, builder.inttoptr(address, I64.as_pointer()), "monotonic", 8)

@@ -54,6 +54,9 @@ class Search(Record, Parameters):
     """The trained tables, or 0."""
     scales_address: int
     scales_are_even: int
+    terms_function: int
+    """The address of a user's compiled terms, or 0. See `engines/custom/native.py`."""
+    terms_block: int
     indices_address: int
     """A row of pattern indices for each ply."""
 

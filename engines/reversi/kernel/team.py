@@ -34,6 +34,13 @@ class Team:
 
     def run(self, work: Callable[[Search], int], *, together: bool) -> tuple[Search, int | None]:
         """The state of the first thread to finish `work`, and its result. None if the allowance ran out."""
+        result = self._run(work, together)
+        for searcher in self._searchers:
+            if searcher.link:
+                searcher.link.check()
+        return result
+
+    def _run(self, work: Callable[[Search], int], together: bool) -> tuple[Search, int | None]:
         leader, *helpers = self.states
         if not (together and self._pool):
             value = work(leader)
