@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from engines.catalog import get_game
+from engines.custom import bits, compiled
 from engines.errors import IllegalMove, InputError, InvalidPosition
 from engines.game import Game, Move, Outcome, Piece, Position, Side, play_written_moves
 from engines.score import Score
@@ -47,6 +48,8 @@ __all__ = [
     "Term",
     "TimeControl",
     "Vocabulary",
+    "bits",
+    "compiled",
     "get_game",
     "play_game",
     "play_written_moves",

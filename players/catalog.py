@@ -33,6 +33,12 @@ def all_kinds() -> tuple[Kind, ...]:
 
 
 def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Player:
+    from players.evaluators import own_code_in
+
+    if own_code_in(spec):
+        from players.own_terms import HostedPlayer
+
+        return HostedPlayer(spec, rules, venue)
     return get_kind(spec.kind).build(spec, game, rules, venue)
 
 
