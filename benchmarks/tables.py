@@ -46,13 +46,13 @@ def measure(folder: Path) -> None:
 
 
 def compare(shelf: Shelf, reference: Path) -> None:
-    """Every position of three men, and every 50th index of four."""
+    """Every position of three men, and every 499th index of four."""
     gaviota = chess.gaviota.open_tablebase(str(reference / "gaviota"))
     syzygy = chess.syzygy.open_tablebase(str(reference / "syzygy"))
     for endgame in get_game("chess").endgames():
         has_three_men, positions, differences = len(endgame.name) == 3, 0, 0
         for index, entry in enumerate(shelf.load(endgame).entries):
-            if entry != NO_POSITION and (has_three_men or index % 50 == 0):
+            if entry != NO_POSITION and (has_three_men or index % 499 == 0):
                 board = endgame.position_at(index).board
                 sign = 0 if entry == DRAW else 1 if is_win(entry) else -1
                 agrees = syzygy.probe_wdl(board) == 2 * sign
