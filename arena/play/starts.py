@@ -6,11 +6,13 @@ from assets import ASSETS
 from engines.game import Game, Position
 
 USUAL, RANDOM_OPENING = "Usual start", "Random opening"
+_SHIPPED = "builtin"
 
 
 def start_titles(game: Game) -> list[str]:
-    has_openings = (ASSETS / "openings" / f"{game.name}.txt").exists()
-    return [USUAL, *[RANDOM_OPENING] * has_openings, *map(str.capitalize, game.files.named_suites)]
+    suites = game.files.named_suites
+    has_openings = _SHIPPED in suites or (ASSETS / "openings" / f"{game.name}.txt").exists()
+    return [USUAL, *[RANDOM_OPENING] * has_openings, *(name.capitalize() for name in suites if name != _SHIPPED)]
 
 
 def draw_start(game: Game, title: str) -> Position:
@@ -19,4 +21,4 @@ def draw_start(game: Game, title: str) -> Position:
         return game.start()
     from arena.tournament.openings import load_openings
 
-    return game.replay(*random.choice(load_openings(game, "builtin" if title == RANDOM_OPENING else title)))
+    return game.replay(*random.choice(load_openings(game, _SHIPPED if title == RANDOM_OPENING else title)))

@@ -46,7 +46,7 @@ class Overlays:
 
 def paint_tints(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
     for square, colour in marks.tints.items():
-        painter.fillRect(board.target_rect(square), colour)
+        board.fill_target(painter, square, colour)
 
 
 def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position: Position) -> None:

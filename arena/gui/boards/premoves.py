@@ -23,4 +23,4 @@ def premove_routes(board: BoardPainter, position: Position) -> set[Route]:
 
 def paint_premove(painter: QPainter, board: BoardPainter, route: Route) -> None:
     for target in route:
-        painter.fillRect(board.target_rect(target), tint(_PREMOVE, 0.45))
+        board.fill_target(painter, target, tint(_PREMOVE, 0.45))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from arena.gui.game.line import GameLine
@@ -45,6 +46,10 @@ class MoveList(Table):
         else:
             self.selectionModel().clear()
             self.scrollToTop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def notation(self, ply: int) -> str:
         line = self._line

@@ -12,13 +12,14 @@ def fill_game_menu(menu: QMenu, play: PlayPage) -> None:
     def show() -> None:
         play.desk.opened.emit("Play", None)
 
-    def play_on() -> None:
+    def send_position(name: str) -> None:
         visible = (page for page in play.window().findChildren(Page) if page.isVisible())
-        play.desk.opened.emit("Play", next((page.shown_position() for page in visible), None))
+        play.desk.opened.emit(name, next((page.shown_position() for page in visible), None))
 
     add_action(menu, "&New game", QKeySequence.StandardKey.New, show, play.new_game)
     add_action(menu, "&Rematch", "Ctrl+R", show, play.rematch)
-    add_action(menu, "&Play on from this position", "Ctrl+P", play_on)
+    add_action(menu, "&Play on from this position", "Ctrl+P", lambda: send_position("Play"))
+    add_action(menu, "Show this position in the &Lab", "", lambda: send_position("Lab"))
     add_action(menu, "Set &up a position…", "Ctrl+U", show, play.set_up_position)
     menu.addSeparator()
     for text, keys, button in (

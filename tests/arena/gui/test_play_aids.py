@@ -58,7 +58,7 @@ def test_a_hint_a_declined_and_an_accepted_draw_and_the_review(qtbot, window):
         saved = library.load(page.table.slot.id)
     assert (saved.outcome.reason, saved.name_of(Side.SECOND)) == ("agreement", "Random")
     assert saved.moves == tuple(moves_of(view))
-    qtbot.waitUntil(lambda: window.current_page.shown_game().id == saved.id, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: getattr(window.current_page.shown_game(), "id", None) == saved.id, timeout=PATIENCE)
 
 
 def test_premoves_and_redo(qtbot, window):
