@@ -20,11 +20,13 @@ class SearchParameter:
     description: str
     needs_tables: bool = False
     """Whether it has an effect only on an evaluation with trained tables."""
+    when_cold: int | None = None
+    """A safer value for a short search that has no history to order its moves by."""
 
 
-def parameter(default: int, low: int, high: int, step: int, description: str, *, needs_tables: bool = False) -> Any:
+def parameter(default: int, low: int, high: int, step: int, description: str, **more: Any) -> Any:
     """Declares an `int` field of a class as a parameter. A search's `Record` inherits the class, and so the field."""
-    return SearchParameter("", default, low, high, step, description, needs_tables)
+    return SearchParameter("", default, low, high, step, description, **more)
 
 
 def declared_in(fields: type) -> tuple[SearchParameter, ...]:

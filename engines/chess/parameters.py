@@ -17,8 +17,12 @@ class Parameters:
     futility_base: int = parameter(90, 0, 500, 15, "How far below alpha a position must be for quiet moves to go.")
     futility_per_ply: int = parameter(95, 10, 400, 12, "What each ply of depth adds to that margin.")
     futility_depth: int = parameter(6, 0, 16, 1, "The greatest reduced depth at which quiet moves are futile.")
-    late_move_count: int = parameter(4, 1, 32, 1, "Moves tried, beyond the depth squared, before quiet ones go.")
-    poor_history_per_ply: int = parameter(2731, 200, 12000, 400, "The bad record, per ply, that drops a quiet move.")
+    late_move_count: int = parameter(
+        4, 1, 32, 1, "Moves tried, beyond the depth squared, before quiet ones go.", when_cold=32
+    )
+    poor_history_per_ply: int = parameter(
+        2731, 200, 12000, 400, "The bad record, per ply, that drops a quiet move.", when_cold=12000
+    )
     capture_loss_per_ply: int = parameter(100, 10, 400, 12, "The material that a capture may lose, per ply.")
     quiet_loss_per_ply: int = parameter(28, 2, 150, 5, "The material that a quiet move may lose, per ply squared.")
     capture_margin: int = parameter(170, 0, 900, 25, "Quiescence: what a capture may gain beyond the material.")
