@@ -38,6 +38,9 @@ class Painter(BoardPainter):
         rect.moveCenter(self._centre(target))
         return rect
 
+    def fill_target(self, painter: QPainter, target: str, colour: QColor) -> None:
+        self._disc(painter, self._centre(target), _STONE + 0.12, colour)
+
     def tally(self, position: Position, side: Side) -> str:
         assert isinstance(position, MorrisPosition)
         count, in_hand = position.stones(side).bit_count(), position.in_hand(side)
