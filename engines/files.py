@@ -111,7 +111,7 @@ class GameFiles:
 def pgn_format(dialect: Dialect) -> Format:
     names = "|".join(map(re.escape, (dialect.game.name, *dialect.game.aliases)))
     read, write = partial(read_games, dialect), partial(write_game, dialect)
-    return Format("PGN", (".pgn", ".txt"), read, write, rf'(?i)\[Variant "(?:{names})"\]', keeps_notes=True)
+    return Format("PGN", (".pgn", ".txt"), read, write, rf'(?i)\[Variant "(?:{names})"\]', rank=2, keeps_notes=True)
 
 
 def playable(position: Position) -> Position:

@@ -79,7 +79,7 @@ class Source:
                         self.done = file.tell()
                     if not line.isascii() and _UNDECODED.search(line):
                         line = line.encode(errors="surrogateescape").decode("cp1252", "replace").removeprefix("ï»¿")
-                    yield number, _INVISIBLE.sub("", line).rstrip("\n\0")
+                    yield number, _INVISIBLE.sub("", line).rstrip("\n\0").replace("\0", "\ufffd")
         except OSError as error:
             raise self._unreadable(error) from None
         self.done = self.size
@@ -101,6 +101,8 @@ class Format:
     """None for a binary format, which is known by its ending alone."""
     signature: str = ""
     """A pattern that only this format's text has."""
+    rank: int = 0
+    """Whose signature counts for most. A format with tags and comments can quote others, so its rank is above 0."""
     hint: str = ""
     """A pattern that suggests this format, in text that no format can read."""
     is_position: bool = False

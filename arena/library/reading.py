@@ -93,19 +93,18 @@ def _recognise(source: Source, preferred: Game | None) -> tuple[Game, Format]:
     choices = [choice for choice in choices if _has(choice[1].signature, head)] or choices
     if len(choices) == 1:
         return choices[0]
-    tried = {each: _first_entries(each, head) for _, each in choices}
 
-    def promise(choice: tuple[Game, Format]) -> tuple[float, ...]:
+    def promise(choice: tuple[Game, Format]) -> tuple[int, ...]:
         game, each = choice
-        reads = any(entry.game and (entry.game.root.children or _has(each.signature, head)) for entry in tried[each])
-        reads |= each.is_position and any(entry.game for entry in tried[each])
-        named = ending in each.endings and ending != ".txt"
-        # The longer signature is the more particular one.
-        particular = len(each.signature) * _has(each.signature, head)
-        return reads, particular, named, not reads and _has(each.hint, head), game is preferred, _has(each.hint, head)
+        is_signed, is_hinted = _has(each.signature, head), _has(each.hint, head)
+        games = [entry.game for entry in _first_entries(each, head) if entry.game]
+        reads = any(is_signed or each.is_position or found.root.children for found in games)
+        rank, named = each.rank * is_signed, ending in each.endings and ending != ".txt"
+        return rank > 0, reads, rank, is_signed, named, is_hinted and not reads, game is preferred, is_hinted
 
-    game, best = max(choices, key=promise)
-    if not any(promise((game, best))[:4]):
+    promises = {choice: promise(choice) for choice in choices}
+    game, best = max(choices, key=promises.__getitem__)
+    if not any(promises[game, best][:-2]):
         titles = ", ".join(dict.fromkeys(each.title for game in all_games() for each in game.files.formats))
         raise InputError(f"{source.name} is no game or position in a format that Arena reads: {titles}")
     return game, best
@@ -113,11 +112,15 @@ def _recognise(source: Source, preferred: Game | None) -> tuple[Game, Format]:
 
 def _head(source: Source) -> str:
     lines, size = [], 0
-    for _, line in source.lines():
-        if line.strip() and not line.startswith(("#", "%")):
-            lines.append(line[:_HEAD_CHARACTERS])
-            if (size := size + len(line)) > _HEAD_CHARACTERS:
-                break
+    try:
+        for _, line in source.lines():
+            if line.strip() and not line.startswith(("#", "%")):
+                lines.append(line[:_HEAD_CHARACTERS])
+                if (size := size + len(line)) > _HEAD_CHARACTERS:
+                    break
+    except InputError:
+        if not lines:  # otherwise the reader will come upon it, after the good games
+            raise
     return "\n".join(lines)
 
 

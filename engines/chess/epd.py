@@ -51,7 +51,7 @@ def _read_line(line: str) -> AnnotatedGame:
             board.halfmove_clock = int(value)
         elif name:
             board.fullmove_number = max(1, int(value))
-    game = AnnotatedGame.of_moves(ChessPosition(board))
+    game = AnnotatedGame.of_position(ChessPosition(board))
     if operations := _COUNTER.sub(lambda found: "" if found[1] else found[0], rest).lstrip(" ;").rstrip():
         game.tags["EPD"] = operations
     if name := _NAME.search(operations):

@@ -48,7 +48,7 @@ class ChessFiles(GameFiles):
     @property
     def formats(self) -> tuple[Format, ...]:
         return (
-            replace(pgn_format(ChessDialect(self.game)), endings=(".pgn",), signature=_TAG, hint=_CHESS_MOVE),
+            replace(pgn_format(ChessDialect(self.game)), endings=(".pgn",), signature=_TAG, rank=1, hint=_CHESS_MOVE),
             Format("FEN", (".fen",), epd.read_positions, write_position, epd.SIGNATURE, is_position=True),
             Format("EPD", (".epd",), epd.read_positions, epd.write_epd, epd.SIGNATURE, is_position=True),
         )

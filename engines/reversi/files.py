@@ -24,7 +24,7 @@ class ReversiFiles(GameFiles):
         pgn = pgn_format(Dialect(self.game))
         lines = transcripts.read_lines
         return (
-            Format("GGF", (".ggf",), ggf.read_games, ggf.write_game, ggf.SIGNATURE),
+            Format("GGF", (".ggf",), ggf.read_games, ggf.write_game, ggf.SIGNATURE, rank=1),
             Format("Transcript", (".txt",), lines, transcripts.write_transcript, hint=_OPENING),
             # With an ending of its own, so that chess programs do not take the file for theirs.
             replace(pgn, title="Reversi PGN", endings=(".rpgn",), signature=f"{pgn.signature}|{_OTHERS_PGN}"),
