@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.library.import_store import ImportedGame, ImportStore
 from arena.library.reading import Problem, Reading, without_companions
 from arena.match.wording import plural
 from arena.tournament.listings import listing_of
-from arena.tournament.store import ImportedGame, Store, StoredEvent, packed
+from arena.tournament.store import StoredEvent, packed
 from arena.tournament.trees import StoredTree
 from engines.annotated import AnnotatedGame
 from engines.errors import InputError
@@ -65,7 +66,7 @@ def sources_of(paths: Sequence[Path]) -> list[Source]:
 
 
 def import_games(
-    store: Store,
+    store: ImportStore,
     sources: Sequence[Source],
     name: str | None = None,
     *,
@@ -111,7 +112,7 @@ def import_games(
 
 
 def _store_games(
-    store: Store, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
+    store: ImportStore, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
 ) -> Iterator[float]:
     """Yields the share that is done after each batch."""
     seats: dict[str, int] = {}

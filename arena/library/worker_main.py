@@ -4,13 +4,13 @@ import gc
 import threading
 from pathlib import Path
 
+from arena.library.import_store import ImportStore
 from arena.library.importing import Cancelled, import_games, sources_of
 from arena.library.messages import Advanced, Export, ExportEnded, Import, ImportEnded, Report, Stopped
 from arena.library.reading import pasted
 from arena.match.messages import frame, read_frames
 from arena.match.worker_main import take_pipes
 from arena.tournament.export.formats import export_games
-from arena.tournament.store import Store
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 
@@ -42,7 +42,7 @@ def main() -> None:
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        with Store(create=True) as store:
+        with ImportStore(create=True) as store:
             if isinstance(job, Import):
                 sources = sources_of([*map(Path, job.paths)]) if job.paths else [pasted(job.text)]
                 preferred = get_game(job.preferred) if job.preferred else None

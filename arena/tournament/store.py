@@ -1,12 +1,11 @@
 """Events, entrants and games in the database."""
 
-import itertools
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -16,12 +15,11 @@ from arena.match.record import GameRecord
 from arena.tournament.database import Database
 from arena.tournament.effort import Effort
 from arena.tournament.event import Event
-from arena.tournament.listings import COUNTS, INSERT_LISTING, Values, listing_of_record
+from arena.tournament.listings import COUNTS, INSERT_LISTING, listing_of_record
 from arena.tournament.openings import Opening
 from arena.tournament.results import GameRow
 from arena.tournament.trees import StoredTree
 from engines.errors import Failure, InputError, unknown_name
-from engines.game import Outcome
 from players.spec import PlayerSpec
 from players.words import checked_name
 
@@ -31,9 +29,6 @@ _ROW = "id, round, pair, first_seat, second_seat, winner, reason, margin, plies,
 _EVENT_COLUMNS = "id, name, created, settings, reference_seats, planned_games, finished, imported"
 _EVENT = f"""SELECT {_EVENT_COLUMNS},
     iif(imported, planned_games, (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0)) FROM events"""
-
-_INSERT_PERSON = """INSERT INTO entrants (event, seat, name, hash, first_round, tried, spec, files)
-    VALUES (?, ?, ?, ?, 0, 1, '', x'')"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +54,6 @@ class Entrant:
     first_round: int
     tried: bool
     problem: str | None
-
-
-class ImportedGame(NamedTuple):
-    number: int
-    listing: Values
-    tree: bytes
-    names: tuple[str, str]
-    outcome: Outcome | None
-    plies: int
-    digest: int
 
 
 class Store:
@@ -103,18 +88,6 @@ class Store:
             assert event_id is not None
             for seat, spec in enumerate(specs):
                 self._insert_entrant(event_id, seat, spec, 0)
-        return self.event(name)
-
-    def add_import(self, game: str, name: str | None, stem: str) -> StoredEvent:
-        """Without a name, it is called `stem`, with a number if that is taken."""
-        with self._database.writing() as connection:
-            names = (stem if number == 1 else f"{stem} {number}" for number in itertools.count(1))
-            name = self._free_name(next(itertools.filterfalse(self._is_taken, names)) if name is None else name)
-            connection.execute(
-                "INSERT INTO events (name, created, settings, reference_seats, planned_games, imported, openings)"
-                " VALUES (?, ?, ?, 0, 0, 1, ?)",
-                (name, time.time(), msgspec.json.encode(Event(game=game)).decode(), packed([])),
-            )
         return self.event(name)
 
     def events(self) -> list[StoredEvent]:
@@ -208,25 +181,6 @@ class Store:
                 [(game_id, entrant, *effort) for entrant, effort in efforts.items()],
             )
         return row._replace(id=game_id)
-
-    def add_imported(self, event: StoredEvent, games: Sequence[ImportedGame], seats: dict[str, int]) -> None:
-        """One transaction. `seats` holds the event's players by name, and gains the new ones."""
-        with self._database.writing() as connection:
-            for game in games:
-                game_id = connection.execute(INSERT_LISTING, (event.id, "import", *game.listing)).lastrowid
-                assert game_id is not None
-                connection.execute("INSERT INTO trees VALUES (?, ?)", (game_id, game.tree))
-                for name in (name for name in game.names if name not in seats):
-                    seats[name] = len(seats)
-                    connection.execute(_INSERT_PERSON, (event.id, seats[name], name, f"{seats[name]:08x}"))
-                first, second = map(seats.__getitem__, game.names)
-                if (outcome := game.outcome) and first != second:
-                    result = outcome.winner and outcome.winner.value, outcome.reason, outcome.margin
-                    row = GameRow(game_id, 0, game.number, first, second, *result, game.plies, game.digest, None)
-                    self._insert_row(event, row, event.created)
-            connection.execute(
-                "UPDATE events SET planned_games = planned_games + ? WHERE id = ?", (len(games), event.id)
-            )
 
     def rows(self, event: StoredEvent, *, superseded: bool = False) -> Iterator[GameRow]:
         """In the order in which the games finished."""

@@ -60,9 +60,9 @@ def import_files(
     from dataclasses import asdict
 
     from arena.cli.output import note, print_json, progress_bar
+    from arena.library.import_store import ImportStore
     from arena.library.importing import import_games, sources_of
     from arena.library.reading import Problem
-    from arena.tournament.store import Store
     from engines.catalog import get_game
 
     sources, preferred = sources_of(files), get_game(game) if game else None
@@ -74,7 +74,7 @@ def import_files(
             note(held.pop().sentence)
         held.append(problem)
 
-    with Store(db, create=True) as store, progress_bar() as bar:
+    with ImportStore(db, create=True) as store, progress_bar() as bar:
         task = bar.add_task("Importing", total=1.0)
         result = import_games(
             store,

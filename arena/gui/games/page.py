@@ -131,7 +131,7 @@ class GamesPage(Page):
         self.menu.aboutToShow.connect(self._fill_menu)
 
     def _filter(self) -> None:
-        self._keeps_place = False
+        self._keeps_place, self._wanted_event = False, None
         self._timer.start()
 
     def _refresh(self) -> None:
@@ -152,8 +152,8 @@ class GamesPage(Page):
         self._searching.start(search, lambda found: self._show_found(*found))
 
     def _show_found(self, events: list[StoredEvent], ids: list[int], has_games: bool) -> None:
-        self.filters.offer_events(events)
         wanted, self._wanted_event = self._wanted_event, None
+        self.filters.offer_events(events)
         if event := next((event for event in events if event.name == wanted), None):
             self.table.order = None
             self.filters.show_only(event)

@@ -1,0 +1,114 @@
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from PySide6.QtTest import QTest
+
+from arena.library.library import Library
+from arena.library.reading import read_file
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, type_into
+from tests.arena.library.test_importing import ARCHIVE, imported, pgn
+from tests.support import write
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+
+def games_page(window):
+    window.show_page("Games")
+    return window.page("Games")
+
+
+def choose(window, text):
+    actions = (action for menu in window.menuBar().actions() for action in menu.menu().actions())
+    next(action for action in actions if action.text().replace("&", "") == text).trigger()
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    window.event(QDropEvent(QPointF(9, 99), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+
+
+def test_a_dropped_file_is_imported_once_and_its_bad_game_is_named(window, until, tmp_path):
+    path = write(tmp_path / "club.pgn", ARCHIVE + pgn("Cy", "Di", "*", "1. Sf3"))
+    drop(window, path)
+    page = window.page("Games")
+    until(lambda: page.isVisible() and page.filters.chosen_event and page.preview.game)
+    assert (page.filters.collection.currentText(), page.count.text()) == ("club", "5 games")
+    assert "club.pgn, game 6, line 47: 'Sf3'" in page.transfers.problems.toPlainText()
+    drop(window, path)
+    until(window.toast.isVisible)
+    assert "imported before" in window.toast.text.text()
+
+    pick(page.filters.result, "1–0")
+    until(lambda: page.count.text() == "3 games")
+    page.export(tmp_path / "wins.pgn")
+    until(lambda: not page.transfers.is_busy)
+    assert [game.tags["Event"] for game in read_file(tmp_path / "wins.pgn")] == ["Open", "Blitz 100%", "Open"]
+
+
+def test_filter_preview_and_analyse(window, until):
+    imported()
+    page = games_page(window)
+    until(lambda: page.count.text() == "5 games")
+    type_into(page.filters.dates, "March")
+    until(page.filters.notice.isVisible)
+    type_into(page.filters.dates, "2024")
+    type_into(page.filters.player, "nobody")
+    until(page.clear_button.isVisible)
+    type_into(page.filters.player, "ada")
+    until(lambda: page.table.ids == [5, 3, 1])
+    click_cell(page.table, 1)
+    until(lambda: page.preview.title.text() == "Ada – Bo")
+    assert page.preview.move_text.text() == "7. e4"
+    QTest.keyClick(page.table, Qt.Key.Key_Left)
+    assert page.preview.move_text.text() == "6… Ng8"
+    click(page.preview.analyse_button)
+    analysis = window.page("Analysis")
+    until(lambda: analysis.study.game.id == 3 or analysis.shown_game().id == 3)
+    assert (window.current_page, window.page_buttons["Games"].isChecked()) == (analysis, True)
+    assert len(analysis.study.node.path()) == 12
+
+
+def test_the_example_and_a_cancelled_import(window, until, tmp_path):
+    page = games_page(window)
+    until(page.example_button.isVisible)
+    page.import_files([write(tmp_path / "large.pgn", ARCHIVE * 20_000)])
+    click(page.transfers.progress.cancel_button)
+    click(page.example_button)
+    until(lambda: page.count.text() == "3 games" and not page.transfers.is_busy)
+    assert page.transfers.summary.text() == "Imported 3 games as “traps”."
+    with Library() as library:
+        assert [event.name for event in library.events()] == ["traps"]
+
+
+def test_paste_copy_export_and_pictures(window, until, tmp_path):
+    clipboard = QGuiApplication.clipboard()
+    clipboard.setText("1. e4 e5 2. Sf3")
+    choose(window, "Paste a game or position")
+    until(window.toast.isVisible)
+    assert "'Sf3' is not a legal move for White at move 2" in window.toast.text.text()
+
+    clipboard.setText("1. e4 {<b>best} (1. d4) e5")
+    choose(window, "Paste a game or position")
+    until(lambda: window.current_page is window.page("Analysis") and window.current_page.shown_game().moves)
+    choose(window, "Copy the game")
+    assert clipboard.text().endswith("1. e4 {<b>best} ( 1. d4 ) 1... e5 *")
+    choose(window, "Copy the position")
+    assert clipboard.text() == "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+    window.porter.export_game(tmp_path / "a.fen")
+    assert (tmp_path / "a.fen").read_text() == f"{clipboard.text()}\n"
+
+    window.porter.save_picture(tmp_path / "a.png")
+    picture = QImage(str(tmp_path / "a.png"))
+    assert [picture.pixelColor(x, 576).name() for x in (30, 158)] == ["#eed9b9", "#b48a66"]
+    window.porter.save_picture(tmp_path / "a.svg")
+    shapes = [each.tag.partition("}")[2] for each in ElementTree.parse(tmp_path / "a.svg").iter()]
+    assert shapes.count("path") > 32
+    assert "image" not in shapes
+    window.porter.save_picture(tmp_path / "missing" / "a.png")
+    assert "cannot write" in window.toast.text.text()
