@@ -29,9 +29,10 @@ class Sets(NamedTuple):
     shape_numbers: dict[int, int]
 
 
-def images_of(stones: int) -> list[int]:
+@cache
+def images_of(stones: int) -> tuple[int, ...]:
     points = list(points_of(stones))
-    return [sum([1 << image[point] for point in points]) for image in IMAGES]
+    return tuple([sum([1 << image[point] for point in points]) for image in IMAGES])
 
 
 @cache

@@ -77,7 +77,7 @@ class TablesTab(Page):
 
     def _lay_out(self) -> None:
         self.shelf.setFixedWidth(_SHELF_WIDTH)
-        edit = button("Edit…", lambda: edit_position(self, self.position, self.open))
+        edit = button("Set up…", lambda: edit_position(self, self.position, self.open))
         flip = icon_button("flip", "Flip the board", self.flip)
         steps = row(self.longest_button, self.draw_button, None, flip, self.back_button, self.best_button)
         middle = column(row(self.text, edit), self.notice, self.board, steps, grow=self.board)
