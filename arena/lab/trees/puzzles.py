@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
+from arena.match.wording import plural
 from engines.errors import InputError
 
 State = tuple[int, ...]
@@ -156,9 +157,8 @@ class Knapsack(_Selection):
         self._values = _numbers(values, "the values", MOST_ITEMS)
         (self._capacity,) = _numbers(capacity, "the capacity", 1)
         if len(self._weights) != len(self._values):
-            raise InputError(
-                f"each item needs both: there are {len(self._weights)} weights and {len(self._values)} values"
-            )
+            counts = f"{plural(len(self._weights), 'weight')} and {plural(len(self._values), 'value')}"
+            raise InputError(f"each item needs a weight and a value, but there are {counts}")
         self.size = len(self._weights)
         self.names = [f"{weight}:{value}" for weight, value in zip(self._weights, self._values, strict=True)]
 
