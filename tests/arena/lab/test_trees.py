@@ -189,7 +189,9 @@ def test_growth_counts_the_published_tree():
     assert growth.curves["MinMax"] == list(itertools.accumulate([1, 4, 12, 56, 244]))
     assert list(growth.curves) == [*METHODS, "As switched", "Best case"]
     assert growth.curves["Best case"][4] == round(2 * math.sqrt(244) - 1)
-    assert growth.curves["With all three"][5] < growth.curves["AlphaBeta alone"][5] < 1000
+    assert (
+        growth.curves["With the table"][5] <= growth.curves["AlphaBeta alone"][5] < growth.curves["Branch and bound"][5]
+    )
 
 
 @pytest.mark.parametrize(("branching", "depth"), [(2, 5), (3, 4), (4, 3)])
