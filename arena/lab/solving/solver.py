@@ -45,11 +45,15 @@ class Budget:
     def nodes_left(self) -> int | None:
         return None if self.limits.nodes is None else max(0, self.limits.nodes - self.nodes)
 
+    @property
+    def nodes_text(self) -> str:
+        return f"the budget of {self.limits.nodes:,} nodes ran out"
+
     def why_spent(self) -> str:
         if self.stop.is_set():
             return "it was stopped"
         if self.nodes_left == 0:
-            return f"the budget of {self.limits.nodes:,} nodes ran out"
+            return self.nodes_text
         if self.seconds_left < _SHORTEST_TURN:
             return f"the budget of {self.limits.move_time or DEFAULT_SECONDS:g} s ran out"
         return ""
@@ -172,7 +176,8 @@ class Solver:
 
 
 def _why_ended(budget: Budget) -> str:
-    return budget.why_spent() or "the search went as deep as it can"
+    """A kernel may stop a few nodes short of its limit."""
+    return budget.why_spent() or (budget.nodes_text if budget.limits.nodes else "the search went as deep as it can")
 
 
 def _result_by_rule(position: Position) -> Solution | None:
