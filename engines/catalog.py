@@ -29,6 +29,12 @@ def all_games() -> tuple[Game, ...]:
     return (*map(_built_in, _folders()), *_outside()[0])
 
 
+def forget_games() -> None:
+    """Look for other packages' games anew, as after installing one."""
+    all_games.cache_clear()
+    _outside.cache_clear()
+
+
 @cache
 def _outside() -> tuple[list[Game], dict[str, str]]:
     """Other packages' games, and by name why each of the rest is left out. One bad package spoils no other game."""

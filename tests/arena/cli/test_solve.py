@@ -2,6 +2,7 @@
 
 import json
 
+import chess
 import pytest
 
 from arena.cli.app import run_command
@@ -96,3 +97,26 @@ def test_trained_weights_are_a_player(tmp_path, capsys):
     player = f"alphabeta eval='{report['weights']}'"
     assert run_command(["analyse", "--game", "reversi", "--player", player, "--depth", "4", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["backend"] == "compiled"
+
+
+def test_a_strategy_answers_every_reply(solve):
+    position = "7k/8/8/6K1/8/8/8/R7 w - - 0 1"
+    found = solve("--position", position, "--strategy", "--json", game="chess")
+    boards, nodes = [chess.Board(position)], found["strategy"]
+    for node in nodes[1:]:
+        boards.append(boards[node["parent"]].copy())
+        boards[-1].push_uci(node["move"])
+    for index, (board, node) in enumerate(zip(boards, nodes, strict=True)):
+        moves = {other["move"] for other in nodes if other["parent"] == index}
+        if node["end"]:
+            assert board.is_checkmate() or board.epd() in [earlier.epd() for earlier in boards[:index]]
+        else:
+            assert len(moves) == 1 if board.turn else moves == {move.uci() for move in board.legal_moves}
+    assert "#  (White mates)" in solve("--position", position, "--strategy", game="chess")
+
+
+def test_an_unsolved_position_has_no_score(solve, capsys):
+    with pytest.raises(Failure, match="the budget of 1,000 nodes ran out"):
+        solve("--position", "", "--nodes", 1000, "--json", game="chess")
+    found = json.loads(capsys.readouterr().out)
+    assert [found[key] for key in ("move", "score", "outcome", "proven", "pv")] == [None, None, None, False, []]

@@ -1,0 +1,169 @@
+"""The Lab page, and games without a painter, as a person uses them."""
+
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from arena import get_game
+from arena.gui.boards import plain
+from arena.gui.boards.painter import painter_for
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick, play_out, type_into
+from tests.arena.gui.playing import start
+from tests.arena.lab.outside import declare, installed
+from tests.support import write
+
+
+@pytest.fixture
+def lab(window):
+    window.settings.setValue("lab/tab", "Typed tree")
+    window.show_page("Lab")
+    return window.page("Lab")
+
+
+@pytest.fixture
+def settle(qtbot):
+    def wait_for(tab):
+        qtbot.waitUntil(lambda: getattr(tab, "is_settled", not tab.link.is_busy), timeout=PATIENCE)
+        return tab
+
+    return wait_for
+
+
+@pytest.fixture
+def site(tmp_path):
+    with installed(tmp_path / "site") as folder:
+        yield folder
+
+
+def click_node(canvas, index):
+    QTest.mouseClick(canvas, LEFT, pos=canvas.point_of(index))
+
+
+def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, tmp_path):
+    tab = settle(lab.current)
+    explorer, canvas, transport = tab.explorer, tab.explorer.canvas, tab.explorer.transport
+    assert tab.result.text() == "The value is −2. AlphaBeta skips the leaves 1, −6."
+    click_node(canvas, 7)
+    assert explorer.inspector.note.text().startswith("Pruned, as −2 ≤ α")
+
+    click(transport.rewind_button)
+    for _ in range(2):
+        click(transport.forward_button)
+    assert explorer.inspector.note.text() == "The leaf is −2. MIN takes it."
+    QTest.keyClick(canvas, Qt.Key.Key_Up)
+    assert "Value −2 so far" in explorer.inspector.facts.text()
+    pick(transport.speeds, "1,000 steps/s")
+    QTest.keyClick(canvas, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: canvas.step == 9 and not transport.is_playing, timeout=PATIENCE)
+
+    QTest.mouseDClick(canvas, LEFT, pos=canvas.point_of(1))
+    assert canvas.point_of(2) is None
+    explorer.export(tmp_path / "tree.svg")
+    qtbot.waitUntil(explorer.export_button.isEnabled, timeout=PATIENCE)
+    texts = [each.text for each in ElementTree.parse(tmp_path / "tree.svg").findall(".//{*}text")]
+    assert {"≤−2", "−6", "+2", "[−2, ∞]", "MAX"} <= set(texts)
+    assert "3" not in texts
+    explorer.export(tmp_path / "missing" / "tree.svg")
+    qtbot.waitUntil(explorer.notice.isVisible, timeout=PATIENCE)
+
+    type_into(tab.text, "[[1, 2]")
+    assert "never closed" in settle(tab).notice.text()
+    assert canvas.outline is None
+
+    for process in psutil.Process().children():
+        if "arena.lab.worker_main" in process.cmdline():
+            process.kill()
+    type_into(tab.text, "[1, 2]")
+    if settle(tab).notice.isVisible():
+        assert "ended unexpectedly" in tab.notice.text()
+        tab.run()
+    assert settle(tab).result.text().startswith("The value is 2.")
+
+
+def test_a_search_on_a_position_from_another_page(window, lab, settle):
+    position = get_game("morris").start("d2 d6")
+    window.desk.opened.emit("Lab", position)
+    tab = lab.current
+    tab.plies.setValue(2)
+    explorer, canvas = settle(tab).explorer, tab.explorer.canvas
+    assert [explorer.iterations.itemText(index) for index in range(2)] == ["Depth 1", "Depth 2"]
+    QTest.keyClick(canvas, Qt.Key.Key_Down)
+    assert lab.shown_position().recipe()[1] == ("d2", "d6", canvas.outline.tree.nodes[canvas.selected].move)
+
+    canvas.zoom(100)
+    before = canvas.camera.left
+    QTest.mousePress(canvas, LEFT, pos=QPoint(400, 20))
+    QTest.mouseMove(canvas, QPoint(300, 20))
+    QTest.mouseRelease(canvas, LEFT, pos=QPoint(300, 20))
+    assert canvas.camera.left == before - 100
+    assert canvas.camera.board
+    canvas.grab()
+
+    click(explorer.transport.rewind_button)
+    click(explorer.transport.back_button)
+    assert explorer.iterations.currentText() == "Depth 1"
+    pick(tab.limits, "100 nodes")
+    tab.plies.setValue(4)
+    assert settle(tab).explorer.iterations.currentText() == "Depth 3, abandoned"
+
+    tab.plies.setValue(2)
+    click(tab.views.buttons[1])
+    assert settle(tab).growth.growth.curves["MinMax"] == [1, 1 + 22, 1 + 22 + 22 * 21]
+
+    click(tab.views.buttons[0])
+    click(tab.algorithms.buttons[0])
+    pick(tab.limits, "No limit")
+    tab.plies.setValue(12)
+    tab.run()
+    click(tab.busy.stop_button)
+    assert "No depth finished" in settle(tab).result.text()
+
+
+def test_the_lessons(lab, settle):
+    tab = settle(lab.show_tab("Backtracking"))
+    assert tab.result.text() == "92 solutions."
+    click(tab.puzzles.buttons[1])
+    click(tab.methods.buttons[1])
+    assert settle(tab).explorer.summary.text().startswith("63 nodes")
+    tab.grab()
+    type_into(tab.fields["Target"], "ten")
+    assert "not 'ten'" in settle(tab).notice.text()
+
+
+def test_solving_and_walking_on_in_a_game_without_a_painter(site, lab, settle):
+    tab = lab.show_tab("Solve")
+    pick(tab.picker.games, "Nim")
+    type_into(tab.picker.text, "6 first")
+    click(tab.solve_button)
+    assert settle(tab).verdict.text() == "First wins in 2 moves"
+    assert [(row.move, row.result) for row in tab.moves.source.rows] == [
+        ("two", "Win in 2 moves"),
+        ("one", "Loss in 2 moves"),
+        ("three", "Loss in 1 move"),
+    ]
+    assert len(tab.explorer.trace.trees[0].nodes) == 1 + 1 + 3 + 3
+    click_squares(tab.board, "three")
+    assert settle(tab).verdict.text() == "Second wins in 1 move"
+    click(tab.back_button)
+    click_cell(settle(tab).moves, 0)
+    assert str(settle(tab).picker.position) == "4 second"
+
+
+def test_the_card_game_is_played_with_buttons(site, window, qtbot):
+    start(qtbot, window.play, "Follow", "You", "Random")
+    assert isinstance(window.play.view.board.painter, plain.Painter)
+    assert play_out(qtbot, window.play.view)
+    assert window.play.view.line.live.record.outcome.margin > 0
+    window.grab()
+
+
+def test_a_package_brings_its_painter(site, qapp, capsys):
+    write(site / "own_painter.py", "from arena.gui.boards.reversi import Painter\nclass Own(Painter): pass")
+    declare(site, "painters", {"arena.painters": {"painted": "own_painter:Own", "spoilt": "own_painter:Missing"}})
+    painted, spoilt = (type("Named", (), {"name": name}) for name in ("painted", "spoilt"))
+    assert type(painter_for(painted)).__name__ == "Own"
+    assert isinstance(painter_for(spoilt), plain.Painter)
+    assert "own_painter:Missing cannot be used" in capsys.readouterr().err
