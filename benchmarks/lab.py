@@ -1,7 +1,7 @@
 """The Lab's speed.
 
-python benchmarks/lab.py pan       frames while a tree of over 50,000 nodes is dragged, at each zoom. It needs a display.
-python benchmarks/lab.py tracing   the Python searches with tracing off and on, and the calls into the Lab when it is off
+python benchmarks/lab.py pan       frames while over 50,000 nodes are dragged, at each zoom. It needs a display.
+python benchmarks/lab.py tracing   the Python searches with tracing off and on, and their calls into the Lab
 python benchmarks/lab.py solve     the generic prover
 """
 
@@ -75,9 +75,10 @@ def tracing() -> None:
             off.append(between - began)
             on.append(time.process_time() - between)
         nodes, calls = context.reports[-1].nodes, calls_by_module(player(), start, limits)
+        into_the_lab = sum(count for name, count in calls.items() if name.startswith("arena"))
         print(
             f"{method.algorithm}, {nodes:,} nodes: {1e6 * min(off) / nodes:.1f} µs a node with tracing off,"
-            f" {1e6 * min(on) / nodes:.1f} µs on. Off, {sum(n for name, n in calls.items() if name.startswith('arena'))}"
+            f" {1e6 * min(on) / nodes:.1f} µs on. Off, {into_the_lab}"
             f" of its {calls.total():,} calls go into the Lab."
         )
 

@@ -167,6 +167,7 @@ def _document(work: _Work) -> dict[str, Any]:
         endings = {Mark.SOLUTION: "over", Mark.TABLE: "transposes", Mark.ABANDONED: "cut-off"}
         document["strategy"] = [
             {"parent": node.parent if node.move else None, "move": node.move or None, "end": endings.get(node.mark)}
+            | {"same_as": node.same_as}
             for node in nodes
         ]
     return document

@@ -20,6 +20,7 @@ from arena.match.messages import read_frames
 from arena.match.wording import count_text, describe_outcome, seconds_text
 from arena.match.worker_main import Outbox, take_pipes
 from engines.errors import Failure, InputError
+from engines.evaluation import search_value_of
 from engines.game import Position
 from engines.search import StopFlag
 from engines.weights import load_evaluation
@@ -51,11 +52,11 @@ class _Task:
         match job := self._job:
             case jobs.TraceSearch():
                 position = job.position.position()
-                evaluate = load_evaluation(position.game, job.evaluation).value
+                evaluate = search_value_of(load_evaluation(position.game, job.evaluation))
                 yield jobs.Traced(trace_search(position, evaluate, job.method, job.limits, self.stop))
             case jobs.MeasureGrowth(search):
                 position = search.position.position()
-                evaluate = load_evaluation(position.game, search.evaluation).value
+                evaluate = search_value_of(load_evaluation(position.game, search.evaluation))
                 depth = search.limits.depth or 1
                 yield from map(jobs.Grown, measure_growth(position, evaluate, depth, search.method, self.stop))
             case jobs.TraceTyped():

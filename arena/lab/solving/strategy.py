@@ -26,16 +26,18 @@ def build_strategy(solver: Solver, position: Position, solution: Solution, budge
         index, here, line = waiting.popleft()
         node, is_owners = tree.nodes[index], here.turn is owner
         node.role = Role.MIN if is_owners else Role.MAX
-        stands_alone = bool(line) or (solution.counts_history and here.history_matters())
-        if outcome := here.outcome():
+        outcome, is_shared = here.outcome(), not (solution.counts_history and here.history_matters())
+        if is_shared and not line and (first := first_seen.get(here.key())) is not None:
+            way = " ".join(tree.nodes[each].label for each in tree.path(first)[1:])
+            node.mark, node.value, node.same_as = Mark.TABLE, TRANSPOSES, first
+            node.note = f"The same position as {f'after {way}' if way else 'at the start'}."
+            continue
+        if outcome:
             node.mark, node.note = Mark.SOLUTION, f"{describe_outcome(here.game, outcome)}."
             node.value = "draw" if outcome.winner is None else f"win {outcome.margin or ''}".rstrip()
             continue
-        if (first := first_seen.setdefault(here.key(), index)) != index and not stands_alone:
-            way = " ".join(tree.nodes[each].label for each in tree.path(first)[1:])
-            node.mark, node.value = Mark.TABLE, TRANSPOSES
-            node.note = f"The same position as {f'after {way}' if way else 'at the start'}."
-            continue
+        if is_shared:
+            first_seen.setdefault(here.key(), index)
         has_room = len(tree.nodes) < cap and not budget.why_spent()
         moves: tuple[Move, ...] = ()
         if has_room or line:

@@ -50,6 +50,8 @@ class Node(msgspec.Struct, array_like=True, gc=False):
     """Whether it lies on the principal variation, or on the way to a solution."""
     unrecorded: int = 0
     """Nodes below it that the cap left out."""
+    same_as: int | None = None
+    """In a strategy, the earlier node from which play goes on."""
 
 
 class Tree(msgspec.Struct):

@@ -109,7 +109,7 @@ def test_a_strategy_answers_every_reply(solve):
     for index, (board, node) in enumerate(zip(boards, nodes, strict=True)):
         moves = {other["move"] for other in nodes if other["parent"] == index}
         if node["end"]:
-            assert board.is_checkmate() or board.epd() in [earlier.epd() for earlier in boards[:index]]
+            assert board.is_checkmate() or board.epd() == boards[node["same_as"]].epd()
         else:
             assert len(moves) == 1 if board.turn else moves == {move.uci() for move in board.legal_moves}
     assert "#  (White mates)" in solve("--position", position, "--strategy", game="chess")
