@@ -44,11 +44,7 @@ _FOLDERS = {
 """Each folder's `page.py` has a class that is named after the page."""
 _LISTED_UNDER = {"Analysis": "Games"}
 """Pages without a button of their own, and the button that is lit for them."""
-PAGES = tuple(
-    name
-    for name, folder in _FOLDERS.items()
-    if name not in _LISTED_UNDER and (Path(__file__).parent / folder / "page.py").exists()
-)
+PAGES = tuple(name for name in _FOLDERS if name not in _LISTED_UNDER)
 _SIDEBAR_WIDTH = 88
 
 
