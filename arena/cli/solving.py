@@ -104,7 +104,7 @@ class Solving:
         if self.with_strategy and best.result and best.line:
             strategy = build_strategy(self.solver, position, best, budget, _STRATEGY_CAP)
         if self.all_moves and not best.why_open:
-            others = [pair for pair in self.solver.solve_moves(position, budget, best) if pair[1] is not best]
+            others = list(self.solver.solve_moves(position, best.other_moves(position), budget))
             others.sort(key=lambda pair: pair[1].rank(), reverse=True)
         return _Work(best, others, strategy, budget.nodes, budget.seconds_spent)
 

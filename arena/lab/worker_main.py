@@ -21,14 +21,14 @@ from arena.match.wording import count_text, describe_outcome, seconds_text
 from arena.match.worker_main import Outbox, take_pipes
 from engines.errors import Failure, InputError
 from engines.evaluation import search_value_of
-from engines.game import Position
+from engines.game import Move, Position
 from engines.search import StopFlag
 from engines.weights import load_evaluation
 from players.limits import Limits
 from players.minmax import AllowanceSpent
 
 _STRATEGY_CAP = 3000
-_STRATEGY_SECONDS = 10.0
+_STRATEGY_SECONDS, _GLANCE_SECONDS = 5.0, 1.0
 _METHODS = {"tables": "the endgame tables", "compiled": "the compiled search", "python": "the generic prover"}
 
 
@@ -80,16 +80,26 @@ class _Task:
         yield jobs.Solved(best.verdict(position), _detail(position, best), best.line)
         if not best.line:
             return
-        stage = "Listing the strategy"
-        listing = Budget(Limits(min(seconds, _STRATEGY_SECONDS)), self.stop)
-        yield jobs.Traced(build_strategy(solver, position, best, listing, _STRATEGY_CAP))
-        stage = "Solving the other moves"
-        for move, found in solver.solve_moves(position, budget, best):
-            result = f"{found.result or 'not proven'} {found.size_text(position)}".strip().capitalize()
-            yield jobs.MoveSolved(move, position.notation(move), result, found.rank())
+        yield _move_solved(position, best.line[0], best)
+        # The easy moves come before the strategy, and the hard ones after it.
+        stage, hard, glance = "Solving the other moves", [], Budget(Limits(_GLANCE_SECONDS), self.stop)
+        for move, found in solver.solve_moves(position, best.other_moves(position), glance):
+            if found.result and not found.why_open:
+                yield _move_solved(position, move, found)
+            else:
+                hard.append(move)
+        stage, budget = "Listing the strategy", Budget(Limits(min(seconds, _STRATEGY_SECONDS)), self.stop)
+        yield jobs.Traced(build_strategy(solver, position, best, budget, _STRATEGY_CAP))
+        stage, budget = "Solving the other moves", Budget(Limits(seconds), self.stop)
+        yield from (_move_solved(position, *pair) for pair in solver.solve_moves(position, hard, budget))
 
     def _say(self, text: str) -> None:
         self._outbox.hold(jobs.Answer(self._ticket, jobs.Status(text)))
+
+
+def _move_solved(position: Position, move: Move, found: Solution) -> jobs.MoveSolved:
+    result = f"{found.result or 'not proven'} {found.size_text(position)}".strip().capitalize()
+    return jobs.MoveSolved(move, position.notation(move), result, found.rank())
 
 
 def _detail(position: Position, found: Solution) -> str:

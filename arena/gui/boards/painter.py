@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from engines.game import Game, Move, Piece, Position, Side
 
@@ -68,6 +68,16 @@ class BoardPainter(ABC):
     def fill_target(self, painter: QPainter, target: str, colour: QColor) -> None:
         """Tint a target, under its piece."""
         painter.fillRect(self.target_rect(target), colour)
+
+    def ring_target(self, painter: QPainter, position: Position, target: str, colour: QColor, weight: float) -> None:
+        """Mark a move of `position` that shifts no piece. `weight` is the pen's share of the target's width."""
+        rect = self.target_rect(target)
+        painter.setPen(QPen(colour, weight * rect.width()))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(rect.center(), 0.4 * rect.width(), 0.4 * rect.width())
+
+    def take_up(self, position: Position) -> None:  # noqa: B027
+        """Told which position is shown, for a painter whose targets depend on it."""
 
 
 class GridPainter(BoardPainter):

@@ -4,7 +4,7 @@ import math
 from types import MappingProxyType
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
 
 from arena.gui import theme
 from arena.gui.boards.painter import BoardPainter, Route, Scene
@@ -29,7 +29,7 @@ class Painter(BoardPainter):
         self._font.setStyleHint(QFont.StyleHint.Monospace)
 
     def routes(self, position: Position, move: Move) -> list[Route]:
-        self._take_up(position)
+        self.take_up(position)
         return [(move,)]
 
     def target_at(self, point: QPointF, entered: Route) -> str | None:
@@ -46,6 +46,13 @@ class Painter(BoardPainter):
         cell = QRectF(area.left() + (indent + column) * width, area.top() + row * height, width, height)
         return cell.adjusted(gap, gap, -gap, -gap)
 
+    def ring_target(self, painter: QPainter, position: Position, target: str, colour: QColor, weight: float) -> None:
+        rect = self.target_rect(target)
+        if position is self._position and not rect.isEmpty():
+            painter.setPen(QPen(colour, weight * rect.height()))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(rect, rect.height() / 8, rect.height() / 8)
+
     def tally(self, position: Position, side: Side) -> str:
         return ""
 
@@ -53,7 +60,7 @@ class Painter(BoardPainter):
         """Nothing is kept as a picture, because every colour follows the theme."""
 
     def paint_scene(self, painter: QPainter, scene: Scene) -> None:
-        self._take_up(scene.position)
+        self.take_up(scene.position)
         painter.setPen(QColor(theme.tokens.line))
         painter.setBrush(QColor(theme.tokens.card))
         painter.drawRoundedRect(self.rect.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
@@ -64,7 +71,7 @@ class Painter(BoardPainter):
                 self._paint_button(painter, scene, move)
         self._paint_text(painter, text_area, scene.position.diagram())
 
-    def _take_up(self, position: Position) -> None:
+    def take_up(self, position: Position) -> None:
         if position is not self._position:
             self._position = position
             self._places = {move: place for place, move in enumerate(position.legal_moves())}

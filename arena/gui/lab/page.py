@@ -1,8 +1,6 @@
 """The Lab page."""
 
-import importlib
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -10,6 +8,7 @@ from arena.gui.boards.view import BoardView
 from arena.gui.lab.lessons_tab import LessonsTab
 from arena.gui.lab.search_tab import SearchTab
 from arena.gui.lab.solve_tab import SolveTab
+from arena.gui.lab.tables.tab import TablesTab
 from arena.gui.lab.typed_tab import TypedTab
 from arena.gui.page import Desk, Page
 from arena.gui.widgets import Segments, column, label, padded, row
@@ -32,9 +31,8 @@ class LabPage(Page):
             "Typed tree": lambda: TypedTab(desk),
             "Backtracking": lambda: LessonsTab(desk),
             _SOLVE: lambda: SolveTab(desk, self._position),
+            _TABLES: lambda: TablesTab(desk),
         }
-        if (Path(__file__).parent / "tables" / "tab.py").exists():
-            self._builders[_TABLES] = lambda: importlib.import_module(f"{__package__}.tables.tab").TablesTab(desk)
         self._names = list(self._builders)
         self._tabs: dict[str, Page] = {}
         self._stack = QStackedWidget()

@@ -176,4 +176,9 @@ class Prover:
                 return vertex.moves[choices[vertex]]
         if not position.can_win(position.turn.other) and self.found and self.found.result == "draw":
             return position.ordered_moves()[0]
-        return next(iter(self._oracle.best_line(position)), None)
+        return table_move(self._oracle, position)
+
+
+def table_move(oracle: Oracle, position: Position) -> Move | None:
+    ranked = oracle.ranked_moves(position)
+    return ranked[0].move if ranked and ranked[0].score else None

@@ -47,6 +47,9 @@ class Solution:
         score = -self.score if self.score.plies is None else replace(-self.score, plies=self.score.plies + 1)
         return replace(self, result=_OPPOSITES[self.result], score=score, line=(move, *self.line), search=())
 
+    def other_moves(self, position: Position) -> list[Move]:
+        return [move for move in position.ordered_moves() if move not in self.line[:1]]
+
     def rank(self) -> tuple[float, float]:
         """Higher is better for the mover. An open question stands between a draw and a loss."""
         if self.result is None or self.score is None:

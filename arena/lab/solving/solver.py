@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from arena.lab.solving.prover import MOST_POSITIONS, Prover
+from arena.lab.solving.prover import MOST_POSITIONS, Prover, table_move
 from arena.lab.solving.solution import Solution
 from arena.match.wording import count_text
 from engines.game import PASS, Game, Move, Position
@@ -92,10 +93,11 @@ class Solver:
         found = found or self._work_out(position, budget)
         return replace(found, nodes=budget.nodes - nodes_before, seconds=time.perf_counter() - began)
 
-    def solve_moves(self, position: Position, budget: Budget, best: Solution) -> Iterator[tuple[Move, Solution]]:
-        """Each legal move as it is proven, and at the end the rest. Easy moves do not wait for hard ones."""
-        waiting = [move for move in position.ordered_moves() if move not in best.line[:1]]
-        yield from ((move, best) for move in best.line[:1])
+    def solve_moves(self, position: Position, moves: Sequence[Move], budget: Budget) -> Iterator[tuple[Move, Solution]]:
+        """Each of the moves as it is proven, and at the end the rest. Easy moves do not wait for hard ones."""
+        known = {verdict.move: verdict.score for verdict in self._oracle.ranked_moves(position)}
+        yield from ((move, Solution.of(score, (move,), "tables")) for move in moves if (score := known.get(move)))
+        waiting = [move for move in moves if not known.get(move)]
         results, seconds = {move: Solution() for move in waiting}, _FIRST_TURN_SECONDS / 4
         while waiting and not budget.why_spent():
             for move in list(waiting):
@@ -114,7 +116,11 @@ class Solver:
     def _look_up(self, position: Position) -> Solution | None:
         score = self._oracle.probe(position)
         line = self._oracle.best_line(position) if score else ()
-        return Solution.of(score, line, "tables") if score and line else None
+        return (
+            replace(Solution.of(score, line, "tables"), adviser=partial(table_move, self._oracle))
+            if score and line
+            else None
+        )
 
     def _work_out(self, position: Position, budget: Budget) -> Solution:
         """A compiled search finds mates, but can prove no draw in a game with cycles. So the two take turns."""

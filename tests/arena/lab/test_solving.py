@@ -60,7 +60,7 @@ def test_games_with_cycles_repetition_and_counters():
 def test_every_move_gets_its_own_result():
     for position in MAZES[:60]:
         solver = Solver(position.game)
-        results = dict(solver.solve_moves(position, budget(), solver.solve(position, budget())))
+        results = dict(solver.solve_moves(position, position.legal_moves(), budget()))
         assert sorted(results) == position.legal_moves()
         for move, found in results.items():
             value = -brute_value(position.play(move))
