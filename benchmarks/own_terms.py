@@ -10,8 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+import psutil
 
 from arena import AlphaBeta, Context, Game, Limits, Position, get_game
 from engines.evaluation import Evaluation
@@ -67,25 +70,31 @@ def compare_speed(title: str, game: Game, built_in: Evaluation, file: Path) -> N
     print(f"{title:36} built in {theirs:.3f} s, own {ours:.3f} s: {theirs / ours:.0%} of the speed (target 80%)")
 
 
+def cpu_seconds() -> float:
+    family = [psutil.Process(), *psutil.Process().children()]
+    return sum(sum(process.cpu_times()[:2]) for process in family)
+
+
+@contextmanager
+def timed(title: str) -> Iterator[None]:
+    began, spent = time.perf_counter(), cpu_seconds()
+    yield
+    print(f"    {title:32} {time.perf_counter() - began:.2f} s, of CPU {cpu_seconds() - spent:.2f} s (target 3 s)")
+
+
 def time_to_ready(game: Game, file: Path) -> None:
-    """In seconds on the wall. A new process also starts Python and loads Numba, and a player's loads the kernels."""
+    """A new process also starts Python and loads Numba, and a player's loads the kernels from their cache."""
+    print(f"{file.name}, from saving until")
     with tempfile.TemporaryDirectory() as folder, Venue() as venue:
-        saved, seconds = Path(folder) / file.name, []
-        for _ in range(2):
-            saved.write_text(f"{file.read_text(encoding='utf-8')}# {time.time()}\n", encoding="utf-8")
-            began = time.perf_counter()
-            load_evaluation(game, str(saved)).explain(game.start())
-            seconds.append(time.perf_counter() - began)
-        began = time.perf_counter()
-        with closing(build_player(parse_spec(f"alphabeta eval='{saved}'", game), game, HouseRules(), venue)) as player:
-            player.prepare(game)
-            player.choose(game.start(), Context(Limits(depth=1)))
-            seconds.append(time.perf_counter() - began)
-    print(
-        "{:36} explained after {:.2f} s, saved again {:.2f} s; a new player {:.2f} s (target 3 s)".format(
-            file.name, *seconds
-        )
-    )
+        saved = Path(folder) / file.name
+        for title in ("explained, by a new process", "explained, when saved again"):
+            saved.write_text(f"{file.read_text(encoding='utf-8')}# {title}\n", encoding="utf-8")
+            with timed(title):
+                load_evaluation(game, str(saved)).explain(game.start())
+        with timed("played, by a new process"):
+            spec = parse_spec(f"alphabeta eval='{saved}'", game)
+            with closing(build_player(spec, game, HouseRules(), venue)) as player:
+                player.choose(game.start(), Context(Limits(depth=1)))
 
 
 def main() -> None:

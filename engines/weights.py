@@ -1,7 +1,7 @@
 """Weights files: the TOML form of an evaluation. `docs/evaluations.md` describes the format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -126,9 +126,10 @@ def _document(game: Game, text: str, source: str) -> dict[str, Any]:
     check_version(document, FORMAT_VERSION, source)
     try:
         optional = dict.fromkeys(("version", "tables", "code"))
-        _check_keys({**optional, **document}, ("game", *optional, "terms"), "the file")
+        inner = {term.name: f"terms.{term.name}" for term in game.vocabulary.terms}
+        _check_keys({**optional, **document}, ("game", *optional, "terms"), "the file", inner=inner)
         if str(document["game"]).lower() not in (game.name, *game.aliases, "any"):
-            raise InputError(f"these weights are for {document['game']}, not for {game.name}")
+            raise InputError(f"game: these weights are for {document['game']}, not for {game.name}")
         _check_file_name(document.get("tables", "optional"), "tables", "patterns.bin")
         if isinstance(code := document.get("code", "optional"), dict):
             _check_keys(code, ("name", "source"), "code")
@@ -188,7 +189,8 @@ def _evaluation(game: Game, text: str, source: str, widened: Vocabulary | None) 
     vocabulary, document = widened or game.vocabulary, _document(game, text, source)
     terms = {term.name: term for term in vocabulary.terms}
     try:
-        _check_keys(document["terms"], list(terms), "terms", all_needed=False)
+        inner = {weight: term.name for term in reversed(vocabulary.terms) for weight in term.weights}
+        _check_keys(document["terms"], list(terms), "terms", all_needed=False, inner=inner)
         weights = {name: _read_term(terms[name], table, vocabulary) for name, table in document["terms"].items()}
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
@@ -226,11 +228,23 @@ def _read_number(value: Any, key: str) -> int:
     return round(value * WEIGHT_SCALE)
 
 
-def _check_keys(table: Any, keys: Sequence[str], where: str, *, all_needed: bool = True) -> None:
+def _unknown_key(key: str, keys: Sequence[str], where: str, inner: Mapping[str, str]) -> InputError:
+    """`inner` has the keys that belong one level further down, each with what to suggest for it."""
+    import difflib
+
+    meanings = {**inner, **{name.lower(): name for name in keys}}
+    nearest = difflib.get_close_matches(key.lower(), meanings, n=1, cutoff=0)
+    advice = f"did you mean {meanings[nearest[0]]!r}? Choose from: {', '.join(keys)}" if keys else "it takes none"
+    return InputError(f"unknown key {key!r} in {where}: {advice}")
+
+
+def _check_keys(
+    table: Any, keys: Sequence[str], where: str, *, all_needed: bool = True, inner: Mapping[str, str] | None = None
+) -> None:
     if not isinstance(table, dict):
         raise InputError(f"{where} must be a table with the keys {', '.join(keys)}, not {table!r:.60}")
     for key in table:
         if key not in keys:
-            raise unknown_name(f"key in {where}:", key, keys)
+            raise _unknown_key(key, keys, where, inner or {})
     if all_needed and (missing := [key for key in keys if key not in table]):
         raise InputError(f"{where} lacks {', '.join(missing)}")

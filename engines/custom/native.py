@@ -1,131 +1,84 @@
-"""A user's compiled terms as one C function, which a cached kernel calls by its address.
-
-The function takes the address of a block of words, the kernel's own sum, the stage and the bitboards, and gives the
-evaluation in hundredths. An exception cannot cross it, so it notes a failure in the block, with the bitboards.
-"""
+"""A user's terms as machine code, which is held to what the same functions give in plain Python."""
 
 import ctypes
 import math
-import re
 import warnings
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
 
-import numba
+from numba import int64
 
 from engines.custom import bits
+from engines.custom.complaints import read_complaint
+from engines.custom.entry import FAILED, CompiledTerm, Layout, compile_entry
 from engines.custom.errors import TermError
-from engines.custom.operations import add, multiply
-from engines.custom.program import Program
+from engines.custom.outline import Outline
+from engines.custom.program import AMOUNTS_PER_UNIT, Program
 from engines.custom.translate import Translator
-from engines.evaluation import OWN_VALUE_LIMIT, Evaluation, Feature
+from engines.evaluation import Evaluation, Feature
 from engines.game import Position
-from engines.intrinsics import divide_towards_zero, load, store, swap_bytes
-from engines.jit import callback, checked, signed
+from engines.jit import signed
 
-_FAILED, _FIRST_BOARD = 0, 1
-"""Places in the block. The bitboards are followed by each term's last amount, and then the weights by stage."""
-
-_SOURCE = """
-def weigh(block, stage, {boards}):
-    total, weights = 0, add({first_weight}, multiply(stage, {count}))
-    {terms}
-    return total
-
-def entry(block, built_in, stage, {boards}):
-    try:
-        total = add(weigh(block, stage, {boards}), multiply(built_in, {scale}))
-    except Exception:
-        store(block, {failed}, 1)
-        {keep_boards}
-        return 0
-    return max(-{limit}, min({limit}, divide_towards_zero(total, {divisor})))
-"""
-_WORD_ADVICE = "Compiled integers have 64 bits: mask `<<` and `~` with bits.ALL, and write `board != 0` for `board > 0`"
+_WORD_ADVICE = (
+    "Compiled integers have 64 bits: mask `<<` and `~` with bits.ALL, write `board != 0` for `board > 0`, "
+    "and divide a negative number with `//`, not `>>`"
+)
 
 
 class NativeTerms:
+    """Every method raises TermError."""
+
     def __init__(self, program: Program, names: Sequence[str], kernel_divisor: int, divisor: int) -> None:
         assert program.bitboards
         self._program, self._bitboards = program, program.bitboards
         self._outlines = [program.outlines[name] for name in names]
-        self._first_amount = _FIRST_BOARD + len(self._bitboards.names)
-        namespace: dict[str, Any] = {each.__name__: each for each in (load, store, swap_bytes, divide_towards_zero)}
-        namespace |= {"add": add, "multiply": multiply, **self._compile_terms()}
-        exec(self._source(divisor // kernel_divisor, divisor), namespace)
-        namespace["weigh"] = checked(namespace["weigh"])
-        self._function = callback(namespace["entry"])
+        self._layout = Layout.of(self._bitboards, len(names))
+        translator = Translator(program.file, program.tree)
+        terms = [self._compile(translator, outline) for outline in self._outlines]
+        self._function = compile_entry(terms, self._bitboards, divisor // kernel_divisor, divisor)
         self.address: int = self._function.address
-        self._call = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (4 + len(self._bitboards.names)))(self.address)
+        self._call = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (3 + len(self._layout.boards)))(self.address)
 
     def new_block(self, weights: Sequence[int]) -> "array[int]":
-        return array("q", [0] * (self._first_amount + len(self._outlines)) + list(weights))
+        return array("q", [0] * self._layout.amounts.stop + list(weights))
 
     def compare(self, position: Position, plain: Mapping[str, Sequence[Feature]] | None = None) -> None:
-        """Raises TermError unless each term's amount is the one that plain Python gives."""
+        """Each term's amount must be the one that plain Python gives."""
         block = self.new_block([0] * len(self._outlines))
         self._call(block.buffer_info()[0], 0, 0, *map(signed, self._bitboards.read(position)))
-        if block[_FAILED]:
-            self.report_failure(block)
-        for outline, amount in zip(self._outlines, block[self._first_amount :], strict=False):
+        self.check(block)
+        for outline, place in zip(self._outlines, self._layout.amounts, strict=True):
             features = plain[outline.name] if plain else self._program.features(outline.name, position)
-            if (expected := sum(amount for _, amount, _ in features)) != amount:
-                cause = f"{outline.name} gives {amount / 1000:g} when compiled and {expected / 1000:g} in plain Python"
-                raise TermError(
-                    self._program.file, outline.line, f"{cause}, in the position {position}. {_WORD_ADVICE}"
-                )
+            if (expected := sum(amount for _, amount, _ in features)) != block[place]:
+                fast, slow = block[place] / AMOUNTS_PER_UNIT, expected / AMOUNTS_PER_UNIT
+                raise self._differs(outline, f"gives {fast:.10g} when compiled and {slow:.10g}", position)
 
-    def report_failure(self, block: "array[int]") -> NoReturn:
-        """Plain Python meets the same fault on the same bitboards, and knows the line."""
-        boards = [board & bits.ALL for board in block[_FIRST_BOARD : self._first_amount]]
-        position = self._bitboards.text(boards)
-        for outline in self._outlines:
+    def check(self, block: "array[int]") -> None:
+        """If a term has failed, plain Python meets the same fault on the same bitboards, and knows the line."""
+        if block[FAILED]:
+            outline = self._outlines[block[FAILED] - 1]
+            boards = [block[place] & bits.ALL for place in self._layout.boards]
+            position = self._bitboards.text(boards)
             self._program.features_of_boards(outline, boards, position)
-        # The terms that came before the failure have replaced these marks.
-        block, mark = self.new_block([0] * len(self._outlines)), -(2**63)
-        block[self._first_amount : self._first_amount + len(self._outlines)] = array("q", [mark] * len(self._outlines))
-        self._call(block.buffer_info()[0], 0, 0, *map(signed, boards))
-        outline = self._outlines[block.index(mark, self._first_amount) - self._first_amount]
-        cause = f"{outline.name} fails when compiled, though not in plain Python, in the position {position}"
-        raise TermError(self._program.file, outline.line, f"{cause}. {_WORD_ADVICE}")
+            raise self._differs(outline, "fails when compiled, though not", position)
 
-    def _compile_terms(self) -> dict[str, object]:
-        program, terms = self._program, {}
-        translator = Translator(program.file, program.tree)
-        for number, outline in enumerate(self._outlines):
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    term = translator.function(getattr(program.module, outline.name), outline.line, is_term=True)
-                    term.compile((numba.int64,) * len(outline.views[0].boards))
-            except TermError:
-                raise
-            except Exception as error:  # Numba raises many kinds
-                line, cause = _read_complaint(str(error), program.file)
-                raise TermError(program.file, line or outline.line, f"cannot compile {outline.name}: {cause}") from None
-            terms[f"term{number}"] = term
-        return terms
+    def _differs(self, outline: Outline, how: str, position: object) -> TermError:
+        cause = f"{outline.name} {how} in plain Python, in the position {position}. {_WORD_ADVICE}"
+        return TermError(self._program.file, outline.line, cause)
 
-    def _source(self, scale: int, divisor: int) -> str:
-        boards, lines = self._bitboards.names, []
-        for number, outline in enumerate(self._outlines):
-            calls = []
-            for view in outline.views:
-                form = "swap_bytes({})" if view.is_opponents and self._bitboards.is_flipped else "{}"
-                calls.append(f"term{number}({', '.join(form.format(boards[index]) for index in view.boards)})")
-            amount = f"store(block, {self._first_amount + number}, {' - '.join(calls)})"
-            lines.append(f"total += {amount} * load(block, weights + {number})")
-        return _SOURCE.format(
-            boards=", ".join(boards),
-            first_weight=self._first_amount + len(lines),
-            count=len(lines),
-            terms="; ".join(lines),
-            scale=scale,
-            failed=_FAILED,
-            keep_boards="; ".join(f"store(block, {place}, {name})" for place, name in enumerate(boards, _FIRST_BOARD)),
-            limit=OWN_VALUE_LIMIT,
-            divisor=divisor,
-        )
+    def _compile(self, translator: Translator, outline: Outline) -> CompiledTerm:
+        program, arguments = self._program, (int64,) * len(outline.views[0].boards)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                term = translator.function(getattr(program.module, outline.name), outline.line, is_term=True)
+                term.compile(int64(*arguments))
+        except TermError:
+            raise
+        except Exception as error:  # Numba raises many kinds
+            line, cause = read_complaint(str(error), program.file)
+            cause = f"cannot compile {outline.name}: {cause}. Without @compiled it works, more slowly"
+            raise TermError(program.file, line or outline.line, cause) from None
+        return CompiledTerm(term.overloads[arguments], outline.views)
 
 
 class Link:
@@ -143,15 +96,4 @@ class Link:
 
     def check(self) -> None:
         """Raises TermError if a term has failed, since the search's result then means nothing."""
-        if self._block[_FAILED]:
-            self._native.report_failure(self._block)
-
-
-def _read_complaint(text: str, file: str) -> tuple[int | None, str]:
-    """The line and the gist of one of Numba's long messages. The innermost place comes first in them."""
-    text = re.sub(r"\x1b\[\d*m", "", text)
-    place = re.search(rf'File "(?:[^"]*[/\\])?{re.escape(file)}", line (\d+)|{re.escape(file)} \((\d+)\)', text)
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in nopython")]
-    ours = re.search(r"raised a specific error:\s+\w+: (?!Failed in)(.*)", text)
-    cause = ours[1] if ours else lines[0] if lines else "Numba gave no reason"
-    return int(place[1] or place[2]) if place else None, cause[:300]
+        self._native.check(self._block)

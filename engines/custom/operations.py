@@ -120,17 +120,30 @@ def _type_thousandths(_: Any, amount: Any) -> Any:
     raise TypingError(f"a compiled term gives a number, or bits.squares, or yields (square, amount), and not {amount}")
 
 
-def _bounded(low: int, high: int, what: str) -> Any:
-    def choose(_: Any, word: Any) -> Any:
-        if not isinstance(word, types.Integer):
-            raise TypingError(f"{what} must be a whole number, not {word}")
-        return types.int64(types.int64), lambda context, builder, _, values: _require_within(
-            context, builder, values[0], low, high
-        )
+def _type_item_thousandths(typing: Any, item: Any) -> Any:
+    """Of what a term yields: a square, which counts one, or (square, amount)."""
+    is_pair = isinstance(item, types.BaseTuple) and len(item) == 2
+    square, amount = item if is_pair else (item, types.int64)
+    if not isinstance(square, types.Integer):
+        raise TypingError(f"a compiled term yields a square's index, or (index, amount), and not {item}")
+    typed, convert = _type_thousandths(typing, amount)
 
-    return intrinsic(choose)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        index, size = cgutils.unpack_tuple(builder, values[0]) if is_pair else (values[0], I64(1))
+        _require_within(context, builder, context.cast(builder, index, square, types.int64), 0, 63)
+        return convert(context, builder, typed, [context.cast(builder, size, amount, typed.args[0])])
+
+    return types.int64(item), emit
+
+
+def _type_checked_total(_: Any, total: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        limit = MAX_AMOUNT * AMOUNTS_PER_UNIT
+        return _require_within(context, builder, values[0], -limit, limit)
+
+    return types.int64(types.int64), emit
 
 
 thousandths = intrinsic(_type_thousandths)
-checked_square = _bounded(0, 63, "a square")
-checked_total = _bounded(-MAX_AMOUNT * AMOUNTS_PER_UNIT, MAX_AMOUNT * AMOUNTS_PER_UNIT, "a sum")
+item_thousandths = intrinsic(_type_item_thousandths)
+checked_total = intrinsic(_type_checked_total)

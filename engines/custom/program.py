@@ -1,9 +1,11 @@
 """A user's file, running in this process as plain Python. That is what its terms mean, compiled or not."""
 
 import ast
+import gc
 import random
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -97,7 +99,8 @@ class Program:
         if key not in self._native:
             from engines.custom.native import NativeTerms
 
-            native = NativeTerms(self, names, kernel_divisor, divisor)
+            with _collector_paused():
+                native = NativeTerms(self, names, kernel_divisor, divisor)
             on_compiled()
             for position in sample_positions(self.game):
                 native.compare(position)
@@ -130,6 +133,18 @@ class Program:
                     f"{square!r:.80} as a square, which is a name or an index below {len(self._squares) // 2}"
                 )
             yield 0, amount, index
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them slows a compilation down."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _thousandths(amount: Any) -> int:

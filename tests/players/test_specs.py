@@ -44,7 +44,9 @@ def test_clashing_names_get_a_suffix():
 
 def test_the_hash_follows_content_and_not_names(tmp_path):
     (tmp_path / "a.toml").write_text(WEIGHTS)
-    (tmp_path / "b.toml").write_bytes(b"\xef\xbb\xbf" + WEIGHTS.replace("\n", "\r\n").encode())
+    (tmp_path / "b.toml").write_bytes(
+        b"\xef\xbb\xbf" + WEIGHTS.replace("\n", " # again\r\n").replace("1.0", "1").encode()
+    )
     (tmp_path / "c.toml").write_text(WEIGHTS.replace("2", "3"))
     a, b, c = (
         parse_spec(f"minmax eval='{tmp_path / name}.toml' name={name}", REVERSI).content_hash() for name in "abc"
@@ -82,7 +84,12 @@ def test_a_bad_spec_is_refused_with_its_cause(text, cause):
     ("old", "new", "cause"),
     [
         ("discs", "disks", "did you mean 'discs'"),
+        ("terms.discs", "terms.moves", "'moves' in terms: did you mean 'mobility'"),
+        ("terms.discs", "discs", "did you mean 'terms.discs'"),
+        ("middle", "MID", "'MID' in terms.discs.disc: did you mean 'middle'"),
         (", end = 2", "", "terms.discs.disc lacks end"),
+        ("1.0", "", "line 3.*in: disc = "),
+        ("game", "code = 3\ngame", "code must be the name of a file"),
         ("= 2", '= "2"', "terms.discs.disc.end must be a number"),
         ("= 2", "= nan", "must be a number"),
         ("reversi", "chess", "are for chess"),

@@ -45,6 +45,7 @@ def test_bit_tricks_tables_and_every_chess_bitboard_mean_what_they_do_in_python(
     source = """
     import chess
     TOP, PAIRS = 1 << 63, [(1, 2), (3, 4)]
+    ZONES = [(bits.named('h'), 0.25), (bits.named('8'), 2)]
     def _size(board, each=1):
         size = 0
         while board:
@@ -60,6 +61,11 @@ def test_bit_tricks_tables_and_every_chess_bitboard_mean_what_they_do_in_python(
             total -= high / low
         king = (kings & opponent).bit_length() - 1
         return total + (chess.BB_KING_ATTACKS[king] & chess.BB_RANK_8).bit_count() + chess.square_rank(king) / 3
+    @compiled
+    def comprehensions(own, pawns):
+        yield from ((square, sum(worth for mask, worth in ZONES if mask >> square & 1)) for square in bits.squares(own))
+        if any(own & pawns & mask for mask, _ in ZONES) and not all(own & mask for mask, _ in ZONES):
+            yield from bits.squares(own & bits.named("2"))
     """
     evaluation = evaluation_of(tmp_path, source, CHESS)
     searcher = searcher_for(evaluation)
@@ -71,8 +77,8 @@ def test_bit_tricks_tables_and_every_chess_bitboard_mean_what_they_do_in_python(
 @pytest.mark.parametrize(
     ("body", "line", "cause"),
     [
-        ("x = 1\n    return x + len({own: 1}.copy().keys() & os.environ.keys())", 5, "cannot compile f"),
-        ("x = 1\n    return bin(own).count('1')", 5, "cannot compile f"),
+        ("x = 1\n    return len(list(bits.squares(own)))", 5, "cannot build a list"),
+        ("x = 1\n    return bin(own).count('1')", 5, "cannot compile f: Numba has no bin"),
         ("return 1 if own > 0 else 0", 3, "when compiled and .* in plain Python"),
     ],
 )
