@@ -37,7 +37,8 @@ def changed_terms(evaluation: Evaluation, position: Position, best: Verdict, pla
 
 def _quiet_points(evaluation: Evaluation, position: Position, verdict: Verdict) -> list[Position]:
     """One for each explained ply. A line that ends sooner stays at its last position in which the game goes on."""
-    points, last = [], position
+    points: list[Position] = []
+    last = position
     for move in verdict.line:
         if len(points) == position.game.review_scale.explained_plies or (after := last.play(move)).outcome():
             break

@@ -78,6 +78,8 @@ class BoardScreen(QWidget):
             self.entry.setFocus()
             self.entry.insert(event.text())
         elif event.key() == Qt.Key.Key_Escape:
+            self.entry.clear()
+            self.notice.say()
             self.setFocus()
         else:
             event.ignore()
@@ -87,6 +89,7 @@ class BoardScreen(QWidget):
             move = self.position.parse_move(self.entry.text())
         except IllegalMove as error:
             self.notice.say(str(error).partition(": the legal")[0])
+            self.entry.selectAll()
             return
         self.entry.clear()
         self.setFocus()

@@ -1,18 +1,21 @@
 import psutil
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from arena import get_game
+from arena import InputError, get_game
 from arena.gui.analysis.opening import Opening
 from arena.library.library import Library
 from arena.review.model import Mark
+from arena.review.shelf import shelved_review
+from arena.review.summary import PlayersGames, Selection
 from engines.game import Side
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
 from tests.arena.gui.test_tournaments import set_up, start, wait_for_the_end
 from tests.arena.review.games import SCHOLARS_MATE, game_of
 from tests.engines.reversi.slow_solver import move_margins
 from tests.positions import live_position, random_line
-from tests.support import program
+from tests.support import arena_json, program
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 
@@ -47,7 +50,7 @@ def test_every_reversi_square_shows_its_exact_value(qtbot, window):
     }
 
 
-def test_an_outside_engines_lines_are_drawn_previewed_and_played_and_end_with_the_page(qtbot, window):
+def test_an_outside_engines_lines_are_drawn_previewed_and_played_and_end_when_play_goes_on(qtbot, window):
     program("stockfish")
     page = analyse(window, CHESS.start("e4 e5 Nf3 Qh4"), engine_on=False)
     view, lines = page.view, page.view.engine.lines
@@ -64,8 +67,10 @@ def test_an_outside_engines_lines_are_drawn_previewed_and_played_and_end_with_th
 
     worker = psutil.Process(page.link.worker.pid)
     assert worker.children()
-    click(window.page_buttons["Players"])
+    click(page.header.play_button)
     qtbot.waitUntil(lambda: not worker.children(), timeout=PATIENCE)
+    position = str(page.study.position)
+    qtbot.waitUntil(lambda: position in map(str, window.play.view.line.positions), timeout=PATIENCE)
 
 
 def test_side_lines_and_comments_are_kept_promoted_and_deleted(qtbot, open_window):
@@ -140,13 +145,6 @@ def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qt
     qtbot.waitUntil(page.view.reviewing.tallies.isVisible, timeout=PATIENCE)
 
 
-def test_play_goes_on_from_the_position_in_view(qtbot, window):
-    page = analyse(window, Opening(game_of("chess", SCHOLARS_MATE), plies=4), engine_on=False)
-    click(page.header.play_button)
-    qtbot.waitUntil(lambda: str(window.play.view.line.position) == str(page.study.position), timeout=PATIENCE)
-    assert window.play.isVisible()
-
-
 def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
     window.settings.setValue("analysis/on", "no")
     event = start(qtbot, set_up(window, ["random", "greedy"], jobs="1"))
@@ -168,3 +166,17 @@ def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
     assert page.view.reviewing.verdict.text.startswith(worst.played)
     click(page.header.back_button)
     assert screen.isVisible()
+
+    losses = {"opening": 0, "middle game": 0, "endgame": 0}
+    with PlayersGames() as library:
+        for row in event.games.table.source.rows:
+            game, empties = library.load(row.id), 60
+            for judged in shelved_review(game).judged:
+                if game.names[judged.side] == "Random" and judged.ply >= 10:  # after the built-in opening
+                    losses["opening" if empties > 40 else "middle game" if empties > 20 else "endgame"] += judged.loss
+                empties -= judged.move != "pass"
+        with pytest.raises(InputError, match="did you mean 'Random'"):
+            library.find(Selection("Randon", "Cup"))
+    printed = arena_json("review", "--event", "Cup", "--player", "Random")
+    assert {phase: tally["loss"] for phase, tally in printed["phases"].items()} == pytest.approx(losses)
+    assert f"loses most in the {max(losses, key=losses.get)}:" in screen.headline.text()

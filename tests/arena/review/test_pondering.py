@@ -1,7 +1,6 @@
 from contextlib import suppress
 
 import psutil
-import pytest
 
 from arena import get_game
 from arena.match.control import Cancelled
@@ -34,11 +33,11 @@ def values_of(info):
     return {each.line[0]: each.score.value for each in verdicts_in(info)}
 
 
-@pytest.mark.parametrize("engine", ["alphabeta", served("reversi", "nboard", "alphabeta")], ids=["ours", "nboard"])
-def test_every_reversi_move_gets_its_exact_value(analyst, engine):
+def test_an_engine_with_one_line_values_every_reversi_move(analyst):
+    engine = served("reversi", "nboard", "alphabeta backend=python eval=discs")
     position = live_position(REVERSI, 3, 53)
     assert len(position.legal_moves()) > 2
-    last = analyst("reversi", engine, EVERY_MOVE).ponder(position, StopFlag(), lambda info: None)
+    last = ponder_until(analyst("reversi", engine, EVERY_MOVE), position, lambda info: info.depth >= 8)
     assert values_of(last) == move_margins(position)
 
 

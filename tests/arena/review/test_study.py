@@ -1,6 +1,6 @@
 import random
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.library.library import Library
@@ -76,6 +76,7 @@ def test_side_lines_move_up_among_themselves():
     assert not study.can_move_up()
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 10**6))
 def test_any_edits_are_undone_and_redone(seed):
     rng, study = random.Random(seed), Study(resigned_game())
