@@ -78,17 +78,18 @@ def measure_import(path: Path, count: int) -> None:
 
 def measure_filters() -> None:
     for title, settings in FILTERS.items():
-        times = []
+        times, cpu = [], time.process_time()
         for _ in range(5):
             began = time.perf_counter()
             with Library() as library:
                 ids = library.search(Query(**settings))
                 library.listings(ids[:100])
             times.append(1000 * (time.perf_counter() - began))
-        print(f"{title:>17}: {len(ids):>7,} games, median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+        cost = 1000 * (time.process_time() - cpu) / len(times)
+        print(f"{title:>17}: {len(ids):>7,} games, worst {max(times):.0f} ms, mean CPU {cost:.0f} ms")
 
 
-def measure_window() -> None:
+def measure_window(archive: Path) -> None:
     """From a key press to the new list, and the window's longest pause while the archive is imported again."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
@@ -125,4 +126,4 @@ if __name__ == "__main__":
         write_archive(get_game(sys.argv[1]), games, archive)
         measure_import(archive, games)
         measure_filters()
-        measure_window()
+        measure_window(archive)

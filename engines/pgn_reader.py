@@ -1,6 +1,7 @@
 """Makes annotated games of PGN text, for any game."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from engines.annotated import UNKNOWN_REASON, AnnotatedGame, Node
@@ -8,7 +9,7 @@ from engines.errors import IllegalMove, InputError
 from engines.formats import Entry, Source, quoted
 from engines.game import Outcome, Side
 from engines.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
-from engines.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games
+from engines.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games, tidy_comment
 from engines.readouts import split_comment
 
 TERMINATIONS = {"time forfeit": "timeout", "illegal move": "illegal-move", "adjudication": "adjudication"}
@@ -45,6 +46,7 @@ class _Builder:
     def __init__(self, dialect: Dialect, raw: RawGame, tokens: list[Token]) -> None:
         self._dialect, self._raw, self._tokens = dialect, raw, tokens
         self._notes = list(raw.notes)
+        self._comments: defaultdict[Node, list[str]] = defaultdict(list)
         self.line, self.index = raw.line, 0
 
     def entry(self) -> Entry:
@@ -55,55 +57,48 @@ class _Builder:
             self._tokens = self._tokens[:-1]
         end = self._dialect.cursor(game.start, [text for kind, text, _ in self._tokens if kind == "move"])
         self._grow(game.root, end)
-        for node in game.root.walk():
-            if node.comment:
-                node.readout, node.comment = split_comment(node.comment)
+        for node, parts in self._comments.items():
+            node.readout, node.comment = split_comment(_joined(parts))
         game.outcome = self._outcome(tags, end.outcome())
         line, note = self._notes[0] if self._notes else (self._raw.line, "")
         return Entry(line, game, note + (f" (and {len(self._notes) - 1} more remarks)" if self._notes[1:] else ""))
 
     def _grow(self, node: Node, cursor: Cursor) -> None:
-        outer: list[tuple[Node, Cursor, int | None]] = []
-        preface, has_moved = "", False
-        # A set-up position may be numbered from anywhere, and a side line by its own error.
-        offset = 0 if cursor.plies == 0 else None
+        outer: list[tuple[Node, Cursor]] = []
+        preface: list[str] | None = None  # the comments of a side line, while it has no move
+        offset = None if cursor.plies else 0  # a set-up position may be numbered from anywhere
         while self.index < len(self._tokens):
             kind, text, self.line = self._tokens[self.index]
             if kind == "move":
                 try:
-                    moves = cursor.read(text)
+                    for move in cursor.read(text):
+                        node = node.append(move)
+                        if preface is not None:
+                            node.preface, preface = _joined(preface), None
                 except IllegalMove as error:
                     if isinstance(error, UnclearMove) or not (outer or isinstance(error, DeadGame)):
                         raise
                     self._notes.append((self.line, f"{error}; the rest of that line is kept as a comment"))
-                    if has_moved or not outer:
-                        node.comment = _joined(node.comment, self._rest_of_line())
-                    else:
-                        preface = _joined(preface, self._rest_of_line())
+                    (self._comments[node] if preface is None else preface).append(self._rest_of_line())
                     continue
-                for move in moves:
-                    node = node.append(move)
-                    node.preface, preface, has_moved = preface, "", True
             elif kind == "number":
                 if self._dialect.checks_numbers and not outer:
                     offset = self._check_number(text, cursor, offset)
             elif kind == "comment":
-                if has_moved or not outer:
-                    node.comment = _joined(node.comment, text)
-                else:
-                    preface = _joined(preface, text)
+                (self._comments[node] if preface is None else preface).append(text)
             elif kind == "glyph":
                 glyph = int(text[1:]) if text[0] == "$" else SYMBOLS.get(text) or SYMBOLS[text[:2]]
-                if has_moved or not outer:
-                    node.glyphs += (glyph,) * (glyph not in node.glyphs)
+                if preface is None and glyph not in node.glyphs:
+                    node.glyphs += (glyph,)
             elif kind == "open":
-                if not (has_moved and node.parent):
+                if preface is not None or node.parent is None:
                     raise InputError("a side line comes before the move that it would replace")
-                outer.append((node, cursor, offset))
-                node, cursor, has_moved = node.parent, cursor.before_last_move(), False
+                outer.append((node, cursor))
+                node, cursor, preface = node.parent, cursor.before_last_move(), []
             else:
-                node, cursor, offset = outer.pop()
-                node.comment, preface, has_moved = _joined(node.comment, preface), "", True
+                node, cursor = outer.pop()
+                self._comments[node] += preface or ()
+                preface = None
             self.index += 1
 
     def _check_number(self, text: str, cursor: Cursor, offset: int | None) -> int:
@@ -121,7 +116,7 @@ class _Builder:
                 break
             words.append(text)
             self.index += 1
-        return " ".join(" ".join(words).replace("{", "(").replace("}", ")").split())
+        return tidy_comment(" ".join(words))
 
     def _outcome(self, tags: dict[str, str], by_rules: Outcome | None) -> Outcome | None:
         in_tag, after_moves = (self._result(text) for text in (tags.pop("Result", ""), self._raw.result))
@@ -156,5 +151,5 @@ def implied_reason(tags: dict[str, str]) -> str:
     return TERMINATIONS.get(tags.get("Termination", "").lower(), UNKNOWN_REASON)
 
 
-def _joined(one: str, other: str) -> str:
-    return f"{one} {other}" if one and other else one or other
+def _joined(comments: list[str]) -> str:
+    return " ".join(filter(None, comments))

@@ -52,7 +52,7 @@ _TAG = re.compile(r"""\[\s*(\w+)\s*(?:"((?:[^"\\]|\\.)*+)"\s*\]|["“„](.*?)["
 _TOKEN = re.compile(
     rf"""(?P<move>[A-Za-z][^\s{{}}()\[\];$,!?.]++(?!\.p))
     |(?P<result>(?:{RESULT}|\*|[0-9]{{2}}-[0-9]{{1,2}}|[0-9]-[0-9]{{2}}){_END})
-    |(?P<number>[0-9]{{1,6}}(?:\s?[.…]++|{_END}))
+    |(?P<number>[1-9][0-9]{{0,5}}(?:\s?[.…]++|{_END}))
     |(?P<comment>\{{[^}}]*+\}}?)|(?P<remark>;.*)|(?P<open>\()|(?P<close>\))
     |(?P<tag>{_TAG.pattern})
     |(?P<glyph>\$[0-9]{{1,3}}(?![0-9])|[!?]++|(?:{"|".join(map(re.escape, SYMBOLS))}){_END})
@@ -208,7 +208,7 @@ def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[Token, bool]]:
             comment, start, after_blank = [], len(part) + 1, False
         elif not line or line.isspace():
             after_blank = True
-        elif line[0] == "%" or (line[0] == "#" and line[1:2] != "}"):
+        elif line[0] in "%#":
             continue
         for found in _TOKEN.finditer(line, start):
             kind, text = found.lastgroup or "", found[0]

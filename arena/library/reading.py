@@ -114,9 +114,9 @@ def _head(source: Source) -> str:
     lines, size = [], 0
     try:
         for _, line in source.lines():
-            if line.strip() and not line.startswith(("#", "%")):
+            if lines or (line.strip() and not line.startswith(("#", "%"))):
                 lines.append(line[:_HEAD_CHARACTERS])
-                if (size := size + len(line)) > _HEAD_CHARACTERS:
+                if (size := size + len(line) + 1) > _HEAD_CHARACTERS:
                     break
     except InputError:
         if not lines:  # otherwise the reader will come upon it, after the good games

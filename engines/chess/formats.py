@@ -32,7 +32,8 @@ def parse_position(text: str) -> Position:
 
 def parse_fen(text: str) -> chess.Board:
     """A FEN of four or six fields, EPD operations ignored. Castling rights that need Chess960 select it."""
-    fields = text.split(";")[0].split()
+    fields = text.split(";")[0].replace("–", "-").split()  # word processors lengthen a lone hyphen
+    fields[1:4:2] = map(str.lower, fields[1:4:2])
     if len(fields) < 2:
         raise InvalidPosition("the FEN lacks the side to move: add w or b after the pieces")
     counters = fields[4:6] if fields[4:] and re.fullmatch(r"[-+]?\d+", fields[4]) else []

@@ -11,7 +11,7 @@ from engines.pgn_dialect import Dialect
 from engines.reversi import ggf, transcripts, wthor
 
 _OPENING = r"(?i)^[ \t]*(?:1\W{0,3})?(?:f5|e6|(?:d3|c4)[a-h][1-8])"
-_OTHERS_PGN = r'^\[Result "(?:[0-9]{2}-[0-9]{1,2}|[0-9]-[0-9]{2})"\]|\A(?![\s\S]*\[FEN)[\s\S]*\]\n1\. ?(?:f5|e6)'
+_OTHERS_PGN = r'^\[Result "(?:[0-9]{2}-[0-9]{1,2}|[0-9]-[0-9]{2})"\]|\A(?![\s\S]*\[FEN)[\s\S]*\]\s{0,4}\n1\. ?(?:f5|e6)'
 """Tournament sites write no variant, but discs for a result."""
 
 

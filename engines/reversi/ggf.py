@@ -18,6 +18,7 @@ _SIGN = {BLACK: 1, WHITE: -1, None: 0}
 _COLOURS, _NAMES = {"B": BLACK, "W": WHITE}, {"PB": BLACK, "PW": WHITE}
 _TAGS = {"PC": "Event", "RB": "BlackElo", "RW": "WhiteElo", "TI": "Clock", "KM": "Komi"}
 _REASONS = {"r": "resignation", "t": "timeout", "s": "agreement"}
+_MAX_PLAYS = 500
 _PROPERTY = re.compile(r"\s*([A-Za-z]{1,8})\s*\[([^\]]*)\]")
 _BETWEEN_GAMES = re.compile(r"[\s0-9]*")
 _NUMBER = r"[-+]?[0-9]{1,9}(?:\.[0-9]{1,9})?"
@@ -142,6 +143,8 @@ def _properties(text: str) -> tuple[dict[str, str], list[tuple[str, str]]]:
         name, value, at = found[1].upper(), " ".join(found[2].split()), found.end()
         if len(value) > MAX_TAG_CHARACTERS:
             raise InputError(f"a tag is longer than the limit of {MAX_TAG_CHARACTERS:,} characters")
+        if len(moves) > _MAX_PLAYS:
+            raise InputError(f"the game has more than the limit of {_MAX_PLAYS} moves and comments")
         if name in ("B", "W", "C"):
             moves.append((name, value))
         elif value:

@@ -67,6 +67,7 @@ def test_joined_files_may_differ_in_encoding(tmp_path):
         ("\n1. e4 (1. d4 e5 *", "line 7: unmatched ("),
         ("\n1. e4 ) e5 *", "unmatched )"),
         ("\n1. e4 -- 2. d4 *", "null move"),
+        ("\ne2e4 0000 d2d4 *", "null move"),
         ("\n1. f3 e5 2. g4 Qh4# 1-0", "contradicts the last position, which is Black wins by checkmate"),
         ("\n1. f3 e5 2. g4 Qh4# 3. a3 *", "the game is over"),
         ('[Result "0-1"]\n\n1. e4 1-0', "the Result tag contradicts"),
@@ -106,7 +107,7 @@ def test_a_doubtful_game_comes_in_with_a_remark(text, plies, remark):
 
 @pytest.mark.parametrize("quotation", ["-" * 70, "4k3/8/8/8/8/8/8/4K2R b K -", "(;GM[Othello];)"])
 def test_a_comment_may_quote_another_format(quotation):
-    assert only_game(f'[FEN "4k3/8/8/8/5P2/8/8/4K3 w - - 0 1"]\n1. f5 {{\n{quotation}\n}} *').moves == ("f4f5",)
+    assert only_game(f'[FEN "4k3/8/8/8/5P2/8/8/4K3 w - - 0 1"]\n1. f5 {{\n{quotation}\n# }} *').moves == ("f4f5",)
 
 
 def test_later_moves_tell_a_lower_case_bishop_from_a_pawn():
@@ -130,7 +131,12 @@ def test_an_endless_line_ends_the_file_and_keeps_the_games_before_it(tmp_path):
 
 def test_fen_and_epd_of_four_and_six_fields(tmp_path):
     board = "4k3/8/8/8/8/8/8/4K2R b K -"
-    lines = [board, f"{board} 3 9", f'{board} hmvc 3; fmvn 9; bm Kd7; id "a 1"; c9 "1-0";', f"{board} 3 9 [0.5]"]
+    lines = [
+        board.replace("b K -", "B K –"),
+        f"{board} 3 9",
+        f'{board} hmvc 3; fmvn 9; bm Kd7; id "a 1"; c9 "1-0";',
+        f"{board} 3 9 [0.5]",
+    ]
     games, (problem,) = read("\n".join([*lines, "# comment", "", "8/8/8/8/8/8/8/8 w - -"]))
     assert [str(game.start) for game in games] == [f"{board} 0 1", *[f"{board} 3 9"] * 3]
     assert games[2].tags == {"EPD": 'bm Kd7; id "a 1"; c9 "1-0";', "Event": "a 1"}
