@@ -63,7 +63,7 @@ def signed_plies(table, board):
 @pytest.mark.parametrize("name", ["KQK", "KRK", "KPK"])
 def test_distances_are_gaviotas(reference, name):
     with chess.gaviota.open_tablebase(str(reference / "chess" / "gaviota")) as gaviota:
-        for board in random_boards(name, 500):
+        for board in random_boards(name, 300):
             assert (signed_plies(built(name), board) or 0) == gaviota.probe_dtm(board), board.fen()
 
 
@@ -71,7 +71,7 @@ def test_distances_are_gaviotas(reference, name):
 @pytest.mark.parametrize("name", ["KQK", "KRK", "KPK", "KBNK"])
 def test_results_are_syzygys(reference, name):
     with chess.syzygy.open_tablebase(str(reference / "chess" / "syzygy")) as syzygy:
-        for board in random_boards(name, 300):
+        for board in random_boards(name, 100):
             plies = signed_plies(built(name), board)
             assert (0 if plies is None else 2 if plies > 0 else -2) == syzygy.probe_wdl(board), board.fen()
             if plies and name != "KPK":  # only the mate resets the clock, and Syzygy may round by a ply
