@@ -31,8 +31,8 @@ class Analyst:
         self.spec, self.game, self.oracle = spec, game, Oracle(game)
         self._lines, self._progress = lines, progress or (lambda share: None)
         self._gives_lines = any(option.name == "lines" for option in get_kind(spec.kind).options)
-        if self._gives_lines:
-            spec = replace(spec, options={**spec.options, "lines": str(lines)})
+        options = {name: value for name, value in spec.options.items() if name != "book"}  # a book gives no scores
+        spec = replace(spec, options=options | ({"lines": str(lines)} if self._gives_lines else {}))
         self._open = ExitStack()
         self._player = self._open.enter_context(prepared_player(spec, game.start(), nullcontext(self._progress)))
         self._solver: Analyst | None = self if spec.kind == "alphabeta" and spec.options["selective"] == "on" else None

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from arena.gui.background import Courier
-from arena.match.messages import WorkerLost
+from arena.match.messages import Preparing, WorkerLost
 from arena.match.worker import Worker
 from arena.review import messages
 
@@ -49,5 +49,6 @@ class EngineLink(Courier):
         if isinstance(answer, WorkerLost):
             self.worker = None
             answer = messages.Refused(self._ticket, f"the engine's process has died ({answer.cause})")
-        if self._on_answer and answer.ticket == self._ticket:
+        # A compilation that an earlier request began holds up the latest one too.
+        if self._on_answer and (answer.ticket == self._ticket or isinstance(answer, Preparing)):
             self._on_answer(answer)
