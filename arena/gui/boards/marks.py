@@ -59,13 +59,11 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
         first, *later = map(board.target_rect, routes[0][: 1 + is_slide])
         colour = QColor(arrow.colour)
         colour.setAlphaF(0.3 + 0.5 * arrow.strength)
-        width = first.width() * (0.08 + 0.1 * arrow.strength)
+        width = 0.08 + 0.1 * arrow.strength
         if later:
-            painter.fillPath(_arrow_shape(QLineF(first.center(), later[0].center()), width), colour)
+            painter.fillPath(_arrow_shape(QLineF(first.center(), later[0].center()), width * first.width()), colour)
         else:
-            painter.setPen(QPen(colour, 0.6 * width))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(first.center(), 0.4 * first.width(), 0.4 * first.width())
+            board.ring_target(painter, source, routes[0][0], colour, 0.6 * width)
 
 
 def paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:

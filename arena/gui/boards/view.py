@@ -32,6 +32,7 @@ class BoardView(QWidget):
         self._is_thumbnail = is_thumbnail
         self.scene = Scene(position, position.pieces(), position.pieces())
         self.painter: BoardPainter = painter_for(position.game)
+        self.painter.take_up(position)
         self.marks = Marks()
         self.premove: Route = ()
         """Clicks that wait for the user's turn."""
@@ -55,6 +56,7 @@ class BoardView(QWidget):
         if position.game is not old.position.game:
             self.painter, animate = painter_for(position.game), False
             self._fit()
+        self.painter.take_up(position)
         if position is not old.position:
             pieces = position.pieces()
             if pieces == old.pieces and animate:  # a pass must not cut short the move before it

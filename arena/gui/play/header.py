@@ -113,6 +113,7 @@ class Header(QWidget):
         self._seat_row = row(first, self.swap_button, second, self.new_button)
         self.setLayout(column(card(column(top, self._seat_row))))
         for seat in self.seats.values():
+            seat.setMinimumContentsLength(1)
             seat.currentTextChanged.connect(self._share_width)
         for group in TIMES:
             for limits in group:
