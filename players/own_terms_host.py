@@ -19,6 +19,7 @@ from engines.errors import InputError
 from engines.game import Move, Position
 from engines.search import StopFlag
 from players.catalog import get_kind
+from players.evaluators import evaluation_in
 from players.external.bot_host import Channel
 from players.own_terms import Choose, NewGame, Request, Stop
 from players.player import Context, Info, Player, Resign
@@ -66,6 +67,7 @@ class Server:
             self._player.close()
         game = get_game(request.game)
         self._position: Position = game.start()
+        evaluation_in(request.spec, game).run_code_here()  # before the time that is allowed for compiling begins
         self._player = get_kind(request.spec.kind).build(request.spec, game, HouseRules(), Venue())
         self._player.prepare(game, lambda share: self._channel.send("Compiling", share=share))
         if not gc.get_freeze_count():
