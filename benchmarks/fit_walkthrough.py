@@ -36,7 +36,7 @@ def walk_through(game: str, flags: str) -> bool:
         tune(folder, f"save spoiled.toml --game {game} --eval classic {changes}")
         fit = json.loads(tune(folder, f"fit --game {game} --eval spoiled.toml {FITTING} --out fitted.toml {flags}"))
         fitted = time.perf_counter()
-        proof = json.loads(tune(folder, f"prove --game {game} --eval fitted.toml --against spoiled.toml {flags}"))
+        proof = json.loads(tune(folder, f"prove --game {game} --eval fitted.toml --baseline spoiled.toml {flags}"))
         ended = time.perf_counter()
     print(f"{game}: {fit['findings']} ({fitted - began:.0f} s)")
     print(f"{game}: {proof['findings']} ({ended - fitted:.0f} s)")

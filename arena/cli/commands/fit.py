@@ -15,6 +15,7 @@ from arena.cli.options import (
     NodesOption,
     tune,
 )
+from arena.cli.tuning_options import BaselineOption
 from arena.match.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
@@ -146,9 +147,7 @@ def prove(
     context: typer.Context,
     game_name: GameOption,
     candidate: Annotated[str, typer.Option("--eval", metavar="CANDIDATE", help=_VERSION)],
-    against: Annotated[
-        str | None, typer.Option(metavar="BASELINE", help="By default the promoted version, or the game's own.")
-    ] = None,
+    baseline: BaselineOption = None,
     sprt: Annotated[str, typer.Option(metavar="ELO0,ELO1", help="The hypotheses, in normalized Elo.")] = "0,20",
     alpha: Annotated[float, typer.Option(help="The rate of false acceptance.")] = 0.05,
     beta: Annotated[float, typer.Option(help="The rate of false rejection.")] = 0.05,
@@ -171,8 +170,8 @@ def prove(
     from arena.tuning.history import History
     from arena.tuning.runs.prove import ProveRun
 
-    baseline = _version(game_name, against or History(version.game).promoted() or version.game.default_evaluation)
-    run = ProveRun.plan(version, baseline, _games(version, context.params))
+    old = _version(game_name, baseline or History(version.game).promoted() or version.game.default_evaluation)
+    run = ProveRun.plan(version, old, _games(version, context.params))
     run.database = absolute(db)
     begin(run, Wishes(promote=promote, jobs=jobs, as_json=as_json))
 

@@ -143,7 +143,7 @@ def test_a_killed_proof_goes_on_and_its_verdict_enters_the_history(tune, tmp_pat
     history, good = History(REVERSI), tmp_path / "good.toml"
     history.save(afraid_of_corners(), "afraid")
     good.write_text(classic().text)
-    command = [*ARENA, "tune", "prove", *QUICK, "--eval", good, "--against", "afraid", "--sprt", "0,30"]
+    command = [*ARENA, "tune", "prove", *QUICK, "--eval", good, "--baseline", "afraid", "--sprt", "0,30"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             wait_until(lambda: [run for run in all_runs() if run.stage == "Playing games"])
@@ -243,7 +243,7 @@ def test_search_parameters_follow_the_name_of_a_version():
         ("sweep --tune mobility --values 1:2", "LOW:HIGH:COUNT"),
         ("sweep --tune mobility --values 5000", "from -1000 to 1000"),
         ("sweep --tune mobility.move.middle --values 1", "has already"),
-        ("prove --against classic", "the same as the baseline"),
+        ("prove --baseline classic", "the same as the baseline"),
         ("prove --sprt 5,0", "ELO0 below ELO1"),
         ("fit --save mine", "needs games"),
         ("fit --self-play 10", "--out FILE"),
