@@ -44,7 +44,8 @@ class OwnCode:
         )
         self._program: Program | None = None
         self._measured: dict[Hashable, dict[str, list[Feature]]] = {}
-        self._failure: TermError | None = None
+        self._failure: tuple[Hashable, TermError] | None = None
+        """The key of the last position that failed by itself."""
         self._lock = threading.Lock()
 
     def run_here(self) -> Program:
@@ -59,7 +60,6 @@ class OwnCode:
         It blocks, for seconds if there is something to compile, and may be called on any thread. Raises TermError.
         """
         waiting = [position for position in positions if position.key() not in self._measured]
-        self._failure = None
         for first in range(0, len(waiting) or 1, _BATCH):
             self._ask_host(waiting[first : first + _BATCH])
 
@@ -67,8 +67,9 @@ class OwnCode:
         if self._program:
             return self._program.features(name, position)
         if (known := self._measured.get(position.key())) is None:
-            if self._failure:  # or each move of a slider would wait for the same hang
-                raise TermError(*self._failure.args)
+            # Or each move of a slider would wait for the same hang.
+            if (failure := self._failure) and failure[0] == position.key():
+                raise TermError(*failure[1].args)
             (known,) = self._ask_host([position])
         return known[name]
 
@@ -78,7 +79,7 @@ class OwnCode:
         try:
             answers = HOST.measure(self.game, self.file, self.source, positions)
         except TermError as error:
-            self._failure = error
+            self._failure = (positions[0].key(), error) if len(positions) == 1 else None
             raise
         with self._lock:
             self._measured.update(zip((position.key() for position in positions), answers, strict=True))

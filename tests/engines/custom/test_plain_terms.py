@@ -102,6 +102,14 @@ def test_a_hang_is_ended_and_the_mended_file_works(tmp_path, monkeypatch):
     assert with_code(REVERSI, hanging, terms_file(tmp_path, "def f(position):\n    return 2"))(REVERSI.start()) == 2
 
 
+def test_a_fault_in_one_position_leaves_the_others_alone(tmp_path):
+    evaluation = evaluation_of(tmp_path, "def f(mover, opponent):\n    return 6 / bits.count(opponent)")
+    for _ in range(2):
+        with pytest.raises(TermError, match="ZeroDivisionError"):
+            evaluation(REVERSI.start("X" + "-" * 63 + " X"))
+        assert evaluation(REVERSI.start()) == 3
+
+
 def test_reloading_keeps_weights_and_gives_new_terms_none(tmp_path):
     first = evaluation_of(tmp_path, "def kept(own): return 1\ndef gone(own): return 1")
     second = with_code(REVERSI, first, terms_file(tmp_path, "def kept(own): return 2\ndef new(own): return 1"))
