@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def show_page(self, name: str) -> None:
+        self.toast.hide()
         listed = _LISTED_UNDER.get(name, name)
         self.page_buttons[listed].setChecked(True)
         self._stack.setCurrentWidget(self.page(name))

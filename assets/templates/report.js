@@ -23,7 +23,7 @@ function listGames(seats) {
 
 function openGame(number) {
   const [first, second, result, ending, notation, steps] = data.games[number];
-  shown = { steps: steps.split(" "), ply: 0 };
+  shown = { steps: data.rows.length ? steps.split(" ") : steps, ply: 0 };
   document.querySelector("#game h2").textContent = data.names[first] + " " + result + " " + data.names[second];
   document.querySelector("#game .muted").textContent = ending;
   const moves = notation ? notation.split(" ") : [];
@@ -35,6 +35,13 @@ function openGame(number) {
 
 function goTo(ply) {
   shown.ply = Math.max(0, Math.min(ply, shown.steps.length - 1));
+  const board = document.getElementById("board");
+  if (data.rows.length) drawSquares(board);
+  else board.replaceChildren(element("pre", shown.steps[shown.ply]));
+  document.querySelectorAll("#moves button").forEach((move, index) => move.classList.toggle("now", index + 1 === shown.ply));
+}
+
+function drawSquares(board) {
   const pieces = [];
   for (const step of shown.steps.slice(0, shown.ply + 1)) {
     for (let at = 0; at < step.length; at += 2) {
@@ -49,11 +56,9 @@ function goTo(ply) {
       return cell;
     }),
   );
-  const board = document.getElementById("board");
   board.style.gridTemplateColumns = "repeat(" + data.rows[0].length + ", 1fr)";
   if (data.board) board.style.background = 'url("data:image/svg+xml,' + encodeURIComponent(data.board) + '") 0 0 / 100% 100%';
   board.replaceChildren(...cells);
-  document.querySelectorAll("#moves button").forEach((move, index) => move.classList.toggle("now", index + 1 === shown.ply));
 }
 
 function route() {

@@ -24,7 +24,7 @@ from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store, StoredEvent
 from engines.annotated import AnnotatedGame
-from engines.catalog import get_game
+from engines.catalog import all_games, get_game
 
 _POLL_MILLISECONDS = 66
 _MAX_CONTENT_WIDTH = 1800
@@ -147,13 +147,14 @@ class TournamentsPage(Page):
         self._list_notice.say()
         self._empty.setVisible(not events)
         shown = self._shown_event().id if self._content.currentWidget() is self.view else None
+        titles = {game.name: game.title for game in all_games()}  # an outside game may have been uninstalled
         with QSignalBlocker(self.list):
             self.list.clear()
             for index, event in enumerate(events):
                 state = (
                     "running" if event.id in self.runs else plural(event.games, "game") if event.finished else "stopped"
                 )
-                self.list.addItem(f"{event.name}\n{get_game(event.settings.game).title} · {state}")
+                self.list.addItem(f"{event.name}\n{titles.get(event.settings.game, event.settings.game)} · {state}")
                 if event.id == shown:
                     self.list.setCurrentRow(index)
 

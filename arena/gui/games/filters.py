@@ -42,7 +42,6 @@ class Filters(QWidget):
             line.addWidget(box, 12)
         self.setLayout(column(line, self.notice))
         for text in (self.player, self.event_text, self.dates):
-            text.setClearButtonEnabled(True)
             text.textChanged.connect(self.changed)
         for box in (self.collection, self.result, self.game):
             box.currentIndexChanged.connect(self.changed)

@@ -27,7 +27,6 @@ from arena.match.wording import plural
 from arena.tournament.store import StoredEvent
 from assets import ASSETS
 from engines.annotated import AnnotatedGame
-from engines.catalog import get_game
 
 _TYPING_MILLISECONDS = 40
 _PURPOSE = (
@@ -51,7 +50,7 @@ class GamesPage(Page):
         self._content = QStackedWidget()
         self._lay_out()
 
-        self._searching, self._loading = Errand(self, self.notice.say), Errand(self, self.notice.say)
+        self._searching, self._loading = Errand(self, self.notice.say), Errand(self, self._say_unloadable)
         self._changing = Errand(self, self.notice.say)
         self._timer = QTimer(self, interval=_TYPING_MILLISECONDS, singleShot=True)
         self._keeps_place = False
@@ -79,8 +78,8 @@ class GamesPage(Page):
 
     def export(self, path: Path | None = None) -> None:
         """All the games that are listed."""
-        if self.table.current:
-            event, game = self.filters.chosen_event, get_game(self.table.current.game)
+        if self.preview.game:
+            event, game = self.filters.chosen_event, self.preview.game.game
             path = path or choose_target(
                 self, "Export the games", event.name if event else "games", format_filters(game)
             )
@@ -99,7 +98,6 @@ class GamesPage(Page):
             errand.join()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.table.setFocus()
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -167,6 +165,8 @@ class GamesPage(Page):
         self.example_button.setVisible(not has_games)
         self.clear_button.setVisible(has_games)
         self._content.setCurrentIndex(0 if ids else 1)
+        if self.isVisible() and not self.filters.isAncestorOf(self.window().focusWidget() or self):
+            self.table.setFocus()
         self.listed.emit()
 
     def _load(self, listing: Listing | None) -> None:
@@ -183,6 +183,10 @@ class GamesPage(Page):
 
         self.notice.say()
         self._loading.start(load, lambda game: self.preview.show_game(game, can_go_on=listing.can_go_on))
+
+    def _say_unloadable(self, cause: str) -> None:
+        self.preview.show_game(None)
+        self.notice.say(cause)
 
     def _analyse(self, *, review: bool = False) -> None:
         if listing := self.table.current:

@@ -67,7 +67,7 @@ class Porter(QObject):
         elif data and (text := data.text()).strip():
             self._open(messages.Import([], text.encode(errors="replace").decode()), lambda: [pasted(text)])
         else:
-            self._toast.warn("There is no text or file to paste.")
+            self._toast.say("There is no text or file to paste.")
 
     def copy_game(self, ending: str | None = None) -> None:
         if game := self._shown_game():
@@ -147,7 +147,7 @@ class Porter(QObject):
         return game
 
     def _say_no_board(self) -> None:
-        self._toast.warn("There is no board on this page.")
+        self._toast.say("There is no board in view.")
 
     def _save(self, write: Callable[[], None], success: str) -> None:
         try:

@@ -28,6 +28,8 @@ class Transfers(QWidget):
         self.progress, self.summary = ProgressRow(), Elided()
         self.problems = QPlainTextEdit(readOnly=True)
         self.problems.setAccessibleName("Problems")
+        self.problems.setStyleSheet("QPlainTextEdit { border: none; background: transparent; padding: 0; }")
+        self.problems.document().setDocumentMargin(0)
         self.report = card(column(row(self.summary, button("Close", self._close_report), grow=self.summary)), 8)
         if layout := self.report.layout():
             layout.addWidget(self.problems)
@@ -107,7 +109,7 @@ class Transfers(QWidget):
         set_state(self.summary, "role", "error" if is_error else "")
         self.problems.setPlainText("\n".join(problems))
         lines = min(_PROBLEM_LINES, len(problems) + 1)
-        self.problems.setFixedHeight(lines * self.problems.fontMetrics().lineSpacing() + 24)
+        self.problems.setFixedHeight(lines * self.problems.fontMetrics().lineSpacing() + 8)
         self.problems.setVisible(bool(problems))
         self.report.show()
 

@@ -69,11 +69,17 @@ def write_report(source: ExportSource, file: TextIO) -> None:
     file.writelines(page)
 
 
-def _replay(game: Game, record: GameRecord, kinds: dict[Piece, int]) -> tuple[str, str]:
-    """The notation, and what changes on the board at each ply: a character for the square and one for the piece."""
+def _replay(game: Game, record: GameRecord, kinds: dict[Piece, int]) -> tuple[str, str | list[str]]:
+    """The notation, and what changes on the board at each ply: a character for the square and one for the piece.
+
+    A game without a board of squares has a diagram in text for each ply instead.
+    """
     index = {name: number for number, name in enumerate(game.vocabulary.squares)}
     root = AnnotatedGame.of_moves(game.start(record.start), record.moves).root
     line = [node.position for node in root.walk()]
+    notation = " ".join("\xa0".join(word.split()) for word in map(type(line[0]).notation, line, record.moves))
+    if not game.files.board_rows():
+        return notation, [position.diagram() for position in line]
     before: Mapping[str, Piece] = {}
     steps = []
     for position in line:
@@ -86,7 +92,7 @@ def _replay(game: Game, record: GameRecord, kinds: dict[Piece, int]) -> tuple[st
             "".join(chr(_FIRST_CODE + index[square]) + chr(_FIRST_CODE + kind) for square, kind in sorted(changes))
         )
         before = pieces
-    return " ".join(map(type(line[0]).notation, line, record.moves)), " ".join(steps)
+    return notation, " ".join(steps)
 
 
 def _plot(title: str, curves: Mapping[str, Curve], format: Callable[[float], str]) -> dict[str, Any]:

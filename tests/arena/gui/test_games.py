@@ -46,6 +46,7 @@ def test_a_dropped_file_is_imported_once_and_its_bad_game_is_named(window, until
 
     pick(page.filters.result, "1–0")
     until(lambda: page.count.text() == "3 games")
+    until(lambda: page.preview.game)
     page.export(tmp_path / "wins.pgn")
     until(lambda: not page.transfers.is_busy)
     assert [game.tags["Event"] for game in read_file(tmp_path / "wins.pgn")] == ["Open", "Blitz 100%", "Open"]
