@@ -29,8 +29,13 @@ class Roster:
         """SPECs by name. Each begins with its kind, and has absolute paths."""
         self.problem: str | None = None
         """Why the file could not be read. It is then never written over."""
+        self.reload()
+
+    def reload(self) -> None:
+        """Each change begins with this, because commands add players too."""
         try:
             self._load()
+            self.problem = None
         except InputError as error:
             self.problem = str(error)
 
@@ -51,6 +56,7 @@ class Roster:
 
     def add(self, players: Iterable[tuple[str, str]]) -> list[str]:
         """Add (name, SPEC) pairs, with a suffix on a name that is taken. Returns the names."""
+        self.reload()
         added, names = dict(self.added), []
         for wanted, spec in players:
             name, number = wanted, 1
@@ -63,6 +69,7 @@ class Roster:
         return names
 
     def change(self, old_name: str, name: str, spec: str) -> str:
+        self.reload()
         name = checked_name(name)
         if name != old_name and (name in self.everyone() or name == "You"):
             raise InputError(f"the name {name!r} is taken")
@@ -70,6 +77,7 @@ class Roster:
         return name
 
     def remove(self, name: str) -> None:
+        self.reload()
         self._save({other: spec for other, spec in self.added.items() if other != name})
 
     def _load(self) -> None:
@@ -86,7 +94,7 @@ class Roster:
         import tomli_w
 
         if self.problem:
-            raise InputError(f"{self.problem}. Mend or remove that file, and open Arena again")
+            raise InputError(f"{self.problem}. Mend or remove that file, and try again")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_writer(self.path) as file:
             file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": list(added.values())}))

@@ -34,7 +34,7 @@ class Comparer:
         self._ledger = Ledger(self._positions)
         self._judge = Version.load(game, game.default_evaluation)
         self._deep_scores: list[float] = []
-        self._best_moves: dict[tuple[str, int], list[Move]] = {}
+        self._best_moves: dict[tuple[str, int], dict[tuple[int, bool], Move]] = {}
 
     def compare(
         self,
@@ -62,7 +62,9 @@ class Comparer:
         is_same = candidate.fingerprint == baseline.fingerprint
         for index, position in enumerate(self._positions):
             if not is_same:
-                was, now = (self._best_move(each, index, depth, stop) for each in (baseline, candidate))
+                was, now = (self._best_move(each, index, depth, stop, only_best=True) for each in (baseline, candidate))
+                if was != now:  # ranking every move is dearer, but it is what the board will show
+                    was, now = (self._best_move(each, index, depth, stop) for each in (baseline, candidate))
                 if was != now:
                     names = position.notation(was), position.notation(now)
                     changes.append(MoveChange(index, position.move_number(), was, now, *names))
@@ -87,15 +89,17 @@ class Comparer:
         error, baseline_error = (_root_mean_square(guess - truth) if rows else None for guess in guesses)
         return Comparison(reference, new.tolist(), old.tolist(), truths, slope, error, baseline_error)
 
-    def _best_move(self, version: Version, index: int, depth: int, stop: StopFlag | None) -> Move:
+    def _best_move(
+        self, version: Version, index: int, depth: int, stop: StopFlag | None, *, only_best: bool = False
+    ) -> Move:
         key = version.fingerprint, depth
-        moves = self._best_moves[key] = self._best_moves.pop(key, [])
+        moves = self._best_moves[key] = self._best_moves.pop(key, {})
         if len(self._best_moves) > _KEPT_VERSIONS:
             del self._best_moves[next(iter(self._best_moves))]
-        if index == len(moves):
-            rounds = score_moves(version, self._positions[index], Limits(depth=depth), stop, only_best=True)
-            moves.append(next(iter(rounds[-1].scores)))
-        return moves[index]
+        if (index, only_best) not in moves:
+            rounds = score_moves(version, self._positions[index], Limits(depth=depth), stop, only_best=only_best)
+            moves[index, only_best] = next(iter(rounds[-1].scores))
+        return moves[index, only_best]
 
     def _deep_score(self, position: Position, stop: StopFlag | None) -> float:
         nodes = _DEEP_NODES if self.game.can_compile(self._judge.evaluation) else _DEEP_PYTHON_NODES

@@ -38,9 +38,11 @@ class Draft:
         self.game = history.game
         self.history = history
         self.candidate = self.baseline = start
+        self.problem = ""
         self.on_change: Callable[[], object] = lambda: None
         self.on_history_change: Callable[[], object] = lambda: None
         self._locked: frozenset[str] = frozenset()
+        self._promoted = ""
         self._past: list[_Step] = []
         self._future: list[_Step] = []
         self._gesture: Hashable = None
@@ -49,30 +51,28 @@ class Draft:
 
     @classmethod
     def recall(cls, history: History) -> "Draft":
-        """As `remember` left it, or else from the promoted version. Raises InputError."""
-        stored, promoted = read_stored(history.folder / "draft.json", _Stored), history.promoted()
-        if stored is None:
-            return cls(history, history.load(promoted or _first_start(history.game)))
-        candidate, baseline = stored.candidate.unpack(history.game), stored.baseline.unpack(history.game)
-        # A command may have promoted another version since.
-        draft = cls(history, history.load(promoted) if promoted and promoted != stored.promoted else baseline)
-        draft.candidate, draft._locked = candidate, frozenset(stored.locked)
-        return draft
-
-    @classmethod
-    def recall_or_begin(cls, history: History) -> tuple["Draft", str]:
-        """With what went wrong, if anything. A draft that cannot be read is then put aside, and not written over."""
+        """As `remember` left it, or else from the promoted version. What cannot be read is told in `problem`."""
+        game, path = history.game, history.folder / "draft.json"
+        draft = cls(history, Version.load(game, _first_start(game)))
         try:
-            return cls.recall(history), ""
+            if stored := read_stored(path, _Stored):
+                draft.candidate, draft.baseline = stored.candidate.unpack(game), stored.baseline.unpack(game)
+                draft._locked, draft._promoted = frozenset(stored.locked), stored.promoted
         except InputError as error:
-            problem, stored = f"The last draft could not be opened: {error}", history.folder / "draft.json"
-        with suppress(OSError):
-            problem += f". It is kept as {stored.replace(stored.with_name(f'draft-{time.time_ns()}.json')).name}"
-        return cls(history, Version.load(history.game, _first_start(history.game))), problem
+            stored, draft.problem = None, f"The last draft could not be opened: {error}"
+            with suppress(OSError):
+                draft.problem += f". It is kept as {path.replace(path.with_stem(f'draft-{time.time_ns()}')).name}"
+        try:
+            if (promoted := history.promoted()) not in ("", draft._promoted):  # by a command, in the meantime
+                draft.baseline, draft._promoted = history.load(promoted), promoted
+                draft.candidate = draft.candidate if stored else draft.baseline
+        except InputError as error:
+            draft.problem = draft.problem or str(error)
+        return draft
 
     def remember(self) -> None:
         candidate, baseline = self.candidate.pack(), self.baseline.pack()
-        stored = _Stored(FORMAT_VERSION, candidate, baseline, sorted(self._locked), self.history.promoted())
+        stored = _Stored(FORMAT_VERSION, candidate, baseline, sorted(self._locked), self._promoted)
         write_stored(self.history.folder / "draft.json", stored)
 
     @property
@@ -169,6 +169,7 @@ class Draft:
     def promote(self, winner: Version) -> Version:
         """Make it the baseline. It is saved if need be, and returned as saved."""
         saved = self._adopted(self.history.promote(winner, parent=self.baseline.name))
+        self._promoted = saved.name
         self.compare_with(saved)
         return saved
 

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from engines.errors import InputError, unknown_name
 from engines.evaluation import WEIGHT_SCALE, Evaluation, Term, TermWeights, Vocabulary
-from engines.weights import MAX_WEIGHT
+from engines.game import Game
+from engines.weights import MAX_WEIGHT, with_code
 
 
 class WeightKey(NamedTuple):
@@ -120,6 +122,13 @@ def with_setting(evaluation: Evaluation, setting: str) -> Evaluation:
 
 def reweighted(evaluation: Evaluation, weights: Mapping[str, TermWeights]) -> Evaluation:
     return Evaluation(evaluation.name, evaluation.game, evaluation.vocabulary, weights)
+
+
+def with_own_terms(game: Game, evaluation: Evaluation, path: Path | None) -> Evaluation:
+    """With the terms that the file has now. One that was switched off stays off. Raises InputError."""
+    off = {term.name for term in evaluation.vocabulary.terms} - evaluation.weights.keys()
+    new = with_code(game, evaluation, path)
+    return reweighted(new, {name: weights for name, weights in new.weights.items() if name not in off})
 
 
 def zero_weights(vocabulary: Vocabulary, term: Term) -> TermWeights:

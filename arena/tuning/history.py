@@ -91,7 +91,7 @@ class History:
         if entry := _named(entries, name):
             return self._version_of(entry)
         built_in = built_in_evaluations(self.game)
-        if name.lower() in built_in or re.search(r"[/\\]|\.toml$", name, re.IGNORECASE) or Path(name).is_file():
+        if name.lower() in built_in or re.search(r"[/\\]|\.(toml|py)$", name, re.IGNORECASE) or Path(name).is_file():
             return Version.load(self.game, name)
         known = [*built_in, *(entry.name for entry in entries), "a .toml file"]
         raise unknown_name(f"{self.game.title} evaluation", name, known)
@@ -160,6 +160,7 @@ class History:
             path.unlink()
 
     def _is_enrolled(self, entry: Entry) -> bool:
+        self._roster.reload()
         return self._roster.weights_file(entry.player) == self.path_of(entry).absolute()
 
     def _version_of(self, entry: Entry) -> Version:

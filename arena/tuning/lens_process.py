@@ -16,6 +16,7 @@ from arena.tuning import lens
 from arena.tuning.comparison import Comparer
 from arena.tuning.findings import Comparison
 from arena.tuning.ledger import Ledger
+from arena.tuning.lens_watchdog import watch_terms
 from arena.tuning.position_sets import Source, load_set
 from arena.tuning.ranking import Round, Stopped, ranking_of, score_moves
 from arena.tuning.sample_games import Line
@@ -30,12 +31,14 @@ from players.limits import Limits
 _GRACE_SECONDS = 0.06
 """Work may run this long although a newer request waits, or a slider that keeps moving would see no answer."""
 _REPORT_SECONDS = 0.1
+_STUCK_SECONDS = 20.0
 
 
 class Job:
     def __init__(self, request: lens.Request) -> None:
         self.request = request
         self.stop = StopFlag()
+        self.is_overdue = False
         self.began = self._reported = time.monotonic()
 
     def check(self) -> None:
@@ -54,6 +57,10 @@ class LensProcess:
         self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self._comparer: tuple[tuple[Source, int], Comparer] | None = None
         self._baseline_rounds: tuple[object, list[Round]] = (None, [])
+        self._ticket = 0
+        self._own_files: set[str] = set()
+        self._risky_job: Job | None = None
+        """The one under way, if it runs a user's code."""
 
     def listen(self, requests: IO[bytes]) -> None:
         latest: Job | None = None
@@ -62,6 +69,9 @@ class LensProcess:
                 if latest:
                     grace = max(0.0, latest.began + _GRACE_SECONDS - time.monotonic())
                     threading.Timer(grace, latest.stop.set).start()
+                    if self._risky_job and not self._risky_job.is_overdue:
+                        self._risky_job.is_overdue = True
+                        threading.Timer(_STUCK_SECONDS, self._exit_if_stuck, [self._risky_job]).start()
                 self._jobs.put(latest := Job(request))
         finally:
             clean_up_after(os.getpid(), 0.0)
@@ -69,28 +79,44 @@ class LensProcess:
 
     def work(self) -> None:
         while True:
+            self._risky_job = None
             job = self._jobs.get()
-            request = job.request
+            request, self._ticket = job.request, job.request.ticket
             if not self._jobs.empty() or isinstance(request, lens.Rest):
                 continue
             try:
                 with suppress(Stopped):
                     self._answer(job, request)
             except (InputError, Failure) as error:
-                self._send(lens.Refused(request.ticket, str(error)))
+                self._refuse(error)
             except Exception as error:
                 traceback.print_exc()
-                self._send(lens.Refused(request.ticket, f"unexpected {type(error).__name__}: {error}"))
+                self._refuse(f"unexpected {type(error).__name__}: {error}")
+
+    def _refuse(self, problem: object) -> None:
+        self._send(lens.Refused(self._ticket, str(problem)))
+
+    def _exit_if_stuck(self, job: Job) -> None:
+        """A compiled term shows the watchdog no frame."""
+        if job is self._risky_job:
+            os._exit(1)
 
     def _answer(self, job: Job, request: lens.Look) -> None:
         game = get_game(request.game)
         candidate, baseline = (_unpacked(game, each) for each in (request.candidate, request.baseline))
+        if not isinstance(request, lens.FollowGame):
+            game.load_kernels(lambda share: self._send(Preparing(request.ticket, "", share)))
+        for evaluation in (candidate.evaluation, baseline.evaluation):
+            if evaluation.own_terms and (code := evaluation.vocabulary.code):
+                if not self._own_files:
+                    threading.Thread(target=watch_terms, args=(self._own_files, self._refuse), daemon=True).start()
+                self._own_files.add(code.file)
+                self._risky_job = job
+                evaluation.run_code_here()
         if isinstance(request, lens.FollowGame):
             course = _ledger_of(game, request.line).course(candidate.evaluation, baseline.evaluation)
             self._send(lens.Followed(request.ticket, course))
-            return
-        game.load_kernels(lambda share: self._send(Preparing(request.ticket, "", share)))
-        if isinstance(request, lens.RankMoves):
+        elif isinstance(request, lens.RankMoves):
             self._rank(job, request, candidate, baseline)
         elif isinstance(request, lens.CompareSet):
             self._compare(job, request, candidate, baseline)

@@ -12,7 +12,7 @@ from engines.search import StopFlag
 from players.limits import Limits
 from players.player import Context, Info
 
-_COMPILED_DEPTH, _PYTHON_DEPTH = 6, 2
+_COMPILED_DEPTH, _PYTHON_DEPTH = 4, 2
 _EVERY_LINE = 1000
 
 

@@ -73,6 +73,7 @@ class Version:
     def player(self, lines: int) -> AlphaBeta:
         """For one short search, in this process."""
         parameters = PlayerSpec("alphabeta", self.name, dict(self.options)).search_parameters()
+        parameters |= {each.name: each.when_cold for each in self.game.search_parameters if each.when_cold is not None}
         is_compiled = self.game.can_compile(self.evaluation)
         return AlphaBeta(self.evaluation, hash_megabytes=1, lines=lines, parameters=parameters if is_compiled else None)
 

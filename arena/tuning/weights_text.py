@@ -20,7 +20,12 @@ def weights_text(evaluation: Evaluation, comment: str = "", origin: Path | None 
     # The long tables go last, so that the numbers are on the first screen.
     numbers = [_numbers(evaluation, term) for term in evaluation.terms if not term.by_square]
     tables = [table for term in evaluation.terms if term.by_square for table in _tables(evaluation, term)]
-    return "\n\n".join("\n".join(lines) for lines in (head, *(numbers + tables or [["[terms]"]]))) + "\n"
+    sections = [head, *(numbers + tables or [["[terms]"]])]
+    if code := evaluation.vocabulary.code:
+        # The weights mean something only with these very terms, and the user's file will change.
+        held = {"code": {"name": str(code.path or code.name), "source": code.source}}
+        sections.append([tomli_w.dumps(held, multiline_strings=True).rstrip("\n")])
+    return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 
 def _numbers(evaluation: Evaluation, term: Term) -> list[str]:

@@ -15,7 +15,7 @@ from engines.score import HUNDREDTHS
 from engines.search import MAX_DEPTH
 
 DepthOption = Annotated[
-    int | None, typer.Option(min=1, max=MAX_DEPTH, help="Of the short search. By default 6, or 2 in Python.")
+    int | None, typer.Option(min=1, max=MAX_DEPTH, help="Of the short search. By default 4, or 2 in Python.")
 ]
 EventOption = Annotated[str | None, typer.Option("--games", metavar="EVENT", help="A stored event.")]
 

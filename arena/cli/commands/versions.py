@@ -62,7 +62,7 @@ def save(
             if (path := Path(name).expanduser()).exists() and not overwrite:
                 raise NameTaken(f"{path} exists: choose another name")
             write_text(path, version.text)
-            note(f"Wrote {path}.")
+            note(f"Wrote {path}. Play it as: {version.spec_at(path, name=path.stem)}")
             return
         history = History(version.game)
         history.save(version, name, parent=start.name, overwrite=overwrite)

@@ -14,7 +14,7 @@ from arena.gui.tuning.navigator import PositionEntry, step_buttons
 from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import SIDE_WIDTH, View
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, card, column, combo, holder, menu_button, row, tooltip
+from arena.gui.widgets import Elided, Notice, card, column, combo, holder, menu_button, row, tooltip
 from arena.match.messages import Preparing
 from arena.match.wording import describe_outcome
 from arena.tuning import lens
@@ -61,11 +61,11 @@ class BoardTab(View):
             spacing=6,
         )
 
-        self.bars, self.moves = TermBars(), MoveRanking(viewpoint)
+        self.bars, self.moves, self.notice = TermBars(), MoveRanking(viewpoint), Notice()
         self.bars.chosen.connect(self.choose_term)
         self.moves.ranked.connect(self._draw_arrows)
         ranking = card(column(self.moves), 10)
-        right = holder(column(card(column(self.bars, self.aside, spacing=0), 8), ranking, grow=ranking))
+        right = holder(column(card(column(self.notice, self.bars, self.aside, spacing=0), 8), ranking, grow=ranking))
         right.setFixedWidth(SIDE_WIDTH)
         self.setLayout(row(left, right, grow=left, spacing=12))
 
@@ -102,6 +102,7 @@ class BoardTab(View):
     def _show_parts(self) -> None:
         both, game = self.viewpoint.explanations(), self.bench.game
         self._explanation = both[0] if both else None
+        self.notice.say(self.viewpoint.problem)
         self._list_terms()
         self.bars.show_explanations(both, self.term)
         new, old = (each.by_square(self.term) for each in both) if both else ({}, {})
@@ -110,8 +111,9 @@ class BoardTab(View):
         scale = scale_for((*values.values(), *others), game.decisive_lead / 50)
         self.board.show_values(values, scale)
         self.legend.show_scale(scale)
+        waiting = " Waiting for your terms…" if self.viewpoint.errand.is_pending else ""
         aside = f" {signed(new[None])} is on no square." if new.get(None) else ""
-        self.aside.setText(f" In {game.unit}, for {game.side_names[Side.FIRST]}.{aside}" if both else "")
+        self.aside.setText(f" In {game.unit}, for {game.side_names[Side.FIRST]}.{aside}" if both else waiting)
 
     def _list_terms(self) -> None:
         box, names = self.term_box, [None, *(term.name for term in self.bench.draft.candidate.evaluation.terms)]

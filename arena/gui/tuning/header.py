@@ -29,7 +29,7 @@ from engines.catalog import all_games
 from engines.errors import InputError
 from engines.weights import built_in_evaluations
 
-_FILTER = "Weights (*.toml);;All files (*)"
+_FILTER = "Weights (*.toml);;Python evaluators (*.py);;All files (*)"
 
 
 class Header(QWidget):
@@ -38,7 +38,7 @@ class Header(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench, self._draft = bench, (draft := bench.draft)
-        games = [game for game in all_games() if built_in_evaluations(game)]
+        games = all_games()
         self.game = combo("Game", [game.title for game in games])
         self.game.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(game.title) for game in games) + 52)
         self.game.setCurrentText(bench.game.title)
@@ -117,3 +117,5 @@ class Header(QWidget):
         if path := QFileDialog.getSaveFileName(self, "Export the weights", f"{candidate.name}.toml", _FILTER)[0]:
             write_text(Path(path), candidate.text)
             self.status.setText(f"Wrote {path}")
+            if candidate.options:
+                self.notice.say(f"A weights file holds no search settings. Play it as: {candidate.spec_at(Path(path))}")

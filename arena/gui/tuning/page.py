@@ -13,6 +13,7 @@ from arena.gui.widgets import column
 from arena.tuning.sample_games import Line
 from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
+from engines.custom.host import HOST
 from engines.errors import InputError
 from engines.game import Game, Position, Side
 
@@ -76,3 +77,4 @@ class TuningPage(Page):
     def shut_down(self) -> None:
         for studio in self._studios.values():
             studio.shut_down()
+        HOST.close()

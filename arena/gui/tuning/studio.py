@@ -36,11 +36,11 @@ _SLIDERS_SHARE = 0.285
 class Studio(QWidget):
     def __init__(self, desk: Desk, game: Game) -> None:
         super().__init__()
-        draft, problem = Draft.recall_or_begin(History(game, desk.roster))
+        draft = Draft.recall(History(game, desk.roster))
         self.bench = bench = Bench(desk, draft, self)
         self.viewpoint, self.probe = Viewpoint(bench), Probe(self)
         self.header, self.terms = Header(bench), TermsPanel(bench, self.viewpoint)
-        self.header.notice.say(problem)
+        self.header.notice.say(draft.problem)
         self.terms.table_wanted.connect(self._paint)
 
         has_tables = any(term.by_square for term in game.vocabulary.terms)
@@ -97,6 +97,8 @@ class Studio(QWidget):
         for tab in self._tabs.values():
             tab.shut_down()
         self.probe.shut_down()
+        for errand in (self.viewpoint.errand, self.terms.own_terms.errand):
+            errand.cancel()
         if self._remember.isActive():
             self._remember.stop()
             self.header.attempt(self.bench.draft.remember)

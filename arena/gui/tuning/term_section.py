@@ -1,7 +1,7 @@
 """One term in the list of sliders: whether it takes part, what it measures, and a row for each weight."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from statistics import fmean
 
 from PySide6.QtCore import QSize, Signal
@@ -79,10 +79,10 @@ class TermSection(QWidget):
         """Built when the term first takes part."""
         self.switch, self.notice = QCheckBox(menu_text(title_of(term.name))), Notice()
         self.switch.setProperty("role", "heading")
-        self.switch.clicked.connect(partial(draft.include, term.name))
+        self.switch.clicked.connect(lambda checked: draft.include(term.name, checked))
         self._body = holder(column(spacing=1))
         description = label(term.description, "hint", wrap=True)
-        self.setLayout(column(self.switch, description, self._body, self.notice, spacing=2))
+        self.setLayout(column(row(self.switch, None), description, self._body, self.notice, spacing=2))
 
     def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
         name, candidate, baseline = self.term.name, self._draft.candidate.evaluation, self._draft.baseline.evaluation

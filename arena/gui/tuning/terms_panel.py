@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from arena.gui.tuning.bench import Bench
+from arena.gui.tuning.own_terms import OwnTerms
 from arena.gui.tuning.term_section import TermSection
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Segments, column, holder, scrolled
@@ -31,7 +32,9 @@ class TermsPanel(QFrame):
         self.phase.chosen.connect(lambda index: viewpoint.set_phases(choices[index]))
         self.shares = Elided(role="hint")
         self.area = scrolled(holder(column()))
-        layout = column(self.shares, self.area, grow=self.area)
+        self.own_terms = OwnTerms(bench, viewpoint)
+        self.own_terms.setContentsMargins(0, 0, 8, 0)
+        layout = column(self.shares, self.area, self.own_terms, grow=self.area)
         layout.setContentsMargins(12, 10, 2, 8)
         self.setLayout(layout)
         bench.changed.connect(self.refresh)
@@ -52,9 +55,11 @@ class TermsPanel(QFrame):
         self.shares.setText(f"This position is {blend}.")
 
     def _list_terms(self) -> None:
-        """Those that the baseline uses come first. A term that is as it was keeps its section, and the focus."""
+        """The user's own come first, and then those that the baseline uses."""
         baseline, old = self._draft.baseline.evaluation, self.sections
-        terms = sorted(self._draft.candidate.evaluation.vocabulary.terms, key=lambda t: t.name not in baseline.weights)
+        vocabulary = self._draft.candidate.evaluation.vocabulary
+        own = vocabulary.code.terms if vocabulary.code else ()
+        terms = sorted(vocabulary.terms, key=lambda term: (term not in own, term.name not in baseline.weights))
         self.sections = {}
         for term in terms:
             if term.name in old and old[term.name].term == term:

@@ -2,11 +2,14 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from arena.gui.background import Errand
 from arena.gui.tuning.bench import Bench
 from arena.tuning.explanation import Explanation, explain_both, phase_shares
 from arena.tuning.ranking import usual_depth
 from arena.tuning.sample_games import Line, example_game
 from engines.game import Move, Position, Side
+
+_MOST_MEASURED = 1000
 
 
 class Viewpoint(QObject):
@@ -16,6 +19,11 @@ class Viewpoint(QObject):
         super().__init__(bench)
         self._bench = bench
         self.chosen_depth: int | None = None
+        self.problem = ""
+        """Why a user's terms cannot explain this position."""
+        self.errand = Errand(self, self._finish_measuring)
+        self._measured: set[object] = set()
+        self._measuring: set[object] = set()
         line = example_game(bench.game)
         self.show(line, min(len(line.moves) // 2, bench.game.typical_plies * 2 // 5))
         shares = phase_shares(bench.draft.candidate.evaluation, self.position)
@@ -61,8 +69,37 @@ class Viewpoint(QObject):
         self.changed.emit()
 
     def explanations(self) -> tuple[Explanation, Explanation] | None:
-        """The candidate's and the baseline's, from the first side's view. None if the game is over."""
+        """The candidate's and the baseline's, from the first side's view.
+
+        None if the game is over, or a user's terms have failed or are yet to answer. `changed` tells when they have.
+        """
         draft, position = self._bench.draft, self.position
-        if position.outcome():
+        if position.outcome() or not self._are_terms_measured():
             return None
         return explain_both(draft.candidate.evaluation, draft.baseline.evaluation, position, Side.FIRST)
+
+    def _are_terms_measured(self) -> bool:
+        """A user's terms run in another process, which only a background thread may wait for."""
+        draft, position = self._bench.draft, self.position
+        evaluations = draft.candidate.evaluation, draft.baseline.evaluation
+        codes = [code for each in evaluations if each.own_terms and (code := each.vocabulary.code)]
+        needed: set[object] = {(code, position.key()) for code in codes}
+        if needed <= self._measured:
+            self.errand.cancel()
+            self._measuring, self.problem = set(), ""
+            return True
+
+        def measure() -> None:
+            for code in codes:
+                code.measure_ahead([position])
+
+        if needed != self._measuring:
+            self._measuring, self.problem = needed, ""
+            self.errand.start(measure, lambda _: self._finish_measuring(""))
+        return False
+
+    def _finish_measuring(self, problem: str) -> None:
+        self.problem = problem
+        if not problem:
+            self._measured = self._measuring | (self._measured if len(self._measured) < _MOST_MEASURED else set())
+        self.changed.emit()

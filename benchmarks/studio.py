@@ -1,0 +1,65 @@
+"""How soon the Tuning page follows a slider. It needs a display, and a kernel cache that is warm.
+
+python benchmarks/studio.py
+
+Each time runs from the mouse event to the end of the painting. Every step gives a weight a value that it has not had.
+"""
+
+import os
+import statistics
+import tempfile
+import time
+from typing import Any
+
+from window import run_until, with_window
+
+CASES = (
+    ("reversi", "classic", "mobility", "move"),
+    ("reversi", "patterns", "edge_patterns", "two_by_five"),
+    ("chess", "classic", "material", "knight"),
+    ("chess", "classic", "piece_squares", "pawn"),
+)
+PLIES, STEPS = (10, 20, 30, 40), 15
+
+
+def measure(window: Any) -> None:
+    window.show_page("Tuning")
+    for game, start, term, weight in CASES:
+        studio = window.current_page.show_game(game)
+        studio.bench.draft.start_from(studio.bench.draft.history.load(start))
+        studio.terms.phase.choose(len(studio.terms.phase.buttons) - 1)
+        times = [each for ply in PLIES for each in drag(studio, studio.terms.sections[term].rows[weight], ply)]
+        drawn, ranked = (summary(column) for column in zip(*times, strict=True))
+        print(f"{game} {start}, {term}: heat map and bars {drawn}; moves at depth {studio.viewpoint.depth} {ranked}")
+
+
+def drag(studio: Any, row: Any, ply: int) -> list[tuple[float, float]]:
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
+
+    tab, slider, times = studio.current_tab, row.dial.slider, []
+    studio.viewpoint.go_to(ply)
+    run_until(lambda: tab.moves.ranking and not tab.moves.status.text().endswith("…"))
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=slider.point_of(slider.value()).toPoint())
+    for step in range(STEPS):
+        heat, ranking, began = tab.board.values, tab.moves.ranking, time.perf_counter()
+        QTest.mouseMove(slider, QPoint(12 + step * (slider.width() - 24) // STEPS, 10))
+        QApplication.processEvents()
+        drawn = time.perf_counter() - began
+        assert tab.board.values is not heat
+        run_until(lambda old=ranking: tab.moves.ranking is not old and not tab.moves.status.text().endswith("…"))
+        QApplication.processEvents()
+        times.append((drawn, time.perf_counter() - began))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
+    return times
+
+
+def summary(seconds: tuple[float, ...]) -> str:
+    return f"median {1000 * statistics.median(seconds):.0f} ms, longest {1000 * max(seconds):.0f} ms"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["ARENA_HOME"] = home
+        with_window(measure)

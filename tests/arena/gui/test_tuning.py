@@ -1,0 +1,195 @@
+import os
+
+import psutil
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from arena.gui.tuning.saving import SaveDialog
+from arena.tuning.edits import WeightKey, differences, weight_at
+from arena.tuning.history import Proof
+from engines.catalog import get_game
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, drag, pick, type_into
+from tests.support import write
+
+MOBILITY = WeightKey("mobility", "move", "middle")
+
+
+@pytest.fixture
+def page(window):
+    window.show_page("Tuning")
+    return window.current_page
+
+
+def enter(field, text):
+    type_into(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def set_number(studio, term, weight, text):
+    enter(studio.terms.sections[term].rows[weight].dial.field, text)
+
+
+def open_tab(studio, name):
+    click(next(button for button in studio.tabs.buttons if button.text() == name))
+    return studio.current_tab
+
+
+def changes(draft):
+    return {str(each.key): each.after for each in differences(draft.baseline.evaluation, draft.candidate.evaluation)}
+
+
+def test_a_drag_redraws_at_once_reranks_the_moves_and_is_undone_in_one_step(qtbot, page):
+    studio, tab = page.studio, page.studio.current_tab
+    enter(tab.entry.field, "f5 d6 c3 d3 c4")
+    click(studio.terms.phase.buttons[-1])
+    pick(tab.term_box, "Mobility")
+    before, slider = dict(tab.board.values), studio.terms.sections["mobility"].rows["move"].dial.slider
+    position = studio.viewpoint.position
+    assert {square for square, value in before.items() if value < 0} <= set(position.legal_moves())
+
+    QTest.mousePress(slider, LEFT, pos=slider.point_of(slider.value()).toPoint())
+    assert not page.bench.draft.is_changed
+    for x in (slider.width() // 2, slider.width() // 4, 0):
+        QTest.mouseMove(slider, QPoint(x, 10))
+    assert before
+    assert all(tab.board.values[square] * value < 0 for square, value in before.items())
+    assert sum(new for new, _ in tab.bars.rows.values()) == -page.bench.draft.candidate.evaluation.value(position)
+    QTest.mouseRelease(slider, LEFT)
+    qtbot.waitUntil(lambda: "changed" in tab.moves.status.text(), timeout=PATIENCE)
+    assert {each.move for each in tab.moves.ranking.moves} == set(position.legal_moves())
+
+    page.undo()
+    assert (tab.board.values, page.bench.draft.is_changed) == (before, False)
+    qtbot.waitUntil(lambda: "as in the baseline" in tab.moves.status.text(), timeout=PATIENCE)
+
+
+def test_a_bad_number_is_refused_beside_its_field_and_a_lock_reaches_the_draft(page):
+    section = page.studio.terms.sections["mobility"]
+    set_number(page.studio, "mobility", "move", "lots")
+    assert "must be a number" in section.notice.text()
+    assert (section.rows["move"].dial.field.text(), page.bench.draft.is_changed) == ("1", False)
+    set_number(page.studio, "mobility", "move", "2,5")
+    assert (changes(page.bench.draft), section.notice.isVisible()) == ({"mobility.move.middle": 2.5}, False)
+    click(section.rows["move"].lock)
+    assert page.bench.draft.locked == {"mobility.move"}
+
+
+def test_a_stroke_paints_each_mirror_image_once(page):
+    tab, draft = open_tab(page.studio, "Squares"), page.bench.draft
+    enter(tab.brush.field, "2")
+    pick(tab.symmetry, "Left and right")
+    drag(tab.board, "d1", "e1")
+    assert changes(draft) == {"squares.disc.middle.d1": 2, "squares.disc.middle.e1": 2}
+    pick(tab.symmetry, "None")
+    click_squares(tab.board, "d1")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Space):
+        QTest.keyClick(tab.board, key)
+    assert [tab.board.values[square] for square in ("d1", "e1", "d2")] == [4, 2, 2]
+    for _ in range(3):
+        page.undo()
+    assert not draft.is_changed
+
+
+def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
+    studio, draft = page.studio, page.bench.draft
+    for value, is_taken in (("2", False), ("3", True)):
+        set_number(studio, "mobility", "move", value)
+        click(studio.header.save)
+        dialog = next(each for each in studio.findChildren(SaveDialog) if each.isVisible())
+        enter(dialog.name, "R&D <b>1")
+        assert dialog.isVisible() == is_taken
+    assert weight_at(draft.history.load("R&D <b>1").evaluation, MOBILITY) == 2
+    click(dialog.replace)
+    assert "R&D <b>1" in window.desk.roster.choices(get_game("reversi"))
+
+    tab = open_tab(studio, "Versions")
+    assert [change[:4] for change in tab.changes.source.rows] == [("mobility.move.middle", "1", "3", "+2")]
+    draft.record(draft.candidate, Proof("classic", "accepted", 80))
+    assert "Beat classic" in tab.details.text()
+    click(tab.buttons["Promote"])
+    assert (draft.baseline.name, tab.changes.source.rows) == ("R&D <b>1", [])
+
+
+def test_an_unsaved_draft_outlives_the_window(open_window, window, page):
+    set_number(page.studio, "mobility", "move", "2")
+    window.close()
+    assert changes(open_window().current_page.bench.draft) == {"mobility.move.middle": 2}
+
+
+def test_a_changed_position_of_a_set_is_one_click_from_the_board(qtbot, page, tmp_path):
+    studio = page.show_game("chess")
+    queen_for_the_taking = "4k3/8/8/3q4/4P3/8/P7/4K3 w - -"
+    tab = open_tab(studio, "Positions")
+    tab.source.open_file(write(tmp_path / "bad.epd", "no position\n"))
+    qtbot.waitUntil(lambda: "bad.epd, line 1" in tab.notice.text(), timeout=PATIENCE)
+    tab.source.open_file(write(tmp_path / "good.epd", f'{queen_for_the_taking} c9 "1-0";\n'))
+    click(studio.terms.phase.buttons[-1])
+    set_number(studio, "material", "queen", "-20")
+    qtbot.waitUntil(lambda: len(tab.table.source.rows) == 1, timeout=PATIENCE)
+    (change,) = tab.table.source.rows
+    assert change.was_written == "exd5"
+
+    click_cell(tab.table, 0)
+    board = studio.current_tab
+    assert str(board.board.scene.position).startswith(queen_for_the_taking)
+    qtbot.waitUntil(lambda: f"{change.now_written}, was exd5" in board.moves.status.text(), timeout=PATIENCE)
+
+
+def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_process(qtbot, page):
+    studio = page.show_game("morris")
+    tab = open_tab(studio, "Game")
+    qtbot.waitUntil(lambda: bool(tab.strips.rows), timeout=PATIENCE)
+    before = tab.strips.rows
+    for child in psutil.Process().children():
+        if "arena.tuning.lens_main" in child.cmdline():
+            child.kill()
+    section = studio.terms.sections["mobility"]
+    click(section.switch)
+    qtbot.waitUntil(lambda: tab.strips.rows not in ([], before), timeout=PATIENCE)
+
+    QTest.mouseClick(tab.strips, LEFT, pos=QPoint(round(tab.strips.x_of(7)), 40))
+    click(tab.explain)
+    rows = studio.current_tab.bars.rows
+    assert (studio.viewpoint.ply, rows["mobility"][0]) == (7, None)
+    assert [values[7] for values in tab.strips.rows[0][1:]] == [
+        sum(pair[side] or 0 for pair in rows.values()) for side in (0, 1)
+    ]
+
+
+def test_a_finished_game_is_neither_explained_nor_searched(window, page):
+    window.desk.opened.emit("Tuning", get_game("chess").start("f3 e5 g4 Qh4"))
+    tab = page.studio.current_tab
+    assert (tab.moves.status.text(), tab.bars.rows, tab.board.values) == ("Black mates", {}, {})
+
+
+def test_a_file_of_terms_is_reloaded_on_saving_and_never_runs_in_the_window(qtbot, page, tmp_path):
+    def save(amount):
+        text = f"import os\nassert os.getpid() != {os.getpid()}\ndef corner(position):\n    yield 'a1', {amount}\n"
+        write(tmp_path / "next", text).replace(tmp_path / "mine.py")
+
+    def wait_for_heat(value):
+        qtbot.waitUntil(lambda: tab.board.values == {"a1": value}, timeout=PATIENCE)
+
+    studio, tab, own = page.studio, page.studio.current_tab, page.studio.terms.own_terms
+    enter(tab.entry.field, "f5 d6")
+    click(studio.terms.phase.buttons[-1])
+    save("2")
+    own.use(tmp_path / "mine.py")
+    qtbot.waitUntil(lambda: "corner" in studio.terms.sections, timeout=PATIENCE)
+    set_number(studio, "corner", "weight", "1.5")
+    pick(tab.term_box, "Corner")
+    wait_for_heat(3)
+    page.bench.draft.save("doubled")
+
+    save("1 / 0")
+    qtbot.waitUntil(lambda: "mine.py, line 4: ZeroDivisionError" in own.notice.text(), timeout=PATIENCE)
+    assert tab.board.values == {"a1": 3}
+    save("4")
+    wait_for_heat(6)
+    qtbot.waitUntil(lambda: tab.moves.ranking is not None, timeout=PATIENCE)
+    assert not own.notice.isVisible()
+
+    page.bench.draft.edit(page.bench.draft.history.load("doubled"))
+    wait_for_heat(3)
+    assert own.status.text() == "Using an earlier mine.py"
