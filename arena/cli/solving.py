@@ -9,8 +9,9 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from arena.cli.analysis_view import analysis_document, score_keys
 from arena.cli.output import compilation_progress, errors, note, print_json
+from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
-from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
 from arena.lab.trees.tree import Mark, Trace, Tree
 from arena.match.analysis import Analysis

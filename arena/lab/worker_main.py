@@ -9,8 +9,9 @@ from contextlib import closing
 from typing import IO
 
 from arena.lab import jobs
+from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
-from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
 from arena.lab.trees.backtracking import trace_lesson
 from arena.lab.trees.growth import measure_growth

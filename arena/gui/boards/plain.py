@@ -29,7 +29,6 @@ class Painter(BoardPainter):
         self._font.setStyleHint(QFont.StyleHint.Monospace)
 
     def routes(self, position: Position, move: Move) -> list[Route]:
-        self.take_up(position)
         return [(move,)]
 
     def target_at(self, point: QPointF, entered: Route) -> str | None:

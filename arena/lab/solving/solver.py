@@ -2,77 +2,35 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
+from arena.lab.solving.budget import SHORTEST_TURN, Budget
+from arena.lab.solving.compiled import CompiledSearch
 from arena.lab.solving.prover import MOST_POSITIONS, Prover, table_move
 from arena.lab.solving.solution import Solution
 from arena.match.wording import count_text
 from engines.game import PASS, Game, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score, final_value, score_of
-from engines.search import Allowance, Progress, StopFlag
+from engines.search import MAX_DEPTH, Allowance, Progress
 from engines.weights import load_evaluation
-from players.alphabeta import AlphaBeta
 from players.limits import Limits
-from players.player import Context, Info
 
-DEFAULT_SECONDS = 60.0
 _FIRST_TURN_SECONDS = 0.6
 _TURN_GROWTH = 2.0
 _PROVER_SHARE = 0.5
-_SHORTEST_TURN = 0.002
-
-
-@dataclass
-class Budget:
-    """What is left to spend. Everything that is solved under it shares it."""
-
-    limits: Limits
-    stop: StopFlag
-
-    def __post_init__(self) -> None:
-        self.began, self.nodes = time.perf_counter(), 0
-
-    @property
-    def seconds_spent(self) -> float:
-        return time.perf_counter() - self.began
-
-    @property
-    def seconds_left(self) -> float:
-        return (self.limits.move_time or DEFAULT_SECONDS) - self.seconds_spent
-
-    @property
-    def nodes_left(self) -> int | None:
-        return None if self.limits.nodes is None else max(0, self.limits.nodes - self.nodes)
-
-    @property
-    def nodes_text(self) -> str:
-        return f"the budget of {self.limits.nodes:,} nodes ran out"
-
-    def why_spent(self) -> str:
-        if self.stop.is_set():
-            return "it was stopped"
-        if self.nodes_left == 0:
-            return self.nodes_text
-        if self.seconds_left < _SHORTEST_TURN:
-            return f"the budget of {self.limits.move_time or DEFAULT_SECONDS:g} s ran out"
-        return ""
-
-
-class _CompiledSearch(AlphaBeta):
-    def nodes_searched(self) -> int:
-        """With those of a round that was cut short, which no report gives."""
-        return self._search.counters().nodes if self._search else 0
+_SECONDS_TO_SHORTEN = 2.0
 
 
 class Solver:
     def __init__(self, game: Game, *, outcome_only: bool = False, threads: int = 1, megabytes: int = 64) -> None:
         self._game, self._outcome_only = game, outcome_only
         self._oracle = Oracle(game)
-        self._search: _CompiledSearch | None = None
+        self._search: CompiledSearch | None = None
         if game.can_compile(load_evaluation(game, game.default_evaluation)):
-            self._search = _CompiledSearch(hash_megabytes=megabytes, threads=threads, outcome_only=outcome_only)
+            self._search = CompiledSearch(hash_megabytes=megabytes, threads=threads, outcome_only=outcome_only)
         self.on_progress: Callable[[str], object] = lambda text: None
 
     def prepare(self, position: Position, progress: Progress | None = None) -> None:
@@ -93,6 +51,17 @@ class Solver:
         found = found or self._work_out(position, budget)
         return replace(found, nodes=budget.nodes - nodes_before, seconds=time.perf_counter() - began)
 
+    def good_move(self, position: Position, budget: Budget) -> Move | None:
+        """A move that is proven to keep the result. No time goes into finding the quickest mate."""
+        if self._search:
+            self._search.takes_first_mate = True
+        try:
+            found = self.solve(position, budget)
+        finally:
+            if self._search:
+                self._search.takes_first_mate = False
+        return None if found.why_open else next(iter(found.line), None)
+
     def solve_moves(self, position: Position, moves: Sequence[Move], budget: Budget) -> Iterator[tuple[Move, Solution]]:
         """Each of the moves as it is proven, and at the end the rest. Easy moves do not wait for hard ones."""
         known = {verdict.move: verdict.score for verdict in self._oracle.ranked_moves(position)}
@@ -104,7 +73,7 @@ class Solver:
                 share = budget.seconds_left if len(waiting) == 1 else min(seconds, budget.seconds_left)
                 if budget.why_spent():
                     break
-                turn = Budget(Limits(max(share, _SHORTEST_TURN), nodes=budget.nodes_left), budget.stop)
+                turn = Budget(Limits(max(share, SHORTEST_TURN), nodes=budget.nodes_left), budget.stop)
                 found = results[move] = self.solve(position.play(move), turn).before(move)
                 budget.nodes += turn.nodes
                 if not found.why_open or not turn.why_spent():
@@ -125,25 +94,40 @@ class Solver:
     def _work_out(self, position: Position, budget: Budget) -> Solution:
         """A compiled search finds mates, but can prove no draw in a game with cycles. So the two take turns."""
         if self._search and position.max_moves_left() is not None:
-            found = self._search_for(self._search, position, budget, budget.seconds_left)
+            found = self._search.prove(position, budget, Limits(), self.on_progress)
             return found if self._is_enough(found) else replace(found, why_open=_why_ended(budget))
         prover = Prover(position, self._oracle, outcome_only=self._outcome_only)
         found, seconds = Solution(method="python"), _FIRST_TURN_SECONDS
         while not budget.why_spent() and (self._search or not prover.is_full):
             if self._search:
-                earlier, found = found, self._search_for(self._search, position, budget, seconds)
-                if found.result and (found.is_shortest or earlier.result or self._outcome_only):
-                    return found
-                if earlier.result:
-                    return earlier
-            if not found.result:
-                self._give_turn(prover, budget, seconds * _PROVER_SHARE)
-                if prover.is_done and prover.found:
-                    return prover.found
+                found = self._search.prove(position, budget, Limits(seconds), self.on_progress)
+                if found.result:
+                    return self._shortened(self._search, position, found, budget, seconds)
+            self._give_turn(prover, budget, seconds * _PROVER_SHARE)
+            if prover.is_done and prover.found:
+                return prover.found
             seconds *= _TURN_GROWTH if self._search else 1
-        found = found if found.result else prover.found or replace(found, depth=found.depth or prover.depth)
+        found = prover.found or replace(found, depth=found.depth or prover.depth)
         why = budget.why_spent() or f"the proof needs more than the {MOST_POSITIONS:,} positions that it may keep"
         return found if self._is_enough(found) else replace(found, why_open=why)
+
+    def _shortened(
+        self, search: CompiledSearch, position: Position, found: Solution, budget: Budget, seconds: float
+    ) -> Solution:
+        """Search on for a quicker mate. Only a search that skips nothing can show that there is none."""
+        turn = Limits(max(seconds, _SECONDS_TO_SHORTEN))
+        if found.is_shortest or self._outcome_only or search.takes_first_mate or budget.why_spent():
+            return found
+        deeper = search.prove(position, budget, turn, self.on_progress)
+        found = min(filter(_plies_of, (deeper, found)), key=_plies_of)
+        if found.is_shortest or budget.why_spent():
+            return found
+        with closing(CompiledSearch(selective=False)) as full_width:
+            full_width.takes_first_mate, depth = True, min(MAX_DEPTH, _plies_of(found) - 2)
+            quicker = full_width.prove(position, budget, replace(turn, depth=depth), self.on_progress)
+        if quicker.result:
+            return replace(quicker, is_shortest=True)
+        return replace(found, is_shortest=quicker.depth == _plies_of(found) - 2)
 
     def _is_enough(self, found: Solution) -> bool:
         return found.score is not None and (found.score.proven or self._outcome_only)
@@ -154,31 +138,9 @@ class Solver:
         budget.nodes += prover.nodes - before
         self.on_progress(f"{f'depth {prover.depth}, ' if prover.depth else ''}{count_text(budget.nodes)} nodes")
 
-    def _search_for(self, search: _CompiledSearch, position: Position, budget: Budget, seconds: float) -> Solution:
-        proofs: list[Info] = []
 
-        def note(reports: Sequence[Info]) -> None:
-            info = reports[-1]
-            self.on_progress(_progress_text(position, info, budget.nodes + info.nodes))
-            if not (info.score and (info.score.proven or info.score.outcome_proven)):
-                return
-            # A round that was cut short has not seen every move. It can prove a win, and nothing else.
-            if info.score.value > 0 or not context.allowance().is_spent(info.nodes):
-                proofs.append(info)
-
-        seconds = max(_SHORTEST_TURN, min(seconds, budget.seconds_left))
-        limits = Limits(seconds, nodes=budget.nodes_left or None)
-        context = Context(limits, stop=budget.stop, on_report=note, analysing=True)
-        context.deadline = context.started + seconds  # nobody waits for a move, so no margin is kept back
-        search.choose(position, context)
-        last = context.reports[-1] if context.reports else Info()
-        budget.nodes += search.nodes_searched()
-        if not proofs or not (score := proofs[-1].score):
-            return Solution(method="compiled", depth=last.depth, search=tuple(context.reports))
-        # Where only the outcome is proven, the rest of the line is left from an earlier guess.
-        found = Solution.of(score, proofs[-1].pv if score.proven else proofs[-1].pv[:1], "compiled")
-        is_shortest = (score.plies or 0) <= last.depth
-        return replace(found, is_shortest=is_shortest, depth=last.depth, search=tuple(context.reports))
+def _plies_of(found: Solution) -> int:
+    return (found.score.plies if found.score else None) or 0
 
 
 def _why_ended(budget: Budget) -> str:
@@ -194,11 +156,3 @@ def _result_by_rule(position: Position) -> Solution | None:
     return (
         found if outcome.winner is None else replace(found, result="win" if outcome.winner is position.turn else "loss")
     )
-
-
-def _progress_text(position: Position, info: Info, nodes: int) -> str:
-    confidence = info.extra.get("confidence")
-    if confidence is None:
-        return f"depth {info.depth}, {count_text(nodes)} nodes"
-    move = "".join(position.line_notation(info.pv[:1]))
-    return f"{confidence:.0%} sure of {move} {info.score}, {count_text(nodes)} nodes"

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Hashable
 
+from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
-from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.solver import Solver
 from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Trace, Tree
 from arena.match.wording import describe_outcome, plural
 from engines.game import Move, Position, Side
@@ -63,7 +64,5 @@ def build_strategy(solver: Solver, position: Position, solution: Solution, budge
 
 
 def _advice(solver: Solver, solution: Solution, position: Position, budget: Budget) -> tuple[Move, ...]:
-    if solution.adviser and (move := solution.adviser(position)):
-        return (move,)
-    found = solver.solve(position, budget)
-    return () if found.why_open else found.line[:1]
+    move = (solution.adviser(position) if solution.adviser else None) or solver.good_move(position, budget)
+    return (move,) if move else ()

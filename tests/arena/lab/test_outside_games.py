@@ -7,7 +7,8 @@ import random
 import pytest
 
 from arena import InvalidPosition, Limits, get_game
-from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.budget import Budget
+from arena.lab.solving.solver import Solver
 from engines.search import StopFlag
 from tests.arena.lab.outside import declare, installed
 from tests.engines.contract import GameContract

@@ -5,8 +5,9 @@ from contextlib import closing
 import pytest
 
 from arena import Limits, get_game
+from arena.lab.solving.budget import Budget
 from arena.lab.solving.prover import Prover
-from arena.lab.solving.solver import Budget, Solver
+from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy, owner_of
 from engines.retrograde.oracle import Oracle
 from engines.retrograde.shelf import Shelf
@@ -127,6 +128,14 @@ def test_chess_under_its_drawing_rules(start, moves, result, plies):
 def test_the_compiled_search_leaves_a_draw_to_the_prover():
     found = solve(CHESS.start(WALL))
     assert (found.result, found.method, found.why_open) == ("draw", "python", "")
+
+
+@pytest.mark.parametrize("text", ["4K3/8/5k2/1Q6/8/8/8/8 b - - 0 1", "6k1/8/8/8/5K2/8/8/Q7 b - - 0 1"])
+def test_a_slow_mate_is_not_called_the_shortest(text):
+    """By the tables both take 10 plies. The selective search first meets a mate in 12."""
+    found = solve(CHESS.start(text), 2_000_000)
+    assert found.result == "loss"
+    assert found.score.plies == 10 or not found.is_shortest
 
 
 @pytest.mark.parametrize("name", ["chess", "reversi", "morris"])
