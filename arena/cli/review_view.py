@@ -19,8 +19,9 @@ def print_review(game: AnnotatedGame, review: Review) -> None:
         if judged.mark and node.parent:
             before = node.parent.position
             verdict = f"{judged.mark.capitalize()}: loses {loss_text(judged, scale)} ({swing_text(judged, scale)})"
-            print(f"{marked_move(before, judged):<14} {verdict}")
-            print(f"{'':<14} Better: {' '.join(numbered_words(before, judged.best.line[:_SHOWN_PLIES]))}")
+            print(f"{_dotted(marked_move(before, judged)):<14} {verdict}")
+            better = " ".join(numbered_words(before, judged.best.line[:_SHOWN_PLIES]))
+            print(f"{'':<14} Better: {_dotted(better)}")
             print(f"{'':<14} Changed most: {changes_text(judged.changes) or 'no term'}\n")
     tallies = {side: Tally.of(review.moves_of(side), scale) for side in Side}
     rows = [
@@ -40,7 +41,9 @@ def print_summary(summary: Summary) -> None:
     print_table(PHASE_HEADINGS, summary.rows(), left=[0])
     if summary.worst:
         print("\nThe worst moves:")
-        rows = [[each.played, each.better, each.opponent, each.loss, str(each.game_id)] for each in summary.worst]
+        rows = [
+            [_dotted(each.played), each.better, each.opponent, each.loss, str(each.game_id)] for each in summary.worst
+        ]
         print_table(["Move", "Better", "Against", "Loses", "--id"], rows, left=[0, 1, 2])
 
 
@@ -65,6 +68,11 @@ def summary_document(summary: Summary) -> dict[str, Any]:
         "overall": _tally_keys(summary.overall),
         "worst": [{"id": each.game_id, "opponent": each.opponent, **_move_keys(each.judged)} for each in summary.worst],
     }
+
+
+def _dotted(moves: str) -> str:
+    """An ASCII terminal would show an ellipsis as a question mark, which here means a mistake."""
+    return moves.replace("…", "...")
 
 
 def _tally_keys(tally: Tally) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from tests.support import arena, write
 def test_a_game_of_a_file_is_reviewed_and_written_with_its_notes(tmp_path):
     path = write(tmp_path / "two.pgn", f'[White "A"]\n\n{LOST_QUEEN} *\n\n[Black "[b]Bo"]\n\n{SCHOLARS_MATE} 1-0\n')
     text = arena("review", path, "--number", 2, "--effort", "quick", "--out", tmp_path / "out.pgn").stdout
-    assert "3… Nf6??" in text
+    assert "3... Nf6??" in text
     assert "[b]Bo" in text
     written = chess.pgn.read_game(io.StringIO((tmp_path / "out.pgn").read_text(encoding="utf-8")))
     blunder = list(written.mainline())[5]
