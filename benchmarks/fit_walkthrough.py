@@ -13,9 +13,10 @@ import time
 
 SPOILING = {
     "reversi": "mobility=0 corners=0 edge_stability=0",
-    "chess": "material.knight=1.5 material.rook=3 passed_pawns=0",
+    "chess": "material.knight=1 material.rook=2.5 passed_pawns=0",
 }
-FITTING = "--self-play 600 --nodes 2000 --hindsight 1 --caution 0.1"
+FITTING = "--self-play 400 --nodes 2000 --hindsight 1 --caution 0.02"
+LOCKS = {"reversi": "", "chess": "--lock piece_squares"}
 
 
 def tune(folder: str, words: str) -> str:
@@ -34,9 +35,13 @@ def walk_through(game: str, flags: str) -> bool:
         began, cpu = time.perf_counter(), children_cpu()
         changes = " ".join(f"--set {change}" for change in SPOILING[game].split())
         tune(folder, f"save spoiled.toml --game {game} --eval classic {changes}")
-        fit = json.loads(tune(folder, f"fit --game {game} --eval spoiled.toml {FITTING} --out fitted.toml {flags}"))
+        fit = json.loads(
+            tune(folder, f"fit --game {game} --eval spoiled.toml {FITTING} {LOCKS[game]} --out fitted.toml {flags}")
+        )
         fitted = time.perf_counter()
-        proof = json.loads(tune(folder, f"prove --game {game} --eval fitted.toml --baseline spoiled.toml {flags}"))
+        proof = json.loads(
+            tune(folder, f"prove --game {game} --eval fitted.toml --baseline spoiled.toml --nodes 2000 {flags}")
+        )
         ended = time.perf_counter()
     print(f"{game}: {fit['findings']} ({fitted - began:.0f} s)")
     print(f"{game}: {proof['findings']} ({ended - fitted:.0f} s)")

@@ -25,6 +25,7 @@ _GAMES_IN_A_BATCH = 100
 
 def fit(run: "FitRun", session: Session, start: Version, event_names: Sequence[str]) -> Version:
     run.game.bulk_measurer(partial(session.preparing, run))
+    start.evaluation.run_code_here()
     with Store(run.database) as store:
         batches = _batches(run, session, start, store, event_names)
         regression = Regression(run.game, start.evaluation, batches, run.options)

@@ -49,10 +49,11 @@ def player_words(settings: Event) -> dict[str, str]:
     return {"hash": "2"} if settings.nodes and settings.nodes <= _NODES_FOR_A_SMALL_TABLE else {}
 
 
-def refuse_crash(record: GameRecord) -> None:
-    """An error in a user's term must not pass for a lost game."""
-    if record.incident and record.outcome.reason == Fault.CRASH:
-        raise InputError(f"{record.name_of(record.incident.side)} crashed: {record.incident.message}")
+def fault_in(record: GameRecord, settings: Event) -> InputError | None:
+    """An error or an endless loop in a user's term must not pass for a lost game. Only a clock may forfeit one."""
+    if record.incident is None or (record.outcome.reason == Fault.TIMEOUT and settings.limits.is_timed):
+        return None
+    return InputError(f"{record.name_of(record.incident.side)} could not play on: {record.incident.message}")
 
 
 def play_event(
@@ -66,9 +67,7 @@ def play_event(
             event = plan().store(store)
         run.event = event.name, event.created
         run.save()
-        listener = _Progress(run, session, store, on_standings)
-        for row in list(store.rows(event)):
-            listener.game_stored(row, False)
+        listener = _Progress(run, session, store, event, on_standings)
         runner = Runner(run.database, event.name, listener, session.jobs)
         try:
             with session.interrupted_by(runner.stop):
@@ -90,8 +89,11 @@ def _event_of(run: Run, store: Store) -> StoredEvent | None:
 
 
 class _Progress(Listener):
-    def __init__(self, run: Run, session: Session, store: Store, on_standings: Callable[[Standings], object]) -> None:
-        self._run, self._session, self._store, self._on_standings = run, session, store, on_standings
+    def __init__(
+        self, run: Run, session: Session, store: Store, event: StoredEvent, on_standings: Callable[[Standings], object]
+    ) -> None:
+        self._run, self._session, self._on_standings = run, session, on_standings
+        self._store, self._event = store, event
         self._has_begun = False
         self.watches_games = session.on_game_report is not None
 
@@ -104,8 +106,9 @@ class _Progress(Listener):
             self._session.on_game_report(station, order, report)
 
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
-        if row.reason == Fault.CRASH:
-            refuse_crash(self._store.record(row.id))
+        if row.forfeiter and (fault := fault_in(self._store.record(row.id), self._run.games)):
+            self._store.seat_entrants(self._event, entries=(), stale_games=[row.id])  # a resume plays it again
+            raise fault
 
     def standings_changed(self, standings: Standings) -> None:
         self._has_begun = True

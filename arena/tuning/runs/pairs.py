@@ -14,7 +14,7 @@ from arena.tournament.openings import Opening
 from arena.tournament.pool import Pool, Station, Task
 from arena.tournament.results import Pairing
 from arena.tournament.runner import MAX_FAILURES
-from arena.tuning.runs.games import refuse_crash
+from arena.tuning.runs.games import fault_in
 from arena.tuning.runs.run import Run, Session
 from engines.errors import Failure, InputError
 from engines.game import Side
@@ -96,7 +96,8 @@ class PairPlayer:
 
     def _count(self, task: Task, record: GameRecord) -> None:
         assert task.pairing
-        refuse_crash(record)
+        if fault := fault_in(record, self._run.games):
+            raise fault
         number, winner = task.pairing.pair, record.outcome.winner
         lead = 0 if winner is None else 1 if task.seats[winner is Side.SECOND] == 0 else -1
         if number in self._first_legs:

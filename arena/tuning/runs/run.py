@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,7 @@ from arena.match.messages import PlayGame, Report
 from arena.match.wording import rough_duration
 from arena.tournament.event import Event
 from arena.tuning.history import FORMAT_VERSION, History, write_stored
-from arena.tuning.version import Version
+from arena.tuning.version import Packed, Version
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
@@ -38,23 +39,25 @@ class Stopped(Exception):
 class Snapshot(msgspec.Struct, frozen=True):
     """A version as a run keeps it, so that later edits change nothing."""
 
-    name: str
     game: str
-    weights: str
-    options: tuple[tuple[str, str], ...]
-    fingerprint: str
+    packed: Packed
+    tables_checksum: int
+    """The weights hold a user's terms, but only name their tables."""
 
     @classmethod
     def of(cls, version: Version) -> "Snapshot":
-        return cls(version.name, version.game.name, version.text, tuple(version.options.items()), version.fingerprint)
+        tables = version.evaluation.vocabulary.tables
+        return cls(version.game.name, version.pack(), zlib.crc32(tables.data) if tables else 0)
+
+    @property
+    def name(self) -> str:
+        return self.packed.name
 
     def version(self) -> Version:
-        """Raises InputError if a file that the weights name is no longer what it was."""
-        version = Version.parse(get_game(self.game), self.name, self.weights, dict(self.options))
-        if version.fingerprint != self.fingerprint:
-            raise InputError(
-                f"the terms or tables of {self.name} have changed since this run began: undo that, or start a new run"
-            )
+        """Raises InputError."""
+        version = self.packed.unpack(get_game(self.game))
+        if (tables := version.evaluation.vocabulary.tables) and zlib.crc32(tables.data) != self.tables_checksum:
+            raise InputError(f"{tables.name} has changed since this run began: put it back, or start a new run")
         return version
 
 

@@ -18,7 +18,7 @@ from arena.tuning.runs.pairs import Pair, PairPlayer
 from arena.tuning.runs.run import Run, Session, Snapshot, thinned
 from arena.tuning.version import Version
 from engines.errors import InputError
-from players.spec import PlayerSpec
+from players.spec import WEIGHTS_FILE, PlayerSpec
 from players.spec_text import parse_spec
 
 USUAL_PAIRS = 2000
@@ -102,5 +102,5 @@ class SpsaRun(Run, kw_only=True, tag="spsa"):
 
 
 def _player(usual: PlayerSpec, version: Version) -> PlayerSpec:
-    files = {**usual.files, "weights.toml": version.text.encode()}
+    files = {**usual.files, WEIGHTS_FILE: version.text.encode()}
     return replace(usual, options={**usual.options, **version.options}, files=files)

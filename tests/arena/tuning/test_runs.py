@@ -27,7 +27,7 @@ from arena.tuning.runs.sweep import SweepRun
 from arena.tuning.version import Version
 from engines.errors import Failure
 from engines.weights import load_evaluation
-from tests.support import ARENA, wait_until
+from tests.support import ARENA, wait_until, write
 
 REVERSI = get_game("reversi")
 PHASES = REVERSI.vocabulary.phases
@@ -255,3 +255,35 @@ def test_a_mistake_is_named_before_anything_is_stored(words, message):
     with pytest.raises(InputError, match=message):
         run_command(["tune", command, "--game", "reversi", "--eval", "classic", *flags])
     assert all_runs() == []
+
+
+OWN_TERMS = """
+import os
+def lead(position):
+    if position.max_moves_left() == 17 and os.path.exists({trap!r}):
+        return 1 / 0
+    return (position.mover.bit_count() - position.opponent.bit_count()) / 2
+"""
+
+
+def test_own_terms_are_fitted_as_built_in_ones_and_their_errors_stop_a_run(tune, tmp_path):
+    trap = tmp_path / "trap"
+    own = write(tmp_path / "own.py", OWN_TERMS.format(trap=str(trap)))
+    assert run_command(["run", *QUICK, "--player", "greedy", "--player", "random", "--pairs", "5", "--name", "g"]) == 0
+    fit = ["fit", "--game", "reversi", "--games", "g", "--caution", "1e-6", "--overwrite", "--out", tmp_path / "f.toml"]
+    weights = [
+        [each for (each,) in load_evaluation(REVERSI, tune(*fit, "--eval", start)["out"]).weights[term]]
+        for start, term in ((own, "lead"), ("discs", "discs"))
+    ]
+    assert weights[0] == pytest.approx([2 * each for each in weights[1]], abs=10)
+
+    trap.touch()
+    for words in (fit, ["spsa", *QUICK, "--tune", "lead"], ["prove", *QUICK, "--baseline", "discs", "--pairs", 1]):
+        with pytest.raises(InputError, match=r"own\.py, line 5: ZeroDivisionError"):
+            tune(*words, "--eval", own)
+    trap.unlink()
+    own.unlink()
+    found = tune("resume", all_runs()[0].name, "--jobs", 1)
+    assert (found["verdict"], found["games"]) == ("inconclusive", 2)
+    with Store() as store:
+        assert {row.reason for row in store.rows(store.event(found["run"]))} == {"discs"}

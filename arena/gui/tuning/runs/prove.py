@@ -92,8 +92,9 @@ class ProveTab(RunTab[ProveRun]):
             )
         else:
             self._rivals.setText(f"The candidate is the same as the baseline, {baseline.name}. Change or fit it first.")
-        has_won = run is not None and run.verdict == "accepted" and self.process is None
-        is_promoted = has_won and run is not None and run.start.fingerprint == baseline.fingerprint
+        has_won, is_promoted = run is not None and run.verdict == "accepted", False
+        with suppress(InputError):  # promoting it tells why
+            is_promoted = has_won and run is not None and run.start.version().fingerprint == baseline.fingerprint
         self.promote_button.setVisible(has_won and not is_promoted)
         self._promoted.setText(f"It is now the baseline, as {baseline.name}." if is_promoted else "")
 
