@@ -111,7 +111,7 @@ def _recognise(source: Source, preferred: Game | None) -> tuple[Game, Format]:
 
 
 def _head(source: Source) -> str:
-    lines, size = [], 0
+    lines, size = list[str](), 0
     try:
         for _, line in source.lines():
             if lines or (line.strip() and not line.startswith(("#", "%"))):

@@ -138,7 +138,7 @@ def _entry(line: int, text: str) -> Entry:
 
 
 def _properties(text: str) -> tuple[dict[str, str], list[tuple[str, str]]]:
-    tags, moves, at = {}, [], 0
+    tags, moves, at = {}, list[tuple[str, str]](), 0
     while found := _PROPERTY.match(text, at):
         name, value, at = found[1].upper(), " ".join(found[2].split()), found.end()
         if len(value) > MAX_TAG_CHARACTERS:

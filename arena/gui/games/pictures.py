@@ -15,6 +15,8 @@ from engines.textfiles import atomic_writer
 
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing"}
 _PIXELS = 1024
+_POINTS = 340
+"""The size of a drawing on a page: 12 cm."""
 
 
 def board_image(board: BoardView) -> QImage:
@@ -32,7 +34,7 @@ def save_board(board: BoardView, path: Path) -> None:
     elif path.suffix.lower() == ".svg":
         drawing = QSvgGenerator()
         drawing.setOutputDevice(buffer)
-        drawing.setSize(QSize(_PIXELS, _PIXELS))
+        drawing.setSize(QSize(_POINTS, _POINTS))
         drawing.setViewBox(QRect(0, 0, _PIXELS, _PIXELS))
         drawing.setTitle(board.scene.position.game.title)
         drawing.setDescription(str(board.scene.position))
