@@ -36,7 +36,11 @@ class Solve(Message, frozen=True):
     seconds: float
 
 
-Job = TraceSearch | MeasureGrowth | TraceTyped | TraceLesson | Solve
+class FindExample(Message, frozen=True):
+    game: str
+
+
+Job = TraceSearch | MeasureGrowth | TraceTyped | TraceLesson | Solve | FindExample
 
 
 class Order(Message, frozen=True):
@@ -71,11 +75,15 @@ class MoveSolved(Message, frozen=True):
     rank: tuple[float, float]
 
 
+class Example(Message, frozen=True):
+    position: Recipe
+
+
 class Ended(Message, frozen=True):
     error: str = ""
 
 
-Finding = Status | Traced | Grown | Solved | MoveSolved | Ended
+Finding = Status | Traced | Grown | Solved | MoveSolved | Example | Ended
 
 
 class Answer(Message, frozen=True):

@@ -3,6 +3,7 @@
 import gc
 import os
 import queue
+import random
 import threading
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,6 +11,7 @@ from typing import IO
 
 from arena.lab import jobs
 from arena.lab.solving.budget import Budget
+from arena.lab.solving.examples import small_position
 from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
@@ -17,9 +19,11 @@ from arena.lab.trees.backtracking import trace_lesson
 from arena.lab.trees.growth import measure_growth
 from arena.lab.trees.puzzles import make_puzzle
 from arena.lab.trees.searches import trace_search, trace_typed
+from arena.lab.trees.tree import Recipe
 from arena.match.messages import read_frames
 from arena.match.wording import count_text, describe_outcome, seconds_text
 from arena.match.worker_main import Outbox, take_pipes
+from engines.catalog import get_game
 from engines.errors import Failure, InputError
 from engines.evaluation import search_value_of
 from engines.game import Move, Position
@@ -66,6 +70,8 @@ class _Task:
                 puzzle = make_puzzle(job.puzzle, job.texts)
                 trace, growth = trace_lesson(puzzle, backtracks=job.backtracks, stop=self.stop)
                 yield from (jobs.Traced(trace), jobs.Grown(growth))
+            case jobs.FindExample():
+                yield jobs.Example(Recipe.of(small_position(get_game(job.game), random.Random())))
             case jobs.Solve():
                 position = job.position.position()
                 with closing(Solver(position.game)) as solver:

@@ -104,7 +104,7 @@ class Explorer(QWidget):
         (actions.get(event.key(), event.ignore) if transport.isVisible() and transport.isEnabled() else event.ignore)()
 
     def _lay_out(self, has_steps: bool) -> None:
-        self.iterations.setFixedWidth(168)
+        self.iterations.setFixedWidth(188)
         self.fold_button.setFixedWidth(92)
         zooms = (
             icon_button("zoom-out", "Zoom out (−)", lambda: self.canvas.zoom(1 / ZOOM_STEP)),

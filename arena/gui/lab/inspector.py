@@ -32,7 +32,7 @@ class Inspector(QFrame):
         tree, node, moment = outline.tree, outline.tree.nodes[index], outline.moment(index, step)
         self._illustrate(illustrator, tree.moves_to(index))
         labels = [tree.nodes[each].label or tree.nodes[each].value for each in tree.path(index)[not tree.is_given :]]
-        self.way.setText((" › " if tree.is_given else " ").join(labels) or "The root")
+        self.way.setText((" › " if tree.is_given else " " if node.role else ", ").join(labels) or "The root")
         below = outline.sizes[index] - 1
         facts = (
             tree.has_values and node.role and outline.children[index] and f"{tree.role_names[node.role]} to move",
@@ -46,6 +46,7 @@ class Inspector(QFrame):
             node.unrecorded and f"{node.unrecorded:,} more were left out by the cap",
         )
         self.facts.setText("\n".join(fact for fact in facts if isinstance(fact, str) and fact))
+        self.facts.setVisible(bool(self.facts.text()))
         waiting = "The search is still below this node." if node.entered < step else "The search has come down here."
         self.note.setText(node.note if moment.is_left else waiting if moment.is_entered else "Not reached yet.")
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 from arena.gui.lab.pictures import Illustrator, PuzzleIllustrator
 from arena.gui.lab.tab import TraceTab
 from arena.gui.page import Desk
-from arena.gui.widgets import Segments, holder, label, line_edit, row
+from arena.gui.widgets import Elided, Segments, holder, label, line_edit, row
 from arena.lab import jobs
 from arena.lab.trees.puzzles import PUZZLES, make_puzzle
 
@@ -26,7 +26,8 @@ class LessonsTab(TraceTab):
                 field.setFixedWidth(176 if "," in example else 64)
                 field.textChanged.connect(self.run_soon)
                 parts.append(row(label(name, "muted"), field))
-            forms.addWidget(holder(row(*parts, label(puzzle.task, "muted"), None, spacing=16)))
+            task = Elided(puzzle.task, "muted")
+            forms.addWidget(holder(row(*parts, task, grow=task, spacing=16)))
         self.puzzles.chosen.connect(forms.setCurrentIndex)
         for signal in (self.puzzles.chosen, self.methods.chosen):
             signal.connect(self.run_soon)

@@ -91,9 +91,6 @@ class BusyStrip(QWidget):
         bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
         bar.setFixedWidth(96)
         self.setLayout(row(bar, self.status, self.stop_button, grow=self.status))
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
         self.hide()
         for link in links:
             link.busy_changed.connect(self._refresh)

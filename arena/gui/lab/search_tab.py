@@ -7,7 +7,7 @@ from arena.gui.lab.picker import PositionPicker
 from arena.gui.lab.pictures import BoardIllustrator, Illustrator
 from arena.gui.lab.tab import TraceTab
 from arena.gui.page import Desk
-from arena.gui.widgets import Segments, combo, label, row, tooltip
+from arena.gui.widgets import Segments, column, combo, label, row, tooltip
 from arena.lab import jobs
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.tree import Recipe
@@ -90,13 +90,13 @@ class SearchTab(TraceTab):
 
     def _arrange(self) -> None:
         self.plies.setFixedWidth(64)
-        self.limits.setFixedWidth(120)
+        self.limits.setFixedWidth(136)
         self.evaluations.setFixedWidth(104)
         groups = (
             row(label("Depth", "muted"), self.plies),
             row(*self.switches.values()),
-            None,
             row(label("Timeout", "muted"), self.limits),
-            row(label("Evaluation", "muted"), self.evaluations),
         )
-        self.lay_out(self.picker, row(self.algorithms, *groups, spacing=12))
+        evaluation = column(row(label("Evaluation", "muted"), self.evaluations), None)
+        top = row(self.picker, evaluation, grow=self.picker, spacing=16)
+        self.lay_out(top, row(self.algorithms, *groups, None, spacing=16))

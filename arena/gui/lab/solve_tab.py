@@ -10,7 +10,6 @@ from arena.gui.page import Desk, Page
 from arena.gui.tables import Column, Table
 from arena.gui.widgets import Elided, Notice, button, card, column, combo, icon_button, label, row
 from arena.lab import jobs
-from arena.lab.solving.examples import small_position
 from arena.lab.trees.tree import Recipe
 from engines.game import Move, Position
 
@@ -75,20 +74,19 @@ class SolveTab(Page):
     def _lay_out(self) -> None:
         self.board.setFixedSize(_BOARD_SIZE, _BOARD_SIZE)
         self.budgets.setFixedWidth(112)
-        self.busy.setFixedWidth(520)
+        self.verdict.setMinimumHeight(34)
         controls = row(self.example_button, label("Budget", "muted"), self.budgets, self.solve_button)
         top = row(self.picker, column(controls, None), grow=self.picker)
         under = row(self.turn, self.back_button, grow=self.turn)
         side = card(column(self.board, under, self.moves, grow=self.moves, spacing=4), 8)
         side.setFixedWidth(_BOARD_SIZE + 18)
-        heading = column(row(self.verdict, None, self.busy), self.detail, spacing=0)
+        heading = column(row(self.verdict, self.busy, grow=self.busy, spacing=24), self.detail, spacing=0)
         result = column(heading, self.notice, self.explorer, grow=self.explorer)
         body = row(side, result, grow=result, spacing=12)
         self.setLayout(column(top, body, grow=body))
 
     def _solve_example(self) -> None:
-        self.picker.choose(small_position(self.picker.position.game))
-        self.solve()
+        self.link.start(jobs.FindExample(self.picker.position.game.name))
 
     def _play(self, move: Move) -> None:
         self._go_on_from(self.picker.position.play(move))
@@ -118,5 +116,8 @@ class SolveTab(Page):
             case jobs.MoveSolved():
                 rows = [*self.moves.source.rows, finding]
                 self.moves.show_rows(sorted(rows, key=lambda found: found.rank, reverse=True))
+            case jobs.Example(recipe):
+                self.picker.choose(recipe.position())
+                self.solve()
             case jobs.Ended(error):
                 self.notice.say(error)

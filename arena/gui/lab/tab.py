@@ -1,7 +1,7 @@
 """What the three tabs that show a run have in common."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from arena.gui.lab.explorer import Explorer
@@ -45,6 +45,7 @@ class TraceTab(Page):
 
     def lay_out(self, *settings: QWidget | QLayout) -> None:
         self.busy.setFixedWidth(248)
+        self.result.setMinimumHeight(34)  # so that nothing jumps when the strip comes and goes
         status = row(self.views, self.result, self.busy, grow=self.result, spacing=12)
         self.setLayout(column(*settings, self.notice, status, self._stack, grow=self._stack))
         self.views.setVisible(self._has_growth)
@@ -70,6 +71,11 @@ class TraceTab(Page):
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
             self.run()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.link.is_busy and not event.spontaneous():
+            self.link.cancel()
+            self._is_stale = True
 
     def shut_down(self) -> None:
         self._timer.stop()

@@ -2,26 +2,32 @@
 
 import random
 
+from arena.lab.solving.prover import Prover
 from engines.game import Game, Position
+from engines.retrograde.oracle import Oracle
+from engines.search import Allowance
 
-_GAMES_TRIED = 20
-_MOST_PLIES = 400
+_MOST_GAMES, _MOST_PLIES = 40, 400
 _MOVES_LEFT = 12
+_NODES_FOR_A_TRY = 4000
 
 
-def small_position(game: Game, rng: random.Random | None = None) -> Position:
-    """From near the end of a random game: a few moves from a full board, or a move or two from a mate."""
-    rng = rng or random.Random()
-    position = game.start()
-    for _ in range(_GAMES_TRIED):
+def small_position(game: Game, rng: random.Random) -> Position:
+    """From near the end of a random game: a dozen moves from the last, or two moves from a mate if one is found."""
+    oracle, fallback = Oracle(game, ()), game.start()
+    for _ in range(_MOST_GAMES):
         position = game.start()
         for _ in range(_MOST_PLIES):
-            left = position.max_moves_left()
-            if outcome := position.outcome():
-                if outcome.winner and position.previous:
-                    return position.previous
+            if position.outcome():
                 break
-            if left is not None and left <= _MOVES_LEFT:
+            if (left := position.max_moves_left()) is not None and left <= _MOVES_LEFT:
                 return position
             position = position.play(rng.choice(position.legal_moves()))
-    return position
+        if (outcome := position.outcome()) and outcome.winner and position.previous:
+            fallback = position.previous
+            for earlier in position.history()[-4:-9:-2]:
+                prover = Prover(earlier, oracle)
+                prover.work(Allowance(nodes=_NODES_FOR_A_TRY))
+                if prover.found and len(prover.found.line) > 1:
+                    return earlier
+    return fallback

@@ -150,6 +150,9 @@ def test_solving_and_walking_on_in_a_game_without_a_painter(site, lab, settle):
     click(tab.back_button)
     click_cell(settle(tab).moves, 0)
     assert str(settle(tab).picker.position) == "4 second"
+    click(tab.example_button)
+    assert " wins in " in settle(tab).verdict.text()
+    assert tab.picker.position.recipe()[0] == "21 first"
 
 
 def test_the_card_game_is_played_with_buttons(site, window, qtbot):
