@@ -21,7 +21,7 @@ class Host:
         self.patience = patience
         """Seconds for a user's code to run its file, or to measure a batch. Then the child ends itself."""
         self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def measure(
         self, game: Game, file: str, source: str, positions: Sequence[Position]
@@ -39,17 +39,18 @@ class Host:
         return [{name: [*map(tuple, features)] for name, features in each.items()} for each in reply["features"]]
 
     def close(self) -> None:
+        """It may be called on any thread. A question that is under way fails, and the next starts a new child."""
         process, self._process = self._process, None
         if process:
             process.kill()
-            with suppress(OSError), process:  # closes its pipes, and reaps it
+            with self._lock, suppress(OSError), process:  # closes its pipes, and reaps it
                 pass
 
     def _exchange(self, request: str, file: str) -> Any:
-        if self._process is None or self._process.poll() is not None:
-            self.close()
-            self._process = _start()
         process = self._process
+        if process is None or process.poll() is not None:
+            self.close()
+            process = self._process = _start()
         assert process.stdin and process.stdout  # noqa: PT018
         with suppress(OSError):  # the read says how it ended
             process.stdin.write(request.encode() + b"\n")
