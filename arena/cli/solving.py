@@ -131,6 +131,7 @@ def _text(position: Position, work: _Work) -> Iterator[str]:
     best = work.best
     if best.result:
         yield f"{best.verdict(position)}{', by the tables' * (best.method == 'tables')}."
+    if best.line:
         for line, found in [(best.line, best), *((found.line or (move,), found) for move, found in work.others)]:
             yield f"{found.score_text():>10}  {' '.join(position.line_notation(line))}"
     if work.strategy:
@@ -175,4 +176,5 @@ def _document(work: _Work) -> dict[str, Any]:
 
 
 def _keys(found: Solution) -> dict[str, Any]:
-    return {**score_keys(found.score), "outcome": found.result, "pv": found.line, "shortest": found.is_shortest}
+    shortest = found.is_shortest if found.score and found.score.plies is not None else None
+    return {**score_keys(found.score), "outcome": found.result, "pv": found.line, "shortest": shortest}

@@ -114,7 +114,7 @@ def _detail(position: Position, found: Solution) -> str:
         return f"The game is over: {describe_outcome(position.game, outcome)}."
     effort = f"{count_text(found.nodes)} nodes in {seconds_text(found.seconds)}"
     if found.why_open:
-        return f"{'The margin is not proven' if found.result else 'Nothing is proven'}: {found.why_open} ({effort})."
+        return f"{'The margin is not proven' if found.result else 'The search ended'}: {found.why_open} ({effort})."
     return f"Proven by {_METHODS.get(found.method, 'the rules')}{f', {effort}' if found.nodes else ''}."
 
 

@@ -173,7 +173,7 @@ class Drawing:
         )
         painter.setPen(QColor(ink))
         font = self._bold if is_lit else self._normal
-        painter.setFont(font if len(text) * 6.5 <= width else theme.sized(font, max(6, 1.65 * width / len(text))))
+        painter.setFont(font if len(text) * 7 <= width else theme.sized(font, max(6, 1.5 * width / len(text))))
         painter.drawText(box, _CENTRED, text)
 
         painter.setFont(self._small)

@@ -16,6 +16,7 @@ from engines.game import Move, Position
 _BUDGETS = {"10 s": 10.0, "1 minute": 60.0, "10 minutes": 600.0, "1 hour": 3600.0}
 _BOARD_SIZE = 264
 _INVITATION = "Solve a position that is near its end. Its strategy appears here: an answer to every reply."
+_ADVICE = "Try a larger budget or a later position, or build an endgame table that holds this one."
 
 
 class SolveTab(Page):
@@ -109,7 +110,7 @@ class SolveTab(Page):
                 self.verdict.setText(verdict)
                 self.detail.setText(f"{detail} Best play: {' '.join(position.line_notation(line))}" if line else detail)
                 self.board.set_marks(Marks(arrows=[Arrow(move) for move in line[:1]]))
-                self.explorer.clear("Listing the strategy…" if line else "")
+                self.explorer.clear("Listing the strategy…" if line else "" if position.outcome() else _ADVICE)
             case Outlined():
                 self.explorer.show_trace(finding, BoardIllustrator(position))
                 self.explorer.summary.setText(f"{finding.trace.summary} · {finding.trace.trees[0].summary}")
