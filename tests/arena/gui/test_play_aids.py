@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -9,6 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from arena import Side, get_game
+from arena.gui.editor.widget import PositionField
+from arena.gui.play.options import THINKING
 from arena.library.library import Library
 from arena.tournament.openings import load_openings
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_squares, drag, type_into
@@ -152,6 +155,36 @@ def test_a_third_game_is_set_up_by_its_moves_and_played_against_a_level(qtbot, w
         click(dialog.accept_button)
     click_squares(view.board, "b4")
     wait_for_plies(qtbot, view, 4)
+
+
+def test_a_game_without_an_editor_is_set_up_as_text(qtbot, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "examples" / "follow")
+    from arena_follow.game import GAME
+
+    qtbot.addWidget(field := PositionField(GAME.start()))
+    type_into(field.text, "zz")
+    assert (field.position, "not a legal move" in field.errors.text()) == (None, True)
+    type_into(field.text, "deal 2")
+    assert field.position.key() == GAME.start("deal 2").key()
+
+
+def test_overlays_and_hidden_thinking_are_remembered(qtbot, open_window):
+    def pictures_of(page, *toggled):
+        view = play_on(qtbot, page, "d3c3b3b2f5a3a1", get_game("reversi"))
+        page.options.menu.aboutToShow.emit()
+        pictures = [view.board.grab().toImage()]
+        for action in (each for each in page.options.menu.actions() if each.text() in toggled):
+            action.trigger()
+            pictures.append(view.board.grab().toImage())
+        return pictures
+
+    first = open_window()
+    plain, unchanged, ringed, numbered = pictures_of(first.play, THINKING, "Stable discs", "Move numbers")
+    assert plain == unchanged != ringed != numbered
+    first.close()
+    page = open_window().play
+    assert pictures_of(page) == [numbered]
+    assert not (page.view.search.isVisible() or page.view.column.bar.isVisible())
 
 
 def test_a_persons_clock_waits_for_their_first_move_when_the_computer_begins(qtbot, window):
