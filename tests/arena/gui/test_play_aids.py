@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -158,14 +157,13 @@ def test_a_third_game_is_set_up_by_its_moves_and_played_against_a_level(qtbot, w
 
 
 def test_a_game_without_an_editor_is_set_up_as_text(qtbot, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "examples" / "follow")
-    from arena_follow.game import GAME
-
-    qtbot.addWidget(field := PositionField(GAME.start()))
+    monkeypatch.setitem(sys.modules, "engines.chess.editing", None)  # as if there were no such module
+    qtbot.addWidget(field := PositionField(CHESS.start()))
+    assert not field.switches
     type_into(field.text, "zz")
     assert (field.position, "not a legal move" in field.errors.text()) == (None, True)
-    type_into(field.text, "deal 2")
-    assert field.position.key() == GAME.start("deal 2").key()
+    type_into(field.text, "1. e4")
+    assert field.position.last_move == "e2e4"
 
 
 def test_overlays_and_hidden_thinking_are_remembered(qtbot, open_window):
@@ -183,8 +181,10 @@ def test_overlays_and_hidden_thinking_are_remembered(qtbot, open_window):
     assert plain == unchanged != ringed != numbered
     first.close()
     page = open_window().play
-    assert pictures_of(page) == [numbered]
-    assert not (page.view.search.isVisible() or page.view.column.bar.isVisible())
+    remembered, without_numbers = pictures_of(page, "Move numbers")
+    assert remembered != without_numbers
+    assert page.view.board.painter.overlays == {"Stable discs"}
+    assert not page.view.search.isVisible()
 
 
 def test_a_persons_clock_waits_for_their_first_move_when_the_computer_begins(qtbot, window):
