@@ -69,9 +69,10 @@ class SearchTab(TraceTab):
 
     def make_job(self) -> tuple[jobs.Job, Illustrator]:
         algorithm = list(Algorithm)[self.algorithms.index]
+        has_switches = algorithm is Algorithm.ALPHA_BETA
         for box in self.switches.values():
-            box.setEnabled(algorithm is Algorithm.ALPHA_BETA)
-        method = Method(algorithm, *(box.isEnabled() and box.isChecked() for box in self.switches.values()))
+            box.setVisible(has_switches)
+        method = Method(algorithm, *(has_switches and box.isChecked() for box in self.switches.values()))
         position, timeout = playable(self.picker.position), _LIMITS[self.limits.currentText()]
         limits = Limits(timeout.move_time, depth=self.plies.value(), nodes=timeout.nodes)
         search = jobs.TraceSearch(Recipe.of(position), self.evaluations.currentText(), method, limits)
