@@ -52,13 +52,12 @@ class Comparer:
         changes: list[MoveChange] = []
         searched, count = 0, len(self._positions)
 
-        def share() -> float:
-            return ((searched + len(self._deep_scores)) / 2 if reference == "search" else searched) / count
-
         def so_far() -> Comparison:
-            return replace(self._errors(new, old, reference), changes=tuple(changes), depth=depth, share=share())
+            return replace(
+                self._errors(new, old, reference), changes=tuple(changes), depth=depth, share=searched / count
+            )
 
-        on_progress(share(), so_far)
+        on_progress(0.0, so_far)
         is_same = candidate.fingerprint == baseline.fingerprint
         for index, position in enumerate(self._positions):
             if not is_same:
@@ -68,11 +67,10 @@ class Comparer:
                 if was != now:
                     names = position.notation(was), position.notation(now)
                     changes.append(MoveChange(index, position.move_number(), was, now, *names))
-                on_progress(share(), so_far)
+            if reference == "search" and index == len(self._deep_scores):
+                self._deep_scores.append(int(self._ledger.signs[index]) * self._deep_score(position, stop))
             searched += 1
-        while reference == "search" and (index := len(self._deep_scores)) < count:
-            self._deep_scores.append(int(self._ledger.signs[index]) * self._deep_score(self._positions[index], stop))
-            on_progress(share(), so_far)
+            on_progress(searched / count, so_far)
         return so_far()
 
     def _errors(self, new: Floats, old: Floats, reference: Reference) -> Comparison:

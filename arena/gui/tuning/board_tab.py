@@ -14,7 +14,7 @@ from arena.gui.tuning.navigator import PositionEntry, step_buttons
 from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import SIDE_WIDTH, View
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, Notice, card, column, combo, holder, menu_button, row, tooltip
+from arena.gui.widgets import Elided, Notice, card, column, combo, menu_button, row, tooltip
 from arena.match.messages import Preparing
 from arena.match.wording import describe_outcome
 from arena.tuning import lens
@@ -65,9 +65,9 @@ class BoardTab(View):
         self.bars.chosen.connect(self.choose_term)
         self.moves.ranked.connect(self._draw_arrows)
         ranking = card(column(self.moves), 10)
-        right = holder(column(card(column(self.notice, self.bars, self.aside, spacing=0), 8), ranking, grow=ranking))
-        right.setFixedWidth(SIDE_WIDTH)
-        self.setLayout(row(left, right, grow=left, spacing=12))
+        parts = card(column(self.notice, self.bars, self.aside, spacing=0), 8)
+        self.lay_out(left, column(parts, ranking, grow=ranking), SIDE_WIDTH)
+        self.legend.setVisible(bool(game.vocabulary.squares))
 
     def choose_term(self, term: str | None) -> None:
         self.term = term

@@ -1,14 +1,15 @@
 """A slider and a number that show one value, with a mark where the baseline has it."""
 
 import math
+from typing import cast
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from arena.gui import theme
 from arena.gui.tuning.heat import scale_for
-from arena.gui.widgets import line_edit, row, set_state
+from arena.gui.widgets import row, set_state
 from arena.tuning.edits import parse_weight
 from arena.tuning.wording import weight_text
 from engines.errors import InputError
@@ -16,6 +17,7 @@ from engines.evaluation import WEIGHT_SCALE
 from engines.weights import MAX_WEIGHT
 
 _KNOB = 7
+_UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
 class Slider(QSlider):
@@ -95,6 +97,15 @@ class Slider(QSlider):
             self.moved.emit(self.value())
 
 
+class NumberField(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Once its number has been taken, undoing is the page's business."""
+        is_shortcut = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and not self.isModified() and any(map(cast(QKeyEvent, event).matches, _UNDO_KEYS)):
+            return False
+        return super().event(event)
+
+
 class Dial(QWidget):
     turned = Signal(float)
     settled = Signal()
@@ -104,7 +115,8 @@ class Dial(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.value = 0.0
-        self.slider, self.field = Slider(name), line_edit(f"{name}, as a number")
+        self.slider, self.field = Slider(name), NumberField()
+        self.field.setAccessibleName(f"{name}, as a number")
         self.field.setProperty("role", "number")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.setFixedWidth(58)

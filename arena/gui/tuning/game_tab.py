@@ -1,5 +1,7 @@
 """Each term's course through a chosen game."""
 
+from PySide6.QtGui import QResizeEvent
+
 from arena.gui.background import Errand
 from arena.gui.boards.view import BoardView
 from arena.gui.tuning.bench import Bench
@@ -9,7 +11,7 @@ from arena.gui.tuning.sources import SourceBox
 from arena.gui.tuning.strips import Strips
 from arena.gui.tuning.view import View
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, Notice, button, card, column, combo, holder, label, row
+from arena.gui.widgets import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning import lens
 from arena.tuning.sample_games import Line, games_of
 from engines.game import Side
@@ -34,7 +36,6 @@ class GameTab(View):
         self.game_box.activated.connect(lambda index: viewpoint.show(self._lines[index], 0))
         self.strips.chosen.connect(viewpoint.go_to)
         self.board = BoardView(viewpoint.position, is_thumbnail=True)
-        self.board.setFixedSize(_SIDE, _SIDE)
         self.explain = button("Explain this position", lambda: bench.tab_wanted.emit("Board"))
         first, second = (game.side_names[side] for side in Side)
         key = (
@@ -43,10 +44,7 @@ class GameTab(View):
         )
         steps = row(None, step_buttons(viewpoint, self), None)
         parts = self.source, self.game_box, self.notice, self.board, self.caption, steps, self.explain
-        right = holder(column(*parts, label(key, "hint", wrap=True), None))
-        right.setFixedWidth(_SIDE)
-        left = card(column(self.strips))
-        self.setLayout(row(left, right, grow=left, spacing=12))
+        self.lay_out(card(column(self.strips)), column(*parts, label(key, "hint", wrap=True), None), _SIDE)
         self._list_games(shows_first=False)
 
     def refresh(self) -> None:
@@ -62,6 +60,10 @@ class GameTab(View):
                 lambda ticket: lens.FollowGame(ticket, *subjects, line),
                 lambda answer: self._hear(answer) if line is viewpoint.line else None,
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.board.setFixedHeight(min(self.height() // 2, self.side_width))
 
     def rest(self) -> None:
         self._asked = None

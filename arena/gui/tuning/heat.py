@@ -54,10 +54,13 @@ class HeatBoard(BoardView):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._grey_board())
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setPen(Qt.PenStyle.NoPen)
             for square, value in self.values.items():
-                painter.setBrush(heat_colour(value, self.scale))
-                painter.drawRoundedRect(self.painter.target_rect(square).adjusted(1, 1, 0, 0), 2, 2)
+                if isinstance(self.painter, GridPainter):  # a gap keeps neighbours of one colour apart
+                    painter.fillRect(
+                        self.painter.target_rect(square).adjusted(1, 1, 0, 0), heat_colour(value, self.scale)
+                    )
+                else:
+                    self.painter.fill_target(painter, square, heat_colour(value, self.scale))
             if self._has_pieces:
                 scene = replace(self.scene, position=self._without_last_move())
                 if not scene.entered:  # the marks of the legal moves would hide the numbers
@@ -71,7 +74,7 @@ class HeatBoard(BoardView):
 
     def _paint_coordinates(self, painter: QPainter, board: GridPainter) -> None:
         """For a board without a frame, whose own lie under the heat."""
-        painter.setFont(theme.sized(self.font(), max(9, board.cell * 0.16)))
+        painter.setFont(theme.sized(self.font(), max(9, min(15, board.cell * 0.16))))
         painter.setPen(theme.tint(_INK, 0.75))
         for index in range(8):
             for square, part, corner in (
@@ -84,7 +87,7 @@ class HeatBoard(BoardView):
         for square, value in self.values.items():
             rect = self.painter.target_rect(square)
             is_covered = self._has_pieces and square in self.scene.pieces
-            painter.setFont(theme.sized(self.font(), max(9, min(15, rect.width() * (0.185 if is_covered else 0.21)))))
+            painter.setFont(theme.sized(self.font(), max(9, min(20, rect.width() * (0.185 if is_covered else 0.21)))))
             text, ink = short_number(value), _INK
             if is_covered:
                 metrics = painter.fontMetrics()
@@ -102,7 +105,7 @@ class HeatBoard(BoardView):
         """Its mark would pass for heat."""
         position = self.scene.position
         if self._bare[0] is not position:
-            self._bare = position, position.game.start(str(position))
+            self._bare = position, position.game.start(str(position)) if position.pieces() else position
         return self._bare[1]
 
     def _grey_board(self) -> QPixmap:
@@ -120,10 +123,9 @@ class HeatBoard(BoardView):
             with QPainter(image) as painter:
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
                 painter.drawImage(0, 0, grey)
-                squares = QRectF()
-                for square in self.scene.position.game.vocabulary.squares:
-                    squares = squares.united(self.painter.target_rect(square))
-                painter.fillRect(squares, theme.tint(_NEUTRAL, 0.72))
+                board = self.painter
+                area, cover = (board.grid, 0.72) if isinstance(board, GridPainter) else (board.rect, 0.55)
+                painter.fillRect(area, theme.tint(_NEUTRAL, cover))
             self._grey = key, QPixmap.fromImage(image)
         return self._grey[1]
 

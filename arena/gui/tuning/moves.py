@@ -1,6 +1,6 @@
 """The legal moves, as the candidate ranks them, with what has changed against the baseline."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.tables import Column, Table
@@ -9,7 +9,7 @@ from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, column, row
 from arena.tuning.ranking import Ranking
 from arena.tuning.wording import rank_change
-from engines.game import Position, Side
+from engines.game import Move, Position, Side
 from engines.score import Score
 
 
@@ -30,7 +30,7 @@ class MoveRanking(QWidget):
         ]
         self.table = Table("Ranked moves", columns, 22)
         self.table.clicked.connect(lambda _: self.table.clearSelection())
-        self.table.opened.connect(lambda each: viewpoint.play(each.move))
+        self.table.opened.connect(lambda each: self._play_soon(viewpoint, each.move))
         top = row(self.heading, depth_box(viewpoint), grow=self.heading)
         self.setLayout(column(top, self.status, self.notice, self.table, grow=self.table, spacing=2))
 
@@ -50,6 +50,11 @@ class MoveRanking(QWidget):
         self.notice.say()
         self.table.show_rows(ranking.moves)
         self.ranked.emit()
+
+    def _play_soon(self, viewpoint: Viewpoint, move: Move) -> None:
+        """A click may also activate its row, which playing the move removes."""
+        position = self.position
+        QTimer.singleShot(0, self, lambda: viewpoint.play(move) if viewpoint.position is position else None)
 
     def _text_of(self, score: Score) -> str:
         return str(score if self.position.turn is Side.FIRST else -score)

@@ -125,8 +125,7 @@ class OwnTerms(QWidget):
         if code and self.path and code.source != self._seen:
             text = f"Using an earlier {code.file}"
         elif code:
-            compiled = sum(term.is_compiled for term in code.terms)
-            text = f"{code.file}: {compiled} of {len(code.terms)} compiled"
+            text = f"Using {code.file}"
         else:
             text = f"{self.path.name} is not loaded" if self.path else "Write a term in Python"
         if not self.errand.is_pending:

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.boards.view import BoardView
@@ -60,6 +62,15 @@ class TuningPage(Page):
             line = Line(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
             self.show_game(subject.game.name).viewpoint.show(line, 0)
             self.show_tab("Game")
+
+    def event(self, event: QEvent) -> bool:
+        """Here the key for saving saves a version, and not the menu's event file."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            if event.type() == QEvent.Type.KeyPress:
+                self.studio.header.save.click()
+            event.accept()
+            return True
+        return super().event(event)
 
     def shown_board(self) -> BoardView | None:
         tab = self.studio.current_tab

@@ -11,7 +11,7 @@ from arena.gui.tuning.scatter import Scatter
 from arena.gui.tuning.sources import SourceBox
 from arena.gui.tuning.view import View, depth_box
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, Notice, Segments, card, column, holder, label, row
+from arena.gui.widgets import Elided, Notice, Segments, card, column, label, row
 from arena.match.messages import Preparing
 from arena.match.wording import plural
 from arena.tuning import lens
@@ -59,9 +59,7 @@ class PositionsTab(View):
         self.preview.setFixedSize(_PREVIEW, _PREVIEW)
         heading = row(label("Changed moves", "heading"), None, depth_box(viewpoint))
         changes = column(heading, self.summary, self.progress, self.table, grow=self.table, spacing=4)
-        right = holder(column(card(column(changes, row(None, self.preview, None), grow=changes), 10)))
-        right.setFixedWidth(_SIDE)
-        self.setLayout(row(left, right, grow=left, spacing=12))
+        self.lay_out(left, column(card(column(changes, row(None, self.preview, None), grow=changes), 10)), _SIDE)
         self._clear("Measuring the positions…")
 
     def refresh(self) -> None:
@@ -134,7 +132,7 @@ class PositionsTab(View):
             start, moves = self.listing.lines[line][:2]
             self.preview.show_position(self.bench.game.replay(start, moves[:ply]), animate=False)
             change = next((each for each in self.table.source.rows if each.spot == index), None)
-            arrows = [Arrow(change.was, 0.3, "#101216"), Arrow(change.now)] if change else []
+            arrows = [Arrow(change.was, 0.3, "#101216"), Arrow(change.now, 1.0, "#3d9bff")] if change else []
             self.preview.set_marks(Marks(arrows=arrows))
             self.preview.show()
             self.scatter.mark(index)

@@ -11,7 +11,7 @@ from arena.gui.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import SIDE_WIDTH, View
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, Notice, Segments, card, column, combo, holder, label, row
+from arena.gui.widgets import Elided, Notice, Segments, card, column, combo, label, row
 from arena.ticks import round_ticks
 from arena.tuning.edits import WeightKey, table_of, weight_at
 from arena.tuning.symmetry import symmetries, symmetry_of
@@ -99,10 +99,9 @@ class SquaresTab(View):
             *(self._line("Stroke", self.mode), self._line("Value", self.brush)),
             *(self.notice, label(_HELP, "hint", wrap=True)),
         )
-        right = holder(column(card(tools), card(column(self.example, self.bars, None, spacing=0), 8)))
-        right.setFixedWidth(SIDE_WIDTH)
+        right = column(card(tools), card(column(self.example, self.bars, None, spacing=0), 8))
         left = column(self.caption, self.board, self.legend, grow=self.board, spacing=6)
-        self.setLayout(row(left, right, grow=left, spacing=12))
+        self.lay_out(left, right, SIDE_WIDTH)
         self._load_brush(round_ticks(0, game.decisive_lead / 25, 1)[1])
         self.choose_table(*self._tables[0])
 

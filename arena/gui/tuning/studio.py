@@ -30,7 +30,7 @@ _RUNS = [
     name for name in ("Fit", "SPSA", "Sweep", "Prove") if (Path(__file__).parent / f"runs/{name.lower()}.py").exists()
 ]
 _REMEMBER_MILLISECONDS = 1000
-_SLIDERS_SHARE = 0.285
+_SLIDERS_SHARE, _NARROWEST, _WIDEST = 0.285, 320, 600
 
 
 class Studio(QWidget):
@@ -91,7 +91,7 @@ class Studio(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for part in (self.terms, self._corner):
-            part.setFixedWidth(round(self.width() * _SLIDERS_SHARE))
+            part.setFixedWidth(max(_NARROWEST, min(_WIDEST, round(self.width() * _SLIDERS_SHARE))))
 
     def shut_down(self) -> None:
         for tab in self._tabs.values():

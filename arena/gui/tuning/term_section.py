@@ -81,8 +81,11 @@ class TermSection(QWidget):
         self.switch.setProperty("role", "heading")
         self.switch.clicked.connect(lambda checked: draft.include(term.name, checked))
         self._body = holder(column(spacing=1))
-        description = label(term.description, "hint", wrap=True)
-        self.setLayout(column(row(self.switch, None), description, self._body, self.notice, spacing=2))
+        description, code = label(term.description, "hint", wrap=True), draft.candidate.evaluation.vocabulary.code
+        speed = ("compiled" if term.is_compiled else "plain Python") if code and term in code.terms else ""
+        self.setLayout(
+            column(row(self.switch, None, label(speed, "hint")), description, self._body, self.notice, spacing=2)
+        )
 
     def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
         name, candidate, baseline = self.term.name, self._draft.candidate.evaluation, self._draft.baseline.evaluation

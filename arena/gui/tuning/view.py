@@ -1,15 +1,16 @@
 """The base of the tabs that follow the sliders."""
 
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from arena.gui.boards.view import BoardView
 from arena.gui.tuning.bench import Bench, Tab
 from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import combo
+from arena.gui.widgets import Part, combo, holder, row
 from arena.tuning.version import Packed
 
+_SIDE_SHARE = 0.28
 SIDE_WIDTH = 324
 """Of the cards beside a board."""
 _DEEPEST = 12
@@ -24,6 +25,7 @@ class View(Tab):
         super().__init__(bench)
         self.viewpoint = viewpoint
         self.probe = probe
+        self._side: tuple[QWidget, int] | None = None
         bench.changed.connect(self._refresh_if_visible)
         viewpoint.changed.connect(self._refresh_if_visible)
 
@@ -35,6 +37,20 @@ class View(Tab):
 
     def rest(self) -> None:
         """It has been hidden, and what it asked of the probe will not be answered."""
+
+    def lay_out(self, main: Part, side: QLayout, least_width: int) -> None:
+        """The side grows with a large window."""
+        self._side = holder(side), least_width
+        self._side[0].setFixedWidth(least_width)
+        self.setLayout(row(main, self._side[0], grow=main, spacing=12))
+
+    @property
+    def side_width(self) -> int:
+        return max(self._side[1], round(self.width() * _SIDE_SHARE)) if self._side else 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._side:
+            self._side[0].setFixedWidth(self.side_width)
 
     def subjects(self) -> tuple[str, Packed, Packed]:
         """What every request to the probe begins with."""

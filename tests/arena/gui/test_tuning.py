@@ -3,6 +3,7 @@ import os
 import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
 from arena.gui.tuning.saving import SaveDialog
@@ -73,6 +74,9 @@ def test_a_bad_number_is_refused_beside_its_field_and_a_lock_reaches_the_draft(p
     assert (changes(page.bench.draft), section.notice.isVisible()) == ({"mobility.move.middle": 2.5}, False)
     click(section.rows["move"].lock)
     assert page.bench.draft.locked == {"mobility.move"}
+    section.rows["move"].dial.field.setFocus()
+    QTest.keySequence(section.rows["move"].dial.field, QKeySequence(QKeySequence.StandardKey.Undo))
+    assert not page.bench.draft.is_changed
 
 
 def test_a_stroke_paints_each_mirror_image_once(page):

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 from dataclasses import replace
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.cli.app import run_command
 from arena.tuning.comparison import Comparer
 from arena.tuning.edits import keys_of, with_setting, with_values
 from arena.tuning.explanation import explain_both
@@ -18,7 +20,7 @@ from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import PASS, Side
 from engines.search import StopFlag
-from tests.support import arena, arena_json, players, write
+from tests.support import players, write
 
 REVERSI, CHESS = get_game("reversi"), get_game("chess")
 
@@ -126,10 +128,19 @@ def test_a_deep_search_stands_in_for_missing_results(tmp_path):
     assert (found.values, found.truths, found.error) == ([-5], [-12], 7)  # Black mates, which counts as 12 pawns
 
 
-def test_the_commands_from_an_edit_to_a_promotion(tmp_path):
+def test_the_commands_from_an_edit_to_a_promotion(capsys):
+    def arena(*words):
+        assert run_command([*map(str, words)]) == 0
+
+    def arena_json(*words):
+        capsys.readouterr()
+        arena(*words, "--json")
+        return json.loads(capsys.readouterr().out)
+
     game = "--game", "reversi"
     arena("tune", "save", *game, "fewest", "--eval", "discs", "--set", "discs=-1", "--set", "discs.disc.end=2")
-    assert "--overwrite" in arena("tune", "save", *game, "fewest", status=2).stderr
+    with pytest.raises(InputError, match="--overwrite"):
+        arena("tune", "save", *game, "fewest")
     pair = *game, "--eval", "fewest", "--baseline", "discs"
     assert [(each["weight"], each["after"]) for each in arena_json("tune", "diff", *pair)["weights"]] == [
         ("discs.disc.opening", -1),
