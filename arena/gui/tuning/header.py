@@ -110,7 +110,7 @@ class Header(QWidget):
 
     def _announce_saved(self) -> None:
         entry = self._draft.history.entries()[-1]
-        self.status.setText(f"Saved. “{entry.player}” is now a player in Play and Tournaments")
+        self.status.setText(f"Saved. It plays as “{entry.player}”")
 
     def _export(self) -> None:
         candidate = self._draft.candidate

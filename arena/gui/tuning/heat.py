@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import reduce
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPaintEvent, QPixmap
@@ -123,9 +124,8 @@ class HeatBoard(BoardView):
             with QPainter(image) as painter:
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
                 painter.drawImage(0, 0, grey)
-                board = self.painter
-                area, cover = (board.grid, 0.72) if isinstance(board, GridPainter) else (board.rect, 0.55)
-                painter.fillRect(area, theme.tint(_NEUTRAL, cover))
+                squares = map(self.painter.target_rect, self.scene.position.game.vocabulary.squares)
+                painter.fillRect(reduce(QRectF.united, squares, QRectF()), theme.tint(_NEUTRAL, 0.72))
             self._grey = key, QPixmap.fromImage(image)
         return self._grey[1]
 

@@ -124,7 +124,8 @@ class PositionsTab(View):
     def _title_of(self, change: MoveChange) -> str:
         assert self.listing
         spot = self.listing.spots[change.spot]
-        return f"{spot.line + 1}, move {change.move_number}" if spot.ply else f"No. {spot.line + 1}"
+        is_game = bool(self.listing.lines[spot.line].moves)
+        return f"{spot.line + 1}, move {change.move_number}" if is_game else f"No. {spot.line + 1}"
 
     def _preview(self, index: int) -> None:
         if self.listing:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from arena.gui.page import Desk
@@ -81,13 +81,20 @@ class Studio(QWidget):
             tab.busy_changed.connect(lambda is_busy: button.setText(f"{name} •" if is_busy else name))
             self._stack.addWidget(tab)
         tab = self._tabs[name]
+        had_focus = (focus := self.focusWidget()) is not None and self.current_tab.isAncestorOf(focus)
         if self.current_tab is not tab:
             self.current_tab.hide()  # first, so that it does not cancel what the next one asks for
         self.tabs.choose(self._names.index(name))
         self.terms.setVisible(not tab.is_wide)
         self.terms.phase.setVisible(not tab.is_wide and len(self.bench.game.vocabulary.phases) > 1)
         self._stack.setCurrentWidget(tab)
+        if had_focus:
+            tab.setFocus()
         return tab
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.current_tab.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for part in (self.terms, self._corner):

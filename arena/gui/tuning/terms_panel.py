@@ -52,7 +52,9 @@ class TermsPanel(QFrame):
             section.refresh(self._viewpoint.phases, locked)
         shares = phase_shares(candidate, self._viewpoint.position)
         blend = ", ".join(f"{share:.0%} {phase}" for phase, share in shares.items() if share)
-        self.shares.setText(f"This position is {blend}.")
+        words = f"This position is {blend}." if self.sections else "This game has no terms but those you write."
+        self.shares.setText(words)
+        self.shares.setVisible(len(shares) > 1 or not self.sections)
 
     def _list_terms(self) -> None:
         """The user's own come first, and then those that the baseline uses."""

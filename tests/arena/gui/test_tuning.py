@@ -11,6 +11,7 @@ from arena.tuning.edits import WeightKey, differences, weight_at
 from arena.tuning.history import Proof
 from engines.catalog import get_game
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, drag, pick, type_into
+from tests.arena.lab.outside import installed
 from tests.support import write
 
 MOBILITY = WeightKey("mobility", "move", "middle")
@@ -197,3 +198,12 @@ def test_a_file_of_terms_is_reloaded_on_saving_and_never_runs_in_the_window(qtbo
     page.bench.draft.edit(page.bench.draft.history.load("doubled"))
     wait_for_heat(3)
     assert own.status.text() == "Using an earlier mine.py"
+
+
+def test_an_outside_game_without_a_board_or_without_terms_is_ranked_too(qtbot, window, tmp_path):
+    with installed(tmp_path / "site"):
+        window.show_page("Tuning")
+        for name in ("follow", "nim"):
+            moves = window.current_page.show_game(name).current_tab.moves
+            qtbot.waitUntil(lambda moves=moves: moves.ranking is not None, timeout=PATIENCE)
+            assert {each.move for each in moves.ranking.moves} == set(moves.position.legal_moves())
