@@ -1,12 +1,14 @@
 """How soon the Tuning page follows a slider. It needs a display, and a kernel cache that is warm.
 
 python benchmarks/studio.py
+python benchmarks/studio.py docs/images/tuning.png      takes the manual's screenshot instead
 
-Each time runs from the mouse event to the end of the painting. Every step gives a weight a value that it has not had.
+Each time runs from the mouse event to the end of the painting.
 """
 
 import os
 import statistics
+import sys
 import tempfile
 import time
 from typing import Any
@@ -44,7 +46,7 @@ def drag(studio: Any, row: Any, ply: int) -> list[tuple[float, float]]:
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=slider.point_of(slider.value()).toPoint())
     for step in range(STEPS):
         heat, ranking, began = tab.board.values, tab.moves.ranking, time.perf_counter()
-        QTest.mouseMove(slider, QPoint(12 + step * (slider.width() - 24) // STEPS, 10))
+        QTest.mouseMove(slider, QPoint(10 + PLIES.index(ply) + step * (slider.width() - 24) // STEPS, 10))
         QApplication.processEvents()
         drawn = time.perf_counter() - began
         assert tab.board.values is not heat
@@ -55,6 +57,15 @@ def drag(studio: Any, row: Any, ply: int) -> list[tuple[float, float]]:
     return times
 
 
+def shoot(window: Any) -> None:
+    window.show_page("Tuning")
+    studio = window.current_page.studio
+    studio.terms.sections["frontier"].rows["disc"].dial.turned.emit(-1.2)
+    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(0.2)
+    run_until(lambda: "changed" in studio.current_tab.moves.status.text())
+    window.grab().save(sys.argv[1])
+
+
 def summary(seconds: tuple[float, ...]) -> str:
     return f"median {1000 * statistics.median(seconds):.0f} ms, longest {1000 * max(seconds):.0f} ms"
 
@@ -62,4 +73,4 @@ def summary(seconds: tuple[float, ...]) -> str:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["ARENA_HOME"] = home
-        with_window(measure)
+        with_window(shoot if sys.argv[1:] else measure)
