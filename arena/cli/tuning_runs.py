@@ -122,7 +122,7 @@ class _Display:
             text += ", loss {:.5g}, held out {:.5g}".format(*run.losses[-1])
         if run.stage != self._stage:
             self._stage = run.stage
-            self._bar.reset(self._task, completed=run.done)
+            self._bar.reset(self._task, description=text, total=run.total or 1, completed=run.done)
         self._bar.update(self._task, description=text, total=run.total or 1, completed=run.done)
         if not errors.is_terminal and time.monotonic() > self._logged + _SECONDS_BETWEEN_LOG_LINES:
             self._logged = time.monotonic()

@@ -42,7 +42,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
         self_play: int,
         options: FitOptions,
         *,
-        nodes: int | str | None = None,
+        nodes: int | None = None,
         database: str | None = None,
     ) -> "FitRun":
         """All that can be wrong is checked before the slow part. Raises InputError."""
@@ -71,6 +71,10 @@ class FitRun(Run, kw_only=True, tag="fit"):
     @property
     def is_worse(self) -> bool:
         return self.losses[-1].held_out > self.losses[0].held_out
+
+    @property
+    def may_end_early(self) -> bool:
+        return bool(self.point)
 
     def work(self, session: Session) -> None:
         from arena.tuning.runs.fit_work import fit  # SciPy, which the window has no use for

@@ -97,6 +97,11 @@ class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
     def folder(self) -> Path:
         return runs_folder() / self.name
 
+    @property
+    def may_end_early(self) -> bool:
+        """Whether the stage's total is only a cap."""
+        return self.games.sprt is not None
+
     def save(self) -> None:
         write_stored(self.folder / "run.json", self)
 
@@ -118,7 +123,8 @@ class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
         count = f": {self.done:,} of {self.total:,}" if self.total else ""
         if not is_running:
             return f"Stopped. {self.stage}{count}" if self.stage else "Not begun"
-        left = "" if self.seconds_left is None else f" · at most {rough_duration(self.seconds_left)} left"
+        bound = "at most" if self.may_end_early else "about"
+        left = "" if self.seconds_left is None else f" · {bound} {rough_duration(self.seconds_left)} left"
         return f"{self.stage or 'Starting'}{count}{left}"
 
 

@@ -58,12 +58,13 @@ def test_a_fit_keeps_the_locks_and_changes_the_candidate_only_when_asked(qtbot, 
 
 def test_an_spsa_outlives_its_window_and_a_killed_process(qtbot, open_window):
     window = open_window()
-    tab, _ = open_tab(window, "SPSA", games="100000")
+    tab, _ = open_tab(window, "SPSA", games="100.000")
     type_into(tab.knobs.filter, "reply")
     click(tab.all_button)
     click(tab.start_button)
     qtbot.waitUntil(lambda: tab.run is not None and tab.run.pairs > 0, timeout=PATIENCE)
     window.close()
+    assert tab.run.games.pairs == 50_000
     pairs = load_run(tab.run.name).pairs
     assert pairs >= tab.run.pairs
 

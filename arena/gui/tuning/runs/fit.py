@@ -18,6 +18,7 @@ from arena.tournament.store import Store
 from arena.tuning.edits import Difference, differences
 from arena.tuning.fit_options import FitOptions
 from arena.tuning.runs.fit import USUAL_SELF_PLAY, FitRun
+from arena.tuning.runs.games import usual_nodes
 from arena.tuning.runs.knobs import read_number
 from engines.errors import InputError
 
@@ -71,7 +72,8 @@ class FitTab(RunTab[FitRun]):
         options = FitOptions(locked=tuple(sorted(draft.locked)), **numbers)  # type: ignore[arg-type]
         self_play = self.whole_number("games", USUAL_SELF_PLAY) if _SELF_PLAY.key in chosen else 0
         start, events = draft.candidate, [name for name in chosen if name != _SELF_PLAY.key]
-        return lambda: FitRun.plan(start, events, self_play, options, nodes=values.get("limit"))
+        nodes = self.whole_number("limit", usual_nodes(start)) if self_play else None
+        return lambda: FitRun.plan(start, events, self_play, options, nodes=nodes)
 
     def show_run(self, run: FitRun | None) -> None:
         curves = zip(("Training", "Held out"), zip(*run.losses, strict=True), strict=False) if run else ()

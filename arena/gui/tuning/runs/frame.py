@@ -1,6 +1,7 @@
 """What the four tabs share: settings on the left, and on the right one run, which can be stopped and resumed."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar
@@ -92,14 +93,17 @@ class RunTab(Tab, Generic[Kind]):
 
     def game_fields(self, usual_pairs: int) -> dict[str, Any]:
         """With the keys of an event file. The form counts games, and an event pairs of them."""
-        limit = self.form.value("limit") or self._usual_limit()
+        key, usual = self._limit_key(), self._usual_limit()
+        seconds = self.form.value("limit").replace(",", ".") or usual
+        limit = seconds if key == "move-time" else self.whole_number("limit", int(usual))
         pairs = (self.whole_number("games", 2 * usual_pairs) + 1) // 2
-        return {self._limit_key(): limit.replace(",", "."), "jobs": self.form.value("jobs") or None, "pairs": pairs}
+        return {key: limit, "jobs": self.whole_number("jobs", core_count()), "pairs": pairs}
 
     def whole_number(self, key: str, usual: int) -> int:
-        digits = "".join(self.form.value(key).replace(",", "").split()) or str(usual)
+        text = self.form.value(key) or str(usual)
+        digits = re.sub(r"[\s,.'](?=\d{3}\b)", "", text)  # thousands, as any country writes them
         if not (digits.isdecimal() and len(digits) < 10 and int(digits) > 0):
-            raise InputError(f"{key} must be a whole number above 0, not {self.form.value(key)!r}")
+            raise InputError(f"{key} must be a whole number above 0, not {text!r}")
         return int(digits)
 
     def take(self, find: Callable[[], Version | None], title: str) -> bool:
@@ -170,7 +174,7 @@ class RunTab(Tab, Generic[Kind]):
             lambda problem: self._ending.post(lambda: self._end(problem) if self.process is process else None),
             watched=self.watches_games,
         )
-        self.process = process
+        self.process, self._runs_elsewhere = process, False
         self._show(run)
         self.busy_changed.emit(True)
 

@@ -11,9 +11,9 @@ from arena.gui.events.wall import Wall
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.runs.frame import RunTab
 from arena.gui.widgets import Elided, button, card, column, holder, label, row
-from arena.tuning.edits import differences
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
+from arena.tuning.wording import changes_between
 from engines.errors import InputError
 
 _QUESTIONS = {USUAL_BOUNDS: "A clear gain", "0,50": "A large gain", "0,5": "A small gain", "-10,0": "No loss"}
@@ -84,8 +84,7 @@ class ProveTab(RunTab[ProveRun]):
             return
         draft, run = self.bench.draft, self.run
         candidate, baseline = draft.candidate, draft.baseline
-        count = len(differences(baseline.evaluation, candidate.evaluation))
-        count += len({key for key, _ in candidate.options.items() ^ baseline.options.items()})
+        count = len(changes_between(baseline, candidate))
         if draft.is_changed:
             self._rivals.setText(
                 f"The candidate differs from the baseline, {baseline.name}, in {count:,} of its values."
