@@ -61,8 +61,8 @@ def shoot(window: Any) -> None:
     window.show_page("Tuning")
     studio = window.current_page.studio
     studio.terms.sections["frontier"].rows["disc"].dial.turned.emit(-1.2)
-    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(0.2)
-    run_until(lambda: "changed" in studio.current_tab.moves.status.text())
+    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(-0.6)
+    run_until(lambda: studio.current_tab.moves.status.text().endswith(f"depth {studio.viewpoint.depth}"))
     window.grab().save(sys.argv[1])
 
 

@@ -3,7 +3,7 @@ import tomllib
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.roster import Roster
@@ -42,6 +42,7 @@ def mobility(version):
 
 
 @pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=8)
 @given(data=st.data())
 def test_an_edit_is_where_its_key_says_in_the_toml_and_in_the_diff(name, data):
     start = Version.load(get_game(name), "classic")

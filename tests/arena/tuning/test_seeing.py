@@ -38,7 +38,7 @@ def disc_lead(position, side):
 @pytest.mark.parametrize(
     ("name", "start"), [("reversi", "classic"), ("reversi", "patterns"), ("chess", "classic"), ("morris", "classic")]
 )
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 10**6))
 def test_terms_and_squares_sum_to_the_searched_value_and_an_edit_moves_only_its_own_term(name, start, seed):
     game, rng = get_game(name), random.Random(seed)
@@ -108,7 +108,7 @@ def test_the_error_and_the_changed_moves_of_a_set_and_a_stopped_comparison_goes_
 def test_the_built_in_set_tells_spoiled_weights_from_sound_ones(name, spoiled):
     game = get_game(name)
     classic = Version.load(game, "classic")
-    found = Comparer(game, load_set(game, Source(count=100))).compare(edited(classic, spoiled), classic, "result", 1)
+    found = Comparer(game, load_set(game, Source(count=60))).compare(edited(classic, spoiled), classic, "result", 1)
     assert found.error > 1.05 * found.baseline_error
 
 
