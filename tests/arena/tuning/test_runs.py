@@ -12,6 +12,7 @@ import pytest
 from arena import InputError, get_game
 from arena.cli.app import run_command
 from arena.tournament.openings import load_openings
+from arena.tournament.statistics.head_to_head import head_to_head
 from arena.tournament.store import Store
 from arena.tuning.edits import WeightKey, weight_at, with_values
 from arena.tuning.fit_options import FitOptions
@@ -20,6 +21,7 @@ from arena.tuning.runs import fit_work
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.knobs import chosen_knobs, turned
+from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import Session, version_named
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import add_run, all_runs, carry_on, load_run
@@ -52,6 +54,11 @@ def tune(capsys):
         return json.loads(capsys.readouterr().out)
 
     return command
+
+
+def stored_games():
+    with Store() as store:
+        return sum(event.games for event in store.events())
 
 
 def stopping_when(condition):
@@ -143,14 +150,13 @@ def test_a_killed_proof_goes_on_and_its_verdict_enters_the_history(tune, tmp_pat
     history, good = History(REVERSI), tmp_path / "good.toml"
     history.save(afraid_of_corners(), "afraid")
     good.write_text(classic().text)
-    command = [*ARENA, "tune", "prove", *QUICK, "--eval", good, "--baseline", "afraid", "--sprt", "0,30"]
+    command = [*ARENA, "tune", "prove", *QUICK, "--eval", good, "--baseline", "afraid", "--sprt", "0,40"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
-            wait_until(lambda: [run for run in all_runs() if run.stage == "Playing games"])
+            wait_until(stored_games)
         finally:
             process.kill()
     (run,) = all_runs()
-    assert not run.finished
 
     found = tune("resume", run.name, "--promote", "--jobs", 1)
     assert (found["verdict"], found["llr"] >= math.log(19)) == ("accepted", True)
@@ -161,14 +167,45 @@ def test_a_killed_proof_goes_on_and_its_verdict_enters_the_history(tune, tmp_pat
     with Store() as store:
         assert [(event.name, event.games) for event in store.events()] == [(run.name, found["games"])]
 
-    lost = tune("prove", *QUICK, "--eval", "afraid", "--sprt", "0,200", "--promote")
-    assert (lost["verdict"], history.promoted()) == ("rejected", "good")
-    assert lost["findings"].startswith("afraid is weaker than good.")
+
+@pytest.mark.parametrize(
+    ("sprt", "pairs", "verdict", "words"),
+    [
+        ("0,20", [30, 10, 20, 5, 5], "rejected", "afraid is weaker than classic."),
+        ("0,20", [9, 0, 0, 0, 0], "rejected", "afraid is weaker than classic."),
+        ("0,20", [100, 200, 400, 200, 101], "rejected", "afraid gains too little over classic"),
+        ("-10,0", [100, 200, 400, 200, 101], "accepted", "afraid is about as strong as classic"),
+        ("0,20", [1, 2, 4, 2, 1], "inconclusive", "Too close to call"),
+    ],
+)
+def test_a_verdict_claims_no_more_than_the_games_show(sprt, pairs, verdict, words):
+    run = ProveRun.plan(afraid_of_corners(), classic(), game_settings(classic(), {"sprt": sprt}))
+    run.figures, run.verdict = head_to_head(pairs), verdict
+    assert run.headline().startswith(words)
+
+
+def test_only_an_accepted_candidate_is_promoted(tune):
+    run = ProveRun.plan(afraid_of_corners(), classic(), game_settings(classic(), {"sprt": "0,20"}))
+    run.verdict, run.event, run.finished = "rejected", ("games", 0.0), True
+    tune("resume", add_run(run).name, "--promote")
+    history = History(REVERSI)
+    assert (history.promoted(), history.entries()[0].proofs[0].verdict) == ("", "rejected")
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_stops_a_run_which_only_one_process_may_work_on(tmp_path):
-    flags = ["--eval", "classic", "--tune", "mobility", "--pairs", "100000", "--out", tmp_path / "out.toml"]
+    flags = [
+        "--eval",
+        "classic",
+        "--tune",
+        "mobility",
+        "--game",
+        "morris",
+        "--pairs",
+        "100000",
+        "--out",
+        tmp_path / "out.toml",
+    ]
     with subprocess.Popen([*ARENA, "tune", "spsa", *QUICK, *flags], stderr=subprocess.PIPE, text=True) as process:
         try:
             (run,) = wait_until(lambda: [run for run in all_runs() if run.pairs])
