@@ -24,6 +24,12 @@ def rank_seen_by(side: int, square: int) -> int:
 
 
 @inline
+def distance(search: Search, one: int, other: int) -> int:
+    """In a king's steps."""
+    return int(search.distances[one & 63, other & 63])
+
+
+@inline
 def occupied_squares(node: Node) -> int:
     return int(node.sides[0] | node.sides[1])
 

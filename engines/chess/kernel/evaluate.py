@@ -1,8 +1,10 @@
 """The evaluation, with weights that are data. It equals `Evaluation.value` exactly."""
 
-from engines.chess.kernel.evaluate_kings import king_attack, king_safety, opposite_bishops, pawnless_endings
+from engines.chess.kernel.evaluate_balance import conversion, imbalance
+from engines.chess.kernel.evaluate_kings import king_attack, king_pawns, king_safety, opposite_bishops, pawnless_endings
 from engines.chess.kernel.evaluate_pawns import passed_pawns, pawn_structure
 from engines.chess.kernel.evaluate_pieces import control, exchanges, piece_play, survey, threats, weigh
+from engines.chess.kernel.evaluate_restraint import king_distance, restraint
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search, slot
 from engines.chess.terms import LAST_STAGE
 from engines.evaluation import WEIGHT_SCALE
@@ -18,7 +20,7 @@ DIVISOR = LAST_STAGE * WEIGHT_SCALE // HUNDREDTHS
 def _positional(search: Search, node: Node) -> int:
     """Every term but placement and tempo, from White's view."""
     total, passers = pawn_structure(search, node)
-    total += opposite_bishops(search, node)
+    total += opposite_bishops(search, node) + conversion(search, node)
     for side in range(2):
         total += (1 - 2 * side) * survey(search, node, side)
     for side in range(2):
@@ -29,7 +31,11 @@ def _positional(search: Search, node: Node) -> int:
             + piece_play(search, node, side)
             + passed_pawns(search, node, side, passers & node.sides[side])
             + king_safety(search, node, side)
+            + king_pawns(search, node, side)
             + king_attack(search, node, side)
+            + restraint(search, node, side)
+            + king_distance(search, node, side)
+            + imbalance(search, node, side)
             + pawnless_endings(search, node, side)
         )
     return total

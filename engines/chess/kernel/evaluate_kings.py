@@ -13,12 +13,13 @@ from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Node, Search, slot
 from engines.chess.terms.endings import MATING_LEAD
 from engines.chess.terms.kings import MAX_PRESSURE
-from engines.intrinsics import popcount
+from engines.intrinsics import lowest_square, popcount, without_lowest
 from engines.jit import inline
 
 _SHIELD, _ADVANCED_SHIELD = slot("king_safety", "shield_pawn"), slot("king_safety", "advanced_shield_pawn")
 _OPEN_FILE, _OPEN_NEXT_FILE = slot("king_safety", "open_file"), slot("king_safety", "open_next_file")
 _STORM, _ATTACKED_SQUARE = slot("king_safety", "storming_pawn"), slot("king_safety", "attacked_square")
+_SHELTER_SQUARES = slot("king_pawns", "shelter")
 _SAFE_CHECK = slot("king_attack", "knight_check") - KNIGHT
 _WEAK_SQUARE, _OPEN_LINE = slot("king_attack", "weak_square"), slot("king_attack", "open_line")
 _PRESSURE = slot("king_attack", "pressure")
@@ -45,6 +46,18 @@ def king_safety(search: Search, node: Node, side: int) -> int:
 
 
 @inline
+def king_pawns(search: Search, node: Node, side: int) -> int:
+    king, own = king_square(node, side), node.pieces[PAWN] & node.sides[side]
+    zone = (FILE_A << (king & 7) | search.neighbour_files[king & 7]) & ~search.ahead[side ^ 1, king]
+    pawns, total = (own | node.pieces[PAWN] & ~forward(own, side)) & zone, 0
+    while pawns:
+        square = lowest_square(pawns)
+        total += weigh(search, _SHELTER_SQUARES + 64 * (~own >> square & 1) + (square ^ 56 * side), 1)
+        pawns = without_lowest(pawns)
+    return total
+
+
+@inline
 def king_attack(search: Search, node: Node, side: int) -> int:
     """All but the officers' attacks near the king, which `survey` has priced."""
     king, occupied = king_square(node, side ^ 1), occupied_squares(node)
@@ -65,7 +78,7 @@ def king_attack(search: Search, node: Node, side: int) -> int:
 
 
 @inline
-def _officers_worth(node: Node, side: int) -> int:
+def officers_worth(node: Node, side: int) -> int:
     pieces, own = node.pieces, node.sides[side]
     minors = popcount((pieces[KNIGHT] | pieces[BISHOP]) & own)
     return 3 * minors + 5 * popcount(pieces[ROOK] & own) + 9 * popcount(pieces[QUEEN] & own)
@@ -88,8 +101,8 @@ def pawnless_endings(search: Search, node: Node, side: int) -> int:
     pawns, enemy_pawns = node.pieces[PAWN] & node.sides[side], node.pieces[PAWN] & node.sides[side ^ 1]
     if pawns and enemy_pawns:
         return 0
-    worth = _officers_worth(node, side)
-    lead = worth - _officers_worth(node, side ^ 1)
+    worth = officers_worth(node, side)
+    lead = worth - officers_worth(node, side ^ 1)
     two_knights = worth == 6 and not node.pieces[BISHOP] & node.sides[side]
     if lead >= MATING_LEAD and not two_knights:
         return 0 if enemy_pawns else _mop_up(search, node, side, worth)

@@ -1,6 +1,6 @@
 """The compiled twin of `terms/pawns.py`."""
 
-from engines.chess.kernel.attacks import beside, forward, king_square, occupied_squares, rank_seen_by
+from engines.chess.kernel.attacks import beside, distance, forward, king_square, occupied_squares, rank_seen_by
 from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import KING, PAWN, PAWN_ENTRIES, WHITE, Node, Search, slot
 from engines.intrinsics import lowest_square, popcount, without_lowest
@@ -59,11 +59,6 @@ def pawn_structure(search: Search, node: Node) -> tuple[int, int]:
 
 
 @inline
-def _distance(one: int, other: int) -> int:
-    return max(abs((one & 7) - (other & 7)), abs((one >> 3) - (other >> 3)))
-
-
-@inline
 def passed_pawns(search: Search, node: Node, side: int, passers: int) -> int:
     enemies, occupied, guarded = node.sides[side ^ 1], occupied_squares(node), search.attacked[side ^ 1]
     own_king, enemy_king = king_square(node, side), king_square(node, side ^ 1)
@@ -75,8 +70,8 @@ def passed_pawns(search: Search, node: Node, side: int, passers: int) -> int:
         rank, path = rank_seen_by(side, square), search.file[square] & search.ahead[side, square]
         total += weigh(search, _PASSED_RANK + rank, 1)
         if only_king_defends and not path & occupied:
-            goal = square & 7 | 56 * (side ^ 1)
-            total += weigh(search, _UNSTOPPABLE, _distance(enemy_king, goal) - (side != node.side) > min(5, 7 - rank))
+            steps_to_goal = distance(search, enemy_king, square & 7 | 56 * (side ^ 1)) - (side != node.side)
+            total += weigh(search, _UNSTOPPABLE, steps_to_goal > min(5, 7 - rank))
         stop = square + 8 - 16 * side
         urgency = (rank - 1) * (rank - 2) >> 1
         total += urgency * (
@@ -84,7 +79,7 @@ def passed_pawns(search: Search, node: Node, side: int, passers: int) -> int:
             + weigh(search, _SAFE_STEP, ~(occupied | guarded) >> stop & 1)
             + weigh(search, _FREE_PATH, (path & (guarded | enemies)) == 0)
             + weigh(search, _DEFENDED, search.attacked[side] >> square & 1)
-            + weigh(search, _OWN_KING, min(5, _distance(own_king, stop)))
-            + weigh(search, _ENEMY_KING, min(5, _distance(enemy_king, stop)))
+            + weigh(search, _OWN_KING, min(5, distance(search, own_king, stop)))
+            + weigh(search, _ENEMY_KING, min(5, distance(search, enemy_king, stop)))
         )
     return total

@@ -103,6 +103,7 @@ class Geometry(Record):
     """By file, and by what stands on the six inner squares of the rank."""
     between: Annotated[Words, (64, 64)]
     line_through: Annotated[Words, (64, 64)]
+    distances: Annotated[Bytes, (64, 64)]
     ahead: Annotated[Words, (2, 64)]
     neighbour_files: Annotated[Words, (8,)]
     piece_keys: Annotated[Words, (2, 6, 64)]

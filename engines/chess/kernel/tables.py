@@ -59,6 +59,7 @@ def _fill_lines(tables: Geometry) -> None:
     tables.rising[:], tables.falling[:], tables.file[:], rank = lines
     tables.bishop_rays[:] = tables.rising | tables.falling
     tables.rook_rays[:] = tables.file | rank
+    tables.distances[:] = np.maximum(abs(np.subtract.outer(_FILES, _FILES)), abs(np.subtract.outer(_RANKS, _RANKS)))
 
 
 def _fill_keys(tables: Geometry) -> None:

@@ -3,7 +3,7 @@
 import chess
 
 from engines.chess.rules import ChessPosition
-from engines.chess.terms import endings, kings, pawns, pieces
+from engines.chess.terms import balance, endings, kings, pawns, pieces, restraint
 from engines.chess.terms.bitboards import BITBOARDS
 from engines.evaluation import Term, Vocabulary
 
@@ -16,7 +16,7 @@ def stage(position: ChessPosition) -> int:
     return max(0, LAST_STAGE - minors - 2 * board.rooks.bit_count() - 4 * board.queens.bit_count())
 
 
-TERMS: tuple[Term, ...] = (*pieces.TERMS, *pawns.TERMS, *kings.TERMS, *endings.TERMS)
+TERMS: tuple[Term, ...] = (*pieces.TERMS, *pawns.TERMS, *kings.TERMS, *restraint.TERMS, *balance.TERMS, *endings.TERMS)
 
 VOCABULARY = Vocabulary(
     terms=TERMS,

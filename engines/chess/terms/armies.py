@@ -23,6 +23,13 @@ def rank_seen_by(colour: chess.Color, square: chess.Square) -> int:
     return square >> 3 if colour else 7 - (square >> 3)
 
 
+def lines_from(square: chess.Square, occupied: int) -> tuple[int, int]:
+    """What a bishop and a rook would attack."""
+    diagonals = chess.BB_DIAG_ATTACKS[square][chess.BB_DIAG_MASKS[square] & occupied]
+    rank = chess.BB_RANK_ATTACKS[square][chess.BB_RANK_MASKS[square] & occupied]
+    return diagonals, rank | chess.BB_FILE_ATTACKS[square][chess.BB_FILE_MASKS[square] & occupied]
+
+
 AHEAD = (
     [(1 << (square & 56)) - 1 for square in chess.SQUARES],
     [BB_ALL << (square & 56) + 8 & BB_ALL for square in chess.SQUARES],

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import chess
-from chess import BB_KING_ATTACKS, BISHOP, KNIGHT, QUEEN, ROOK
+from chess import BB_KING_ATTACKS, BISHOP, KNIGHT, QUEEN, ROOK, scan_reversed
 
 from engines.chess.rules import ChessPosition
-from engines.chess.terms.armies import OFFICER_NAMES, armies, forward
+from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES, OFFICER_NAMES, armies, forward, lines_from
 from engines.evaluation import Feature, Term
 
 MAX_PRESSURE = 20
@@ -33,6 +33,15 @@ def king_safety(position: ChessPosition) -> Iterator[Feature]:
                 yield slot, army.sign * amount, king
 
 
+def king_pawns(position: ChessPosition) -> Iterator[Feature]:
+    for army, enemy in armies(position):
+        file, mirror = army.king & 7, 0 if army.colour else 56
+        zone = (chess.BB_FILES[file] | NEIGHBOUR_FILES[file]) & ~AHEAD[not army.colour][army.king]
+        for table, pawns in enumerate((army.pawns, enemy.pawns & ~forward(army.pawns, army.colour))):
+            for square in scan_reversed(pawns & zone):
+                yield 64 * table + (square ^ mirror), army.sign, square
+
+
 def king_attack(position: ChessPosition) -> Iterator[Feature]:
     board = position.shared_board
     for army, enemy in armies(position):
@@ -45,7 +54,7 @@ def king_attack(position: ChessPosition) -> Iterator[Feature]:
 
         weak = ring & army.attacked & ~enemy.attacked_twice
         safe = ~army.squares & (~enemy.attacked | weak & army.attacked_twice)
-        diagonals, straights = _lines_from(king, board.occupied)
+        diagonals, straights = lines_from(king, board.occupied)
         checks = chess.BB_KNIGHT_ATTACKS[king], diagonals, straights, diagonals | straights
         for kind in (KNIGHT, BISHOP, ROOK, QUEEN):
             if checks[kind - KNIGHT] & army.attacks_of[kind] & safe:
@@ -59,19 +68,19 @@ def king_attack(position: ChessPosition) -> Iterator[Feature]:
             yield _PRESSURE, sign * (pressure * pressure // 4), king
 
 
-def _lines_from(square: chess.Square, occupied: int) -> tuple[int, int]:
-    """What a bishop and a rook would attack."""
-    diagonals = chess.BB_DIAG_ATTACKS[square][chess.BB_DIAG_MASKS[square] & occupied]
-    rank = chess.BB_RANK_ATTACKS[square][chess.BB_RANK_MASKS[square] & occupied]
-    return diagonals, rank | chess.BB_FILE_ATTACKS[square][chess.BB_FILE_MASKS[square] & occupied]
-
-
 TERMS = (
     Term(
         "king_safety",
         "Pawns around the king, files without them, enemy pawns coming, and attacked squares beside it.",
         ("shield_pawn", "advanced_shield_pawn", "open_file", "open_next_file", "storming_pawn", "attacked_square"),
         king_safety,
+    ),
+    Term(
+        "king_pawns",
+        "By square, on the three files before the king: its own pawns, and enemy pawns that those do not block.",
+        ("shelter", "storm"),
+        king_pawns,
+        by_square=True,
     ),
     Term(
         "king_attack",

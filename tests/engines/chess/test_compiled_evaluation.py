@@ -52,6 +52,13 @@ def test_the_largest_weights_do_not_overflow(fen):
     assert_equal_values(evaluation_of(lambda: MAX_WEIGHT * WEIGHT_SCALE), [CHESS.start(fen)])
 
 
+def test_endings_that_random_games_seldom_reach():
+    rng = random.Random(3)
+    fens = ["k7/8/8/8/8/8/P7/K1B5 w", "k7/8/8/8/8/8/P7/KB6 b", "3k4/7p/2b5/7p/8/8/8/6K1 w", "3k4/7p/3b4/8/8/8/8/6K1 w"]
+    fens += ["r3k3/5p2/8/8/8/8/4PP2/1R2K3 b", "4k3/p7/8/8/8/8/P5P1/4K3 w", "2b1k2r/8/8/8/8/8/PP6/2B1K2R b"]
+    assert_equal_values(evaluation_of(lambda: rng.randint(-3000, 3000)), map(CHESS.start, fens))
+
+
 @settings(max_examples=10)
 @given(random_games(80))
 def test_the_colours_are_treated_alike(game):
@@ -87,6 +94,12 @@ def amounts(fen, term):
         ("k7/8/2K5/8/8/8/8/5NN1 w", "mop_up", {}),
         ("k7/8/2K5/8/8/8/8/5NN1 w", "drawish", {"pawnless_lead": 6}),
         ("2b1k3/8/8/8/8/8/PP6/2B1K3 b", "drawish", {"opposite_bishops_lead": -2}),
+        ("k7/8/8/8/6p1/5p2/5P1P/6K1 w", "king_pawns", {"shelter": 2, "storm": 1}),
+        ("4k3/4n3/8/8/8/8/8/K3R3 b", "restraint", {"pinned_officer": -1}),
+        ("k7/8/8/8/8/8/8/KN6 w", "king_distance", {"knight_to_own": -3, "knight_to_enemy": 3}),
+        ("k7/8/8/8/8/8/P7/KRR5 w", "imbalance", {"rook_pair": 1, "pawn_with_rook": -6, "no_pawn": -1, "last_pawn": 1}),
+        ("k7/8/8/8/8/8/P7/K1B5 w", "conversion", {"pawn_beyond_four": -9, "one_wing": 3, "wrong_corner": 4}),
+        ("k7/8/8/8/8/8/P7/KB6 w", "conversion", {"pawn_beyond_four": -9, "one_wing": 3}),
     ],
 )
 def test_terms_measure_what_they_say(fen, term, expected):
