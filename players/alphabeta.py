@@ -10,13 +10,13 @@ from engines.game import Game, Move, Position
 from engines.score import Score
 from engines.search import MAX_DEPTH, Backend, Counters, Finding, Guidance, Progress, RootGuide, SearchOptions, Step
 from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.pacing import Pacing
 from players.player import Alternative, Context, Info, Player
 from players.python_backend import PythonBackend
 from players.spec import Kind, Option, PlayerSpec
 from players.venue import HouseRules, Venue
 
 BACKENDS = ("compiled", "python")
-_SHARE_AFTER_WHICH_NO_DEPTH_FINISHES = 0.5
 
 
 class AlphaBeta(Player):
@@ -78,7 +78,6 @@ class AlphaBeta(Player):
         if guidance and len(guidance.moves) == 1:
             context.report(Info(score=guidance.score, pv=guidance.moves))
             return guidance.moves[0]
-        self._search.begin(position, context.allowance())
         return self._deepen(self._search, position, context, guidance or Guidance(tuple(position.ordered_moves())))
 
     def close(self) -> None:
@@ -89,6 +88,8 @@ class AlphaBeta(Player):
         self._search, self._guides = None, []
 
     def _deepen(self, search: Backend, position: Position, context: Context, guidance: Guidance) -> Move:
+        pacing = Pacing(position, context)
+        search.begin(position, pacing.allowance())
         ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
         best: Move | None = None
         nodes_by_depth: list[int] = []
@@ -111,7 +112,9 @@ class AlphaBeta(Player):
             score = guidance.score or first.score
             context.propose(best)
             context.report(Info(step.depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
-            if all(self._is_final(line.score, step.depth) for line in found) or _should_save_time(guidance, context):
+            pacing.note_depth(best, first.score.value)
+            is_settled = all(self._is_final(line.score, step.depth) for line in found)
+            if is_settled or pacing.has_thought_enough(len(guidance.moves)):
                 break
         return best or search.best_so_far() or guidance.moves[0]
 
@@ -151,14 +154,6 @@ def _table_guide(game: Game, checksum: str | None = None, progress: Progress | N
     from engines.retrograde.guide import TableGuide
 
     return TableGuide(game, checksum, progress)
-
-
-def _should_save_time(guidance: Guidance, context: Context) -> bool:
-    if context.analysing or not context.limits.is_timed:
-        return False
-    if len(guidance.moves) == 1:
-        return True
-    return context.clock is not None and context.elapsed() > _SHARE_AFTER_WHICH_NO_DEPTH_FINISHES * context.budget
 
 
 def _statistics(counters: Counters, nodes_by_depth: list[int]) -> dict[str, float]:

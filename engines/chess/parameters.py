@@ -6,6 +6,7 @@ from engines.parameters import declared_in, parameter
 class Parameters:
     aspiration_width: int = parameter(16, 2, 200, 4, "How far the first window reaches from the last depth's value.")
     aspiration_depth: int = parameter(5, 2, 16, 1, "The least depth that is searched in a narrow window.")
+    aspiration_relief: int = parameter(2, 0, 4, 1, "The most plies by which a search past the window's top is shorter.")
 
     surplus_per_ply: int = parameter(75, 10, 400, 10, "Reverse futility: the lead over beta, per ply, that cuts.")
     surplus_depth: int = parameter(7, 0, 16, 1, "The greatest depth of reverse futility.")
@@ -26,16 +27,22 @@ class Parameters:
     capture_loss_per_ply: int = parameter(100, 10, 400, 12, "The material that a capture may lose, per ply.")
     quiet_loss_per_ply: int = parameter(28, 2, 150, 5, "The material that a quiet move may lose, per ply squared.")
     capture_margin: int = parameter(170, 0, 900, 25, "Quiescence: what a capture may gain beyond the material.")
+    capture_count: int = parameter(2, 1, 32, 1, "Quiescence: captures tried before only recaptures and checks are.")
+
+    reward_per_ply: int = parameter(200, 20, 600, 25, "What a cutoff adds to a move's record, per ply.")
+    reward_for_gain: int = parameter(6, 0, 20, 2, "What a quiet move's record gains with the static value.")
 
     reduction_base: int = parameter(70, 0, 250, 12, "The reduction of any late move.")
     reduction_growth: int = parameter(42, 0, 120, 5, "What it grows by, times ln(depth) × ln(moves tried).")
     reduction_expecting_cutoff: int = parameter(100, 0, 300, 20, "More reduction where a cutoff is expected.")
     reduction_not_improving: int = parameter(60, 0, 300, 20, "More reduction when the position has not improved.")
     reduction_noisy_hint: int = parameter(70, 0, 300, 20, "More for a quiet move when the table's is a capture.")
+    reduction_often_refuted: int = parameter(80, 0, 300, 20, "More once several moves before it have been refuted.")
     relief_main_line: int = parameter(100, 0, 300, 20, "Less reduction on the main line.")
     relief_check: int = parameter(100, 0, 300, 20, "Less reduction for a check.")
     relief_killer: int = parameter(100, 0, 300, 20, "Less reduction for a killer move or a capture.")
     relief_history: int = parameter(180, 0, 600, 25, "Less reduction for a quiet move with a good record.")
+    surprise_margin: int = parameter(50, 10, 1000, 10, "The gain by a reduced move that earns it an extra ply.")
     unhinted_depth: int = parameter(4, 2, 16, 1, "The least depth at which a node without a table move loses a ply.")
 
     singular_depth: int = parameter(6, 4, 16, 1, "The least depth at which the table's move may be extended.")

@@ -149,7 +149,7 @@ def make_move(search: Search, node: Node, move: int) -> None:
 @inline
 def make_null_move(search: Search, node: Node) -> None:
     child = _hand_over(search, node)
-    child.checkers = child.arrival = child.reversible_plies = 0
+    child.checkers = child.arrival = child.last_move = child.reversible_plies = 0
 
 
 @inline

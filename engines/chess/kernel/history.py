@@ -9,6 +9,8 @@ from engines.jit import inline, routine
 _MERIT_BITS = 13
 MAX_MERIT = 1 << _MERIT_BITS
 """The bound of each history table. A quiet move's merit is the sum of three."""
+_MAX_STATIC_GAIN, _USUAL_STATIC_LOSS = 100, 35
+"""A move hands the tempo over, so an idle one seems to lose a little."""
 
 
 @inline
@@ -47,16 +49,17 @@ def _credit(search: Search, node: Node, move: int, change: int) -> None:
 
 
 @inline
-def _reward(depth: int) -> int:
-    return min(1000, 110 * depth - 60)
+def _reward(search: Search, depth: int) -> int:
+    return search.reward_per_ply * (2 * min(depth, 9) - 1) >> 1
 
 
 @inline
 def note_cutoff(search: Search, node: Node, move: int, depth: int) -> None:
     """Reward the move that refuted this node, at the cost of those that were tried in vain."""
     search.cutoffs += 1
+    node.sibling_cutoffs += 1
     search.first_move_cutoffs += node.failure_count == 0
-    reward, noisy = _reward(depth), is_noisy(node, move)
+    reward, noisy = _reward(search, depth), is_noisy(node, move)
     if not noisy and move != node.killer:
         node.killer, node.older_killer = move, node.killer
     _credit(search, node, move, reward)
@@ -70,4 +73,14 @@ def note_no_answer(search: Search, node: Node, depth: int) -> None:
     """Nothing here was good enough, which speaks for the quiet move that led here."""
     parent = neighbour(node, -1)
     if node.arrival and not is_noisy(parent, node.last_move):
-        _credit(search, parent, node.last_move, _reward(depth) >> 1)
+        _credit(search, parent, node.last_move, _reward(search, depth) >> 1)
+
+
+@inline
+def note_static_gain(search: Search, node: Node) -> None:
+    """A quiet move that raised the static value is likely to do so elsewhere."""
+    parent, move = neighbour(node, -1), node.last_move & 4095
+    if node.ply and node.arrival and not (node.checkers or parent.checkers or is_noisy(parent, node.last_move)):
+        gain = max(-_MAX_STATIC_GAIN, min(_MAX_STATIC_GAIN, _USUAL_STATIC_LOSS - node.static - parent.static))
+        merit = search.quiet_history[parent.side & 1, move]
+        search.quiet_history[parent.side & 1, move] = _nudged(merit, gain * search.reward_for_gain)

@@ -44,6 +44,12 @@ def _falls_short(search: Search, node: Node, move: int, alpha: int) -> bool:
     return worth_of(node.kinds[target_of(move)]) < needed or not wins_at_least(search, node, move, 1)
 
 
+@inline
+def _is_idle(search: Search, node: Node, move: int) -> bool:
+    """Whether a capture neither takes back, promotes nor checks."""
+    return not (target_of(move) == target_of(node.last_move) or flag_of(move) or gives_direct_check(search, node, move))
+
+
 @kernel
 def quiesce(search: Search, node: Node, alpha: int, beta: int) -> int:
     """The mover may stand on the static value or capture. In check it must move."""
@@ -64,7 +70,7 @@ def quiesce(search: Search, node: Node, alpha: int, beta: int) -> int:
                 table.remember(search, node, 0, best, table.LOWER_BOUND, NO_MOVE)
             return best
 
-    child = neighbour(node, 1)
+    child, tried = neighbour(node, 1), 0
     start_moves(node, node.checkers != 0)
     while True:
         move = next_move(search, node)
@@ -73,6 +79,9 @@ def quiesce(search: Search, node: Node, alpha: int, beta: int) -> int:
         if is_past_good_captures(node) and best > -WON:
             break
         if not node.checkers and _falls_short(search, node, move, max(alpha, best)):
+            continue
+        tried += 1
+        if tried > search.capture_count and best > -WON and _is_idle(search, node, move):
             continue
         table.fetch_early(search, node, move)
         make_move(search, node, move)

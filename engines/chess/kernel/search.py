@@ -7,7 +7,7 @@ decisions between the calls are named steps, here and in `selectivity.py`.
 from engines.chess.kernel import selectivity, table
 from engines.chess.kernel.board import is_drawn, make_move, make_null_move
 from engines.chess.kernel.correction import note_error
-from engines.chess.kernel.history import note_cutoff, note_no_answer
+from engines.chess.kernel.history import note_cutoff, note_no_answer, note_static_gain
 from engines.chess.kernel.moves import is_noisy
 from engines.chess.kernel.ordering import next_move, start_moves
 from engines.chess.kernel.quiescence import enter_node, quiesce, value_without_moves
@@ -87,9 +87,11 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if node.ply == 0 and search.root_hint:
             node.hint = search.root_hint
         child.killer = child.older_killer = NO_MOVE
+        child.sibling_cutoffs = 0
 
     if search.selective and not node.skipped:
         selectivity.take_stock(search, node)
+        note_static_gain(search, node)
         if not on_main_line and not node.checkers and abs(beta) < WON:
             if selectivity.is_far_ahead(search, node, depth, beta):
                 return (selectivity.best_guess(node) + beta) // 2
@@ -120,7 +122,7 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if _is_left_out(search, node, move):
             continue
         seen += 1
-        may_prune = search.selective != 0 and node.ply > 0 and best > -WON and alpha < WON
+        may_prune = search.selective != 0 and selectivity.may_prune(node, best, alpha, on_main_line)
         if may_prune and selectivity.is_futile(search, node, move, depth, seen, alpha):
             continue
         table.fetch_early(search, node, move)
@@ -138,6 +140,8 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if reduction:
             child.expects_cutoff = True
             value = -alpha_beta(search, child, next_depth - reduction, -alpha - 1, -alpha)
+            if value > alpha:
+                next_depth += selectivity.second_look_extension(search, value - best, reduction)
         if value > alpha and (seen > 1 or not on_main_line):
             child.expects_cutoff = not node.expects_cutoff
             value = -alpha_beta(search, child, next_depth, -alpha - 1, -alpha)

@@ -106,11 +106,11 @@ class Searcher:
         state.root_depth, state.root_hint, state.excluded_count = depth, hint, len(excluded)
         if excluded:
             state.excluded[: len(excluded)] = excluded
-        alpha, beta, width = -INFINITY, INFINITY, int(state.aspiration_width)
+        alpha, beta, width, saved = -INFINITY, INFINITY, int(state.aspiration_width), 0
         if expected is not None and abs(expected) < WON and depth >= state.aspiration_depth:
             alpha, beta = expected - width, expected + width
         while True:
-            value = alpha_beta(state, self.root, depth, alpha, beta)
+            value = alpha_beta(state, self.root, depth - saved, alpha, beta)
             if self._link:
                 self._link.check()
             if state.stopped:
@@ -120,9 +120,11 @@ class Searcher:
             width *= 2
             unbounded = width > _WIDEST_WINDOW or abs(value) >= WON
             if value <= alpha:
-                alpha = -INFINITY if unbounded else value - width
+                alpha, saved = -INFINITY if unbounded else value - width, 0
             else:
                 beta, state.root_hint = INFINITY if unbounded else value + width, state.best_root_move
+                if state.selective:  # good news needs less proof
+                    saved = 0 if unbounded else min(saved + 1, int(state.aspiration_relief), depth - 1)
 
     def line(self) -> list[int]:
         """The line of the last root move that proved best, even in a search that was then stopped."""

@@ -15,6 +15,7 @@ from engines.jit import inline
 from engines.score import INFINITY, WON
 
 _MAX_DOUBLE_EXTENSIONS = 5
+_SLIGHT_GAIN, _MATERIAL_LOSS = 8, 150
 
 
 @inline
@@ -80,6 +81,13 @@ def _reduction_by_count(search: Search, depth: int, seen: int) -> int:
 
 
 @inline
+def may_prune(node: Node, best: int, alpha: int, on_main_line: bool) -> bool:
+    """Not while every move so far is mated, or on the main line loses material: the one defence may come last."""
+    is_desperate = on_main_line and best < node.static - _MATERIAL_LOSS
+    return node.ply > 0 and best > -WON and alpha < WON and not is_desperate
+
+
+@inline
 def is_futile(search: Search, node: Node, move: int, depth: int, seen: int, alpha: int) -> bool:
     """Whether a move is too late in the order, too quiet or too costly to be worth a search."""
     if gives_direct_check(search, node, move) and (depth > 1 or wins_at_least(search, node, move, 0)):
@@ -116,6 +124,7 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen:
     hundredths = _reduction_by_count(search, depth, seen) - search.relief_main_line * on_main_line
     hundredths += search.reduction_expecting_cutoff * node.expects_cutoff
     hundredths += search.reduction_not_improving * (1 - node.improving)
+    hundredths += search.reduction_often_refuted * (neighbour(node, 1).sibling_cutoffs > 3)
     if neighbour(node, 1).checkers:
         hundredths -= search.relief_check
     if is_noisy(node, move) or move == node.killer or move == node.older_killer:
@@ -124,3 +133,9 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen:
         hundredths += search.reduction_noisy_hint * (node.hint != 0 and is_noisy(node, node.hint))
         hundredths -= quiet_merit(search, node, move) * search.relief_history // MAX_MERIT
     return max(0, min(depth - 2, hundredths // 100))
+
+
+@inline
+def second_look_extension(search: Search, gain: int, reduction: int) -> int:
+    """A reduced move has beaten the best by `gain`. Much earns it a ply, and very little costs one."""
+    return int(gain > search.surprise_margin) - int(gain < _SLIGHT_GAIN and reduction > 1)

@@ -69,6 +69,8 @@ class Node(Record):
     """On the way here. They are rationed, or the search would explode."""
     killer: int
     older_killer: int
+    sibling_cutoffs: int
+    """How many moves of the parent have been refuted here."""
 
     hint: int
     stored_value: int

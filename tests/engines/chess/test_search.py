@@ -173,3 +173,8 @@ def test_an_unlimited_search_stops_when_asked(threads):
     player.close()
     assert time.perf_counter() - began < 2
     assert chess.Move.from_uci(move) in chess.Board().legal_moves
+
+
+@pytest.mark.parametrize("depth", [2, 3, 4, 6])
+def test_a_quiet_retreat_late_in_the_order_is_not_pruned_from_the_main_line(depth):
+    assert abs(think(AlphaBeta(), "e4 e5 Qh5", depth=depth).score.value) < 1.5
