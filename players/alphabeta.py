@@ -121,8 +121,9 @@ class AlphaBeta(Player):
     def _is_final(self, score: Score, depth: int) -> bool:
         if self._outcome_only:
             return score.proven or score.outcome_proven
-        # A mate that was found beyond the full-width search may hide a shorter one.
-        return score.proven and (score.plies or 0) <= depth
+        # A selective search finds a long mate before a short one that it has reduced.
+        plies = score.plies or 0
+        return score.proven and (2 * plies - 1 if self._options.selective else plies) <= depth
 
 
 def _best_lines(search: Backend, step: Step, position: Position, count: int, ruled_out: list[Move]) -> list[Finding]:
