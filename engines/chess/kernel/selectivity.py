@@ -15,6 +15,7 @@ from engines.jit import inline
 from engines.score import INFINITY, WON
 
 _MAX_DOUBLE_EXTENSIONS = 5
+_FIRST_REDUCED_ROOT_DEPTH = 6
 _SLIGHT_GAIN, _MATERIAL_LOSS = 8, 150
 
 
@@ -119,7 +120,8 @@ def extends_check(search: Search, node: Node, move: int) -> bool:
 @inline
 def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen: int, on_main_line: bool) -> int:
     """The plies by which to shorten the first look at a move that has been made."""
-    if depth < 3 or not is_past_good_captures(node):
+    # A shallow search is cheap, and is expected to see a quiet first move's point.
+    if depth < (3 if node.ply else _FIRST_REDUCED_ROOT_DEPTH) or not is_past_good_captures(node):
         return 0
     hundredths = _reduction_by_count(search, depth, seen) - search.relief_main_line * on_main_line
     hundredths += search.reduction_expecting_cutoff * node.expects_cutoff
