@@ -10,7 +10,7 @@ from rich.progress import Progress
 
 from arena.cli.output import errors, note, progress_bar
 from arena.cli.standings_view import show_standings
-from arena.match.worker import Worker
+from arena.match.worker import start_game_worker
 from arena.tournament.cluster import Cluster
 from arena.tournament.event import MAX_JOBS
 from arena.tournament.runner import Listener, Runner
@@ -56,7 +56,7 @@ def run_event(database: Path | None, name: str, jobs: int | None, cluster: Clust
     jobs = jobs or (min(cluster.slots, MAX_JOBS) if cluster else None)
     with ExitStack() as stack:
         listener = TerminalListener(stack.enter_context(progress_bar()))
-        runner = Runner(database, name, listener, jobs, cluster.open_station if cluster else Worker)
+        runner = Runner(database, name, listener, jobs, cluster.open_station if cluster else start_game_worker)
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: runner.stop()))
         standings = runner.run()

@@ -12,7 +12,6 @@ import msgspec
 from rich.progress import Progress
 
 from arena.cli.output import errors, note, print_json, print_table, printable, progress_bar
-from arena.match.timing import defer_full_collections
 from arena.tournament.event import check_jobs
 from arena.tuning.history import History
 from arena.tuning.runs.fit import FitRun
@@ -22,6 +21,7 @@ from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import AnyRun, add_run, all_runs, carry_on, is_running
 from arena.tuning.runs.sweep import SweepRun
 from arena.tuning.version import write_text
+from arena.workers.timing import defer_full_collections
 from engines.errors import Failure, InputError
 from engines.weights import built_in_evaluations
 from players.words import checked_name, join_spec

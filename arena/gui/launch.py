@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.match.timing import defer_full_collections, keep_numpy_on_one_thread
+from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.errors import Failure, InputError
 
 _WITHOUT_A_SCREEN = "Tournaments and analysis work without a window: see `arena --help`."

@@ -3,7 +3,7 @@
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.tree import Recipe, Trace
 from arena.lab.trees.visits import Algorithm, Method
-from arena.match.messages import Message
+from arena.workers.wire import Message, Ticketed
 from engines.game import Move
 from players.limits import Limits
 
@@ -43,11 +43,8 @@ class FindExample(Message, frozen=True):
 Job = TraceSearch | MeasureGrowth | TraceTyped | TraceLesson | Solve | FindExample
 
 
-class Order(Message, frozen=True):
-    """It stops the job in hand, which still reports what it has."""
-
-    ticket: int
-    job: Job | None
+class Order(Ticketed, frozen=True):
+    job: Job
 
 
 class Status(Message, frozen=True):
@@ -86,6 +83,5 @@ class Ended(Message, frozen=True):
 Finding = Status | Traced | Grown | Solved | MoveSolved | Example | Ended
 
 
-class Answer(Message, frozen=True):
-    ticket: int
+class Answer(Ticketed, frozen=True):
     finding: Finding

@@ -1,13 +1,9 @@
-"""The Lab's worker process. It does the latest job that it was given, and exits when its input closes."""
+"""The Lab's worker process."""
 
 import gc
-import os
-import queue
 import random
-import threading
 from collections.abc import Iterator
 from contextlib import closing
-from typing import IO
 
 from arena.lab import jobs
 from arena.lab.solving.budget import Budget
@@ -20,11 +16,10 @@ from arena.lab.trees.growth import measure_growth
 from arena.lab.trees.puzzles import make_puzzle
 from arena.lab.trees.searches import trace_search, trace_typed
 from arena.lab.trees.tree import Recipe
-from arena.match.messages import read_frames
 from arena.match.wording import count_text, describe_outcome, seconds_text
-from arena.match.worker_main import Outbox, take_pipes
+from arena.workers.inside import Outbox, take_pipes
+from arena.workers.latest import Job, LatestWorker
 from engines.catalog import get_game
-from engines.errors import Failure, InputError
 from engines.evaluation import search_value_of
 from engines.game import Move, Position
 from engines.search import StopFlag
@@ -38,17 +33,14 @@ _METHODS = {"tables": "the endgame tables", "compiled": "the compiled search", "
 
 
 class _Task:
-    def __init__(self, ticket: int, job: jobs.Job, outbox: Outbox) -> None:
-        self._ticket, self._job, self._outbox = ticket, job, outbox
-        self.stop = StopFlag()
+    def __init__(self, order: jobs.Order, stop: StopFlag, outbox: Outbox) -> None:
+        self._ticket, self._job, self.stop, self._outbox = order.ticket, order.job, stop, outbox
 
     def run(self) -> None:
         error = ""
         try:
             for finding in self._findings():
                 self._outbox.send(jobs.Answer(self._ticket, finding))
-        except (InputError, Failure) as problem:
-            error = str(problem)
         except AllowanceSpent:
             error = "it was stopped before it had an answer"
         self._outbox.send(jobs.Answer(self._ticket, jobs.Ended(error)))
@@ -118,26 +110,12 @@ def _detail(position: Position, found: Solution) -> str:
     return f"Proven by {_METHODS.get(found.method, 'the rules')}{f', {effort}' if found.nodes else ''}."
 
 
-def _listen(commands: IO[bytes], outbox: Outbox, tasks: "queue.SimpleQueue[_Task]") -> None:
-    latest: _Task | None = None
-    for order in read_frames(commands, jobs.Order):
-        if latest:
-            latest.stop.set()
-        if order.job:
-            tasks.put(latest := _Task(order.ticket, order.job, outbox))
-    os._exit(0)
-
-
-def main() -> None:
-    commands, reports = take_pipes()
-    tasks: queue.SimpleQueue[_Task] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(commands, Outbox(reports), tasks), daemon=True).start()
-    while True:
-        task = tasks.get()
-        if tasks.empty():
-            task.run()
-            gc.collect()  # a proof's graph is full of cycles
+class LabWorker(LatestWorker[jobs.Order]):
+    def answer(self, job: Job[jobs.Order]) -> None:
+        _Task(job.request, job.stop, self.outbox).run()
+        gc.collect()  # a proof's graph is full of cycles
 
 
 if __name__ == "__main__":
-    main()
+    requests, answers = take_pipes()
+    LabWorker(answers).serve(requests, jobs.Order)

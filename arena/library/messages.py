@@ -1,7 +1,7 @@
 """What the window and the worker that imports and exports say to each other."""
 
 from arena.library.importing import Imported
-from arena.match.messages import Message
+from arena.workers.wire import Message
 
 
 class Import(Message, frozen=True):

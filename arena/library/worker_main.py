@@ -8,9 +8,9 @@ from arena.library.import_store import ImportStore
 from arena.library.importing import Cancelled, import_games, sources_of
 from arena.library.messages import Advanced, Export, ExportEnded, Import, ImportEnded, Report, Stopped
 from arena.library.reading import pasted
-from arena.match.messages import frame, read_frames
-from arena.match.worker_main import take_pipes
 from arena.tournament.export.formats import export_games
+from arena.workers.inside import take_pipes
+from arena.workers.wire import frame, read_frames
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 

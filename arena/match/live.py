@@ -4,9 +4,10 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from arena.match.messages import GameEnded, Moved, Preparing, Report, Thinking, TurnBegan
+from arena.match.messages import GameEnded, Moved, Report, Thinking, TurnBegan
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
+from arena.workers.wire import Preparing
 from engines.game import Side
 from players.catalog import get_kind
 from players.player import Info

@@ -1,26 +1,12 @@
-"""What a worker process and its owner say to each other, and how it crosses the pipe."""
-
-from collections.abc import Iterator
-from typing import IO, Any
-
-import msgspec
+"""What a worker that plays games and its owner say to each other."""
 
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
+from arena.workers.wire import Message, Preparing, Ticketed, WorkerLost
 from engines.game import Move, Side
 from players.player import Info
 from players.spec import PlayerSpec
 from players.venue import HouseRules
-
-
-class Message(msgspec.Struct, tag=True, frozen=True):
-    pass
-
-
-class Ticketed(Message, frozen=True):
-    ticket: int
-    """Chosen by the owner for each piece of work. It ties every later message to that work."""
-
 
 # To the worker. Games and try-outs are done one at a time, in order. The rest acts at once.
 
@@ -76,11 +62,6 @@ Command = PlayGame | TryOut | HumanMove | Resignation | DrawAgreed | Consult | C
 # From the worker.
 
 
-class Preparing(Ticketed, frozen=True):
-    player: str
-    share: float
-
-
 class GameBegan(Ticketed, frozen=True):
     pass
 
@@ -113,26 +94,4 @@ class Advice(Ticketed, frozen=True):
     problem: str | None = None
 
 
-class WorkerLost(Message, frozen=True):
-    """Made on the owner's side when the worker has died. Its unfinished work is nobody's loss."""
-
-    cause: str
-
-
 Report = Preparing | GameBegan | TurnBegan | Thinking | Moved | GameEnded | TriedOut | Advice | WorkerLost
-
-
-def frame(message: Message) -> bytes:
-    body = msgspec.msgpack.encode(message)
-    return len(body).to_bytes(4, "little") + body
-
-
-def read_frames(pipe: IO[bytes], expected: Any) -> Iterator[Any]:
-    """Messages until the pipe closes. One that is cut short was never sent."""
-    decoder = msgspec.msgpack.Decoder(expected)
-    while len(header := pipe.read(4)) == 4:
-        size = int.from_bytes(header, "little")
-        body = pipe.read(size)
-        if len(body) < size:
-            return
-        yield decoder.decode(body)

@@ -1,11 +1,13 @@
 """What the window asks of the analysis process, and what it hears back. Each request ends the one before it."""
 
-from arena.match.messages import Preparing, Ticketed, WorkerLost
 from arena.review.model import Effort, Review, Verdict
 from arena.review.summary import Selection, Summary
+from arena.workers.wire import Preparing, Refused, Ticketed
 from engines.game import Move
 from engines.score import Score
 from players.player import Info
+
+MODULE = "arena.review.worker_main"
 
 
 class AboutMoves(Ticketed, frozen=True):
@@ -34,11 +36,7 @@ class Summarise(Ticketed, frozen=True):
     effort: Effort
 
 
-class Rest(Ticketed, frozen=True):
-    """Stop searching, and let the engine go."""
-
-
-Request = Ponder | Judge | ReviewGame | Summarise | Rest
+Request = Ponder | Judge | ReviewGame | Summarise
 
 
 class Lines(Ticketed, frozen=True):
@@ -65,8 +63,4 @@ class Summarised(Ticketed, frozen=True):
     summary: Summary
 
 
-class Refused(Ticketed, frozen=True):
-    cause: str
-
-
-Answer = Preparing | Lines | Judged | Reviewing | Reviewed | Summarised | Refused | WorkerLost
+Answer = Preparing | Lines | Judged | Reviewing | Reviewed | Summarised | Refused

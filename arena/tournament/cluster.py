@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut, TryOut, WorkerLost
-from arena.match.worker import Worker
+from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut, TryOut
+from arena.match.worker import start_game_worker
 from arena.tournament.pool import OnReport, OpenStation
+from arena.workers.wire import WorkerLost
 from engines.errors import Failure, InputError
 
 _CONNECT_SECONDS = 10
@@ -94,7 +95,7 @@ def do_work(order: bytes) -> bytes:
     """Runs on a Dask worker. The child process ends when the Dask worker does."""
     if getattr(_per_thread, "worker", None) is None:
         reports = _per_thread.reports = queue.SimpleQueue[Report]()
-        _per_thread.worker = Worker(lambda _, report: reports.put(report))
+        _per_thread.worker = start_game_worker(lambda _, report: reports.put(report))
     _per_thread.worker.send(msgspec.msgpack.decode(order, type=Command))
     while not isinstance(report := _per_thread.reports.get(), GameEnded | TriedOut | WorkerLost):
         pass

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from arena.match.messages import Command, PlayGame, Report, SetPaused, Ticketed, TryOut
+from arena.match.messages import Command, PlayGame, Report, SetPaused, TryOut
 from arena.tournament.results import Pairing
+from arena.workers.wire import Ticketed
 
 
 class Station(Protocol):

@@ -8,10 +8,10 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from arena.match.messages import Command, GameEnded, PlayGame, Preparing, Report, TriedOut, WorkerLost
+from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut
 from arena.match.record import GameRecord
 from arena.match.wording import plural
-from arena.match.worker import Worker
+from arena.match.worker import start_game_worker
 from arena.tournament.effort import Effort
 from arena.tournament.event import check_jobs, core_count
 from arena.tournament.jobs import JobMaker
@@ -21,6 +21,7 @@ from arena.tournament.schedules.round_robin import SprtMatch
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store
+from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
 from players.external.sandbox import check_sandbox
 
@@ -68,7 +69,7 @@ class Runner:
         name: str,
         listener: Listener | None = None,
         jobs: int | None = None,
-        open_station: OpenStation = Worker,
+        open_station: OpenStation = start_game_worker,
     ) -> None:
         check_jobs(jobs)
         self._database = database

@@ -1,11 +1,11 @@
 """What the Tuning page asks of its process, where all its searches run, and what that answers."""
 
-from arena.match.messages import Preparing, Ticketed, WorkerLost
 from arena.tuning.findings import Comparison, Course, Reference
 from arena.tuning.position_sets import Listing, Source
 from arena.tuning.ranking import Ranking
 from arena.tuning.sample_games import Line
 from arena.tuning.version import Packed
+from arena.workers.wire import Preparing, Refused, Ticketed
 
 MODULE = "arena.tuning.lens_main"
 
@@ -38,11 +38,7 @@ class CompareSet(Look, frozen=True):
     wants_listing: bool
 
 
-class Rest(Ticketed, frozen=True):
-    pass
-
-
-Request = RankMoves | FollowGame | CompareSet | Rest
+Request = RankMoves | FollowGame | CompareSet
 
 
 class Ranked(Ticketed, frozen=True):
@@ -62,8 +58,4 @@ class Compared(Ticketed, frozen=True):
     comparison: Comparison
 
 
-class Refused(Ticketed, frozen=True):
-    problem: str
-
-
-Answer = Preparing | Ranked | Followed | Listed | Compared | Refused | WorkerLost
+Answer = Preparing | Ranked | Followed | Listed | Compared | Refused

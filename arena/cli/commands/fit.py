@@ -16,7 +16,7 @@ from arena.cli.options import (
     tune,
 )
 from arena.cli.tuning_options import BaselineOption
-from arena.match.timing import keep_numpy_on_one_thread
+from arena.workers.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from arena.cli.options import (
     MoveTimeOption,
     NodesOption,
 )
-from arena.match.timing import keep_numpy_on_one_thread
+from arena.workers.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
 _NOT_SETTINGS = ("file", "db", "as_json", "cluster")

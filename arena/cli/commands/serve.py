@@ -16,11 +16,11 @@ def serve(
     player: Annotated[str, typer.Option(metavar="SPEC", help="Who plays.")] = "alphabeta",
 ) -> None:
     """Be an engine for another program, on standard input and output."""
-    from arena.match.timing import defer_full_collections
     from arena.serve.gtp import GtpServer
     from arena.serve.nboard import NBoardServer
     from arena.serve.server import Server
     from arena.serve.uci import UciServer
+    from arena.workers.timing import defer_full_collections
     from players.catalog import get_kind
     from players.spec_text import parse_spec
 

@@ -9,17 +9,16 @@ from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.analysis.header import Header
 from arena.gui.analysis.keeper import Keeper
-from arena.gui.analysis.link import EngineLink
 from arena.gui.analysis.opening import Opening
 from arena.gui.analysis.puzzle_screen import PuzzleScreen
 from arena.gui.analysis.screen import BoardScreen
 from arena.gui.analysis.study_screen import StudyScreen
 from arena.gui.analysis.summary_screen import SummaryScreen
 from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
 from arena.gui.page import Desk, Page
 from arena.gui.widgets import column
 from arena.match.live import LiveGame
-from arena.match.messages import Preparing
 from arena.match.record import GameRecord
 from arena.match.wording import describe_outcome
 from arena.review import messages
@@ -29,6 +28,7 @@ from arena.review.shelf import shelved_review
 from arena.review.study import Study, with_saved_notes
 from arena.review.summary import Selection
 from arena.tournament.trees import StoredTree
+from arena.workers.wire import Preparing, Refused
 from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.game import Move, Position, Side
@@ -39,7 +39,7 @@ _PERSON = "You"
 class AnalysisPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.link, self.keeper, self.header = EngineLink(self), Keeper(self), Header()
+        self.link, self.keeper, self.header = Link(self, messages.MODULE, messages.Answer), Keeper(self), Header()
         self.view = StudyScreen(desk, Study(AnnotatedGame.of_position(get_game("reversi").start())), self.header)
         self.puzzles: PuzzleScreen | None = None
         self.summary: SummaryScreen | None = None
@@ -100,7 +100,7 @@ class AnalysisPage(Page):
 
     def shut_down(self) -> None:
         self.keeper.close()
-        self.link.close()
+        self.link.shut_down()
         if self.summary:
             self.summary.shut_down()
 
@@ -212,7 +212,7 @@ class AnalysisPage(Page):
                 self.view.show_lines(answer)
             case Preparing() if answer.share < 1:
                 self.view.show_lines(None, f"Preparing, once: {answer.share:.0%}")
-            case messages.Refused():
+            case Refused():
                 self.view.show_lines(None)
                 self.view.notice.say(answer.cause)
 
@@ -228,7 +228,7 @@ class AnalysisPage(Page):
             case messages.Reviewed():
                 view.review = answer.review
                 self._end_review()
-            case messages.Refused():
+            case Refused():
                 self._end_review()
                 view.notice.say(answer.cause)
 

@@ -7,14 +7,15 @@ from PySide6.QtCore import Signal
 
 from arena.gui.analysis.engine_panel import line_words
 from arena.gui.analysis.flow import Flow, Word
-from arena.gui.analysis.link import EngineLink
 from arena.gui.analysis.screen import BoardScreen, after_moves
 from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.link import Link
 from arena.gui.widgets import button, card, column, label, row
 from arena.review import messages
 from arena.review.model import JudgedMove, Review, Verdict, loss_of
 from arena.review.notes import changes_text, loss_text, marked_move
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
+from arena.workers.wire import Refused
 from engines.annotated import AnnotatedGame
 from engines.game import Move, Position, Side
 
@@ -25,7 +26,7 @@ class PuzzleScreen(BoardScreen):
     closed = Signal(int)
     """With the plies up to and including the last puzzle's move."""
 
-    def __init__(self, game: AnnotatedGame, review: Review, side: Side, link: EngineLink, engine: str) -> None:
+    def __init__(self, game: AnnotatedGame, review: Review, side: Side, link: Link, engine: str) -> None:
         super().__init__(game.start)
         self._game, self._effort, self._link, self._engine = game, review.effort, link, engine
         self._puzzles = puzzles_for(review, side)
@@ -95,7 +96,7 @@ class PuzzleScreen(BoardScreen):
         if isinstance(answer, messages.Judged):
             verdict = answer.verdict.before(move)
             self._conclude(judged_attempt(self.puzzle, verdict, self._game.game.review_scale), verdict)
-        elif isinstance(answer, messages.Refused):
+        elif isinstance(answer, Refused):
             self.notice.say(answer.cause)
             self._ask_for_a_move("")
 

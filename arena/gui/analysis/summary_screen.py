@@ -3,17 +3,17 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.analysis.link import EngineLink
 from arena.gui.analysis.opening import Opening
 from arena.gui.analysis.progress import ProgressRow
+from arena.gui.link import Link
 from arena.gui.tables import Column, Table
 from arena.gui.widgets import Elided, Notice, card, column, holder, label, padded, row
-from arena.match.messages import Preparing
 from arena.match.wording import plural
 from arena.review import messages
 from arena.review.analysts import OWN_ENGINE
 from arena.review.model import Effort
 from arena.review.summary import PHASE_HEADINGS, Selection, Summary
+from arena.workers.wire import Preparing, Refused
 from engines.catalog import get_game
 
 _MAX_WIDTH = 1100
@@ -25,7 +25,7 @@ class SummaryScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.summary: Summary | None = None
-        self._link = EngineLink(self)
+        self._link = Link(self, messages.MODULE, messages.Answer)
         self.title, self.scope = Elided(role="title"), Elided(role="muted")
         self.headline, self.notice, self.progress = label(role="heading", wrap=True), Notice(), ProgressRow()
         self.phases = Table(
@@ -73,7 +73,7 @@ class SummaryScreen(QWidget):
         self._link.ask(lambda ticket: messages.Summarise(ticket, OWN_ENGINE, selection, Effort.QUICK), self._hear)
 
     def shut_down(self) -> None:
-        self._link.close()
+        self._link.shut_down()
 
     def _stop(self) -> None:
         self._link.rest()
@@ -83,7 +83,7 @@ class SummaryScreen(QWidget):
         match answer:
             case Preparing() if answer.share < 1:
                 self.progress.show_share("Preparing the engine", answer.share)
-            case messages.Refused():
+            case Refused():
                 self.notice.say(answer.cause)
                 self._stop()
             case messages.Summarised():

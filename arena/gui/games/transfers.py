@@ -12,9 +12,9 @@ from arena.gui.background import Courier
 from arena.gui.widgets import Elided, button, card, column, row, set_state, tooltip
 from arena.library import messages
 from arena.library.importing import Imported
-from arena.match.messages import WorkerLost
 from arena.match.wording import plural
-from arena.match.worker import Worker
+from arena.workers.wire import WorkerLost
+from arena.workers.worker import Worker
 
 Job = messages.Import | messages.Export
 _PROBLEM_LINES = 4

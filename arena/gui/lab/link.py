@@ -5,13 +5,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from arena.gui.background import Courier
+from arena.gui.link import Link
 from arena.gui.widgets import Elided, button, row
 from arena.lab import jobs
 from arena.lab.trees.outline import Outline
 from arena.lab.trees.tree import Trace
-from arena.match.messages import WorkerLost
-from arena.match.worker import Worker
+from arena.workers.wire import Refused
 
 
 class Outlined(NamedTuple):
@@ -19,58 +18,32 @@ class Outlined(NamedTuple):
     outlines: list[Outline]
 
 
-class Link(Courier):
-    """Only the latest job is answered. The process starts with the first."""
-
+class LabLink(Link):
     found = Signal(object)
     """With a finding of `arena.lab.jobs`. A trace comes as `Outlined`."""
     busy_changed = Signal(bool)
 
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "arena.lab.worker_main", jobs.Answer | Refused)
         self.is_busy = False
-        self._worker: Worker | None = None
-        self._ticket = 0
 
     def start(self, job: jobs.Job) -> None:
-        self._worker = self._worker or Worker(self._receive, "arena.lab.worker_main", jobs.Answer)
-        self._ticket += 1
-        self._worker.send(jobs.Order(self._ticket, job))
+        self.ask(lambda ticket: jobs.Order(ticket, job), self._take)
         self._set_busy(True)
 
-    def stop(self) -> None:
-        """The job still reports what it has."""
-        if self._worker:
-            self._worker.send(jobs.Order(self._ticket, None))
-
     def cancel(self) -> None:
-        self.stop()
-        self._ticket += 1
+        self.rest()
         self._set_busy(False)
 
-    def shut_down(self) -> None:
-        self.cancel()
-        if self._worker:
-            self._worker.join()
-            self._worker = None
+    def unpack(self, answer: jobs.Answer | Refused) -> object:
+        if isinstance(answer, Refused):
+            return jobs.Ended(answer.cause)
+        if isinstance(answer.finding, jobs.Traced):
+            return Outlined(answer.finding.trace, [Outline(tree) for tree in answer.finding.trace.trees])
+        return answer.finding
 
-    def _receive(self, worker: Worker, report: jobs.Answer | WorkerLost) -> None:
-        """On the worker's thread, which also spares the window the laying out of a large tree."""
-        if isinstance(report, WorkerLost):
-            self.post(lambda: self._lose(report.cause))
-        elif report.ticket == self._ticket:
-            finding: object = report.finding
-            if isinstance(finding, jobs.Traced):
-                finding = Outlined(finding.trace, [Outline(tree) for tree in finding.trace.trees])
-            self.post(lambda: self._deliver_finding(report.ticket, finding))
-
-    def _lose(self, cause: str) -> None:
-        self._worker = None
+    def _take(self, finding: object) -> None:
         if self.is_busy:
-            self._deliver_finding(self._ticket, jobs.Ended(f"the Lab's process ended unexpectedly: {cause}"))
-
-    def _deliver_finding(self, ticket: int, finding: object) -> None:
-        if ticket == self._ticket and self.is_busy:
             if isinstance(finding, jobs.Ended):
                 self._set_busy(False)
             self.found.emit(finding)
@@ -83,7 +56,7 @@ class Link(Courier):
 class BusyStrip(QWidget):
     """Shown while any of its links is at work."""
 
-    def __init__(self, *links: Link) -> None:
+    def __init__(self, *links: LabLink) -> None:
         super().__init__()
         self._links = links
         self.status = Elided(role="muted")

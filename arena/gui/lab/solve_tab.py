@@ -3,7 +3,7 @@
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
 from arena.gui.lab.explorer import Explorer
-from arena.gui.lab.link import BusyStrip, Link, Outlined
+from arena.gui.lab.link import BusyStrip, LabLink, Outlined
 from arena.gui.lab.picker import PositionPicker
 from arena.gui.lab.pictures import BoardIllustrator
 from arena.gui.page import Desk, Page
@@ -22,7 +22,7 @@ _ADVICE = "Try a larger budget or a later position, or build an endgame table th
 class SolveTab(Page):
     def __init__(self, desk: Desk, position: Position) -> None:
         super().__init__(desk)
-        self.link, self.picker, self.explorer = Link(self), PositionPicker(position), Explorer(has_steps=False)
+        self.link, self.picker, self.explorer = LabLink(self), PositionPicker(position), Explorer(has_steps=False)
         self.budgets = combo("Budget", list(_BUDGETS))
         self.solve_button = button("Solve", self.solve, "primary")
         self.example_button = button("Example", self._solve_example)

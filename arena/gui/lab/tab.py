@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from arena.gui.lab.explorer import Explorer
 from arena.gui.lab.growth_view import GrowthView
-from arena.gui.lab.link import BusyStrip, Link, Outlined
+from arena.gui.lab.link import BusyStrip, LabLink, Outlined
 from arena.gui.lab.pictures import Illustrator
 from arena.gui.page import Desk, Page
 from arena.gui.widgets import Elided, Notice, Segments, column, row
@@ -22,7 +22,7 @@ class TraceTab(Page):
 
     def __init__(self, desk: Desk, *, has_growth: bool) -> None:
         super().__init__(desk)
-        self.link, self.explorer, self.growth = Link(self), Explorer(), GrowthView()
+        self.link, self.explorer, self.growth = LabLink(self), Explorer(), GrowthView()
         self.result, self.notice, self.busy = Elided(role="heading"), Notice(), BusyStrip(self.link)
         self.views = Segments("View", ["Tree", "Nodes against depth"])
         self._has_growth, self._is_stale = has_growth, True

@@ -12,9 +12,11 @@ from arena.match import messages
 from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
-from arena.match.worker import Worker
+from arena.match.worker import start_game_worker
 from arena.play.keeper import Keeper, Seating, Slot, Snapshot
 from arena.play.sitting import Sitting
+from arena.workers.wire import Preparing, WorkerLost
+from arena.workers.worker import Worker
 from engines.catalog import get_game
 from engines.game import Game, Move, Position, Side
 from players.player import Info
@@ -161,18 +163,20 @@ class PlayTable(QObject):
 
     def _send(self, command: messages.Command) -> None:
         if self._worker is None:
-            self._worker = Worker(lambda worker, report: self._errand.post(partial(self._hear, worker, report)))
+            self._worker = start_game_worker(
+                lambda worker, report: self._errand.post(partial(self._hear, worker, report))
+            )
             self._worker.send(messages.SetPaused(self._paused))
         self._worker.send(command)
 
     def _hear(self, worker: Worker, report: messages.Report) -> None:
         if worker is not self._worker:
             return
-        if isinstance(report, messages.WorkerLost):
+        if isinstance(report, WorkerLost):
             self._recover(report.cause)
         elif isinstance(report, messages.Advice):
             self._pass_on(report)
-        elif report.ticket == self.live.ticket or isinstance(report, messages.Preparing):
+        elif report.ticket == self.live.ticket or isinstance(report, Preparing):
             self.live.hear(report)
             if isinstance(report, messages.Moved | messages.GameEnded):
                 self._save()

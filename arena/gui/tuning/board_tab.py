@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QToolTip
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.editor.dialog import edit_position
+from arena.gui.link import Link
 from arena.gui.tuning.bars import TermBars
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.tuning.moves import MoveRanking
 from arena.gui.tuning.navigator import PositionEntry, step_buttons
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import SIDE_WIDTH, View
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, card, column, combo, menu_button, row, tooltip
-from arena.match.messages import Preparing
 from arena.match.wording import describe_outcome
 from arena.tuning import lens
 from arena.tuning.explanation import Explanation
 from arena.tuning.sample_games import Line
 from arena.tuning.wording import signed, title_of
+from arena.workers.wire import Preparing, Refused
 from engines.game import Position, Side
 from engines.score import HUNDREDTHS
 
@@ -30,8 +30,8 @@ _ARROW = "#101216"
 class BoardTab(View):
     board: HeatBoard
 
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
-        super().__init__(bench, viewpoint, probe)
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(bench, viewpoint, link)
         game = bench.game
         self.term: str | None = None
         self._explanation: Explanation | None = None
@@ -81,10 +81,10 @@ class BoardTab(View):
             self.caption.setText(self.viewpoint.caption)
             self.moves.clear(position, describe_outcome(position.game, outcome) if outcome else "Searching…")
         if position.outcome():
-            self.probe.rest()
+            self.link.rest()
         else:
             line, depth = Line(*position.recipe()), self.viewpoint.depth
-            self.probe.ask(
+            self.link.ask(
                 lambda ticket: lens.RankMoves(ticket, *self.subjects(), line, depth),
                 lambda answer: self._hear(answer) if position is self._shown else None,
             )
@@ -129,9 +129,9 @@ class BoardTab(View):
             self.moves.show_ranking(answer.ranking, is_final=answer.is_final)
         elif isinstance(answer, Preparing):
             self.moves.status.setText(f"Preparing the search, only this once: {answer.share:.0%}")
-        elif isinstance(answer, lens.Refused):
+        elif isinstance(answer, Refused):
             self.moves.clear(self.viewpoint.position, "No ranking")
-            self.moves.notice.say(answer.problem)
+            self.moves.notice.say(answer.cause)
 
     def _draw_arrows(self) -> None:
         ranking = self.moves.ranking

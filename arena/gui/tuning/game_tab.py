@@ -4,9 +4,9 @@ from PySide6.QtGui import QResizeEvent
 
 from arena.gui.background import Errand
 from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.navigator import step_buttons
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.sources import SourceBox
 from arena.gui.tuning.strips import Strips
 from arena.gui.tuning.view import View
@@ -14,6 +14,7 @@ from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning import lens
 from arena.tuning.sample_games import Line, games_of
+from arena.workers.wire import Refused
 from engines.game import Side
 
 _SIDE = 240
@@ -22,8 +23,8 @@ _SIDE = 240
 class GameTab(View):
     board: BoardView
 
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
-        super().__init__(bench, viewpoint, probe)
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(bench, viewpoint, link)
         game = bench.game
         self._lines: list[Line] = []
         self._asked: object = None
@@ -56,7 +57,7 @@ class GameTab(View):
         subjects = self.subjects()
         if (asked := (subjects, line)) != self._asked:
             self._asked = asked
-            self.probe.ask(
+            self.link.ask(
                 lambda ticket: lens.FollowGame(ticket, *subjects, line),
                 lambda answer: self._hear(answer) if line is viewpoint.line else None,
             )
@@ -77,9 +78,9 @@ class GameTab(View):
             self.notice.say()
             numbers = [position.move_number() for position in self.viewpoint.positions if not position.outcome()]
             self.strips.show_course(answer.course, numbers)
-        elif isinstance(answer, lens.Refused):
+        elif isinstance(answer, Refused):
             self.strips.show_course(None)
-            self.notice.say(answer.problem)
+            self.notice.say(answer.cause)
 
     def _list_games(self, *, shows_first: bool) -> None:
         def show(lines: list[Line]) -> None:

@@ -4,27 +4,27 @@ from PySide6.QtWidgets import QProgressBar
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
 from arena.gui.tables import Column, Table
 from arena.gui.tuning.bench import Bench
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.scatter import Scatter
 from arena.gui.tuning.sources import SourceBox
 from arena.gui.tuning.view import View, depth_box
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, Segments, card, column, label, row
-from arena.match.messages import Preparing
 from arena.match.wording import plural
 from arena.tuning import lens
 from arena.tuning.findings import Comparison, MoveChange, Reference
 from arena.tuning.position_sets import Listing
 from arena.tuning.wording import error_text, error_unit
+from arena.workers.wire import Preparing, Refused
 
 _SIDE, _PREVIEW = 276, 168
 
 
 class PositionsTab(View):
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
-        super().__init__(bench, viewpoint, probe)
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(bench, viewpoint, link)
         self.listing: Listing | None = None
         self._edition = 0
         self.notice, self.scatter = Notice(), Scatter(bench.game)
@@ -65,7 +65,7 @@ class PositionsTab(View):
     def refresh(self) -> None:
         edition, source, depth = self._edition, self.source.source, self.viewpoint.depth
         reference: Reference = "search" if self.reference.index else "result"
-        self.probe.ask(
+        self.link.ask(
             lambda ticket: lens.CompareSet(
                 ticket, *self.subjects(), source, edition, reference, depth, self.listing is None
             ),
@@ -101,9 +101,9 @@ class PositionsTab(View):
             self._show(answer.comparison)
         elif isinstance(answer, Preparing):
             self.verdict.setText(f"Preparing the search, only this once: {answer.share:.0%}")
-        elif isinstance(answer, lens.Refused):
+        elif isinstance(answer, Refused):
             self._clear("")
-            self.notice.say(answer.problem)
+            self.notice.say(answer.cause)
 
     def _show(self, found: Comparison) -> None:
         new, old = (error_text(found, error) for error in (found.error, found.baseline_error))

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from arena.gui.link import Link
 from arena.gui.tuning.bars import TermBars
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.dial import Dial
 from arena.gui.tuning.heat import HeatBoard, Legend, scale_for
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import SIDE_WIDTH, View
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, Segments, card, column, combo, label, row
@@ -74,8 +74,8 @@ class TableBoard(HeatBoard):
 class SquaresTab(View):
     board: TableBoard
 
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
-        super().__init__(bench, viewpoint, probe)
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(bench, viewpoint, link)
         game, self._stroke = bench.game, set[str]()
         self._symmetries = symmetries(game.vocabulary)
         self._tables = [(term.name, each) for term in game.vocabulary.terms if term.by_square for each in term.weights]

@@ -10,18 +10,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from arena.gui.link import Link
 from arena.gui.page import Desk
 from arena.gui.tuning.bench import Bench, Tab
 from arena.gui.tuning.board_tab import BoardTab
 from arena.gui.tuning.game_tab import GameTab
 from arena.gui.tuning.header import Header
 from arena.gui.tuning.positions_tab import PositionsTab
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.squares_tab import SquaresTab
 from arena.gui.tuning.terms_panel import TermsPanel
 from arena.gui.tuning.versions_tab import VersionsTab
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Segments, column, holder, padded, row
+from arena.tuning import lens
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
 from engines.game import Game
@@ -38,7 +39,7 @@ class Studio(QWidget):
         super().__init__()
         draft = Draft.recall(History(game, desk.roster))
         self.bench = bench = Bench(desk, draft, self)
-        self.viewpoint, self.probe = Viewpoint(bench), Probe(self)
+        self.viewpoint, self.link = Viewpoint(bench), Link(self, lens.MODULE, lens.Answer, hears_earlier=True)
         self.header, self.terms = Header(bench), TermsPanel(bench, self.viewpoint)
         self.header.notice.say(draft.problem)
         self.terms.table_wanted.connect(self._paint)
@@ -47,9 +48,9 @@ class Studio(QWidget):
         views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
         views |= {"Game": GameTab, "Positions": PositionsTab}
         self._makers: dict[str, Callable[[], Tab]] = {
-            **{name: partial(view, bench, self.viewpoint, self.probe) for name, view in views.items()},
+            **{name: partial(view, bench, self.viewpoint, self.link) for name, view in views.items()},
             **{name: partial(self._run_tab, name) for name in _RUNS},
-            "Versions": partial(VersionsTab, bench, self.viewpoint, self.probe),
+            "Versions": partial(VersionsTab, bench, self.viewpoint, self.link),
         }
         self._names = list(self._makers)
         self._tabs: dict[str, Tab] = {}
@@ -103,7 +104,7 @@ class Studio(QWidget):
     def shut_down(self) -> None:
         for tab in self._tabs.values():
             tab.shut_down()
-        self.probe.shut_down()
+        self.link.shut_down()
         for errand in (self.viewpoint.errand, self.terms.own_terms.errand):
             errand.cancel()
         if self._remember.isActive():

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from arena.gui.link import Link
 from arena.gui.tables import Column, Table
 from arena.gui.tuning.bench import Bench
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.view import View
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, button, card, column, label, row
@@ -22,8 +22,8 @@ _EMPTY = "A saved version is a TOML file, and at once a player in Play and Tourn
 
 
 class VersionsTab(View):
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
-        super().__init__(bench, viewpoint, probe)
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(bench, viewpoint, link)
         draft, history = bench.draft, bench.draft.history
         self._promoted = ""
         self.notice, self.details = Notice(), label(role="muted", wrap=True)

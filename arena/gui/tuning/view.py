@@ -4,8 +4,8 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
 from arena.gui.tuning.bench import Bench, Tab
-from arena.gui.tuning.probe import Probe
 from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Part, combo, holder, row
 from arena.tuning.version import Packed
@@ -21,10 +21,10 @@ class View(Tab):
 
     board: BoardView | None = None
 
-    def __init__(self, bench: Bench, viewpoint: Viewpoint, probe: Probe) -> None:
+    def __init__(self, bench: Bench, viewpoint: Viewpoint, link: Link) -> None:
         super().__init__(bench)
         self.viewpoint = viewpoint
-        self.probe = probe
+        self.link = link
         self._side: tuple[QWidget, int] | None = None
         bench.changed.connect(self._refresh_if_visible)
         viewpoint.changed.connect(self._refresh_if_visible)
@@ -36,7 +36,7 @@ class View(Tab):
         """It is being shown."""
 
     def rest(self) -> None:
-        """It has been hidden, and what it asked of the probe will not be answered."""
+        """It has been hidden, and what it asked of the link will not be answered."""
 
     def lay_out(self, main: Part, side: QLayout, least_width: int) -> None:
         """The side grows with a large window."""
@@ -53,7 +53,7 @@ class View(Tab):
             self._side[0].setFixedWidth(self.side_width)
 
     def subjects(self) -> tuple[str, Packed, Packed]:
-        """What every request to the probe begins with."""
+        """What every request to the link begins with."""
         return self.bench.game.name, self.bench.draft.candidate.pack(), self.bench.draft.baseline.pack()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -61,7 +61,7 @@ class View(Tab):
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.probe.rest()
+        self.link.rest()
         self.rest()
 
     def _refresh_if_visible(self) -> None:

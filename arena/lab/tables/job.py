@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from arena.match.messages import Message, WorkerLost
-from arena.match.worker import Worker
+from arena.workers.wire import Message, WorkerLost
+from arena.workers.worker import Worker
 from engines.retrograde.endgame import Stage
 
 

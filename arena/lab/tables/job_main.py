@@ -1,15 +1,13 @@
 """The process that builds or verifies tables for the window. It stops when its input closes."""
 
-import os
 import threading
-import time
 from typing import IO
 
 from arena.lab.tables.job import Finished, Order, Progressed
 from arena.lab.tables.listing import find_endgames
 from arena.match.control import Cancelled
-from arena.match.messages import read_frames
-from arena.match.worker_main import Outbox, take_pipes
+from arena.workers.inside import Outbox, leave, leave_after, take_pipes
+from arena.workers.wire import read_frames
 from engines.errors import Failure, InputError
 from engines.retrograde.endgame import Stage, with_needs
 from engines.retrograde.shelf import Shelf
@@ -40,14 +38,13 @@ def main() -> None:
     except Cancelled:
         pass
     stopped.wait()  # to leave before the owner says so would look like a crash
-    os._exit(0)
+    leave()
 
 
 def _stop_at_the_end_of(commands: IO[bytes], stopped: threading.Event) -> None:
     commands.read()
     stopped.set()
-    time.sleep(_CHECKPOINT_GRACE_SECONDS)  # a compilation cannot be interrupted
-    os._exit(0)
+    leave_after(_CHECKPOINT_GRACE_SECONDS)
 
 
 if __name__ == "__main__":

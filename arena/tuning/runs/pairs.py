@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from arena.match.messages import GameEnded, PlayGame, Preparing, Report, TriedOut, TryOut, WorkerLost
+from arena.match.messages import GameEnded, PlayGame, Report, TriedOut, TryOut
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
-from arena.match.worker import Worker
+from arena.match.worker import start_game_worker
 from arena.tournament.event import core_count
 from arena.tournament.openings import Opening
 from arena.tournament.pool import Pool, Station, Task
@@ -16,6 +16,7 @@ from arena.tournament.results import Pairing
 from arena.tournament.runner import MAX_FAILURES
 from arena.tuning.runs.games import fault_in
 from arena.tuning.runs.run import Run, Session
+from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
 from engines.game import Side
 from players.spec import PlayerSpec
@@ -34,7 +35,7 @@ class PairPlayer:
         self._run, self._session, self._on_result = run, session, on_result
         self._inbox: queue.SimpleQueue[tuple[Station, Report]] = queue.SimpleQueue()
         size = session.jobs or run.games.jobs or core_count()
-        self._pool = Pool(Worker, lambda *heard: self._inbox.put(heard), lambda number: None, size)
+        self._pool = Pool(start_game_worker, lambda *heard: self._inbox.put(heard), lambda number: None, size)
         self._first_legs: dict[int, int] = {}
 
     def play(self, usual: PlayerSpec, pairs: Iterator[Pair]) -> None:

@@ -1,20 +1,17 @@
 """A run in a process of its own, for the window. The process stops the run when its input closes."""
 
-import os
-import sys
 import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
 from arena.match.live import LiveGame
-from arena.match.messages import GameBegan, Message, PlayGame, Report, WorkerLost, frame, read_frames
-from arena.match.worker import Worker
-from arena.match.worker_main import take_pipes
+from arena.match.messages import GameBegan, PlayGame, Report
 from arena.tuning.runs.run import Run, Session
 from arena.tuning.runs.store import AnyRun, carry_on
+from arena.workers.inside import Outbox, leave, leave_after, take_pipes
+from arena.workers.wire import Message, WorkerLost, read_frames
+from arena.workers.worker import Worker
 from engines.errors import Failure, InputError
 
 _GRACE_SECONDS = 2.0
@@ -69,10 +66,7 @@ class RunProcess:
 
 
 def serve(commands: IO[bytes], reports: IO[bytes]) -> None:
-    def send(message: Message) -> None:
-        with suppress(OSError):  # the window has gone, and the closed input stops the run
-            reports.write(frame(message))
-            reports.flush()
+    send = Outbox(reports).send
 
     def send_run(run: Run) -> None:
         assert isinstance(run, AnyRun)
@@ -88,8 +82,7 @@ def serve(commands: IO[bytes], reports: IO[bytes]) -> None:
     def stop_at_close() -> None:
         commands.read()
         session.stop()
-        time.sleep(_GRACE_SECONDS)  # a compilation, or a user's endless loop, cannot be interrupted
-        os._exit(0)
+        leave_after(_GRACE_SECONDS)
 
     for order in read_frames(commands, CarryOn):
         session = Session(send_run, send_board if order.watched else None)
@@ -100,8 +93,7 @@ def serve(commands: IO[bytes], reports: IO[bytes]) -> None:
             send(Ended(str(error)))
         else:
             send(Ended(""))
-        sys.stderr.flush()
-        os._exit(0)
+        leave()
 
 
 if __name__ == "__main__":

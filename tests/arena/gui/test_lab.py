@@ -78,7 +78,7 @@ def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, t
             process.kill()
     type_into(tab.text, "[1, 2]")
     if settle(tab).notice.isVisible():
-        assert "ended unexpectedly" in tab.notice.text()
+        assert "has died" in tab.notice.text()
         tab.run()
     assert settle(tab).result.text().startswith("The value is 2.")
 

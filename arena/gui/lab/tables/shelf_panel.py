@@ -12,7 +12,7 @@ from arena.lab.tables.job import Finished, Order, Progressed, TableReport, start
 from arena.lab.tables.listing import Listing, find_endgames, list_table
 from arena.lab.tables.wording import moves_text, size_text
 from arena.match.wording import rough_duration
-from arena.match.worker import Worker
+from arena.workers.worker import Worker
 from engines.catalog import get_game
 from engines.retrograde.endgame import Endgame, Stage
 from engines.retrograde.shelf import Shelf
