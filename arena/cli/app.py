@@ -1,28 +1,30 @@
 """Gathers the commands, and turns a mistake in their use into one line."""
 
 import importlib
+import io
 import pkgutil
+from contextlib import redirect_stdout, suppress
 from typing import Annotated
 
 import typer
 
+from arena.about import VERSION
 from arena.cli import commands
+from arena.cli.completion import escaped_for_bash
 from arena.cli.options import tune
 from engines.errors import InputError
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"arena {version('reversi-chess-arena')}")
+def _show_version(context: typer.Context, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        print(f"arena {VERSION}")
         raise typer.Exit
 
 
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Play Reversi and chess, and run bot tournaments. `arena` alone, or with a file of games, opens the window."""
+    """Play board games and run bot tournaments. `arena` alone, or with a file of games, opens the window."""
 
 
 def build_app() -> typer.Typer:
@@ -36,9 +38,20 @@ def build_app() -> typer.Typer:
     return app
 
 
+def answer_shell(instruction: str) -> int:
+    """The shell runs `arena` at each Tab, with the command line in the environment."""
+    if instruction != "complete_bash":
+        return run_command([])
+    with redirect_stdout(io.StringIO()) as choices, suppress(SystemExit):
+        run_command([])
+    print("\n".join(map(escaped_for_bash, choices.getvalue().splitlines())))
+    return 0
+
+
 def run_command(arguments: list[str]) -> int:
     try:
-        status = build_app()(arguments, prog_name="arena", standalone_mode=False)
+        # Calling the app itself would replace `sys.excepthook`.
+        status = typer.main.get_command(build_app())(arguments, prog_name="arena", standalone_mode=False)
     except typer.Abort:
         return 1
     except typer.TyperException as error:

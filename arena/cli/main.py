@@ -1,10 +1,12 @@
 """The `arena` command."""
 
 import io
+import logging
 import os
 import sys
 from pathlib import Path
 
+from arena import log
 from engines.errors import Failure, InputError
 
 
@@ -12,19 +14,29 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to fail
+    if instruction := os.environ.get("_ARENA_COMPLETE"):
+        from arena.cli.app import answer_shell
+
+        return answer_shell(instruction)
+    log.start_logging(sys.argv[1:])
+    unexpected = log.UnexpectedErrors()
+    logging.getLogger().addHandler(unexpected)
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except (InputError, Failure) as error:
-        line = "".join(each if each.isprintable() else " " for each in str(error))  # it may quote a file
-        print(f"arena: {line}", file=sys.stderr)
+        logging.getLogger(__name__).info("%s", log.summarise(error))
+        print(f"arena: {log.summarise(error)}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
         return 1
-    return status
+    except Exception as error:
+        log.report(error)
+        return 1
+    return 1 if unexpected.seen else status
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -5,14 +5,20 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.completion import event_names, game_names
+
 tune = typer.Typer(help="Fit and train evaluations.")
 
-GameOption = Annotated[str, typer.Option("--game", metavar="GAME", help="reversi or chess.")]
+_GAME = typer.Option("--game", metavar="GAME", help="reversi, chess or morris.", autocompletion=game_names)
+GameOption = Annotated[str, _GAME]
+OptionalGameOption = Annotated[str | None, _GAME]
 PositionOption = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A FEN, 64 squares and the side to move, or moves from the start."),
 ]
-EventArgument = Annotated[str, typer.Argument(metavar="NAME", help="The event, as `arena list` names it.")]
+EventArgument = Annotated[
+    str, typer.Argument(metavar="NAME", help="The event, as `arena list` names it.", autocompletion=event_names)
+]
 DatabaseOption = Annotated[Path | None, typer.Option("--db", help="The database, instead of the user's own.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 JobsOption = Annotated[int | None, typer.Option(help="Games at once. The default is one for each core.")]

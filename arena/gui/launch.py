@@ -2,14 +2,23 @@
 
 import ctypes
 import gc
+import logging
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from arena import log
+from arena.home import home_folder
 from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.errors import Failure, InputError
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QtMsgType
+    from PySide6.QtWidgets import QApplication
 
 _WITHOUT_A_SCREEN = "Tournaments and analysis work without a window: see `arena --help`."
 _LIBRARIES = (
@@ -26,23 +35,45 @@ def open_window(files: Sequence[Path] | None) -> int:
         raise Failure(f"there is no display: run this on a desktop, or over `ssh -X`. {_WITHOUT_A_SCREEN}")
     keep_numpy_on_one_thread()
     try:
-        from PySide6.QtCore import QTimer, qInstallMessageHandler
+        from PySide6.QtCore import qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise Failure(f"Qt cannot be loaded ({error}). {_LIBRARIES} {_WITHOUT_A_SCREEN}") from None
 
     qInstallMessageHandler(_explain_fatal_message)
     application = QApplication(["arena"])
-    qInstallMessageHandler(None)
+    qInstallMessageHandler(_log_message)
+    try:
+        return _run(application, files or ())
+    finally:
+        qInstallMessageHandler(None)  # Qt may speak after Python has ended
 
-    from arena.gui.window import MainWindow
 
+def _run(application: "QApplication", files: Sequence[Path]) -> int:
+    from PySide6.QtCore import QTimer
+
+    from arena.gui.desktop import introduce_application
+    from arena.gui.error_dialog import ErrorAnnouncer, ErrorDialog
+
+    introduce_application()
+    announcer = ErrorAnnouncer(application)
+    logging.getLogger().addHandler(announcer)
     # The threads that talk to workers share the interpreter with painting, which must not wait long for it.
     sys.setswitchinterval(0.001)
-    window = MainWindow()
+    try:
+        from arena.gui.window import MainWindow
+
+        window = announcer.window = MainWindow()
+    except Exception as error:  # started from a menu, Arena has no terminal to say it in
+        log.report(error)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        ErrorDialog(error, None).exec()
+        return 1
     window.show()
+    if problem := _why_nothing_can_be_saved():
+        window.toast.warn(problem)
     if files:
-        window.porter.open_files(files)
+        QTimer.singleShot(0, window, lambda: window.porter.open_files(files))
     gc.freeze()
     defer_full_collections()
 
@@ -54,10 +85,28 @@ def open_window(files: Sequence[Path] | None) -> int:
     return application.exec()
 
 
-def _explain_fatal_message(kind: object, context: object, message: str) -> None:
-    from PySide6.QtCore import QtMsgType
+def _why_nothing_can_be_saved() -> str | None:
+    folder = home_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return (
+            f"You can play, but no game or setting will be saved: {folder} cannot be written ({error.strerror}). "
+            "Mend that, or set ARENA_HOME to another folder and start again."
+        )
+    return None
 
-    if kind == QtMsgType.QtFatalMsg:
+
+def _log_message(kind: "QtMsgType", context: object, message: str) -> None:
+    logging.getLogger("qt").warning("%s", message)
+    if kind.name == "QtFatalMsg":
+        print(f"arena: Qt has failed: {message}", file=sys.stderr, flush=True)
+
+
+def _explain_fatal_message(kind: "QtMsgType", context: object, message: str) -> None:
+    logging.getLogger("qt").warning("%s", message)
+    if kind.name == "QtFatalMsg":
         print(f"arena: the window cannot open: {_cause_of_failure()} {_WITHOUT_A_SCREEN}", file=sys.stderr, flush=True)
         os._exit(1)
 

@@ -1,6 +1,7 @@
 """The window: a slim sidebar, the pages, and the menus."""
 
 import importlib
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -12,20 +13,20 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
-    QIcon,
     QKeySequence,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
+from arena import log
 from arena.gui import theme
+from arena.gui.help import fill_help_menu
 from arena.gui.page import Desk, Page
 from arena.gui.play.menu import fill_game_menu
 from arena.gui.play.page import PlayPage
 from arena.gui.toast import Toast
 from arena.gui.widgets import add_action, column, holder, padded, row
 from arena.home import home_folder
-from assets import ASSETS
 
 if TYPE_CHECKING:
     from arena.gui.events.page import TournamentsPage
@@ -57,7 +58,6 @@ class MainWindow(QMainWindow):
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setWindowTitle("Arena")
-        self.setWindowIcon(QIcon(str(ASSETS / "icons" / "arena.svg")))
         self.setMinimumSize(1120, 640)
 
         self.desk = Desk(self.settings, self)
@@ -76,7 +76,11 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(1280, 720)
         page = str(self.settings.value("window/page"))
-        self.show_page(page if page in PAGES else PAGES[0])
+        try:
+            self.show_page(page if page in PAGES else PAGES[0])
+        except Exception as error:  # or the window would never open again
+            log.report(error)
+            self.show_page(PAGES[0])
 
     @property
     def tournaments(self) -> "TournamentsPage":
@@ -108,8 +112,8 @@ class MainWindow(QMainWindow):
     def show_page(self, name: str) -> None:
         self.toast.hide()
         listed = _LISTED_UNDER.get(name, name)
-        self.page_buttons[listed].setChecked(True)
         self._stack.setCurrentWidget(self.page(name))
+        self.page_buttons[listed].setChecked(True)
         self.settings.setValue("window/page", listed)
 
     def open_file(self, path: Path) -> None:
@@ -128,12 +132,13 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.setValue("window/geometry", self.saveGeometry())
         self.settings.sync()
-        self.hide()
-        if self._porter:
-            self._porter.shut_down()
-        for page in reversed(self._pages.values()):
-            page.shut_down()
         event.accept()
+        with ExitStack() as closing:  # in reverse order, and a page that fails keeps no other from saving
+            for page in self._pages.values():
+                closing.callback(page.shut_down)
+            if self._porter:
+                closing.callback(self._porter.shut_down)
+            self.hide()
 
     def _open(self, name: str, subject: object) -> None:
         self.show_page(name)
@@ -202,6 +207,8 @@ class MainWindow(QMainWindow):
             action = themes.addAction(view.actions()[-1])
             action.setCheckable(True)
             action.setChecked(choice == self.settings.value("window/theme", "System"))
+
+        fill_help_menu(self.menuBar().addMenu("&Help"), self, self.toast)
 
     def _offer_formats(self, menu: QMenu) -> None:
         position = self.current_page.shown_position()

@@ -1,0 +1,69 @@
+"""Tells of unexpected errors in one dialog, behind which games and events go on."""
+
+import traceback
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QWidget
+
+from arena import log
+from arena.gui.background import Courier
+from arena.gui.help import LogDialog, describe_versions, listing
+from arena.gui.widgets import button, column, label, padded, row
+
+_MOST_SHOWN = 20
+
+
+class ErrorDialog(QDialog):
+    def __init__(self, error: BaseException, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Arena")
+        self._errors = 0
+        self.heading, summary = label("", "heading"), log.summarise(error)
+        self.summary = label(summary[:1].upper() + summary[1:], "error", wrap=True)
+        advice = "If a page now behaves oddly, restart Arena. Saved games are safe, and a stopped event can be resumed."
+        self.details = listing("Details", describe_versions())
+        self.copy_button, close = button("Copy the details", self._copy), button("Close", self.reject, "primary")
+        log_button = button("Show the log", lambda: LogDialog(self).show())
+        log_button.setEnabled(log.is_logging())
+        parts = self.heading, self.summary, label(advice, "muted", wrap=True), self.details
+        self.setLayout(padded(column(*parts, row(self.copy_button, log_button, None, close), grow=self.details), 16))
+        close.setDefault(True)
+        close.setFocus()
+        self.resize(720, 400)
+        self.add(error)
+
+    def add(self, error: BaseException) -> None:
+        self._errors += 1
+        self.heading.setText("Something went wrong" if self._errors == 1 else f"{self._errors} things went wrong")
+        if self._errors <= _MOST_SHOWN:
+            self.details.appendPlainText("\n" + "".join(traceback.format_exception(error)).rstrip())
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.details.toPlainText())
+        self.copy_button.setText("Copied")
+
+
+class ErrorAnnouncer(log.UnexpectedErrors):
+    """A log handler. An error that comes while the dialog is open joins it."""
+
+    def __init__(self, application: QObject) -> None:
+        super().__init__()
+        self.window: QWidget | None = None
+        self._courier = Courier(application)
+        self._dialog: ErrorDialog | None = None
+
+    def tell(self, error: BaseException) -> None:
+        self._courier.post(lambda: self._show(error))  # later: this may be another thread, or the middle of a paint
+
+    def _show(self, error: BaseException) -> None:
+        if self._dialog:
+            self._dialog.add(error)
+        elif self.window and self.window.isVisible():
+            self._dialog = ErrorDialog(error, self.window)
+            self._dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self._dialog.finished.connect(self._forget)
+            self._dialog.show()
+
+    def _forget(self) -> None:
+        self._dialog = None
