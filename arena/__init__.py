@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from arena import _siblings  # noqa: F401  # before anything imports them
 from engines.catalog import get_game
 from engines.custom import bits, compiled
 from engines.errors import IllegalMove, InputError, InvalidPosition

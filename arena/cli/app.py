@@ -4,7 +4,7 @@ import importlib
 import io
 import pkgutil
 from contextlib import redirect_stdout, suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,9 @@ from arena.cli import commands
 from arena.cli.completion import escaped_for_bash
 from arena.cli.options import tune
 from engines.errors import InputError
+
+_HEADINGS = {"Tournaments": 1, "Players": 2, "Positions": 3}
+"""Their order in the help. Others follow."""
 
 
 def _show_version(context: typer.Context, wanted: bool) -> None:
@@ -33,9 +36,24 @@ def build_app() -> typer.Typer:
     )
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
-    if tune.registered_commands:
-        app.add_typer(tune, name="tune")
+    app.add_typer(tune, name="tune", rich_help_panel="Evaluations")
     return app
+
+
+def _tidy_help(command: Any, context: typer.Context) -> None:
+    """Typer would write `<bool>` after each flag."""
+    for parameter in command.get_params(context):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _tidy_help(inner, context)
+
+
+def _root_command() -> Any:
+    root: Any = typer.main.get_command(build_app())  # calling the app itself would replace `sys.excepthook`
+    root.commands = dict(sorted(root.commands.items(), key=lambda item: _HEADINGS.get(item[1].rich_help_panel, 9)))
+    _tidy_help(root, typer.Context(root, **root.context_settings))
+    return root
 
 
 def answer_shell(instruction: str) -> int:
@@ -50,8 +68,7 @@ def answer_shell(instruction: str) -> int:
 
 def run_command(arguments: list[str]) -> int:
     try:
-        # Calling the app itself would replace `sys.excepthook`.
-        status = typer.main.get_command(build_app())(arguments, prog_name="arena", standalone_mode=False)
+        status = _root_command()(arguments, prog_name="arena", standalone_mode=False)
     except typer.Abort:
         return 1
     except typer.TyperException as error:

@@ -1,7 +1,7 @@
 """Work off the window's thread, with its result delivered back on it."""
 
+import logging
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -75,5 +75,5 @@ class Errand(Courier):
 def _message_of(error: Exception) -> str:
     if isinstance(error, InputError | Failure):
         return str(error)
-    traceback.print_exception(error)
+    logging.getLogger(__name__).error("background work failed", exc_info=error)
     return f"unexpected {type(error).__name__}: {error}"

@@ -1,5 +1,6 @@
 """The owner's end of a worker process."""
 
+import logging
 import os
 import queue
 import subprocess
@@ -15,6 +16,8 @@ from arena.workers.wire import Message, WorkerLost, frame, read_frames
 from players.external.family import clean_up_after
 
 _EXIT_SECONDS = 3.0
+_LAST_WORDS_BYTES = 16_000
+_logger = logging.getLogger(__name__)
 
 
 class Worker:
@@ -23,11 +26,11 @@ class Worker:
     def __init__(self, on_report: Callable[["Worker", Any], None], module: str, reports: Any) -> None:
         """The process runs `module`, and `reports` is the union of the messages that it sends."""
         self._on_report = on_report
-        self._reports = reports
+        self._module, self._reports = module, reports
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._born = time.time()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-X", "faulthandler", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -75,14 +78,24 @@ class Worker:
                     self._on_report(self, report)
             except Exception as error:
                 failure = f"its report could not be handled: {error}"
+                _logger.info("a report of %s could not be handled", self._module, exc_info=error)
                 self._process.kill()
             status = self._process.wait()
             self._commands.put(None)
             if status or not self._closing:
                 clean_up_after(self.pid, self._born)
+            said = self._last_words()
+            if said or not self._closing:
+                _logger.info("%s [%d] ended with status %d\n%s", self._module, self.pid, status, said)
             if not self._closing:
-                self._on_report(self, WorkerLost(failure or self._last_error_line() or f"exit status {status}"))
+                self._on_report(self, WorkerLost(failure or _cause_in(said) or f"exit status {status}"))
 
-    def _last_error_line(self) -> str:
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - 1000))
-        return self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+    def _last_words(self) -> str:
+        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
+        return self._errors.read().decode(errors="replace").strip()
+
+
+def _cause_in(errors: str) -> str:
+    """A traceback ends with its cause, and a crash's stacks begin with it."""
+    lines = errors.splitlines() or [""]
+    return next((line for line in lines if line.startswith(("Fatal Python", "Windows fatal"))), lines[-1])[:1000]
