@@ -15,6 +15,7 @@ from typing import Any
 import msgspec
 
 from engines.catalog import get_game
+from engines.custom.watchdog import WATCHDOG
 from engines.errors import InputError
 from engines.game import Move, Position
 from engines.search import StopFlag
@@ -107,6 +108,7 @@ def main() -> None:
     faulthandler.enable(all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGURG, all_threads=True)
+    WATCHDOG.start(lambda error: channel.send("Crash", message=str(error), traceback=""))
     try:
         Server(channel).run()
     except InputError as error:

@@ -20,4 +20,18 @@ def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tu
 
     history = History(get_game(game_name))
     old = history.load(baseline or history.promoted() or history.game.default_evaluation)
-    return history.load(candidate) if candidate else old, old
+    new = history.load(candidate) if candidate else old
+    end_if_terms_hang(new, old)
+    return new, old
+
+
+def end_if_terms_hang(*versions: "Version") -> None:
+    from arena.cli.output import errors, note
+    from engines.custom.watchdog import WATCHDOG
+
+    def report(error: Exception) -> None:
+        note(f"arena: {error}")
+        errors.show_cursor()  # a progress bar has hidden it
+
+    if any(version.evaluation.own_terms for version in versions):
+        WATCHDOG.start(report)

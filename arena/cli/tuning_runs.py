@@ -12,6 +12,7 @@ import msgspec
 from rich.progress import Progress
 
 from arena.cli.output import errors, note, print_json, print_table, printable, progress_bar
+from arena.cli.tuning_options import end_if_terms_hang
 from arena.tournament.event import check_jobs
 from arena.tuning.history import History
 from arena.tuning.runs.fit import FitRun
@@ -57,6 +58,7 @@ def go_on(run: AnyRun, wishes: Wishes) -> None:
     destination = run.out, run.save_as
     if not run.finished:
         note(f"{run.name}: Ctrl-C stops it, and `arena tune resume {run.name}` goes on.")
+        end_if_terms_hang(run.start.version())
         run = _work(run.name, wishes.jobs)
     run.out, run.save_as = destination
     document = {"run": run.name, "finished": run.finished, "out": run.out if run.finished else None}

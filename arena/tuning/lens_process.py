@@ -1,6 +1,5 @@
 """The process behind the Tuning page. All its searches run here."""
 
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,20 +10,18 @@ from arena.tuning import lens
 from arena.tuning.comparison import Comparer
 from arena.tuning.findings import Comparison
 from arena.tuning.ledger import Ledger
-from arena.tuning.lens_watchdog import watch_terms
 from arena.tuning.position_sets import Source, load_set
 from arena.tuning.ranking import Round, Stopped, ranking_of, score_moves
 from arena.tuning.sample_games import Line
 from arena.tuning.version import Packed, Version
-from arena.workers.inside import leave
 from arena.workers.latest import Job, LatestWorker
 from arena.workers.wire import Preparing
 from engines.catalog import get_game
+from engines.custom.watchdog import WATCHDOG
 from engines.game import Game
 from players.limits import Limits
 
 _REPORT_SECONDS = 0.1
-_STUCK_SECONDS = 20.0
 
 LookJob = Job[lens.Look]
 
@@ -38,24 +35,11 @@ class LensProcess(LatestWorker[lens.Look]):
         self._comparer: tuple[tuple[Source, int], Comparer] | None = None
         self._baseline_rounds: tuple[object, list[Round]] = (None, [])
         self._reported = 0.0
-        self._own_files: set[str] = set()
-        self._risky_job: LookJob | None = None
-        """One that runs a user's code, and has no deadline yet."""
 
     def answer(self, job: LookJob) -> None:
         self._reported = job.began
         with suppress(Stopped):
             self._answer(job, job.request)
-
-    def overtaken(self, job: LookJob) -> None:
-        if job is self._risky_job:
-            self._risky_job = None
-            threading.Timer(_STUCK_SECONDS, self._exit_if_stuck, [job]).start()
-
-    def _exit_if_stuck(self, job: LookJob) -> None:
-        """A compiled term shows the watchdog no frame."""
-        if job is self.job:
-            leave(1)
 
     def _is_report_due(self) -> bool:
         is_due = time.monotonic() > self._reported + _REPORT_SECONDS
@@ -68,11 +52,8 @@ class LensProcess(LatestWorker[lens.Look]):
         if not isinstance(request, lens.FollowGame):
             game.load_kernels(lambda share: self._send(Preparing(request.ticket, "", share)))
         for evaluation in (candidate.evaluation, baseline.evaluation):
-            if evaluation.own_terms and (code := evaluation.vocabulary.code):
-                if not self._own_files:
-                    threading.Thread(target=watch_terms, args=(self._own_files, self.refuse), daemon=True).start()
-                self._own_files.add(code.file)
-                self._risky_job = job
+            if evaluation.own_terms:
+                WATCHDOG.start(self.refuse)
                 evaluation.run_code_here()
         if isinstance(request, lens.FollowGame):
             course = _ledger_of(game, request.line).course(candidate.evaluation, baseline.evaluation)

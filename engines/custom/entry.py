@@ -1,7 +1,8 @@
 """The C function through which a kernel calls a user's compiled terms. Written as LLVM IR, it compiles soonest.
 
 It takes the address of a block of words, the kernel's own sum, the stage and the bitboards, and gives the evaluation
-in hundredths. An exception cannot cross it, so it notes a failure in the block.
+in hundredths. An exception cannot cross it, so it notes a failure in the block. It also notes what it is doing, for
+the watchdog to read.
 """
 
 from collections.abc import Sequence
@@ -18,20 +19,22 @@ from engines.jit import callback
 
 FAILED = 0
 """The place in the block that holds the number of a term that has failed, counted from 1."""
+RUNNING = 1
+"""Likewise of the term that is being called."""
 
 
 class Layout(NamedTuple):
     """The other places in the block."""
 
     boards: range
-    """Those on which a term has failed."""
+    """Those of the latest call, or of the one in which a term failed."""
     amounts: range
     """What each term gave last. They are followed by the weights, by stage and then by term."""
 
     @classmethod
     def of(cls, bitboards: Bitboards, terms: int) -> "Layout":
-        first_amount = 1 + len(bitboards.names)
-        return cls(range(1, first_amount), range(first_amount, first_amount + terms))
+        first_amount = RUNNING + 1 + len(bitboards.names)
+        return cls(range(RUNNING + 1, first_amount), range(first_amount, first_amount + terms))
 
 
 class CompiledTerm(NamedTuple):
@@ -50,19 +53,29 @@ def compile_entry(terms: Sequence[CompiledTerm], bitboards: Bitboards, scale: in
         weights = builder.gep(block, [builder.add(I64(layout.amounts.stop), builder.mul(stage, I64(len(terms))))])
         turned = [*map(builder.bswap, boards)] if bitboards.is_flipped else boards
         total = builder.mul(built_in, I64(scale))
+
+        def note(place: int, word: Any) -> None:
+            builder.store_atomic(word, builder.gep(block, [I64(place)]), "monotonic", 8)
+
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", builder.load(block), I64(0))):
+            context.call_conv.return_value(builder, I64(0))  # the boards of the failure must stay
+        for place, board in zip(layout.boards, boards, strict=True):
+            note(place, board)
         for number, (code, views) in enumerate(terms):
             context.add_linking_libs([code.library])
+            note(RUNNING, I64(number + 1))
             amount = I64(0)
             for view in views:
                 arguments = [(turned if view.is_opponents else boards)[index] for index in view.boards]
                 status, given = context.call_internal_no_propagate(builder, code.fndesc, code.signature, arguments)
                 with cgutils.if_unlikely(builder, status.is_error):
-                    for place, word in zip((FAILED, *layout.boards), (I64(number + 1), *boards), strict=True):
-                        builder.store(word, builder.gep(block, [I64(place)]))
+                    note(FAILED, I64(number + 1))
+                    note(RUNNING, I64(0))
                     context.call_conv.return_value(builder, I64(0))
                 amount = builder.sub(amount, given) if view.is_opponents else builder.add(amount, given)
             builder.store(amount, builder.gep(block, [I64(layout.amounts[number])]))
             total = builder.add(total, builder.mul(amount, builder.load(builder.gep(weights, [I64(number)]))))
+        note(RUNNING, I64(0))
         value = builder.sdiv(total, I64(divisor))
         for comparison, limit in ((">", I64(OWN_VALUE_LIMIT)), ("<", I64(-OWN_VALUE_LIMIT))):
             value = builder.select(builder.icmp_signed(comparison, value, limit), limit, value)

@@ -26,6 +26,10 @@ def raised_in(file: str, error: BaseException, line: int | None = None, position
     return TermError(file, own[-1] if own else line, f"{cause}, in the position {position}" if position else cause)
 
 
+def no_answer(seconds: float, where: str = "") -> str:
+    return f"gave no answer within {seconds:g} s{where}: does a loop never end?"
+
+
 def line_in_stack(file: str, stack: str) -> int | None:
     """The innermost line of `file` in a stack that `faulthandler` has printed. It escapes what is not ASCII."""
     found = re.search(rf'File "{re.escape(file.encode("ascii", "backslashreplace").decode())}", line (\d+) in', stack)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from engines.custom.errors import TermError, line_in_stack
+from engines.custom.errors import TermError, line_in_stack, no_answer
 from engines.errors import Failure
 from engines.evaluation import Feature
 from engines.game import Game, Position
@@ -60,7 +60,7 @@ class Host:
             return json.loads(line)
         stack = (line + process.stdout.read()).decode(errors="replace")
         if stack.startswith("Timeout"):
-            cause = f"gave no answer within {self.patience:g} s: does a loop never end?"
+            cause = no_answer(self.patience)
         else:
             cause = f"ended its process: {stack.strip().partition(chr(10))[0] or f'exit status {process.wait()}'}"
         raise TermError(file, line_in_stack(file, stack), cause)

@@ -10,11 +10,12 @@ from numba import int64
 
 from engines.custom import bits
 from engines.custom.complaints import read_complaint
-from engines.custom.entry import FAILED, CompiledTerm, Layout, compile_entry
-from engines.custom.errors import TermError
+from engines.custom.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
+from engines.custom.errors import TermError, no_answer
 from engines.custom.outline import Outline
 from engines.custom.program import AMOUNTS_PER_UNIT, Program
 from engines.custom.translate import Translator
+from engines.custom.watchdog import WATCHDOG
 from engines.evaluation import Evaluation, Feature
 from engines.game import Position
 from engines.jit import signed
@@ -57,10 +58,20 @@ class NativeTerms:
         """If a term has failed, plain Python meets the same fault on the same bitboards, and knows the line."""
         if block[FAILED]:
             outline = self._outlines[block[FAILED] - 1]
-            boards = [block[place] & bits.ALL for place in self._layout.boards]
+            boards = self._boards_in(block)
             position = self._bitboards.text(boards)
             self._program.features_of_boards(outline, boards, position)
             raise self._differs(outline, "fails when compiled, though not", position)
+
+    def call_under_way(self, block: "array[int]") -> tuple[int, ...] | None:
+        return (block[RUNNING], *self._boards_in(block)) if block[RUNNING] else None
+
+    def hang(self, call: tuple[int, ...], seconds: float) -> TermError:
+        outline, where = self._outlines[call[0] - 1], f" in the position {self._bitboards.text(call[1:])}"
+        return TermError(self._program.file, outline.line, f"{outline.name} {no_answer(seconds, where)}")
+
+    def _boards_in(self, block: "array[int]") -> list[int]:
+        return [block[place] & bits.ALL for place in self._layout.boards]
 
     def _differs(self, outline: Outline, how: str, position: object) -> TermError:
         cause = f"{outline.name} {how} in plain Python, in the position {position}. {_WORD_ADVICE}"
@@ -93,6 +104,14 @@ class Link:
         self.function_address = self._native.address
         self.block_address = self._block.buffer_info()[0]
         """Its first word is not 0 once a term has failed. The kernel must then stop."""
+        WATCHDOG.links.add(self)
+
+    def call_under_way(self) -> tuple[int, ...] | None:
+        """The term's number and the bitboards. It may be asked on any thread."""
+        return self._native.call_under_way(self._block)
+
+    def hang(self, call: tuple[int, ...], seconds: float) -> TermError:
+        return self._native.hang(call, seconds)
 
     def check(self) -> None:
         """Raises TermError if a term has failed, since the search's result then means nothing."""

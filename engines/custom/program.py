@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from engines.custom import bits
 from engines.custom.errors import TermError, raised_in
 from engines.custom.outline import Outline
+from engines.custom.watchdog import WATCHDOG
 from engines.evaluation import Feature
 from engines.game import Game, Position
 
@@ -45,6 +46,7 @@ class Program:
         self._latest: tuple[Position | None, tuple[int, ...], bool] = None, (), False
         self._tried: set[str] = set()
         self._native: dict[tuple[object, ...], NativeTerms] = {}
+        WATCHDOG.files.add(file)
         # A dataclass in the file looks its module up by name.
         self.module = ModuleType(f"_own_terms_{id(self)}")
         sys.modules[self.module.__name__] = self.module

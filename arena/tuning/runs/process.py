@@ -12,6 +12,7 @@ from arena.tuning.runs.store import AnyRun, carry_on
 from arena.workers.inside import Outbox, leave, leave_after, take_pipes
 from arena.workers.wire import Message, WorkerLost, read_frames
 from arena.workers.worker import Worker
+from engines.custom.watchdog import WATCHDOG
 from engines.errors import Failure, InputError
 
 _GRACE_SECONDS = 2.0
@@ -87,6 +88,7 @@ def serve(commands: IO[bytes], reports: IO[bytes]) -> None:
     for order in read_frames(commands, CarryOn):
         session = Session(send_run, send_board if order.watched else None)
         threading.Thread(target=stop_at_close, daemon=True).start()
+        WATCHDOG.start(lambda error: send(Ended(str(error))))
         try:
             carry_on(order.name, session)
         except (InputError, Failure) as error:

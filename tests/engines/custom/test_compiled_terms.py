@@ -1,5 +1,8 @@
 """Compiled terms against the same functions in plain Python."""
 
+import re
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -120,3 +123,21 @@ def test_a_fault_deep_in_a_search_ends_it_and_is_never_a_score(tmp_path, game, f
     with pytest.raises(TermError, match=cause) as caught:
         score(AlphaBeta(evaluation, selective=False, hash_megabytes=1, threads=2), game.start(start), 9)
     assert caught.value.line == line
+
+
+def test_a_hang_deep_in_a_compiled_search_ends_the_command_and_names_the_term_and_the_position(tmp_path):
+    start, occupied = RARE[REVERSI]
+    source = f"""
+    RARE = bits.named("{occupied}")
+    @compiled
+    def f(mover, opponent):
+        while mover | opponent == RARE:
+            pass
+        return 0
+    """
+    impatient = "from engines.custom.watchdog import WATCHDOG; WATCHDOG.patience = 1"
+    program = f"{impatient}; from arena.cli.main import main; main()"
+    words = "tune", "rank", "--game", "reversi", "--eval", terms_file(tmp_path, source), "--position", start
+    done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True, timeout=300)
+    found = re.search(r"mine.py, line 4: f gave no answer within 1 s in the position (.*): does", done.stderr)
+    assert (done.returncode, set(REVERSI.start(found[1]).pieces())) == (2, set(occupied.split()))
