@@ -144,10 +144,8 @@ class Evaluation:
         """A user's terms, compiled for one thread of a kernel whose own sum is in hundredths times this divisor."""
         if not (self.own_terms and self.vocabulary.code):
             return None
-        from engines.custom.native import Link
-
         self.run_code_here()
-        return Link(self.vocabulary.code.run_here(), self, kernel_divisor)
+        return self.vocabulary.code.link(self, kernel_divisor)
 
     def value(self, position: Position) -> int:
         """In hundredths, from the mover's view."""

@@ -40,9 +40,6 @@ class LatestWorker(Generic[Request]):
     def release(self) -> None:
         """Let go of what is kept from one request to the next."""
 
-    def overtaken(self, job: Job[Request]) -> None:
-        """On the listening thread: a newer request waits for this job."""
-
     def refuse(self, cause: object) -> None:
         if job := self.job:
             self.outbox.send(Refused(job.request.ticket, str(cause)))
@@ -79,8 +76,6 @@ class LatestWorker(Generic[Request]):
                     self._stop_in_time(latest)
                 if isinstance(request, Stop):
                     continue
-                if job := self.job:
-                    self.overtaken(job)
                 self._jobs.put(request if isinstance(request, Rest) else (latest := Job(request)))
         finally:
             if latest:

@@ -4,12 +4,16 @@ import threading
 from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from engines.custom.errors import TermError
 from engines.custom.outline import outlines_in, parse_source
 from engines.custom.program import AMOUNTS_PER_UNIT, Program
-from engines.evaluation import Feature, Term, Vocabulary
+from engines.evaluation import Evaluation, Feature, Term, Vocabulary
 from engines.game import Game, Position
+
+if TYPE_CHECKING:
+    from engines.custom.native import Link
 
 WEIGHT = "weight"
 """The name of a user's term's one weight."""
@@ -53,6 +57,11 @@ class OwnCode:
         if self._program is None:
             self._program = Program(self.game, self.file, self._tree, self._outlines)
         return self._program
+
+    def link(self, evaluation: Evaluation, kernel_divisor: int) -> "Link":
+        from engines.custom.native import Link  # loads Numba
+
+        return Link(self.run_here(), evaluation, kernel_divisor)
 
     def measure_ahead(self, positions: Iterable[Position] = ()) -> None:
         """Have the child process check the file and measure these, so that later questions about them need not wait.

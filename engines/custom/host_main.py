@@ -37,7 +37,11 @@ def _measure(request: dict[str, Any], allow: Callable[[float], None]) -> list[di
     program = _program(game.name, request["file"], request["source"])
     compiled = [name for name, outline in program.outlines.items() if outline.is_compiled]
     allow(_COMPILE_SECONDS)
-    native = program.native(compiled, on_compiled=partial(allow, patience)) if compiled else None
+    native = None
+    if compiled:
+        from engines.custom.native import native_terms  # loads Numba
+
+        native = native_terms(program, compiled, on_compiled=partial(allow, patience))
     allow(patience)
     answers = []
     for position in map(game.start, request["positions"]):

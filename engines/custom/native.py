@@ -1,10 +1,12 @@
 """A user's terms as machine code, which is held to what the same functions give in plain Python."""
 
 import ctypes
+import gc
 import math
 import warnings
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from numba import int64
 
@@ -13,7 +15,7 @@ from engines.custom.complaints import read_complaint
 from engines.custom.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
 from engines.custom.errors import TermError, no_answer
 from engines.custom.outline import Outline
-from engines.custom.program import AMOUNTS_PER_UNIT, Program
+from engines.custom.program import AMOUNTS_PER_UNIT, Program, sample_positions
 from engines.custom.translate import Translator
 from engines.custom.watchdog import WATCHDOG
 from engines.evaluation import Evaluation, Feature
@@ -92,12 +94,43 @@ class NativeTerms:
         return CompiledTerm(term.overloads[arguments], outline.views)
 
 
+def native_terms(
+    program: Program,
+    names: Sequence[str],
+    kernel_divisor: int = 1,
+    divisor: int = 1,
+    on_compiled: Callable[[], None] = lambda: None,
+) -> NativeTerms:
+    """These terms as machine code, which has been seen to agree with plain Python."""
+    key = (*names, kernel_divisor, divisor)
+    if key not in program.compiled:
+        with _collector_paused():
+            native = NativeTerms(program, names, kernel_divisor, divisor)
+        on_compiled()
+        for position in sample_positions(program.game):
+            native.compare(position)
+        program.compiled[key] = native
+    return program.compiled[key]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them slows a compilation down."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Link:
     """What one thread of a kernel needs to call an evaluation's own terms. Keep it alive while the kernel runs."""
 
     def __init__(self, program: Program, evaluation: Evaluation, kernel_divisor: int) -> None:
         divisor, names = math.lcm(kernel_divisor, evaluation.divisor), [term.name for term in evaluation.own_terms]
-        self._native = program.native(names, kernel_divisor, divisor)
+        self._native = native_terms(program, names, kernel_divisor, divisor)
         stages = range(evaluation.vocabulary.last_stage + 1)
         blended = (weights[0] for stage in stages for term, weights in evaluation.blended(stage) if term.name in names)
         self._block = self._native.new_block([weight * (divisor // evaluation.divisor) for weight in blended])

@@ -1,11 +1,9 @@
 """A user's file, running in this process as plain Python. That is what its terms mean, compiled or not."""
 
 import ast
-import gc
 import random
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -45,7 +43,8 @@ class Program:
         }
         self._latest: tuple[Position | None, tuple[int, ...], bool] = None, (), False
         self._tried: set[str] = set()
-        self._native: dict[tuple[object, ...], NativeTerms] = {}
+        self.compiled: dict[tuple[object, ...], NativeTerms] = {}
+        """What `native_terms` has made of it."""
         WATCHDOG.files.add(file)
         # A dataclass in the file looks its module up by name.
         self.module = ModuleType(f"_own_terms_{id(self)}")
@@ -89,26 +88,6 @@ class Program:
                     self.features(name, position)
                 self._tried.add(name)
 
-    def native(
-        self,
-        names: Sequence[str],
-        kernel_divisor: int = 1,
-        divisor: int = 1,
-        on_compiled: Callable[[], None] = lambda: None,
-    ) -> "NativeTerms":
-        """These terms as machine code, which has been seen to agree with plain Python."""
-        key = (*names, kernel_divisor, divisor)
-        if key not in self._native:
-            from engines.custom.native import NativeTerms
-
-            with _collector_paused():
-                native = NativeTerms(self, names, kernel_divisor, divisor)
-            on_compiled()
-            for position in sample_positions(self.game):
-                native.compare(position)
-            self._native[key] = native
-        return self._native[key]
-
     def _call(self, outline: Outline, arguments: Sequence[object], position: object) -> list[Feature]:
         result = None
         try:
@@ -135,18 +114,6 @@ class Program:
                     f"{square!r:.80} as a square, which is a name or an index below {len(self._squares) // 2}"
                 )
             yield 0, amount, index
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Numba makes so many objects that looking for garbage among them slows a compilation down."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _thousandths(amount: Any) -> int:
