@@ -1,10 +1,11 @@
 """Finds the bots in a file, a folder or a ZIP, as people send them. No bot's code is run here."""
 
+import posixpath
 import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from engines.errors import InputError
 from engines.game import Game
 from engines.textfiles import decode_text
+from players.external.course_sites import in_students_folders
 from players.external.file_tree import MAX_FILES, Tree, file_in_tree, folder_tree, zip_tree
 from players.spec import PlayerSpec
 from players.words import MAX_NAME_LENGTH, join_spec, split_spec
@@ -24,6 +26,7 @@ MAX_BOT_FILES = 2000
 
 _ROOT = PurePosixPath()
 _NAMELESS_FOLDERS = ("src", "source", "code", "bot", "submission", "python", "app")
+_COURSE_FOLDERS = ("data", "doc", "docs", "test", "tests")
 _DEFINES_BOT = re.compile(
     r"(?m)^((async )?def choose\b|choose\s*[:=]|from .* import .*\bchoose\b"
     r"|class \w+\(.*(Player|AlphaBeta|MinMax|Greedy)\b)"
@@ -38,6 +41,10 @@ class Submission(NamedTuple):
     files: dict[str, bytes]
     entry: str = ""
     refusal: str | None = None
+    student: PurePosixPath | None = None
+    """The folder or ZIP that it came in, where the class has one for each student."""
+    is_alone: bool = True
+    """Whether it is that student's only bot."""
 
 
 def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
@@ -46,12 +53,13 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
         raise InputError("path is missing: give the bot's file or folder")
     path = Path(spec.options["path"])
     is_archive = path.suffix.lower() == ".zip" and path.is_file()
+    member = PurePosixPath(spec.options.get("member", ""))
     if is_archive or path.is_dir():
-        shelf = _Shelf(zip_tree(path, path.name) if is_archive else folder_tree(path))
-        found = list(shelf.submissions(_ROOT, spec.options.get("member")))
+        tree, marked = in_students_folders(zip_tree(path, path.name) if is_archive else folder_tree(path))
+        found = _Shelf(tree, marked).class_list(member)
         root_name = path.stem if is_archive else path.resolve().name
     elif path.is_file() and path.suffix.lower() == ".py":
-        found, root_name = [_Shelf(_siblings(path)).single_file(PurePosixPath(path.name))], path.stem
+        found, root_name, marked = [_Shelf(_siblings(path)).single_file(PurePosixPath(path.name))], path.stem, set()
     else:
         raise InputError(f"{path} is no .py file, folder or .zip file" if path.exists() else f"there is no {path}")
     if not found:
@@ -63,10 +71,14 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
 
     settings, specs = split_spec(spec.text)[1], []
     for submission, name in zip(found, _names(found, root_name), strict=True):
-        inside_archive = not is_archive and path.is_dir() and _archive_in(path, submission.path)
-        if is_archive or inside_archive:
-            archive, member = inside_archive or (path, submission.path)
-            source = {"path": str(archive), "member": str(member)}
+        # A student's whole folder is the source, so that a resubmission is found whatever its file is called.
+        whole = submission.student if submission.is_alone and submission.student else submission.path
+        if is_archive or marked:
+            source = {"path": str(path), "member": str(whole)}
+        elif path.is_dir() and (inside_archive := _archive_in(path, submission.path)):
+            source = {"path": str(inside_archive[0]), "member": str(inside_archive[1])}
+        elif path.is_dir() and not submission.files:
+            source = {"path": str(path), "member": str(submission.path)}
         else:
             source = {"path": str(path / submission.path if path.is_dir() else path)}
         options = {REFUSAL: submission.refusal} if submission.refusal else {ENTRY: submission.entry}
@@ -102,21 +114,36 @@ def _is_own_module(name: str) -> bool:
 
 
 class _Shelf:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, known_students: Set[PurePosixPath] = frozenset()) -> None:
+        self._known_students = known_students
         self._tree: Tree = {}
         self._files: defaultdict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
         self._folders: defaultdict[PurePosixPath, set[PurePosixPath]] = defaultdict(set)
         self._sources: dict[PurePosixPath, str] = {}
         self._add(tree, _ROOT)
 
-    def submissions(self, folder: PurePosixPath, only: str | None = None) -> Iterator[Submission]:
-        """Every bot in `folder`, or just the one at the path `only`."""
+    def class_list(self, only: PurePosixPath) -> list[Submission]:
+        """The bots at or under the path `only`, and a refusal for each student who sent none."""
+        found = list(self.submissions(_ROOT, only))
+        if only != _ROOT:
+            students = {only} if only in self._known_students or only in self._folders[only.parent] else set()
+        else:
+            students = self._students(found) - {each for known in self._known_students for each in known.parents}
+            students |= self._known_students
+        owners = [next((each for each in (bot.path, *bot.path.parents) if each in students), None) for bot in found]
+        counts = Counter(owners)
+        found = [bot._replace(student=who, is_alone=counts[who] == 1) for bot, who in zip(found, owners, strict=True)]
+        return found + [self._without_bot(student) for student in sorted(students - counts.keys())]
+
+    def submissions(self, folder: PurePosixPath, only: PurePosixPath) -> Iterator[Submission]:
+        """The bots in `folder` that lie at or under the path `only`."""
 
         def wanted(path: PurePosixPath) -> bool:
-            return only is None or PurePosixPath(only).is_relative_to(path)
+            return only.is_relative_to(path) or path.is_relative_to(only)
 
         # A bot.py beside students' folders is the course's template, and does not make them its data.
-        if (entry := self._entry_of(folder)) and not any(map(self._entry_of, self._folders[folder])):
+        has_students = any(each in self._known_students or self._entry_of(each) for each in self._folders[folder])
+        if (entry := self._entry_of(folder)) and not has_students:
             yield self._gather(folder, self._all_under(folder), entry)
             return
         modules = [path for path in self._files[folder] if path.suffix.lower() == ".py"]
@@ -148,7 +175,24 @@ class _Shelf:
                     paths += [inner for inner in self._all_under(package) if inner not in paths]
         return self._gather(entry, paths, entry)
 
-    def _in_archive(self, archive: PurePosixPath, only: str | None) -> Iterator[Submission]:
+    def _students(self, found: list[Submission]) -> set[PurePosixPath]:
+        """The folders and ZIPs at the level where the bots' paths part, if most of what lies there holds one bot."""
+        if len(found) < 2:
+            return set()
+        top = PurePosixPath(posixpath.commonpath([bot.path for bot in found]))
+        counts = Counter(top.joinpath(*bot.path.relative_to(top).parts[:1]) for bot in found)
+        holders = {*self._folders[top], *(path for path in self._files[top] if path.suffix.lower() == ".zip")}
+        if 2 * sum(counts[holder] == 1 for holder in holders) <= len(counts):
+            return set()
+        imported = {name for path in self._files[top] if path.suffix.lower() == ".py" for name in self._imports(path)}
+        return {each for each in holders if each in counts or each.name.lower() not in (*_COURSE_FOLDERS, *imported)}
+
+    def _without_bot(self, student: PurePosixPath) -> Submission:
+        sent = sorted(path.name for path in self._all_under(student))
+        instead = f", only {', '.join(sent[:3])}{', …' * (len(sent) > 3)}" if sent else ""
+        return Submission(student, {}, refusal=_tidy(f"no bot's .py file was sent{instead}"), student=student)
+
+    def _in_archive(self, archive: PurePosixPath, only: PurePosixPath) -> Iterator[Submission]:
         """One student's bad archive keeps out that student alone."""
         try:
             if self._tree[archive].size > MAX_BOT_BYTES or ".zip" in (
@@ -225,20 +269,29 @@ def _stored_name(path: PurePosixPath) -> str:
 
 
 def _names(found: list[Submission], root_name: str) -> list[str]:
-    """After the file or folder. Where those clash, the folder that tells them apart is added."""
+    """After the student, or else the file or folder. Where those clash, what tells them apart is added."""
     trails = []
     for submission in found:
-        parts = [re.sub(r"\.(py|zip)$", "", part, flags=re.IGNORECASE) for part in submission.path.parts]
+        path = submission.student if submission.is_alone and submission.student else submission.path
+        parts = [_without_ending(part) for part in path.parts]
         while parts and parts[-1].lower() in _NAMELESS_FOLDERS and (len(parts) > 1 or len(found) == 1):
             parts.pop()
         trails.append([_tidy(part) for part in parts or [root_name]])
     uses = Counter(trail[-1].casefold() for trail in trails)
     below = Counter(tuple(trail[:depth]) for trail in trails for depth in range(1, len(trail)))
     names = []
-    for trail in trails:
+    for submission, trail in zip(found, trails, strict=True):
+        if submission.student and not submission.is_alone:
+            student = _tidy(_without_ending(submission.student.name))
+            names.append(student if student == trail[-1] else f"{student} ({trail[-1]})")
+            continue
         own = [trail[depth - 1] for depth in range(1, len(trail)) if below[tuple(trail[:depth])] < len(trails)]
         names.append(f"{trail[-1]} ({own[-1]})" if uses[trail[-1].casefold()] > 1 and own else trail[-1])
     return [name[: MAX_NAME_LENGTH - 5].strip() for name in names]
+
+
+def _without_ending(name: str) -> str:
+    return re.sub(r"\.(py|zip)$", "", name, flags=re.IGNORECASE)
 
 
 def _tidy(name: str) -> str:

@@ -26,7 +26,7 @@ CLASS = {
     "class/.DS_Store": b"x",
     "__MACOSX/class/bob/._bot.py": b"\0\5",
 }
-NAMES = {"Zoë Müller", "bob", "cy", "dee", "mine (eve)", "mine (fay)"}
+NAMES = {"Zoë Müller", "bob", "cy", "dee", "eve", "fay"}
 
 
 def make_zip(path, files):
@@ -48,7 +48,7 @@ def test_a_class_is_read_as_people_send_it(tmp_path, make, name):
     specs = {spec.name: spec for spec in parse_entrants([str(make(tmp_path / name, CLASS))], REVERSI)}
     assert set(specs) == NAMES
     assert set(specs["dee"].files) == {"bot.py", "players.py", "data/book.bin"}
-    assert set(specs["mine (eve)"].files) == {"mine.py", "helper.py"}
+    assert set(specs["eve"].files) == {"mine.py", "helper.py"}
     assert len({specs[name].content_hash() for name in ("Zoë Müller", "bob", "cy")}) == 1
     for spec in specs.values():
         assert try_out(spec, REVERSI.start(), HouseRules()) is None
@@ -65,6 +65,62 @@ def test_one_students_bad_archive_keeps_out_that_student_alone(tmp_path, make, n
     for who, cause in {"bob": "leads out", "cy": "no ZIP", "dee": "no .py"}.items():
         assert cause in problems[who]
     assert parse_spec(specs[0].text, REVERSI).files == specs[0].files
+
+
+LAYOUTS = [
+    "week 1/{student}/{file}",
+    "{student}_{number}_assignsubmission_file/{file}",
+    "{student}_{number}_assignsubmission_file_{file}",
+    "{student}_LATE_{number}_9876543_{file}",
+    "Week 1_{student}_attempt_2025-03-01-23-59-01_{file}",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("make", "name"), [(make_zip, "all.zip"), (make_folder, "all")])
+def test_every_student_is_entered_under_their_own_name(tmp_path, make, name, layout):
+    bot = FIRST_MOVE.encode()
+    sent = {
+        "ada": {"my_bot.py": b"import util\n" + bot, "util.py": b""},
+        "bob": {"hand-in.zip": make_zip(tmp_path / "inner", {"project/bot.py": bot}).read_bytes()},
+        "cy": {"final.py": bot, "final2.py": bot},
+        "dee": {"essay.pdf": b"x"},
+        "eve": {"bot.py": bot},
+    }
+    files = {
+        layout.format(student=student, number=1000 + number, file=file): content
+        for number, student in enumerate(sent)
+        for file, content in sent[student].items()
+    }
+    specs = {spec.name: spec for spec in parse_entrants([str(make(tmp_path / name, files))], REVERSI)}
+    assert set(specs) == {"ada", "bob", "cy (final)", "cy (final2)", "dee", "eve"}
+    assert set(specs["ada"].files) == {"my_bot.py", "util.py"}
+    assert specs["dee"].options == {"refusal": "no bot's .py file was sent, only essay.pdf"}
+    for spec in specs.values():
+        assert parse_spec(spec.text, REVERSI).content_hash() == spec.content_hash()
+
+    make(tmp_path / name, files | {layout.format(student="dee", number=1003, file="late.py"): bot})
+    assert set(parse_spec(specs["dee"].text, REVERSI).files) == {"late.py"}
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["Wei_11_assignsubmission_file/a.py", "Wei_12_assignsubmission_file/a.py"], {"Wei 11", "Wei 12"}),
+        (["Wei_11_assignsubmission_file/a.py", "Wei_11_assignsubmission_onlinetext/text.html"], {"Wei"}),
+        (["ada.py", "bob.py", "late/cy.py", "notes/marks.txt"], {"ada", "bob", "cy"}),
+        (
+            ["monday/ada.py", "monday/bob.py", "friday/ada.py", "friday/cy.py"],
+            {"ada (monday)", "ada (friday)", "bob", "cy"},
+        ),
+        (["ada/bot.py", "bob/bot.py", "docs/task.pdf"], {"ada", "bob"}),
+        (["ada/bot.py", "ada/net_100_250000_best.bin", "bob/bot.py"], {"ada", "bob"}),
+        (["bot.py", "Wei_11_assignsubmission_file/a.py"], {"bot", "Wei"}),
+    ],
+)
+def test_namesakes_groups_and_the_courses_own_files(tmp_path, paths, names):
+    archive = make_zip(tmp_path / "all.zip", dict.fromkeys(paths, FIRST_MOVE))
+    assert {spec.name for spec in parse_entrants([str(archive)], REVERSI)} == names
 
 
 @pytest.mark.parametrize("name", ["../up.py", "a/../../up.py", "/top.py", "C:\\top.py", "a\\..\\..\\up.py"])
