@@ -1,12 +1,11 @@
 """Finds games by name: the folders of this package, and the entry points `arena.games`."""
 
 import importlib
-import sys
 from functools import cache
 from pathlib import Path
 
-from engines.errors import InputError, unknown_name
 from engines.game import Game
+from engines.plugins import Plugins, check_name
 
 _NEEDED = ("name", "title")
 
@@ -19,48 +18,25 @@ def get_game(name: str) -> Game:
     for game in all_games():
         if wanted == game.name or wanted in game.aliases:
             return game
-    if problem := _outside()[1].get(wanted):
-        raise InputError(problem)
-    raise unknown_name("game", name, [game.name for game in all_games()])
+    raise _outside().missing(name, (game.name for game in all_games()))
 
 
 @cache
 def all_games() -> tuple[Game, ...]:
-    return (*map(_built_in, _folders()), *_outside()[0])
-
-
-def forget_games() -> None:
-    """Look for other packages' games anew, as after installing one."""
-    all_games.cache_clear()
-    _outside.cache_clear()
+    return (*map(_built_in, _folders()), *_outside().accepted)
 
 
 @cache
-def _outside() -> tuple[list[Game], dict[str, str]]:
-    """Other packages' games, and by name why each of the rest is left out. One bad package spoils no other game."""
-    from importlib.metadata import entry_points
-
-    games: list[Game] = []
-    problems = {}
-    for point in sorted(entry_points(group="arena.games"), key=lambda point: point.name):
-        try:
-            games.append(_checked(point.load(), [*_folders(), *(game.name for game in games)]))
-        except Exception as error:
-            problem = f"the game {point.name} ({point.value}) cannot be loaded: {type(error).__name__}: {error}"
-            problems[point.name.lower()] = problem
-            print(f"arena: {problem}", file=sys.stderr)
-    return games, problems
+def _outside() -> Plugins[Game]:
+    return Plugins("arena.games", "game", _checked)
 
 
-def _checked(game: object, taken: list[str]) -> Game:
+def _checked(_: str, game: object, earlier: list[Game]) -> Game:
     if not isinstance(game, Game):
         raise TypeError(f"the entry point must name an instance of a Game, not {game!r}")
     if missing := [attribute for attribute in _NEEDED if not hasattr(game, attribute)]:
         raise TypeError(f"its class must set {' and '.join(missing)}")
-    if game.name != game.name.lower() or not game.name.replace("-", "_").isidentifier():
-        raise ValueError(f"its name must be one word in lower case, not {game.name!r}")
-    if game.name in taken:
-        raise ValueError(f"another game is called {game.name}")
+    check_name(game.name, [*_folders(), *(each.name for each in earlier)], "game")
     return game
 
 

@@ -4,8 +4,9 @@ import importlib
 from functools import cache
 from pathlib import Path
 
-from engines.errors import unknown_name
+from engines.errors import InputError
 from engines.game import Game
+from engines.plugins import Plugins, check_name
 from players.player import Player
 from players.spec import Kind, PlayerSpec
 from players.venue import HouseRules, Venue
@@ -21,15 +22,16 @@ def get_kind(name: str) -> Kind:
     for kind in all_kinds():
         if kind.name == wanted:
             return kind
-    raise unknown_name("player", name, [kind.name for kind in all_kinds()])
+    raise no_such_kind(name)
+
+
+def no_such_kind(name: str, *other_choices: str) -> InputError:
+    return _outside().missing(name, [*(kind.name for kind in all_kinds()), *other_choices])
 
 
 @cache
 def all_kinds() -> tuple[Kind, ...]:
-    from importlib.metadata import entry_points
-
-    outside: list[Kind] = [point.load() for point in entry_points(group="arena.players")]
-    return (*filter(None, map(_kind_in, _modules())), *outside)
+    return (*_built_in(), *_outside().accepted)
 
 
 def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Player:
@@ -40,6 +42,23 @@ def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) 
 
         return HostedPlayer(spec, rules, venue)
     return get_kind(spec.kind).build(spec, game, rules, venue)
+
+
+@cache
+def _outside() -> Plugins[Kind]:
+    return Plugins("arena.players", "player", _kind_of_class)
+
+
+def _kind_of_class(name: str, player: object, earlier: list[Kind]) -> Kind:
+    if not (isinstance(player, type) and issubclass(player, Player)):
+        raise TypeError(f"the entry point must name a subclass of Player, not {player!r}")
+    check_name(name, (kind.name for kind in (*_built_in(), *earlier)), "player")
+    description = (player.__doc__ or "From another package.").strip().partition("\n")[0]
+    return Kind(name, player.__name__, description, lambda spec, game, rules, venue: player())
+
+
+def _built_in() -> list[Kind]:
+    return [kind for kind in map(_kind_in, _modules()) if kind]
 
 
 def _modules() -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from engines.errors import InputError, unknown_name
 from engines.game import Game
 from engines.parameters import with_defaults
-from players.catalog import all_kinds, get_kind
+from players.catalog import get_kind, no_such_kind
 from players.evaluators import with_weights
 from players.external.program import anchored_command
 from players.limits import Limits, TimeControl
@@ -53,7 +53,7 @@ def read_words(text: str, folder: Path) -> tuple[Kind, dict[str, str]]:
     elif _exists(folder, head) or re.search(r"[/\\]|\.(py|zip)$", head, re.IGNORECASE):
         kind, settings = get_kind(_KIND_OF_A_PATH), {"path": head, **settings}
     else:
-        raise unknown_name("player", head, [*(kind.name for kind in all_kinds()), "the path of a bot"])
+        raise no_such_kind(head, "the path of a bot")
     for option in kind.options:
         value = settings.get(option.name)
         if value is not None and option.form == "command":

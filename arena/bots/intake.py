@@ -7,7 +7,7 @@ from pathlib import Path
 from engines.catalog import all_games
 from engines.errors import InputError
 from engines.game import Game
-from players.external.discovery import recognise
+from players.discovery import recognise
 from players.spec import Kind
 from players.spec_text import parse_entrants
 

@@ -9,7 +9,7 @@ from arena.gui.form import Form
 from arena.gui.widgets import Notice, column, label
 from arena.roster import kind_of
 from engines.weights import built_in_evaluations
-from players.external.discovery import introduce
+from players.discovery import introduce
 from players.external.engine import EngineOption
 from players.spec import OPTION_PREFIX, Option
 from players.words import join_spec, split_spec

@@ -34,7 +34,7 @@ from arena.tournament.store import Store
 from engines.catalog import all_games
 from engines.errors import InputError
 from players.catalog import all_kinds
-from players.external.discovery import installed_engines
+from players.discovery import installed_engines
 from players.spec import PlayerSpec
 from players.spec_text import parse_spec
 

@@ -23,6 +23,11 @@ def declare(site, package, groups):
     write(site / f"{package}-1.dist-info" / "entry_points.txt", "".join(lines))
 
 
+def forget_games():
+    catalog.all_games.cache_clear()
+    catalog._outside.cache_clear()
+
+
 @contextmanager
 def installed(site):
     """For this process and its children."""
@@ -36,8 +41,8 @@ def installed(site):
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(site)
         patch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
-        catalog.forget_games()
+        forget_games()
         yield site
-    catalog.forget_games()
+    forget_games()
     for name in [name for name in sys.modules if name.startswith(("arena_follow", "arena_nim"))]:
         del sys.modules[name]

@@ -8,7 +8,7 @@ import pytest
 from arena import InputError, Limits, Score, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
-from players.external.discovery import installed_engines, introduce, recognise
+from players.discovery import installed_engines, introduce, recognise
 from players.spec_text import parse_spec
 from players.venue import HouseRules, Venue
 from players.words import join_spec

@@ -1,0 +1,89 @@
+"""Writes a sample of each stored format: `python -m tests.released.make_samples FOLDER`.
+
+When a format changes, add a new folder beside the old ones, which never change. Files name the folder in which they were
+made, so choose one that gives nothing away, and copy it to `samples/` afterwards.
+"""
+
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from arena import Limits, Side, get_game
+from arena.match.record import MoveRecord
+from arena.play.keeper import Keeper, Slot, Snapshot
+from arena.play.sitting import Sitting
+from arena.roster import Roster
+from arena.tournament.event_file import make_event, write_event
+from arena.tuning.draft import Draft
+from arena.tuning.history import History
+from tests.support import FIRST_MOVE, arena, players, write
+
+ANNOTATED = '[White "Åse"]\n[Black "Bo"]\n\n1. f3 $2 {Weak.} (1. e4 e5) e5 2. g4 Qh4# 0-1\n'
+TERMS = "def choices(position):\n    return len(position.legal_moves())\n"
+QUICK = "--jobs", 1, "--depth", 1
+
+
+def events(folder):
+    write(folder / "ada.py", FIRST_MOVE)
+    write(folder / "bo.py", "def choose(position, context):\n    print('thinking')\n    return 'z9'\n")
+    field = players("ada.py", "bo.py", "alphabeta eval=classic", "random")
+    arena("run", "--game", "reversi", *field, "--pairs", 1, "--name", "Week 1", *QUICK)
+    arena("export", "Week 1", "week.json")
+    field = players("random", "greedy", "random name=Other")
+    arena("run", "--game", "chess", *field, "--pairs", 2, "--max-moves", 8, "--name", "Stopped", *QUICK)
+    arena("export", "Stopped", "stopped.json")
+    with closing(sqlite3.connect(folder / "home" / "arena.db")) as database, database:
+        database.execute("PRAGMA foreign_keys = ON")
+        database.execute("DELETE FROM listings WHERE id > (SELECT max(id) - 5 FROM listings)")
+        database.execute("UPDATE events SET finished = 0 WHERE name = 'Stopped'")
+    settings = {"name": "Week 2", "game": "reversi", "players": ["ada.py", "greedy"], "pairs": 2, "depth": 1}
+    write_event(make_event(settings), folder / "event.toml")
+
+
+def games(folder):
+    arena("import", write(folder / "club.pgn", ANNOTATED), "--name", "Club")
+    arena("review", "club.pgn")
+    sitting = Sitting.begin(get_game("reversi").start(), {Side.FIRST: "human", Side.SECOND: "random"}, Limits(depth=1))
+    sitting = replace(sitting, plies=(MoveRecord("f5", seconds=1.5), MoveRecord("d6")))
+    keeper = Keeper(lambda problem: problem and sys.exit(problem))
+    keeper.save(Slot(), Snapshot(sitting, sitting.setup()))
+    keeper.flush()
+    Roster().add([("Shallow", "minmax depth=2")])
+
+
+def tuning(folder):
+    reversi = "--game", "reversi"
+    arena("tune", "save", "mine.toml", *reversi, "--eval", "classic", "--set", "mobility.move.middle=2.5")
+    arena("tune", "save", "own.toml", *reversi, "--eval", write(folder / "terms.py", TERMS).name)
+    arena("tune", "save", "chess.toml", "--game", "chess", "--eval", "classic", "--set", "material.rook.end=7")
+    arena("tune", "save", "eager", *reversi, "--eval", "mine.toml")
+    arena("tune", "prove", *reversi, "--eval", "eager", "--baseline", "discs", "--promote", *QUICK)
+    arena("tune", "fit", *reversi, "--eval", "eager", "--self-play", 12, "--nodes", 100, "--save", "fitted", "--jobs", 1)
+    knob = "--eval", "eager", "--tune", "mobility.move.middle"
+    arena("tune", "spsa", *reversi, *knob, "--pairs", 2, *QUICK)
+    arena("tune", "sweep", *reversi, *knob, "--values", "0:1:2", "--pairs", 1, *QUICK)
+    draft = Draft.recall(History(get_game("reversi")))
+    draft.include("parity", False)
+    draft.lock("mobility")
+    draft.remember()
+    arena("tune", "train", *reversi, "--folder", "training", "--cycles", 1, "--games", 100, "--depth", 1, "--solve", 6)
+    arena("tables", "build", "KQK")
+
+
+def main(folder):
+    folder.mkdir()
+    os.chdir(folder)
+    os.environ["ARENA_HOME"] = str(folder / "home")
+    for make in (events, games, tuning):
+        make(folder)
+    for path in sorted(folder.rglob("*"), reverse=True):
+        if "lock" in path.name or path.name == "__pycache__" or path.suffix == ".log":
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).absolute())
