@@ -14,6 +14,7 @@ from players.words import checked_name, join_spec, split_spec
 
 FORMAT_VERSION = 1
 BUILT_IN = ("alphabeta", "minmax", "greedy", "random")
+_FILE_SETTINGS = ("eval", "path", "book", "syzygy")
 _GAME_LINE = re.compile(r"""^\s*game\s*=\s*["'](.*?)["']""", re.MULTILINE)
 
 
@@ -88,7 +89,7 @@ class Roster:
         specs = document.get("players", [])
         if not isinstance(specs, list) or not all(isinstance(spec, str) for spec in specs):
             raise InputError(f"{self.path}: players must be a list of SPECs in quotes")
-        self.added = {split_spec(spec)[1].get("name", kind_of(spec).title): spec for spec in specs}
+        self.added = {split_spec(spec)[1].get("name", kind_of(spec).title): self._anchored(spec) for spec in specs}
 
     def _save(self, added: dict[str, str]) -> None:
         import tomli_w
@@ -97,8 +98,27 @@ class Roster:
             raise InputError(f"{self.problem}. Mend or remove that file, and try again")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_writer(self.path) as file:
-            file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": list(added.values())}))
+            file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": [*map(self._movable, added.values())]}))
         self.added = added
+
+    def _movable(self, spec: str) -> str:
+        """With paths into the user's folder made relative, so that the folder can move to another machine."""
+        head, settings = split_spec(spec)
+        inside = {
+            key: f"./{Path(value).relative_to(self.path.parent).as_posix()}"
+            for key, value in settings.items()
+            if key in _FILE_SETTINGS and Path(value).is_relative_to(self.path.parent)
+        }
+        return join_spec(head, settings | inside) if inside else spec
+
+    def _anchored(self, spec: str) -> str:
+        head, settings = split_spec(spec)
+        inside = {
+            key: str(self.path.parent / value)
+            for key, value in settings.items()
+            if key in _FILE_SETTINGS and value.startswith("./")
+        }
+        return join_spec(head, settings | inside) if inside else spec
 
 
 def _suits(weights: Path | None, game: Game) -> bool:

@@ -1,9 +1,10 @@
 """Writes a sample of each stored format: `python -m tests.released.make_samples FOLDER`.
 
-When a format changes, add a new folder beside the old ones, which never change. Files name the folder in which they were
-made, so choose one that gives nothing away, and copy it to `samples/` afterwards.
+When a format changes, add a new folder beside the old ones, which never change. Files name the folder in which they
+were made, so choose one that gives nothing away, and copy it to `samples/` afterwards.
 """
 
+import json
 import os
 import shutil
 import sqlite3
@@ -20,7 +21,8 @@ from arena.roster import Roster
 from arena.tournament.event_file import make_event, write_event
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
-from tests.support import FIRST_MOVE, arena, players, write
+from engines.weights import load_evaluation
+from tests.support import FIRST_MOVE, arena, arena_json, players, write
 
 ANNOTATED = '[White "Åse"]\n[Black "Bo"]\n\n1. f3 $2 {Weak.} (1. e4 e5) e5 2. g4 Qh4# 0-1\n'
 TERMS = "def choices(position):\n    return len(position.legal_moves())\n"
@@ -61,8 +63,8 @@ def tuning(folder):
     arena("tune", "save", "own.toml", *reversi, "--eval", write(folder / "terms.py", TERMS).name)
     arena("tune", "save", "chess.toml", "--game", "chess", "--eval", "classic", "--set", "material.rook.end=7")
     arena("tune", "save", "eager", *reversi, "--eval", "mine.toml")
-    arena("tune", "prove", *reversi, "--eval", "eager", "--baseline", "discs", "--promote", *QUICK)
-    arena("tune", "fit", *reversi, "--eval", "eager", "--self-play", 12, "--nodes", 100, "--save", "fitted", "--jobs", 1)
+    arena("tune", "prove", *reversi, "--eval", "eager", "--baseline", "discs", "--sprt", "0,150", "--promote", *QUICK)
+    arena("tune", "fit", *reversi, "--eval", "eager", "--self-play", 12, "--nodes", 100, "--save", "fitted")
     knob = "--eval", "eager", "--tune", "mobility.move.middle"
     arena("tune", "spsa", *reversi, *knob, "--pairs", 2, *QUICK)
     arena("tune", "sweep", *reversi, *knob, "--values", "0:1:2", "--pairs", 1, *QUICK)
@@ -74,11 +76,21 @@ def tuning(folder):
     arena("tables", "build", "KQK")
 
 
+def answers(folder):
+    """What this version makes of the files, for later ones to agree with."""
+    asked = [(name, "reversi", "f5d6c3d3c4f4f6") for name in ("mine.toml", "own.toml", "training/patterns.toml")]
+    asked.append(("chess.toml", "chess", "8/5pk1/6p1/8/3R4/6P1/5PK1/2b5 w - - 0 40"))
+    values = [(*each, load_evaluation(get_game(each[1]), each[0])(get_game(each[1]).start(each[2]))) for each in asked]
+    write(folder / "values.json", json.dumps(values))
+    runs = [arena_json("tune", "resume", path.name) for path in sorted(folder.glob("home/tuning/runs/*/"))]
+    write(folder / "runs.json", json.dumps(runs))
+
+
 def main(folder):
     folder.mkdir()
     os.chdir(folder)
     os.environ["ARENA_HOME"] = str(folder / "home")
-    for make in (events, games, tuning):
+    for make in (events, games, tuning, answers):
         make(folder)
     for path in sorted(folder.rglob("*"), reverse=True):
         if "lock" in path.name or path.name == "__pycache__" or path.suffix == ".log":

@@ -1,0 +1,124 @@
+"""What users stored with a release opens, whole, in every later one, and from another folder than it was made in."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from arena import Side, get_game
+from arena.library.library import Library
+from arena.library.search import Query
+from arena.play.keeper import find_unfinished
+from arena.review.shelf import shelved_review
+from arena.roster import Roster
+from arena.tuning.draft import Draft
+from arena.tuning.history import History
+from engines.weights import load_evaluation
+from players.spec_text import parse_spec
+from tests.support import arena, arena_json, exported_games
+
+REVERSI = get_game("reversi")
+
+
+@pytest.fixture(params=sorted((Path(__file__).parent / "samples").iterdir()), ids=lambda path: path.name, autouse=True)
+def folder(request, tmp_path, monkeypatch):
+    copy = shutil.copytree(request.param, tmp_path / "moved here")
+    monkeypatch.setenv("ARENA_HOME", str(copy / "home"))
+    monkeypatch.chdir(copy)
+    return copy
+
+
+def read_json(name):
+    return json.loads(Path(name).read_text(encoding="utf-8"))
+
+
+def as_far_as(old, new):
+    """`new` without the keys that have been added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
+    return pytest.approx(new) if isinstance(new, float) else new
+
+
+def test_an_event_exports_as_it_did_and_takes_a_late_entrant(folder):
+    old = read_json("week.json")
+    arena("export", "Week 1", "now.json")
+    assert as_far_as(old, read_json("now.json")) == old
+    (folder / "ada.py").unlink()  # its source is in the database
+    arena("resume", "Week 1", "--player", "greedy", "--jobs", 1)
+    games = exported_games("Week 1", folder)
+    assert len(games) == 5 * 4
+    assert {game["reason"] for game in games if {game["first"], game["second"]} == {"ada", "Greedy"}} == {"no-moves"}
+
+
+def test_a_stopped_event_goes_on_with_the_games_that_it_lacked(folder):
+    def pairings(games):
+        return sorted((game["first"], game["second"], game["start"], game["moves"][:6]) for game in games)
+
+    assert len(exported_games("Stopped", folder)) == 7
+    arena("resume", "Stopped", "--jobs", 1)
+    assert pairings(exported_games("Stopped", folder)) == pairings(read_json("stopped.json")["games"])
+
+
+def test_an_event_file_runs():
+    found = arena_json("run", "event.toml", "--jobs", 1)
+    assert {(player["name"], player["games"]) for player in found["players"]} == {("ada", 4), ("Greedy", 4)}
+
+
+def test_an_imported_game_keeps_its_notes_and_its_review():
+    with Library() as library:
+        (game,) = map(library.load, library.search(Query(player="Åse")))
+    first, side_line = game.root.children
+    assert (game.names[Side.FIRST], game.moves) == ("Åse", ("f2f3", "e7e5", "g2g4", "d8h4"))
+    assert (first.comment, first.glyphs, side_line.move) == ("Weak.", (2,), "e2e4")
+    assert shelved_review(game).moves == game.moves
+
+
+def test_the_unfinished_game_comes_back():
+    sitting = find_unfinished().sitting
+    assert [(ply.move, ply.seconds) for ply in sitting.plies] == [("f5", 1.5), ("d6", 0)]
+    assert sitting.players == {Side.FIRST: "human", Side.SECOND: "random"}
+
+
+def test_the_players_can_play():
+    assert [parse_spec(spec, REVERSI).name for spec in Roster().added.values()] == ["Shallow", "eager", "fitted"]
+
+
+@pytest.mark.parametrize("name", ["mine.toml", "own.toml", "chess.toml", "training/patterns.toml"])
+def test_a_weights_file_keeps_its_terms(name):
+    written = tomllib.loads(Path(name).read_text(encoding="utf-8"))
+    evaluation = load_evaluation(get_game(written["game"]), name)
+    assert set(evaluation.weights) == set(written["terms"])
+
+
+def test_weights_and_trained_tables_give_the_values_that_they_gave():
+    for name, game, text, value in read_json("values.json"):
+        assert load_evaluation(get_game(game), name)(get_game(game).start(text)) == value
+
+
+def test_versions_and_the_draft():
+    history = History(REVERSI)
+    eager, fitted = history.entries()
+    assert (history.promoted(), fitted.parent, eager.proofs[0].verdict) == ("eager", "eager", "accepted")
+    draft = Draft.recall(history)
+    assert (draft.problem, draft.locked) == ("", {"mobility"})
+    assert set(draft.baseline.evaluation.weights) - set(draft.candidate.evaluation.weights) == {"parity"}
+
+
+def test_every_kind_of_run_is_shown_again():
+    shown = read_json("runs.json")
+    assert sorted(run["run"].partition("-")[0] for run in shown) == ["fit", "prove", "spsa", "sweep"]
+    for old in shown:
+        assert as_far_as(old, arena_json("tune", "resume", old["run"])) == old
+
+
+def test_a_training_folder_keeps_its_cycles():
+    (report,) = REVERSI.trainer(Path("training")).reports()
+    assert (report.cycle, report.games) == (1, 100)
+
+
+def test_an_endgame_table_verifies():
+    assert "10" in arena("tables", "verify", "KQK").stdout
