@@ -14,10 +14,14 @@ from engines.errors import InputError
 from engines.game import Position, Side
 from engines.search import Progress
 from players.catalog import build_player, get_kind
+from players.external.child import was_killed
 from players.limits import Limits
 from players.player import Forfeit
 from players.spec import PlayerSpec
 from players.venue import HouseRules, Venue
+
+_TRIES_WHEN_KILLED = 5
+"""A failed try-out costs a player the whole event, so a stray kill must not decide it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +80,16 @@ def try_out(
     An engine stays running in `venue`, if one is given.
     """
     game = start.game
-    try:
-        with Venue() as own, closing(build_player(spec, game, rules, venue or own)) as player:
-            player.prepare(game, progress)
-            player.check_start(start)
-    except Forfeit as forfeit:
-        return f"{forfeit}\n{forfeit.output}".strip()
-    except InputError as error:
-        return str(error)
-    return None
+    for _ in range(_TRIES_WHEN_KILLED):
+        try:
+            with Venue() as own, closing(build_player(spec, game, rules, venue or own)) as player:
+                player.prepare(game, progress)
+                player.check_start(start)
+            return None
+        except InputError as error:
+            return str(error)
+        except Forfeit as forfeit:
+            problem = f"{forfeit}\n{forfeit.output}".strip()
+            if not was_killed(forfeit):
+                break
+    return problem

@@ -24,6 +24,11 @@ _WATCH_SECONDS = 0.05
 _SIGNAL_CAUSES = {"SIGSEGV": "a segmentation fault", "SIGABRT": "an abort", "SIGKILL": "being killed"}
 
 
+def was_killed(forfeit: Forfeit) -> bool:
+    """By a person or the system, which says nothing about the child."""
+    return forfeit.fault is Fault.CRASH and any(f"({name})" in str(forfeit) for name in ("SIGKILL", "SIGTERM"))
+
+
 class Wait(NamedTuple):
     """How long to wait for a child, and what to say if it does not answer."""
 

@@ -7,10 +7,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena import InputError, Limits, Side, TimeControl
+from arena import InputError, Limits, Side, TimeControl, get_game
 from arena.match.adjudication import Adjudication
+from arena.match.setup import try_out
 from players.external import child, lifeline, pipes
 from players.external.sandbox import check_sandbox
+from players.spec_text import parse_spec
+from players.venue import HouseRules
 from tests.support import FIRST_MOVE, assert_all_end, bot_doing, program, referee, write
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -135,6 +138,17 @@ def test_a_bot_starts_light_and_afresh_and_repeats_with_the_seed(tmp_path):
     one, other = (referee("reversi", write(tmp_path / "ada.py", text)) for _ in range(2))
     assert one.moves == other.moves
     assert other.plies[0].output == "1 False set()\n"
+
+
+@posix_only
+@pytest.mark.parametrize(("kills", "problem"), [(2, None), (99, "ended by being killed (SIGKILL)")])
+def test_a_stray_kill_in_its_try_out_does_not_cost_a_bot_the_event(tmp_path, kills, problem):
+    log = str(tmp_path / "starts")
+    dying = f"import os\nopen({log!r}, 'a').write('x')\n"
+    dying += f"if os.path.getsize({log!r}) <= {kills}: os.kill(os.getpid(), 9)\n"
+    game = get_game("reversi")
+    spec = parse_spec(str(write(tmp_path / "ada.py", dying + FIRST_MOVE)), game)
+    assert try_out(spec, game.start(), HouseRules()) == problem
 
 
 @pytest.mark.parametrize("module", ["players", "engines", "assets", "queue", "helper"])
