@@ -1,0 +1,1 @@
+"""The parts of `stress_window.py` and `stress_kills.py`."""
