@@ -13,6 +13,7 @@ from arena import InputError
 from arena.tournament import database
 from arena.tournament.entry import plan_event
 from arena.tournament.event import Event
+from arena.tournament.export.formats import export_event
 from arena.tournament.runner import Listener, Runner
 from arena.tournament.store import Store
 from engines.errors import Failure
@@ -54,6 +55,9 @@ def assert_as_if_uninterrupted(tmp_path, bot):
     arena(*RUN, *players(bot, "random"), "--name", "clean")
     assert essence(exported_games("e", tmp_path)) == essence(exported_games("clean", tmp_path))
     assert stored_games() == 8
+    with Store() as store:
+        export_event(store, store.event("e"), tmp_path / "e.ggf")
+    assert (tmp_path / "e.ggf").read_text().count("GM[Othello]") == 8
 
 
 @pytest.mark.parametrize("how", ["ctrl-c", "kill", "kill with the workers"])

@@ -74,7 +74,9 @@ def test_an_impossible_position_is_refused_with_the_reason(fen, cause):
 
 @pytest.mark.parametrize("tail", ["", " 0 1", ' bm exd6; id "x";', " ;D1 7"])
 def test_every_form_of_epd_keeps_the_en_passant_square(tail):
-    assert "e5d6" in CHESS.start("4k3/8/8/3pP3/8/8/8/4K3 w - d6" + tail).legal_moves()
+    position = CHESS.start("4k3/8/8/3pP3/8/8/8/4K3 w - d6" + tail)
+    assert "e5d6" in position.legal_moves()
+    assert str(position) == "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1"
 
 
 @pytest.mark.parametrize(

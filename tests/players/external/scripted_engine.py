@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 import chess
 
@@ -19,6 +20,9 @@ def first_move():
     if habit == "dies":
         print("assertion failed in search.c", file=sys.stderr, flush=True)
         os._exit(3)
+    if habit == "freezes-once" and not Path("frozen").exists():
+        Path("frozen").touch()
+        time.sleep(600)
     if habit == "silent":
         time.sleep(600)
     while habit == "floods":
@@ -29,6 +33,8 @@ def first_move():
 def uci(command, words):
     if command == "uci" and habit != "mute":
         say(f"id name Scripted {os.getpid()}\noption name Style type combo default Calm var Calm var Wild Fire\nuciok")
+    elif command == "ucinewgame" and habit == "deaf-after-a-game" and board.move_stack:
+        time.sleep(600)
     elif command == "isready":
         say("readyok")
     elif command == "position":

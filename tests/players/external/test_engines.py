@@ -141,6 +141,14 @@ def test_a_faulty_engine_forfeits_and_is_reaped(protocol, habit, reason, evidenc
     assert psutil.Process().children() == []
 
 
+@pytest.mark.parametrize("protocol", ["uci", "xboard"])
+@pytest.mark.parametrize("limits", [Limits(move_time=0.1), Limits(tc=TimeControl(0.1))], ids=str)
+def test_a_silent_engine_loses_by_its_clock_and_not_by_the_ceiling(protocol, limits):
+    record = referee("chess", scripted(protocol, "silent"), limits=limits)
+    assert (record.outcome.reason, "s allowed" in record.incident.message) == ("timeout", True)
+    assert psutil.Process().children() == []
+
+
 def test_an_xboard_engine_may_resign():
     assert referee("chess", scripted("xboard", "resigns")).outcome.reason == "resignation"
 
