@@ -6,7 +6,7 @@ from string import Template
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from assets import ASSETS
 
@@ -84,6 +84,7 @@ def apply_theme(choice: str) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
         application.setFont(_interface_font(application.font()))
+        application.focusChanged.connect(_mark_keyboard_focus)
     application.setPalette(_palette())
     sheet = Template((ASSETS / "themes" / "style.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(tokens), folder=(ASSETS / "themes").as_posix()))
@@ -109,6 +110,15 @@ def icon(name: str) -> QIcon:
         result.addPixmap(_drawn(name, "#7f858e", pixels))
         result.addPixmap(_drawn(name, DARK.accent, pixels), QIcon.Mode.Normal, QIcon.State.On)
     return result
+
+
+def _mark_keyboard_focus(_: QWidget | None, focused: QWidget | None) -> None:
+    """A button shows its focus only once Tab has been used. Otherwise the ring would look like a choice."""
+    if isinstance(focused, QAbstractButton):
+        is_tabbing = focused.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        if bool(focused.property("tabbed")) != is_tabbing:
+            focused.setProperty("tabbed", is_tabbing)
+            focused.style().polish(focused)
 
 
 def _interface_font(system: QFont) -> QFont:

@@ -45,4 +45,4 @@ class Toast(QFrame):
         self.place()
 
     def place(self) -> None:
-        self.move((self._window.width() - self.width()) // 2, self._window.height() - self.height() - 24)
+        self.move(self._window.width() - self.width() - 24, self._window.height() - self.height() - 24)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QEnterEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from arena.gui.theme import GRID, icon
+from engines.catalog import all_games
+from engines.game import Game
 
 Part = QWidget | QLayout | None
 """None is a stretch."""
@@ -75,6 +77,11 @@ def combo(name: str, items: Sequence[str] = ()) -> QComboBox:
     result.setAccessibleName(name)
     result.addItems(items)
     return result
+
+
+def listed_games() -> list[Game]:
+    """In the order of every list of games."""
+    return sorted(all_games(), key=lambda game: game.name != "reversi")
 
 
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
@@ -142,11 +149,11 @@ def _filled(layout: QBoxLayout, parts: Sequence[Part], grow: Part, spacing: int)
 
 
 class Notice(QLabel):
-    """An error, which takes no room while there is none."""
+    """An error, or in another role some news. It takes no room while there is none."""
 
-    def __init__(self) -> None:
+    def __init__(self, role: str = "error") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.setProperty("role", "error")
+        self.setProperty("role", role)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hide()
@@ -161,8 +168,16 @@ class Elided(QLabel):
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self._whole = ""
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """The whole of a line that is cut is in its tooltip, unless that has another use."""
+        if self.toolTip() in ("", self._whole):
+            is_cut = self.fontMetrics().horizontalAdvance(self.text()) > self.width()
+            self._whole = tooltip(self.text() * is_cut)
+            self.setToolTip(self._whole)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

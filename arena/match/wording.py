@@ -1,5 +1,7 @@
 """Results and quantities in the words that both fronts and the exports use."""
 
+from collections.abc import Sequence
+
 from engines.game import Game, Outcome, Side
 from players.player import Info
 
@@ -87,3 +89,7 @@ def rough_duration(seconds: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
+    return separator.join(items[:most]) + (f", and {len(items) - most:,} more" if len(items) > most else "")

@@ -69,8 +69,10 @@ def plan_event(event: Event) -> Plan:
     game = get_game(event.game)
     specs = parse_entrants([*event.references, *event.players], game)
     references = sum(len(parse_specs(text, game)) for text in event.references) or 1
-    if len(specs) < 2 or references == len(specs):
-        raise InputError("an event needs at least two players, and one of them no reference: add a player")
+    if len(specs) < 2:
+        raise InputError("an event needs at least two players: add a player")
+    if references == len(specs):
+        raise InputError(f"all {references} players are references: add a player to meet them")
     if event.sprt and len(specs) != 2:
         raise InputError(f"an SPRT needs exactly two players, the candidate first, and there are {len(specs)}")
     if (event.rounds or 0) > max_rounds(len(specs)):

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from arena.match.wording import count_text, plural, points_text
+from arena.match.wording import count_text, plural, points_text, some_of
 from arena.tournament.standings import MAX_RATED_IMPORT_PLAYERS, MatchFigures, PlayerStanding, Standings
 from arena.tournament.store import StoredEvent
 from engines.catalog import get_game
@@ -41,9 +41,12 @@ def describe_event(event: StoredEvent) -> str:
     return f"{get_game(settings.game).title} · {kind} · {settings.limits} · seed {settings.seed}"
 
 
-def remarks(standings: Standings) -> list[str]:
+def remarks(standings: Standings, *, with_causes: bool = True) -> list[str]:
     """What a reader of the table should also know."""
-    lines = [f"{player.name} could not start: {player.cause}" for player in standings.players if player.problem]
+    left_out = [player for player in standings.players if player.problem]
+    lines = [f"{player.name} could not start: {player.cause}" for player in left_out]
+    if left_out and not with_causes:
+        lines = [f"{len(left_out):,} could not start: {some_of([player.name for player in left_out])}"]
     groups = {tuple(sorted([player.name, *player.identical_to])) for player in standings.players if player.identical_to}
     lines += [f"Identical entrants: {', '.join(group)}" for group in sorted(groups)]
     if standings.event.imported and (uncounted := standings.event.games - standings.games) > 0:

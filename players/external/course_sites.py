@@ -16,7 +16,7 @@ _CANVAS = re.compile(
 def in_students_folders(tree: Tree) -> tuple[Tree, set[PurePosixPath]]:
     """The tree with a folder named after each student, whose files have their own names again; and those folders."""
     patterns = (_MOODLE, _BLACKBOARD, _CANVAS) if _is_from_canvas(tree) else (_MOODLE, _BLACKBOARD)
-    marks = {path: mark for path in tree if (mark := _first_mark(path, patterns))}
+    marks = {path: found for path in tree if (found := _first_mark(path, patterns))}
     numbers = defaultdict(set)
     for _, mark in marks.values():
         numbers[mark["student"].casefold()].add(mark.get("number"))

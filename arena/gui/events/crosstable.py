@@ -1,7 +1,7 @@
 """Who scored what against whom: the crosstable, or a knockout's bracket."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from arena.gui import theme
@@ -12,6 +12,8 @@ from arena.tournament.schedules.knockout import Tie
 from arena.tournament.standings import PlayerStanding, Standings
 
 _MAX_NAME = 24
+_MAX_ROOMY = 8
+"""With more players a cell shows the points alone, so that a class fits the page."""
 _BOX_WIDTH, _BOX_HEIGHT, _COLUMN_GAP, _ROW_GAP = 184, 52, 40, 12
 
 
@@ -35,7 +37,7 @@ class _CrossModel(QAbstractTableModel):
         if balance is None:
             return QColor(theme.tokens.raised) if role == BACKGROUND and player is opponent else None
         if role == DISPLAY:
-            return f"{points_text(balance.points)} / {balance.games}"
+            return points_text(balance.points) + f" / {balance.games}" * (len(self.players) <= _MAX_ROOMY)
         if role == TOOLTIP:
             return tooltip(f"{player.name} against {opponent.name}: +{balance.wins} ={balance.draws} −{balance.losses}")
         lead = 2 * balance.points / balance.games - 1
@@ -46,7 +48,7 @@ class _CrossModel(QAbstractTableModel):
             return tooltip(self.players[section].name) if role == TOOLTIP else None
         name = self.players[section].name
         if orientation == Qt.Orientation.Horizontal:
-            return name[:10] if len(self.players) <= 8 else str(section + 1)
+            return name[:10] if len(self.players) <= _MAX_ROOMY else str(section + 1)
         return f"{section + 1}  {name[:_MAX_NAME]}{'…' * (len(name) > _MAX_NAME)}  "
 
 
@@ -58,7 +60,7 @@ class Crosstable(QTableView):
         super().__init__()
         self._model = _CrossModel(self)
         self.setModel(self._model)
-        plain_table(self, "Crosstable", 36)
+        plain_table(self, "Crosstable", 20)
         self.setShowGrid(True)
         self.verticalHeader().show()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -72,9 +74,26 @@ class Crosstable(QTableView):
             model.standings, model.players = standings, players
             model.endResetModel()
         model.standings, model.players = standings, players
-        self.horizontalHeader().setDefaultSectionSize(96 if len(players) <= 8 else 72)
+        self._fit_cells()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_cells()
+
+    def _fit_cells(self) -> None:
+        if not (standings := self._model.standings):
+            return
+        count = max(1, len(self._model.players))
+        most = max(map(sum, standings.crosstable.values()), default=1)
+        needed = self.fontMetrics().horizontalAdvance(max(f"{most - 1}½", str(count), key=len)) + 10
+        room = self.width() - self.verticalHeader().sizeHint().width() - self.verticalScrollBar().sizeHint().width()
+        self.horizontalHeader().setDefaultSectionSize(
+            96 if count <= _MAX_ROOMY else min(56, max(needed, room // count))
+        )
+        room = self.height() - self.horizontalHeader().sizeHint().height()
+        self.verticalHeader().setDefaultSectionSize(min(36, max(20, room // count)))
 
     def _open(self, index: QModelIndex) -> None:
         self.opened.emit(self._model.players[index.row()].seat, self._model.players[index.column()].seat)

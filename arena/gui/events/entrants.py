@@ -1,16 +1,32 @@
 """The list of who enters an event. Each line is a SPEC that can be edited."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 
+from arena.gui.tables import Column, Table
+from arena.gui.theme import GRID
 from arena.gui.widgets import Notice, column, dropped_paths, icon_button, label, menu_button, menu_text, row
+from arena.match.wording import plural
 from arena.roster import Roster
 from engines.game import Game
+from players.external.submissions import ENTRY, REFUSAL
 from players.level_ladder import level_specs
+from players.spec import PlayerSpec
+
+_LINES_ABOVE_THE_ROLL = 5
+
+
+def _contents(spec: PlayerSpec) -> str:
+    if REFUSAL in spec.options:
+        return f"✗ {spec.options[REFUSAL]}"
+    if ENTRY not in spec.options:
+        return spec.text
+    others = len(spec.files) - 1
+    return spec.options[ENTRY] + f" and {plural(others, 'other file')}" * bool(others)
 
 
 class EntrantsList(QWidget):
@@ -24,7 +40,13 @@ class EntrantsList(QWidget):
         self.list.setAccessibleName("Players, as SPECs")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.itemChanged.connect(self.changed)
+        for key in (QKeySequence.StandardKey.Delete, Qt.Key.Key_Backspace):
+            QShortcut(key, self.list, self._remove, context=Qt.ShortcutContext.WidgetShortcut)
+        self.roll = Table(
+            "Who enters", [Column("Enters as", lambda spec: spec.name), Column("With", _contents, is_muted=True)], 24
+        )
         add_button, self.menu = menu_button("Add")
         self.menu.aboutToShow.connect(self._offer)
         tools = (
@@ -34,7 +56,17 @@ class EntrantsList(QWidget):
         )
         hint = "Double-click a line to edit it, as in minmax depth=2. Drop bots, a class's folder or a ZIP here."
         top = row(self.title, None, row(*tools, spacing=0), add_button)
-        self.setLayout(column(top, self.list, self.notice, label(hint, "muted", wrap=True), grow=self.list))
+        self.setLayout(column(top, self.list, self.roll, self.notice, label(hint, "muted", wrap=True), grow=self.list))
+        self.show_players([])
+
+    def show_players(self, players: Sequence[PlayerSpec]) -> None:
+        """Whom the lines give. They are listed where a line stands for several."""
+        self.title.setText(plural(len(players), "player") if players else "Players")
+        is_listed = len(players) > self.list.count()
+        self.roll.show_rows(sorted(players, key=lambda spec: REFUSAL not in spec.options))
+        self.roll.setVisible(is_listed)
+        lines_height = min(self.list.count(), _LINES_ABOVE_THE_ROLL) * self.list.sizeHintForRow(0) + GRID
+        self.list.setMaximumHeight(lines_height if is_listed else self.maximumHeight())
 
     def specs(self) -> list[str]:
         return [text for index in range(self.list.count()) if (text := self.list.item(index).text().strip())]
@@ -84,7 +116,9 @@ class EntrantsList(QWidget):
         self.list.editItem(self.list.currentItem())
 
     def _remove(self) -> None:
-        self.list.takeItem(self.list.currentRow())
+        for item in self.list.selectedItems():
+            self.list.takeItem(self.list.row(item))
+        self.list.setCurrentRow(self.list.currentRow(), QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.changed.emit()
 
     def _move(self, step: int) -> None:

@@ -20,7 +20,7 @@ from arena.tournament.state import EventState
 from arena.tournament.summary import describe_event, remarks
 
 OVERVIEW, CROSSTABLE, GAMES, STATISTICS = range(4)
-_MAX_REMARKS = 4
+_MAX_REMARKS = 3
 
 
 class EventView(QWidget):
@@ -31,12 +31,14 @@ class EventView(QWidget):
         self.standings: Standings | None = None
         self.run: EventRun | None = None
         self.title, self._description = Elided(role="title"), Elided(role="muted")
-        self.notice, self._remarks = Notice(), label(role="muted", wrap=True)
+        self.notice, self._remarks = Notice(), [Elided(role="muted") for _ in range(_MAX_REMARKS)]
+        self.news = Notice("news")
         self.progress, self.progress_text = QProgressBar(textVisible=False), label(role="muted")
         self.pause_button = button("Pause", self._toggle_pause)
         self.stop_button = button("Stop", lambda: self.run.runner.stop() if self.run else None)
         self.resume_button = button("Resume", self.resume_requested.emit, "primary")
         self.more_button, self.menu = menu_button("More")
+        self.export_button, self.exports = menu_button("Export")
         self.jobs = QSpinBox(minimum=1, maximum=MAX_JOBS, value=core_count(), suffix=" at once")
         self.jobs.setAccessibleName("Games at once")
         self.jobs.valueChanged.connect(lambda jobs: self.run and self.run.set_jobs(jobs))
@@ -61,6 +63,8 @@ class EventView(QWidget):
             self.tabs.choose(OVERVIEW)
             self.games.filter()
             self.wall.show_games({})
+        if is_another or run:
+            self.news.say()
         self.standings, self.run = standings, None
         if run or is_another:
             self.jobs.setValue(run.jobs if run else state.event.settings.jobs or core_count())
@@ -68,6 +72,7 @@ class EventView(QWidget):
         self.title.setText(state.event.name)
         self._description.setText(describe_event(state.event))
         self.games.show_games(state.game, standings.names(), state.rows, state.results.duplicates)
+        self.games.can_replace = run is None and not state.event.imported
         self.tabs.buttons[CROSSTABLE].setText("Bracket" if standings.bracket else "Crosstable")
         for part in (self.wall, self.pause_button, self.stop_button):
             part.setVisible(run is not None)
@@ -75,6 +80,10 @@ class EventView(QWidget):
         self.jobs.setVisible(not state.event.finished or run is not None)
         self._show_tab(self.tabs.index)
         self._show_progress()
+
+    def show_error(self, message: str) -> None:
+        self.news.say()
+        self.notice.say(message)
 
     def poll(self) -> None:
         """Take in what the running event has done since the last look."""
@@ -93,7 +102,7 @@ class EventView(QWidget):
     def _lay_out(self) -> None:
         overview = column(self.match)
         overview.insertWidget(0, self.wall, 1)
-        standings = card(column(self.table, self._remarks, grow=self.table), 8)
+        standings = card(column(self.table, *self._remarks, grow=self.table, spacing=2), 8)
         self.table.setMinimumHeight(88)
         standings.setSizePolicy(standings.sizePolicy().horizontalPolicy(), standings.sizePolicy().Policy.Ignored)
         standings.setMinimumHeight(112)
@@ -103,9 +112,17 @@ class EventView(QWidget):
         for page in (holder(overview), meetings, card(column(self.games)), self.statistics):
             self._pages.addWidget(page)
         names = column(self.title, self._description, spacing=0)
-        buttons = self.jobs, self.pause_button, self.stop_button, self.resume_button, self.more_button
+        buttons = (
+            self.jobs,
+            self.pause_button,
+            self.stop_button,
+            self.resume_button,
+            self.export_button,
+            self.more_button,
+        )
         progress = row(self.tabs, self.progress, self.progress_text, grow=self.progress, spacing=16)
-        self.setLayout(column(row(names, *buttons, grow=names), self.notice, progress, self._pages, grow=self._pages))
+        top = row(names, *buttons, grow=names)
+        self.setLayout(column(top, self.notice, self.news, progress, self._pages, grow=self._pages))
 
     def _show_tab(self, index: int) -> None:
         self._pages.setCurrentIndex(index)
@@ -114,15 +131,18 @@ class EventView(QWidget):
         if index == OVERVIEW:
             self.match.show_standings(standings)
             self.table.show_standings(standings)
-            lines = [line[:160] for line in remarks(standings)]
+            lines = remarks(standings, with_causes=False)
             if len(lines) > _MAX_REMARKS:
                 lines[_MAX_REMARKS - 1 :] = [f"{len(lines) - _MAX_REMARKS + 1} more remarks are in the report."]
-            self._remarks.setText("\n".join(lines))
-            self._remarks.setVisible(bool(lines))
+            for remark, line in zip(self._remarks, lines + [""] * _MAX_REMARKS, strict=False):
+                remark.setText(line)
+                remark.setVisible(bool(line))
         elif index == CROSSTABLE:
             self._bracket_area.setVisible(bool(standings.bracket))
             self.crosstable.setVisible(not standings.bracket)
             (self.bracket if standings.bracket else self.crosstable).show_standings(standings)
+        elif index == GAMES:
+            self.games.show_standings(standings)
         elif index == STATISTICS:
             self.statistics.show_standings(standings)
 

@@ -4,19 +4,22 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from arena.gui.tables import Column, Table
 from arena.gui.widgets import Elided, button, column, menu_button, menu_text, row
 from arena.match.wording import describe_outcome, plural, result_text
 from arena.tournament.results import GameRow
+from arena.tournament.standings import Standings
 from engines.game import Game, Outcome, Side
 
 
 class GamesList(QWidget):
     opened = Signal(object)
     summary_requested = Signal(str)
-    """With a player's name."""
+    replacement_requested = Signal(str)
+    """Both with a player's name."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,6 +29,8 @@ class GamesList(QWidget):
         self._shown: list[GameRow] = []
         self._duplicates: set[int] = set()
         self._seats: set[int] = set()
+        self._problems: dict[int, str | None] = {}
+        self.can_replace = False
         self.table = Table(
             "Games",
             [
@@ -43,7 +48,12 @@ class GamesList(QWidget):
         self.title, self._all_button = Elided(role="heading"), button("Show all", self.filter)
         self.summary_button, self.summary_menu = menu_button("Where a player loses")
         self.summary_menu.aboutToShow.connect(self._offer_summaries)
-        self.setLayout(column(row(self.title, self._all_button, self.summary_button, grow=self.title), self.table))
+        self.replace_button = button("Replace…", lambda: self.replacement_requested.emit(self._names[min(self._seats)]))
+        self.problem = QPlainTextEdit(readOnly=True)
+        self.problem.setAccessibleName("Why it could not start")
+        self.problem.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        top = row(self.title, self._all_button, self.replace_button, self.summary_button, grow=self.title)
+        self.setLayout(column(top, self.problem, self.table))
 
     def show_games(self, game: Game, names: dict[int, str], rows: list[GameRow], duplicates: set[int]) -> None:
         self.table.show_rows([])
@@ -51,6 +61,10 @@ class GamesList(QWidget):
         for section, side in ((1, Side.FIRST), (3, Side.SECOND)):
             self.table.source.columns[section] = Column(game.side_names[side], self.table.source.columns[section].text)
         self.filter(*(seat for seat in self._seats if seat in names))
+
+    def show_standings(self, standings: Standings) -> None:
+        self._problems = {player.seat: player.problem for player in standings.players}
+        self._show()
 
     def add(self, games: Iterable[tuple[GameRow, bool]]) -> None:
         for game, is_duplicate in games:
@@ -71,7 +85,14 @@ class GamesList(QWidget):
     def _show(self) -> None:
         self.table.show_rows(self._shown)
         whose = " and ".join(self._names[seat] for seat in sorted(self._seats))
-        self.title.setText(plural(len(self._shown), "game") + (f" of {whose}" if whose else ""))
+        problem = self._problems.get(min(self._seats)) if len(self._seats) == 1 else None
+        count = plural(len(self._shown), "game") + (f" of {whose}" if whose else "")
+        self.title.setText(f"{whose} could not start" if problem else count)
+        if problem and problem != self.problem.toPlainText():
+            self.problem.setPlainText(problem)
+        self.problem.setVisible(bool(problem))
+        self.table.setVisible(not problem)
+        self.replace_button.setVisible(self.can_replace and len(self._seats) == 1)
         self._all_button.setVisible(bool(whose))
         self.summary_button.setEnabled(bool(self._shown))
 

@@ -49,7 +49,7 @@ class TournamentsPage(Page):
 
         self._listing, self._loading = Errand(self, self._list_notice.say), Errand(self, self._list_notice.say)
         self._storing, self._replaying = Errand(self, self.setup.show_refusal), Errand(self, self.view.notice.say)
-        self.commands = EventActions(self, self.view.notice.say)
+        self.commands = EventActions(self, self.view.show_error)
         self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._connect()
 
@@ -122,14 +122,22 @@ class TournamentsPage(Page):
         self.view.games.opened.connect(self._replay)
         self.view.games.summary_requested.connect(self._summarise)
         self.view.resume_requested.connect(lambda: self.commands.resume(self._shown_event()))
-        self.view.menu.aboutToShow.connect(
-            lambda: self.commands.fill(self.view.menu, self._shown_event(), is_running=self.view.run is not None)
+        self.view.games.replacement_requested.connect(lambda name: self.commands.replace(self._shown_event(), name))
+        self.view.menu.aboutToShow.connect(self._fill_menu)
+        self.view.exports.aboutToShow.connect(
+            lambda: self.commands.fill_exports(self.view.exports, self._shown_event())
         )
         self.commands.ready_to_resume.connect(lambda event: self._run(event, self.view.jobs.value()))
         self.commands.changed.connect(lambda name: self.open_event(name) if name else self.show_setup())
         self.commands.changed.connect(self._read_list)
         self.commands.changed.connect(self.desk.games_changed)
-        self.commands.exported.connect(lambda path: self.view.progress_text.setText(f"Exported to {path[-60:]}"))
+        self.commands.reported.connect(self.view.news.say)
+
+    def _fill_menu(self) -> None:
+        view = self.view
+        assert view.standings
+        names = view.standings.names().values()
+        self.commands.fill(view.menu, view.standings.event, names, is_running=view.run is not None)
 
     def _shown_event(self) -> StoredEvent:
         assert self.view.standings

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from arena.gui.background import Errand
 from arena.gui.events.entrants import EntrantsList
 from arena.gui.form import Form
-from arena.gui.widgets import Notice, Segments, button, card, column, holder, label, row, scrolled
+from arena.gui.widgets import Notice, Segments, button, card, column, holder, label, listed_games, row, scrolled
 from arena.match.wording import plural, rough_duration
 from arena.roster import BUILT_IN, Roster
 from arena.tournament.entry import Plan, plan_event
 from arena.tournament.event import DEFAULT_SPRT_PAIRS, Event, core_count
 from arena.tournament.event_file import make_event, read_event, write_event
-from engines.catalog import all_games, get_game
+from engines.catalog import get_game
 from engines.errors import InputError
 
 EXAMPLE = Event(game="reversi", players=BUILT_IN, pairs=3, move_time=0.1)
@@ -104,7 +104,7 @@ class SetupView(QWidget):
     def _add_fields(self) -> None:
         form = self.form
         form.add_text("name", "Name", "Automatic")
-        form.add_choice("game", "Game", {game.name: game.title for game in all_games()})
+        form.add_choice("game", "Game", {game.name: game.title for game in listed_games()})
         form.add_choice("format", "Format", {**_FORMATS, "sprt": "SPRT: the first player against the second"})
         form.add_text("references", "References", "1", "How many lines at the top of the list everyone meets.")
         form.add_text("rounds", "Rounds", "Automatic")
@@ -202,10 +202,10 @@ class SetupView(QWidget):
 
     def _show_cost(self, plan: Plan) -> None:
         self._show_error("")
+        self.entrants.show_players(plan.specs)
         seconds = plan.estimated_seconds()
         cost = plural(plan.games, "game") + ("" if seconds is None else f", about {rough_duration(seconds)}")
         self.cost.setText(f"At most {cost}" if plan.event.sprt else cost)
-        self.entrants.title.setText(plural(len(plan.specs), "player"))
 
     def _start(self, plan: Plan) -> None:
         self._show_cost(plan)
@@ -221,6 +221,8 @@ class SetupView(QWidget):
         self.cost.setText("")
         about_players = message.startswith("player ") or " players" in message
         self.entrants.notice.say(message if about_players else "")
+        if message:
+            self.entrants.show_players([])
         aliases = {"time control": "tc", self.form.value("openings"): "openings"}
         blamed = [form.blame("" if about_players else message, aliases) for form in self._forms]
         is_in_view = about_players or blamed[self.tabs.index]

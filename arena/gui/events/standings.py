@@ -1,14 +1,19 @@
 """The standings, with each rating's interval drawn as a bar, and the table of players' statistics."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from arena.gui import theme
-from arena.gui.tables import Column, Index, Table
-from arena.match.wording import points_text
+from arena.gui.tables import LEFT, Column, Index, Table
 from arena.tournament import summary
 from arena.tournament.standings import PlayerStanding, Standings
+
+_FIRST_FIGURE = 3
+
+
+def _forfeits(player: PlayerStanding) -> str:
+    return f"{sum(player.forfeits.values()):,}" if player.forfeits else ""
 
 
 def _number(heading: str, width: int, hint: str = "") -> Column:
@@ -21,27 +26,50 @@ class StandingsTable(Table):
             _number("#", 32),
             Column("", lambda player: "", 16),
             Column("Player", lambda player: player.name),
-            *(_number(heading, 56) for heading in ("Games", "Won", "Drawn", "Lost")),
-            Column("Points", lambda player: points_text(player.points), 64, is_number=True),
+            *(_number(heading, 52) for heading in ("Games", "Won", "Drawn", "Lost")),
+            Column(
+                "Forfeits", _forfeits, 60, is_number=True, hint="Games lost by a crash, a timeout or an illegal move"
+            ),
+            _number("Points", 56),
             _number("Bye", 48, "Points for byes, which count towards the rank"),
             _number("Tie-break", 72),
-            _number("Margin", 64, "The sum of the final margins"),
+            _number("Margin", 60, "The sum of the final margins"),
             _number("Elo", 56),
-            _number("±", 48, "Half the width of the 95% interval, which the bar shows"),
-            Column("", lambda player: f"  Cannot start: {player.cause}" if player.problem else "", is_muted=True),
+            _number("±", 44, "Half the width of the 95% interval, which the bar shows"),
+            Column("", lambda player: ""),
         ]
         super().__init__("Standings", columns)
         self._bars = _IntervalBars(self)
         self.setItemDelegateForColumn(len(columns) - 1, self._bars)
+        self.setItemDelegateForColumn(_FIRST_FIGURE, _Causes(self))
 
     def show_standings(self, standings: Standings) -> None:
         players = standings.players
         ends = [each.elo + way * (each.elo_error or 0) for each in players if each.elo is not None for way in (-1, 1)]
         self._bars.span = min(ends, default=0.0), max(ends, default=0.0)
         self.show_rows(players)
+        self.clearSpans()
+        for index in (index for index, player in enumerate(players) if player.problem):
+            self.setSpan(index, _FIRST_FIGURE, 1, len(self.source.columns) - _FIRST_FIGURE)
+        self.show_column("Forfeits", any(player.forfeits for player in players))
         self.show_column("Bye", any(player.byes for player in players))
         self.show_column("Tie-break", standings.tie_break_name is not None)
         self.show_column("Margin", any(player.margin is not None for player in players))
+
+
+class _Causes(QStyledItemDelegate):
+    """Why a player could not start, in place of its figures."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._source = table.source
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        player: PlayerStanding = self._source.rows[index.row()]
+        if player.problem:
+            option.text, option.displayAlignment = player.cause, LEFT
+            option.palette.setColor(QPalette.ColorRole.Text, QColor(theme.tokens.bad))
 
 
 class _IntervalBars(QStyledItemDelegate):

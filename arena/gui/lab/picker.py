@@ -4,8 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.editor.dialog import edit_position
-from arena.gui.widgets import Notice, button, column, combo, line_edit, row
-from engines.catalog import all_games
+from arena.gui.widgets import Notice, button, column, combo, line_edit, listed_games, row
 from engines.errors import InputError
 from engines.game import Position
 
@@ -17,20 +16,20 @@ class PositionPicker(QWidget):
     def __init__(self, position: Position) -> None:
         super().__init__()
         self.position = position
-        self.games = combo("Game", [game.title for game in all_games()])
+        self.games = combo("Game", [game.title for game in listed_games()])
         self.games.setFixedWidth(160)
         self.text = line_edit("Position", "The usual start. Type a position, or the moves that lead to it")
         self.edit_button = button("Set up…", lambda: edit_position(self, self.position, self.choose))
         self.notice = Notice()
         self.setLayout(column(row(self.games, self.text, self.edit_button, grow=self.text), self.notice, spacing=4))
-        self.games.activated.connect(lambda index: self.choose(all_games()[index].start()))
+        self.games.activated.connect(lambda index: self.choose(listed_games()[index].start()))
         self.text.editingFinished.connect(self.read)
         self.set_position(position)
 
     def set_position(self, position: Position) -> None:
         """It keeps its history until the text is changed."""
         self.position = position
-        self.games.setCurrentIndex(all_games().index(position.game))
+        self.games.setCurrentIndex(listed_games().index(position.game))
         is_start = position.previous is None and str(position) == str(position.game.start())
         self.text.setText("" if is_start else str(position))
         self.text.setCursorPosition(0)

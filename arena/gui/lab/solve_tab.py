@@ -34,6 +34,7 @@ class SolveTab(Page):
         self.moves = Table("The result of each move", columns, 24)
         self._lay_out()
         self.picker.changed.connect(self.open)
+        self.picker.text.returnPressed.connect(self.solve)
         self.board.move_entered.connect(self._play)
         for signal in (self.moves.clicked, self.moves.activated):
             signal.connect(lambda index: self._play_row(index.row()))

@@ -23,6 +23,7 @@ from arena.gui.widgets import (
     combo,
     dropped_paths,
     label,
+    listed_games,
     menu_button,
     menu_text,
     padded,
@@ -31,7 +32,6 @@ from arena.gui.widgets import (
 )
 from arena.roster import kind_of
 from arena.tournament.store import Store
-from engines.catalog import all_games
 from engines.errors import InputError
 from players.catalog import all_kinds
 from players.discovery import installed_engines
@@ -69,7 +69,7 @@ class PlayersPage(Page):
         self.findings.setMaximumHeight(200)
         self.findings.setAccessibleName("What the check found")
         self.game = combo("The game in which to check")
-        for game in sorted(all_games(), key=lambda game: game.name, reverse=True):
+        for game in listed_games():
             self.game.addItem(game.title, game.name)
         self.check_button = button("Check", lambda: self._check([self.selected]))
         self.check_all_button = button("Check all", self._check_all_or_cancel)

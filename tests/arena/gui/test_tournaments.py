@@ -1,10 +1,14 @@
+import csv
+
 import psutil
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from arena.tournament.event_file import read_event
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, play_out, type_into
-from tests.support import arena_json, bot_doing
+from tests.support import FIRST_MOVE, arena_json, bot_doing, write
 
 
 def set_up(window, field=None, limit=("Fixed depth", "depth", "1"), **values):
@@ -121,16 +125,48 @@ def test_an_sprt_shows_its_gauge_and_copies_its_summary(qtbot, window):
     assert len(QGuiApplication.clipboard().text().splitlines()) == 5
 
 
-def test_a_knockouts_bracket_leads_to_its_games_and_is_exported(qtbot, window, tmp_path):
+def test_a_knockouts_bracket_leads_to_its_games(qtbot, window):
     page = set_up(window, [f"random name=<b>{name}" for name in "abc"], format="Knockout")
     view = start(qtbot, page)
     wait_for_the_end(qtbot, view)
     click(view.tabs.buttons[1])
     QTest.mouseClick(view.bracket, LEFT, pos=view.bracket.box(0, 1).center().toPoint())
     assert view.games.title.text().endswith("games of <b>b and <b>c")
-    with qtbot.waitSignal(page.commands.exported, timeout=PATIENCE):
-        page.commands.export(view.standings.event, tmp_path / "marks.csv")
-    assert len((tmp_path / "marks.csv").read_text().splitlines()) == 4
+
+
+def test_a_class_is_marked_and_one_bot_is_replaced(qtbot, window, tmp_path, monkeypatch):
+    for name, source in {"ada/mine.py": FIRST_MOVE, "bob/mine.py": FIRST_MOVE, "cy/essay.pdf": ""}.items():
+        write(tmp_path / "class" / name, source)
+    page = set_up(window, ["greedy", "random", str(tmp_path / "class")])
+    entrants = page.setup.entrants
+    click_cell(entrants.list, 0)
+    for _ in range(2):
+        QTest.keyClick(entrants.list, Qt.Key.Key_Delete)
+    qtbot.waitUntil(lambda: [spec.name for spec in entrants.roll.source.rows] == ["ada", "bob", "cy"], timeout=PATIENCE)
+    assert entrants.roll.isVisible()
+    view = start(qtbot, page)
+    wait_for_the_end(qtbot, view)
+
+    def marks():
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "marks"), ""))
+        (tmp_path / "marks.csv").unlink(missing_ok=True)
+        view.exports.aboutToShow.emit()
+        view.exports.actions()[0].trigger()
+        qtbot.waitUntil(lambda: view.news.text().startswith("Wrote"), timeout=PATIENCE)
+        rows = csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+        return {row["name"]: row["games"] for row in rows}
+
+    assert marks() == {"ada": "2", "bob": "2", "cy": "0"}
+    click_cell(view.table, 2, 2)
+    assert view.games.problem.isVisible()
+    assert "only essay.pdf" in view.games.problem.toPlainText()
+    resent = write(tmp_path / "attachment (1).py", FIRST_MOVE)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(resent), ""))
+    click(view.games.replace_button)
+    qtbot.waitUntil(view.resume_button.isVisible, timeout=PATIENCE)
+    click(view.resume_button)
+    wait_for_the_end(qtbot, view)
+    assert marks() == {"ada": "4", "bob": "4", "cy": "4"}
 
 
 def test_a_person_plays_in_an_event(qtbot, window):

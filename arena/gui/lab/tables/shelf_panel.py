@@ -113,7 +113,9 @@ class ShelfPanel(QWidget):
         listing, is_idle = self.current, not self.is_busy
         self.title.setText(listing.endgame.description)
         if census := listing.census:
-            shares = (f"{count / census.positions:.2%}" for count in (census.wins, census.draws, census.losses))
+            shares = (
+                f"{count:,} ({count / census.positions:.0%})" for count in (census.wins, census.draws, census.losses)
+            )
             file = size_text(listing.file_bytes or 0)
             values = f"{census.positions:,}", *shares, moves_text(census.longest_win), file, listing.checksum or ""
             for name, value in zip(_FACTS, values, strict=True):
