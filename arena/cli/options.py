@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.completion import event_names, game_names
 
-tune = typer.Typer(help="Fit and train evaluations.")
+tune = typer.Typer(help="Edit, fit and prove evaluations.")
 
 _GAME = typer.Option("--game", metavar="GAME", help="reversi, chess or morris.", autocompletion=game_names)
 GameOption = Annotated[str, _GAME]

@@ -68,6 +68,14 @@ def weight_at(evaluation: Evaluation, key: WeightKey) -> float:
     return evaluation.weights[key.term][phase][slot] / WEIGHT_SCALE
 
 
+def row_of(evaluation: Evaluation, term: Term, weight: str) -> TermWeights:
+    """One weight, by phase and then by square, in thousandths. 0 in a term that takes no part."""
+    size = len(evaluation.vocabulary.squares) if term.by_square else 1
+    first = term.weights.index(weight) * size
+    weights = evaluation.weights.get(term.name) or zero_weights(evaluation.vocabulary, term)
+    return tuple(values[first : first + size] for values in weights)
+
+
 def table_of(evaluation: Evaluation, term: str, weight: str, phases: Sequence[str]) -> dict[str, float]:
     """By square, the mean over these phases."""
     return {

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from engines.evaluation import Contribution, Evaluation
 from engines.game import Position, Side
@@ -37,18 +38,28 @@ class Explanation:
 def explain_both(
     candidate: Evaluation, baseline: Evaluation, position: Position, view: Side
 ) -> tuple[Explanation, Explanation]:
-    return _explain(candidate, baseline, position, view), _explain(baseline, candidate, position, view)
+    unlike = _unlike_terms(candidate, baseline)
+    return _explain(candidate, unlike, position, view), _explain(baseline, unlike, position, view)
 
 
 def shared_terms_first(evaluation: Evaluation, other: Evaluation) -> Evaluation:
     """The same evaluation. Rounding runs through the terms in order, so those that the two share now round alike."""
+    return _with_last(evaluation, _unlike_terms(evaluation, other))
+
+
+def _unlike_terms(one: Evaluation, other: Evaluation) -> frozenset[str]:
+    return frozenset(name for name in one.weights | other.weights if one.weights.get(name) != other.weights.get(name))
+
+
+def _with_last(evaluation: Evaluation, last: frozenset[str]) -> Evaluation:
     vocabulary = evaluation.vocabulary
-    terms = sorted(vocabulary.terms, key=lambda term: evaluation.weights.get(term.name) != other.weights.get(term.name))
+    terms = sorted(vocabulary.terms, key=lambda term: term.name in last)
     return Evaluation(evaluation.name, evaluation.game, replace(vocabulary, terms=tuple(terms)), evaluation.weights)
 
 
-def _explain(evaluation: Evaluation, other: Evaluation, position: Position, view: Side) -> Explanation:
-    parts = shared_terms_first(evaluation, other).explain(position)
+@lru_cache(maxsize=2)  # while a slider moves, the baseline's stays the same
+def _explain(evaluation: Evaluation, unlike: frozenset[str], position: Position, view: Side) -> Explanation:
+    parts = _with_last(evaluation, unlike).explain(position)
     if position.turn is not view:
         parts = [Contribution(term, weight, -amount, square, -value) for term, weight, amount, square, value in parts]
     terms = dict.fromkeys((term.name for term in evaluation.terms), 0)

@@ -43,13 +43,15 @@ class Losses(NamedTuple):
     held_out: float
 
 
+def all_but(start: Evaluation, names: Collection[str]) -> list[str]:
+    """The `term.weight`s to lock, so that a fit moves only these terms or weights. Raises InputError."""
+    _check_names(start, names, "fit")
+    return [weight for weight in _weights_of(start) if weight not in names and weight.partition(".")[0] not in names]
+
+
 def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
     """For each column, whether the fit may move it. Raises InputError."""
-    known = [term.name for term in start.terms]
-    known += [f"{term.name}.{weight}" for term in start.terms for weight in term.weights]
-    for name in locked:
-        if name not in known:
-            raise unknown_name("term or weight to lock", name, known)
+    _check_names(start, locked, "lock")
     free = [
         term.name not in locked and f"{term.name}.{weight}" not in locked
         for term in start.terms
@@ -59,6 +61,17 @@ def free_slots(start: Evaluation, locked: Collection[str]) -> list[bool]:
     if not any(free):
         raise InputError("there is no weight to fit: unlock one, or start from an evaluation with more terms")
     return free
+
+
+def _weights_of(start: Evaluation) -> list[str]:
+    return [f"{term.name}.{weight}" for term in start.terms for weight in term.weights]
+
+
+def _check_names(start: Evaluation, names: Collection[str], verb: str) -> None:
+    known = [*(term.name for term in start.terms), *_weights_of(start)]
+    for name in names:
+        if name not in known:
+            raise unknown_name(f"term or weight to {verb}", name, known)
 
 
 def events_of(store: Store, game: Game, names: Iterable[str]) -> list[StoredEvent]:

@@ -40,9 +40,14 @@ class Proof(msgspec.Struct, frozen=True):
     """The stored event that holds the games. A later proof from the same one replaces this."""
     summary: str = ""
     """The verdict in plain words."""
+    bounds: tuple[float, float] | None = None
+    """Of the SPRT, in normalized Elo."""
 
     def __str__(self) -> str:
-        word = {"accepted": "Beat", "rejected": "Did not beat", "inconclusive": "Undecided against"}[self.verdict]
+        words = (
+            ("Kept up with", "Did not keep up with") if self.bounds and self.bounds[0] < 0 else ("Beat", "Did not beat")
+        )
+        word = {"accepted": words[0], "rejected": words[1], "inconclusive": "Undecided against"}[self.verdict]
         error = "" if self.elo_error is None else f" ± {self.elo_error:.0f}"
         elo = "" if self.elo is None else f"{self.elo:+.0f}{error} Elo in "
         return f"{word} {self.against}: {elo}{self.games:,} games"

@@ -1,5 +1,6 @@
 """Writes an evaluation as the TOML that `engines.weights` reads, laid out for people to edit."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import tomli_w
@@ -42,10 +43,16 @@ def _tables(evaluation: Evaluation, term: Term) -> list[list[str]]:
     for index, name in enumerate(term.weights):
         lines, first = [f"[terms.{term.name}.{name}]"], index * len(vocabulary.squares)
         for phase, weights in zip(vocabulary.phases, evaluation.weights[term.name], strict=True):
-            rows = (
-                ", ".join(f"{weights[first + square] / WEIGHT_SCALE:6.3f}" for square in row)
-                for row in vocabulary.table_rows
-            )
-            lines += [f"{phase} = [", *(f"    [{row}]," for row in rows), "]"]
+            lines += [
+                f"{phase} = [",
+                _rows(weights[first : first + len(vocabulary.squares)], vocabulary.table_rows),
+                "]",
+            ]
         tables.append(lines)
     return tables
+
+
+@lru_cache(maxsize=64)  # the text is written at each step of a slider, which leaves most tables alone
+def _rows(table: tuple[int, ...], layout: tuple[tuple[int, ...], ...]) -> str:
+    rows = (", ".join(f"{table[square] / WEIGHT_SCALE:6.3f}" for square in row) for row in layout)
+    return "\n".join(f"    [{row}]," for row in rows)

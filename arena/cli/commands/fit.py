@@ -52,6 +52,9 @@ def fit(
     out: OutOption = None,
     save: SaveOption = None,
     locked: LockOption = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="TERM[.WEIGHT]", help="Lock all the rest. May be repeated.")
+    ] = None,
     hindsight: Annotated[float, typer.Option(help="0 aims at each move's search score, 1 at the result.")] = 0.75,
     held_out: Annotated[float, typer.Option(help="The share of the games that only judges the fit.")] = 0.1,
     caution: Annotated[float, typer.Option(help="More keeps the weights nearer their start.")] = 1.0,
@@ -66,12 +69,13 @@ def fit(
     """Fit an evaluation's weights to self-play, tournament or imported games."""
     version = _version(game_name, start)
     from arena.cli.tuning_runs import Wishes, absolute, begin
-    from arena.tuning.fit_options import FitOptions
+    from arena.tuning.fit_options import FitOptions, all_but
     from arena.tuning.runs.fit import FitRun
 
     if out is None and save is None:
         raise InputError("say where the fitted weights go: give --out FILE, or --save NAME")
-    options = FitOptions(hindsight, held_out, caution, tuple(locked or ()), steps, seed)
+    locked = [*(locked or ()), *(all_but(version.evaluation, only) if only else ())]
+    options = FitOptions(hindsight, held_out, caution, tuple(locked), steps, seed)
     run = FitRun.plan(version, events or (), self_play, options, nodes=nodes, database=absolute(db))
     begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
 

@@ -40,6 +40,9 @@ def save(
     game: GameOption,
     name: Annotated[str, typer.Argument(metavar="NAME", help="A name for the version, or a file ending in .toml.")],
     evaluation: EvalOption = None,
+    code: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="Take the terms that this file has now. New ones weigh 0.")
+    ] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="TERM[.WEIGHT[.PHASE[.SQUARE]]]=VALUE", help="Applied in order."),
@@ -50,11 +53,13 @@ def save(
     from dataclasses import replace
 
     from arena.cli.output import note
-    from arena.tuning.edits import with_setting
+    from arena.tuning.edits import with_own_terms, with_setting
     from arena.tuning.history import History, NameTaken
     from arena.tuning.version import write_text
 
     start = version = load_pair(game, evaluation, evaluation)[0]
+    if code:
+        version = replace(version, evaluation=with_own_terms(version.game, version.evaluation, code.expanduser()))
     for setting in settings or ():
         version = replace(version, evaluation=with_setting(version.evaluation, setting))
     try:

@@ -72,6 +72,8 @@ class BoardTab(View):
     def choose_term(self, term: str | None) -> None:
         self.term = term
         self._show_parts()
+        if term:
+            self.viewpoint.term_chosen.emit(term)
 
     def refresh(self) -> None:
         position = self.viewpoint.position
@@ -128,7 +130,7 @@ class BoardTab(View):
         if isinstance(answer, lens.Ranked):
             self.moves.show_ranking(answer.ranking, is_final=answer.is_final)
         elif isinstance(answer, Preparing):
-            self.moves.status.setText(f"Preparing the search, only this once: {answer.share:.0%}")
+            self.moves.status.setText(f"Preparing the search: {answer.share:.0%}")
         elif isinstance(answer, Refused):
             self.moves.clear(self.viewpoint.position, "No ranking")
             self.moves.notice.say(answer.cause)

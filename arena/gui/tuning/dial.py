@@ -4,7 +4,17 @@ import math
 from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from arena.gui import theme
@@ -119,7 +129,7 @@ class Dial(QWidget):
         self.field.setAccessibleName(f"{name}, as a number")
         self.field.setProperty("role", "number")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(58)
+        self.field.setFixedWidth(QFontMetrics(theme.sized(self.font(), 13, bold=True)).horizontalAdvance("-0.000") + 16)
         self.field.editingFinished.connect(self._take_number)
         self.slider.moved.connect(lambda value: self.turned.emit(value / WEIGHT_SCALE))
         self.slider.settled.connect(self.settled)
@@ -137,16 +147,21 @@ class Dial(QWidget):
         slider.mark = round(mark * WEIGHT_SCALE)
         slider.setValue(round(value * WEIGHT_SCALE))
         slider.update()
-        self.field.setText(weight_text(value))
+        self.field.setText(_four_figures(value))
         set_state(self.field, "changed", slider.value() != slider.mark)
 
     def _take_number(self) -> None:
         if not self.field.isModified():
             return
         text = self.field.text()
-        self.field.setText(weight_text(self.value))
+        self.field.setText(_four_figures(self.value))
         try:
             self.turned.emit(parse_weight(text, self.slider.accessibleName()))
             self.settled.emit()
         except InputError as error:
             self.refused.emit(str(error))
+
+
+def _four_figures(value: float) -> str:
+    """More would not fit, and a field hides the beginning of a number that is too long."""
+    return weight_text(float(f"{value:.4g}"))

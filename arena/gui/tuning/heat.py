@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,7 @@ from engines.game import Position
 
 _NEUTRAL, _HIGH, _LOW, _INK = "#c9cbcf", "#1668d4", "#f07d00", "#16181c"
 """Blue and orange stay apart in every common kind of colour blindness."""
+_WIDEST_NUMBER = 48
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -48,14 +49,22 @@ class HeatBoard(BoardView):
         self._bare: tuple[Position | None, Position] = None, position
 
     def show_values(self, values: Mapping[str, float], scale: float) -> None:
-        self.values, self.scale = values, scale
-        self.update()
+        """Under the same scale, only the squares that have changed are painted again."""
+        old, is_rescaled, self.values, self.scale = self.values, scale != self.scale, values, scale
+        if is_rescaled:
+            self.update()
+        for square, _ in values.items() ^ old.items():
+            self.update(self._reach_of(square))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._grey_board())
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            for square, value in self.values.items():
+            region = event.region()
+            values = {
+                square: value for square, value in self.values.items() if region.intersects(self._reach_of(square))
+            }
+            for square, value in values.items():
                 if isinstance(self.painter, GridPainter):  # a gap keeps neighbours of one colour apart
                     painter.fillRect(
                         self.painter.target_rect(square).adjusted(1, 1, 0, 0), heat_colour(value, self.scale)
@@ -69,9 +78,15 @@ class HeatBoard(BoardView):
                 self.painter.paint_scene(painter, scene)
                 paint_arrows(painter, self.painter, self.marks, self.scene.position)
             if len(self.scene.entered) < 2:  # a picker may be open
-                self._paint_numbers(painter)
+                self._paint_numbers(painter, values)
             if isinstance(self.painter, GridPainter) and self.painter.grid.left() - self.painter.rect.left() < 5:
                 self._paint_coordinates(painter, self.painter)
+
+    def _reach_of(self, square: str) -> QRect:
+        """A number may be wider than a small square."""
+        rect = self.painter.target_rect(square)
+        spill = max(0, _WIDEST_NUMBER - rect.width()) / 2
+        return rect.adjusted(-spill, 0, spill, 0).toAlignedRect()
 
     def _paint_coordinates(self, painter: QPainter, board: GridPainter) -> None:
         """For a board without a frame, whose own lie under the heat."""
@@ -84,8 +99,8 @@ class HeatBoard(BoardView):
             ):
                 painter.drawText(board.target_rect(square).adjusted(3, 1, -3, -1), corner, square[part])
 
-    def _paint_numbers(self, painter: QPainter) -> None:
-        for square, value in self.values.items():
+    def _paint_numbers(self, painter: QPainter, values: Mapping[str, float]) -> None:
+        for square, value in values.items():
             rect = self.painter.target_rect(square)
             is_covered = self._has_pieces and square in self.scene.pieces
             painter.setFont(theme.sized(self.font(), max(9, min(20, rect.width() * (0.185 if is_covered else 0.21)))))

@@ -120,6 +120,7 @@ class SquaresTab(View):
         self.board.changed_squares = {square for square in new if new[square] != old[square]}
         self.board.images = dict(self._symmetries[self.symmetry.currentText()])
         self.board.show_values(new, scale)
+        self.board.update()  # for the dots and the mirror images
         self.legend.show_scale(scale)
         when = f"{title_of(phases[0])} phase" if len(phases) == 1 else "Mean of all phases"
         unused = "" if term in draft.candidate.evaluation.weights else " Painting switches this term on."

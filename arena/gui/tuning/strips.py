@@ -14,7 +14,7 @@ from arena.tuning.findings import Course, totals_of
 from arena.tuning.wording import signed, title_of
 from engines.score import HUNDREDTHS
 
-_NAME, _NUMBER, _AXIS, _LEAST_SCALE = 124, 54, 18, 20
+_NAME, _NUMBER, _AXIS, _TWO_LINES, _LEAST_SCALE = 140, 54, 18, 36, 20
 
 
 class Strips(QWidget):
@@ -55,6 +55,9 @@ class Strips(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.tokens.muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Each term’s course appears here.")
             return
         bottom = self.height() - _AXIS
         unit, top = bottom / (len(self.rows) + 1), 0.0
@@ -86,12 +89,17 @@ class Strips(QWidget):
     ) -> None:
         painter.setFont(theme.sized(self.font(), 12, bold=is_bold))
         painter.setPen(QColor(theme.tokens.text))
-        title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, _NAME - 6)
-        painter.drawText(area.translated(0, -6), LEFT, title)
+        has_two_lines = area.height() >= _TWO_LINES
+        title = painter.fontMetrics().elidedText(
+            title, Qt.TextElideMode.ElideRight, _NAME - (6 if has_two_lines else 36)
+        )
+        painter.drawText(area.translated(0, -6 * has_two_lines), LEFT, title)
         painter.drawText(area, RIGHT, signed(values[self.ply]) if self.ply < len(values) else "–")
         painter.setFont(theme.sized(self.font(), 10))
         painter.setPen(QColor(theme.tokens.muted))
-        painter.drawText(area.translated(0, 7), LEFT, f"±{scale / HUNDREDTHS:g}")
+        beside = QRectF(0, area.top(), _NAME - 6, area.height())
+        place = (area.translated(0, 7), LEFT) if has_two_lines else (beside, RIGHT)
+        painter.drawText(*place, f"±{scale / HUNDREDTHS:g}")
 
     def _paint_curves(
         self, painter: QPainter, area: QRectF, new: Sequence[int], old: Sequence[int], scale: float

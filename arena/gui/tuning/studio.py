@@ -1,9 +1,7 @@
 """One game's studio: the sliders on the left, and beside them a choice of views and runs."""
 
-import importlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QTimer
@@ -27,9 +25,7 @@ from arena.tuning.draft import Draft
 from arena.tuning.history import History
 from engines.game import Game
 
-_RUNS = [
-    name for name in ("Fit", "SPSA", "Sweep", "Prove") if (Path(__file__).parent / f"runs/{name.lower()}.py").exists()
-]
+_RUNS = "Fit", "SPSA", "Sweep", "Prove"
 _REMEMBER_MILLISECONDS = 1000
 _SLIDERS_SHARE, _NARROWEST, _WIDEST = 0.285, 320, 600
 
@@ -82,7 +78,8 @@ class Studio(QWidget):
             tab.busy_changed.connect(lambda is_busy: button.setText(f"{name} •" if is_busy else name))
             self._stack.addWidget(tab)
         tab = self._tabs[name]
-        had_focus = (focus := self.focusWidget()) is not None and self.current_tab.isAncestorOf(focus)
+        leaving = self.current_tab, *[self.terms] * tab.is_wide
+        had_focus = (focus := self.focusWidget()) is not None and any(part.isAncestorOf(focus) for part in leaving)
         if self.current_tab is not tab:
             self.current_tab.hide()  # first, so that it does not cancel what the next one asks for
         self.tabs.choose(self._names.index(name))
@@ -112,8 +109,9 @@ class Studio(QWidget):
             self.header.attempt(self.bench.draft.remember)
 
     def _run_tab(self, name: str) -> Tab:
-        module = importlib.import_module(f"{__package__}.runs.{name.lower()}")
-        return cast(Tab, getattr(module, f"{name.capitalize()}Tab")(self.bench))
+        from arena.gui.tuning.runs import fit, prove, spsa, sweep  # only now, since they load the tournament runner
+
+        return (fit.FitTab, spsa.SpsaTab, sweep.SweepTab, prove.ProveTab)[_RUNS.index(name)](self.bench)
 
     def _paint(self, term: str, weight: str) -> None:
         cast(SquaresTab, self.show_tab("Squares")).choose_table(term, weight)

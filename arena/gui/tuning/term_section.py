@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
 from statistics import fmean
 
 from PySide6.QtCore import QSize, Signal
@@ -12,12 +13,14 @@ from arena.gui.theme import icon
 from arena.gui.tuning.dial import Dial
 from arena.gui.widgets import Elided, Notice, column, holder, label, menu_text, row, tooltip
 from arena.tuning.draft import Draft
-from arena.tuning.edits import WeightKey, keys_of, shifted, values_of
+from arena.tuning.edits import WeightKey, keys_of, row_of, shifted
 from arena.tuning.wording import title_of
 from engines.errors import InputError
-from engines.evaluation import Term
+from engines.evaluation import WEIGHT_SCALE, Term
 
 _SMALL_BUTTON = 20
+_NARROW_NAME, _WIDE_NAME = 76, 120
+"""Two widths keep most sliders in line, and none shorter than it has to be."""
 _icon: Callable[[str], QIcon] = cache(icon)
 
 
@@ -26,7 +29,8 @@ class WeightRow(QWidget):
 
     def __init__(self, draft: Draft, term: Term, weight: str, section: "TermSection") -> None:
         super().__init__()
-        self._draft, self._section = draft, section
+        self._draft, self._term, self._weight, self._section = draft, term, weight, section
+        self._shown: object = None
         self.name = f"{term.name}.{weight}"
         self._all_keys = [key for key in keys_of(draft.candidate.evaluation.vocabulary, term) if key.weight == weight]
         self._keys: list[WeightKey] = []
@@ -45,15 +49,20 @@ class WeightRow(QWidget):
             self.paint = _small_button("brush", f"Paint {self._title.lower()} on the board")
             self.paint.clicked.connect(lambda: section.table_wanted.emit(term.name, weight))
             parts.append(self.paint)
+        self.tab_stops = [*parts[1:], self.dial.slider, self.dial.field, self.lock]
         self.caption = holder(row(*parts, grow=caption, spacing=0))
         self.setLayout(row(self.caption, self.dial, self.lock, grow=self.dial, spacing=2))
 
-    def show_values(self, new: dict[WeightKey, float], old: dict[WeightKey, float], phases: Sequence[str]) -> None:
-        self._keys = [key for key in self._all_keys if key.phase in phases]
-        largest = max(abs(old.get(key, 0.0)) for key in self._all_keys)
-        value, mark = (fmean(values.get(key, 0.0) for key in self._keys) for values in (new, old))
-        self.dial.show_value(value, mark, max(2 * largest, self._draft.game.decisive_lead / 10))
-        is_locked = self.name in self._draft.locked
+    def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
+        draft, is_locked = self._draft, self.name in locked
+        new, old = (row_of(each.evaluation, self._term, self._weight) for each in (draft.candidate, draft.baseline))
+        if self._shown == (state := (new, old, phases, is_locked)):
+            return
+        self._shown, self._keys = state, [key for key in self._all_keys if key.phase in phases]
+        chosen = [draft.game.vocabulary.phases.index(phase) for phase in phases]
+        value, mark = (fmean([each for index in chosen for each in row[index]]) / WEIGHT_SCALE for row in (new, old))
+        largest = max(map(abs, chain(*old))) / WEIGHT_SCALE
+        self.dial.show_value(value, mark, max(2 * largest, draft.game.decisive_lead / 10))
         self.lock.setChecked(is_locked)
         self.lock.setIcon(_icon("locked" if is_locked else "unlocked"))
 
@@ -74,7 +83,9 @@ class TermSection(QWidget):
         super().__init__()
         self._draft, self.term = draft, term
         self._shown: object = None
-        self._name_width = 0
+        names = (title_of(weight) + "MM" * term.by_square for weight in term.weights)
+        widest = max(self.fontMetrics().horizontalAdvance(name) + 6 for name in names)
+        self._name_width = _NARROW_NAME if widest <= _NARROW_NAME else _WIDE_NAME
         self.rows: dict[str, WeightRow] = {}
         """Built when the term first takes part."""
         self.switch, self.notice = QCheckBox(menu_text(title_of(term.name))), Notice()
@@ -96,14 +107,15 @@ class TermSection(QWidget):
         self.switch.setChecked(takes_part)
         self._body.setVisible(takes_part)
         if takes_part:
-            new, old = values_of(candidate, name), values_of(baseline, name)
             for weight in self.term.weights:
-                self._row_for(weight).show_values(new, old, phases)
+                self._row_for(weight).refresh(phases, locked)
 
-    def set_name_width(self, width: int) -> None:
-        self._name_width = width
-        for each in self.rows.values():
-            each.caption.setFixedWidth(width)
+    def tab_stops(self) -> list[QWidget]:
+        return [self.switch, *(stop for each in self.rows.values() for stop in each.tab_stops)]
+
+    def matches(self, words: Sequence[str]) -> bool:
+        text = title_of(" ".join((self.term.name, self.term.description, *self.term.weights))).casefold()
+        return all(title_of(word).casefold() in text for word in words)
 
     def _row_for(self, weight: str) -> WeightRow:
         if weight not in self.rows and (layout := self._body.layout()) is not None:

@@ -1,17 +1,19 @@
 """The sliders: every term of the game, for one phase or for all."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
 from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.own_terms import OwnTerms
 from arena.gui.tuning.term_section import TermSection
 from arena.gui.tuning.viewpoint import Viewpoint
-from arena.gui.widgets import Elided, Segments, column, holder, scrolled
+from arena.gui.widgets import Elided, Segments, column, holder, line_edit, scrolled
 from arena.tuning.explanation import phase_shares
 from arena.tuning.wording import title_of
 
-_LEAST_NAME, _MOST_NAME = 64, 120
+_TERMS_WITHOUT_FILTER = 12
 
 
 class TermsPanel(QFrame):
@@ -22,6 +24,7 @@ class TermsPanel(QFrame):
         self.setProperty("role", "card")
         self._draft, self._viewpoint = bench.draft, viewpoint
         self._listed: object = None
+        self._ordered: object = None
         self.sections: dict[str, TermSection] = {}
         phases = bench.game.vocabulary.phases
         choices = [*((phase,) for phase in phases), phases]
@@ -31,13 +34,18 @@ class TermsPanel(QFrame):
         self.phase.choose(choices.index(viewpoint.phases))
         self.phase.chosen.connect(lambda index: viewpoint.set_phases(choices[index]))
         self.shares = Elided(role="hint")
+        self.filter = line_edit("Find a term", "Find a term")
+        self.filter.textChanged.connect(self._narrow)
         self.area = scrolled(holder(column()))
         self.own_terms = OwnTerms(bench, viewpoint)
         self.own_terms.setContentsMargins(0, 0, 8, 0)
-        layout = column(self.shares, self.area, self.own_terms, grow=self.area)
+        top = column(self.filter, self.shares)
+        top.setContentsMargins(0, 0, 10, 0)
+        layout = column(top, self.area, self.own_terms, grow=self.area)
         layout.setContentsMargins(12, 10, 2, 8)
         self.setLayout(layout)
         bench.changed.connect(self.refresh)
+        viewpoint.term_chosen.connect(self.reveal)
         viewpoint.changed.connect(self.refresh)
         self.refresh()
 
@@ -50,11 +58,21 @@ class TermsPanel(QFrame):
         locked = self._draft.locked
         for section in self.sections.values():
             section.refresh(self._viewpoint.phases, locked)
+        if self._ordered != (ordered := (listed, candidate.weights.keys())):
+            self._ordered = ordered
+            self._order_tab_stops()
         shares = phase_shares(candidate, self._viewpoint.position)
         blend = ", ".join(f"{share:.0%} {phase}" for phase, share in shares.items() if share)
         words = f"This position is {blend}." if self.sections else "This game has no terms but those you write."
         self.shares.setText(words)
         self.shares.setVisible(len(shares) > 1 or not self.sections)
+
+    def reveal(self, term: str) -> None:
+        if section := self.sections.get(term):
+            if section.isHidden():
+                self.filter.clear()
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.area.verticalScrollBar().setValue(section.y())
 
     def _list_terms(self) -> None:
         """The user's own come first, and then those that the baseline uses."""
@@ -69,10 +87,18 @@ class TermsPanel(QFrame):
             else:
                 self.sections[term.name] = TermSection(self._draft, term)
                 self.sections[term.name].table_wanted.connect(self.table_wanted)
-        names = (title_of(weight) + "MM" * term.by_square for term in terms for weight in term.weights)
-        width = max([_LEAST_NAME, *(self.fontMetrics().horizontalAdvance(name) + 6 for name in names)])
-        for section in self.sections.values():
-            section.set_name_width(min(width, _MOST_NAME))
         layout = column(*self.sections.values(), None, spacing=14)
         layout.setContentsMargins(0, 2, 2, 4)
         self.area.setWidget(holder(layout))
+        self.filter.clear()
+        self.filter.setVisible(len(terms) > _TERMS_WITHOUT_FILTER)
+
+    def _order_tab_stops(self) -> None:
+        """Rows are built late, and would otherwise come after everything else in the window."""
+        stops = [stop for section in self.sections.values() for stop in section.tab_stops()]
+        for earlier, later in pairwise([self.filter, *stops, self.own_terms.button]):
+            self.setTabOrder(earlier, later)
+
+    def _narrow(self) -> None:
+        for section in self.sections.values():
+            section.setVisible(section.matches(self.filter.text().split()))

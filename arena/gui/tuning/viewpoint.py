@@ -14,6 +14,8 @@ _MOST_MEASURED = 1000
 
 class Viewpoint(QObject):
     changed = Signal()
+    term_chosen = Signal(str)
+    """Its sliders should come into view."""
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)

@@ -43,6 +43,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
         options: FitOptions,
         *,
         nodes: int | None = None,
+        jobs: int | None = None,
         database: str | None = None,
     ) -> "FitRun":
         """All that can be wrong is checked before the slow part. Raises InputError."""
@@ -54,7 +55,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
         with Store(database) as store:
             sources = [event.name for event in events_of(store, start.game, sources)]
         given = {"nodes": nodes, "pairs": math.ceil(self_play / 2) or None, "seed": options.seed or None}
-        games = game_settings(start, {**given, "openings": "uneven"})
+        games = game_settings(start, {**given, "jobs": jobs, "openings": "uneven"})
         snapshot = Snapshot.of(start)
         return cls(
             start=snapshot, games=games, database=database, sources=sources, self_play=self_play, options=options

@@ -84,7 +84,8 @@ class ProveRun(Run, kw_only=True, tag="prove"):
         """For the history of versions, once there is a verdict."""
         assert self.verdict and self.event  # noqa: PT018
         elo, error, games = self.figures.elo, self.figures.elo_error, sum(self.balance)
-        return Proof(self.baseline.name, self.verdict, games, elo, error, self.event[0], self.findings())
+        bounds = self.test.elo0, self.test.elo1
+        return Proof(self.baseline.name, self.verdict, games, elo, error, self.event[0], self.findings(), bounds)
 
     def _plan(self) -> Plan:
         sides = zip((self.start, self.baseline), self.names, strict=True)

@@ -138,7 +138,8 @@ class Session:
     jobs: int | None = None
     _stopping: threading.Event = field(default_factory=threading.Event)
     _interrupt: Callable[[], object] = lambda: None
-    _stage_began: tuple[str, int, float] = ("", 0, 0.0)
+    _stage: str = ""
+    _pace_began: tuple[int, float] | None = None
     _reported: float = 0.0
     _saved: float = 0.0
 
@@ -162,10 +163,10 @@ class Session:
 
     def advance(self, run: Run, stage: str, done: int = 0, total: int = 0) -> None:
         """Tell of the run's progress, and save it now and then."""
-        now, is_new = time.monotonic(), stage != self._stage_began[0]
-        if is_new:
-            self._stage_began = stage, done, now
-        _, first, began = self._stage_began
+        now, is_new = time.monotonic(), stage != self._stage
+        if is_new or self._pace_began is None:  # from the first step on, since starting up says nothing of the pace
+            self._stage, self._pace_began = stage, None if is_new or done == run.done else (done, now)
+        first, began = self._pace_began or (done, now)
         run.stage, run.done, run.total = stage, done, total
         run.seconds_left = (total - done) * (now - began) / (done - first) if done > first + 1 else None
         if is_new or now > self._reported + _SECONDS_BETWEEN_REPORTS:

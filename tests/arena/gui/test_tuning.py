@@ -80,6 +80,18 @@ def test_a_bad_number_is_refused_beside_its_field_and_a_lock_reaches_the_draft(p
     assert not page.bench.draft.is_changed
 
 
+def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(page):
+    studio = page.show_game("chess")
+    terms, tab = studio.terms, studio.current_tab
+    set_number(studio, "material", "queen", "-35.986")
+    field = terms.sections["material"].rows["queen"].dial.field
+    assert (field.text(), field.cursorPositionAt(QPoint(0, 5))) == ("-35.99", 0)
+    type_into(terms.filter, "passed rank")
+    assert [name for name, section in terms.sections.items() if section.isVisible()] == ["passed_pawns"]
+    QTest.mouseClick(tab.bars, LEFT, pos=tab.bars.row_rect(list(tab.bars.rows).index("threats")).center().toPoint())
+    assert not terms.sections["threats"].switch.visibleRegion().isEmpty()
+
+
 def test_a_stroke_paints_each_mirror_image_once(page):
     tab, draft = open_tab(page.studio, "Squares"), page.bench.draft
     enter(tab.brush.field, "2")

@@ -33,6 +33,10 @@ def test_a_fit_keeps_the_locks_and_changes_the_candidate_only_when_asked(qtbot, 
     players = ["--player", "greedy", "--player", "random", "--jobs", "1"]
     assert run_command(["run", "--game", "reversi", *players, "--pairs", "10", "--name", "<b>club</b>"]) == 0
     tab, draft = open_tab(window, "Fit", caution="many")
+    _, lock_all, unlock_all = tab.lock_menu.actions()
+    lock_all.trigger()
+    assert {"corners.corner", "mobility.move"} < draft.locked
+    unlock_all.trigger()
     draft.lock("corners.corner")
     start = draft.candidate
     qtbot.waitUntil(lambda: tab.sources.rows.count() == 2, timeout=PATIENCE)
@@ -96,7 +100,9 @@ def test_a_swept_value_is_proved_and_promoted(qtbot, window):
     assert [weight_at(draft.candidate.evaluation, key) for key in CORNERS] == [8, 8, 8]
 
     tab = window.page("Tuning").show_tab("Prove")
-    pick(tab.form.fields["sprt"], "A large gain")
+    type_into(tab.form.fields["sprt"], "1,4")
+    assert tab.form.fields["question"].currentText() == "Other bounds"
+    pick(tab.form.fields["question"], "A large gain")
     pick(tab.unit, "plies")
     for key in ("limit", "jobs"):
         type_into(tab.form.fields[key], "1")
@@ -109,6 +115,7 @@ def test_a_swept_value_is_proved_and_promoted(qtbot, window):
     assert tab.gauge.llr > 2.94
     entry = draft.history.entries()[-1]
     assert (entry.name, entry.proofs[0].verdict, draft.baseline.name) == ("spoiled-2", "accepted", "spoiled")
+    assert entry.proofs[0].bounds == (0, 50)
     click(tab.promote_button)
     assert (draft.baseline.name, draft.is_changed, tab.promote_button.isVisible()) == ("spoiled-2", False, False)
     assert "spoiled-2" in window.page("Tuning").desk.roster.added

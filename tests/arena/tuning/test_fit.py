@@ -211,3 +211,14 @@ def test_the_command_writes_a_usable_file_and_never_overwrites_unasked(fit_comma
 def test_too_few_games_are_refused():
     with pytest.raises(InputError, match="at least 2 finished games"):
         fit_weights(CHESS, weak_knights(), collect_samples(CHESS, weak_knights(), []), FitOptions())
+
+
+def test_a_term_of_ones_own_is_added_and_fitted_alone(fit_command, tmp_path):
+    (code := tmp_path / "mine.py").write_text("def choices(position):\n    return len(position.legal_moves())\n")
+    assert run_command(["tune", "save", "mine", "--game", "reversi", "--eval", "discs", "--code", str(code)]) == 0
+    with pytest.raises(InputError, match="did you mean 'choices'"):
+        run_command([*fit_command, "--eval", "mine", "--only", "choice"])
+    assert run_command([*fit_command, "--eval", "mine", "--only", "choices"]) == 0
+    fitted = load_evaluation(REVERSI, str(tmp_path / "out.toml")).weights
+    assert fitted["discs"] == load_evaluation(REVERSI, "discs").weights["discs"]
+    assert fitted["choices"][1][0] > 0

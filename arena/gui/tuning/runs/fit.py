@@ -1,6 +1,6 @@
 """The Fit tab: regression on self-play, tournament or imported games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from PySide6.QtGui import QShowEvent
@@ -12,11 +12,12 @@ from arena.gui.tuning.bench import Bench
 from arena.gui.tuning.runs.chooser import Choice, Chooser
 from arena.gui.tuning.runs.findings import Findings
 from arena.gui.tuning.runs.frame import RunTab
-from arena.gui.widgets import column, label
+from arena.gui.widgets import Elided, column, menu_button, row, tooltip
 from arena.match.wording import plural
+from arena.tournament.event import core_count
 from arena.tournament.store import Store
 from arena.tuning.edits import Difference, differences
-from arena.tuning.fit_options import FitOptions
+from arena.tuning.fit_options import FitOptions, all_but
 from arena.tuning.runs.fit import USUAL_SELF_PLAY, FitRun
 from arena.tuning.runs.games import usual_nodes
 from arena.tuning.runs.knobs import read_number
@@ -37,11 +38,16 @@ class FitTab(RunTab[FitRun]):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Fit")
-        self.sources, self._locks = Chooser("Games to fit to", ticks=True), label(role="muted", wrap=True)
+        self.sources, self._locks = Chooser("Games to fit to", ticks=True), Elided(role="muted")
+        locking, self.lock_menu = menu_button("Locks")
+        self._only_own = self.lock_menu.addAction("Lock all but your terms", self._lock_built_in)
+        self.lock_menu.addAction("Lock all", lambda: self._lock_all_but(()))
+        self.lock_menu.addAction("Unlock all", lambda: bench.draft.lock(*bench.draft.locked, locked=False))
         self._listing = Errand(self, self.notice.say)
         form = self.form
         form.add_text("games", "Self-play", f"{USUAL_SELF_PLAY} games", "How many games the candidate plays first.")
         form.add_text("limit", "Nodes", hint="For each move of the self-play.")
+        self.add_jobs_field()
         form.add_text(
             "hindsight", "Hindsight", f"{_USUAL.hindsight:g}", "0 aims at the search scores, 1 at the result."
         )
@@ -54,7 +60,13 @@ class FitTab(RunTab[FitRun]):
             bench, chart, _COLUMNS, lambda: self.take(self.run.result, "the fit") if self.run else False
         )
         purpose = "Finds the weights that best predict how the ticked games went."
-        self.lay_out("Fit to games", purpose, [self.sources, self._locks], column(self.findings), grow=self.sources)
+        self.lay_out(
+            "Fit to games",
+            purpose,
+            [self.sources, row(self._locks, locking, grow=self._locks)],
+            column(self.findings),
+            grow=self.sources,
+        )
 
         self.sources.changed.connect(self._show_fields)
         self.sources.offer([_SELF_PLAY])
@@ -73,7 +85,8 @@ class FitTab(RunTab[FitRun]):
         self_play = self.whole_number("games", USUAL_SELF_PLAY) if _SELF_PLAY.key in chosen else 0
         start, events = draft.candidate, [name for name in chosen if name != _SELF_PLAY.key]
         nodes = self.whole_number("limit", usual_nodes(start)) if self_play else None
-        return lambda: FitRun.plan(start, events, self_play, options, nodes=nodes)
+        jobs = self.whole_number("jobs", core_count()) if self_play else None
+        return lambda: FitRun.plan(start, events, self_play, options, nodes=nodes, jobs=jobs)
 
     def show_run(self, run: FitRun | None) -> None:
         curves = zip(("Training", "Held out"), zip(*run.losses, strict=True), strict=False) if run else ()
@@ -99,12 +112,22 @@ class FitTab(RunTab[FitRun]):
         self._listing.start(read, self.sources.offer)
 
     def _show_fields(self) -> None:
-        for key in ("games", "limit"):
+        for key in ("games", "limit", "jobs"):
             self.form.show_field(key, _SELF_PLAY.key in self.sources.chosen())
 
     def _show_locks(self) -> None:
-        count = len(self.bench.draft.locked)
-        self._locks.setText(f"Locked: {plural(count, 'weight')}." if count else "A lock beside a slider keeps it.")
+        locked = sorted(self.bench.draft.locked)
+        self._locks.setText(f"{plural(len(locked), 'weight')} locked" if locked else "Every weight is fitted")
+        self._locks.setToolTip(tooltip(", ".join(locked) or "The padlock beside a slider keeps its weight as it is."))
+        self._only_own.setEnabled(bool(self.bench.draft.candidate.evaluation.own_terms))
+
+    def _lock_built_in(self) -> None:
+        self._lock_all_but([term.name for term in self.bench.draft.candidate.evaluation.own_terms])
+
+    def _lock_all_but(self, names: Collection[str]) -> None:
+        draft = self.bench.draft
+        draft.lock(*draft.locked, locked=False)
+        draft.lock(*all_but(draft.candidate.evaluation, names))
 
 
 def _changes(run: FitRun | None) -> list[Difference]:

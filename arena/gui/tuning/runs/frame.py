@@ -27,7 +27,8 @@ from engines.errors import Failure, InputError
 
 Kind = TypeVar("Kind", FitRun, SpsaRun, SweepRun, ProveRun)
 
-_LIMITS = {"nodes": "nodes", "move-time": "seconds", "depth": "plies"}
+_LIMITS = {"nodes": "nodes", "move-time": "seconds", "tc": "clock", "depth": "plies"}
+_USUAL_LIMITS = {"move-time": "0.02", "tc": "2+0.02", "depth": "4"}
 _SETTINGS_WIDTH = 288
 _OWN_RUN_MILLISECONDS, _OTHERS_RUN_MILLISECONDS = 100, 1000
 
@@ -42,7 +43,7 @@ class RunTab(Tab, Generic[Kind]):
         self.process: RunProcess | None = None
         self._runs_elsewhere = False
         self.form, self.notice, self.problem = Form(label_width=80), Notice(), Notice()
-        self.unit = combo("Limit", list(_LIMITS.values()))
+        self.unit = combo("Kind of limit", list(_LIMITS.values()))
         self.start_button = button(action, self.start, "primary")
         self.stop_button, self.resume_button = button("Stop", self.stop), button("Resume", self.resume)
         self.forget_button = button("Forget", self._forget)
@@ -85,17 +86,21 @@ class RunTab(Tab, Generic[Kind]):
 
     def add_game_fields(self) -> None:
         hint = "Under a node limit, games are alike on any machine. A time limit also counts what the terms cost."
-        self.form.add_text("limit", "Each move", hint=hint, beside=self.unit)
-        self.form.add_text("jobs", "At once", str(core_count()), "How many games are played side by side.")
+        hint += " A clock is [MOVES/]S+INC, for the whole game."
+        self.form.add_text("limit", "Limit", hint=hint, beside=self.unit)
+        self.add_jobs_field()
         self.unit.setFixedWidth(92)
         self.unit.currentTextChanged.connect(self._suggest_limit)
         self._suggest_limit()
+
+    def add_jobs_field(self) -> None:
+        self.form.add_text("jobs", "At once", str(core_count()), "How many games are played side by side.")
 
     def game_fields(self, usual_pairs: int) -> dict[str, Any]:
         """With the keys of an event file. The form counts games, and an event pairs of them."""
         key, usual = self._limit_key(), self._usual_limit()
         seconds = self.form.value("limit").replace(",", ".") or usual
-        limit = seconds if key == "move-time" else self.whole_number("limit", int(usual))
+        limit = seconds if key in ("move-time", "tc") else self.whole_number("limit", int(usual))
         pairs = (self.whole_number("games", 2 * usual_pairs) + 1) // 2
         return {key: limit, "jobs": self.whole_number("jobs", core_count()), "pairs": pairs}
 
@@ -127,14 +132,17 @@ class RunTab(Tab, Generic[Kind]):
             return self._refuse(str(error))
         values: Mapping[str, str] = {**self.form.values(), "unit": self.unit.currentText()}
         self.bench.desk.settings.setValue(self._settings_key, json.dumps(values))
+        self._keep_focus()
         self.start_button.setEnabled(False)
         return self._planning.start(lambda: add_run(plan()), self._begin)
 
     def resume(self) -> None:
         if self.run:
+            self._keep_focus()
             self._begin(self.run)
 
     def stop(self) -> None:
+        self._keep_focus()
         self._end("")
 
     def poll(self) -> None:
@@ -160,6 +168,10 @@ class RunTab(Tab, Generic[Kind]):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
+
+    def _keep_focus(self) -> None:
+        """A button that is disabled or hidden would pass it on, as far as the sidebar."""
+        self.setFocus()
 
     def _run_row(self) -> QLayout:
         self.runs.setFixedWidth(184)
@@ -257,7 +269,8 @@ class RunTab(Tab, Generic[Kind]):
         return self._look_at(None)
 
     def _refuse(self, message: str) -> None:
-        is_placed = self.form.blame(message, dict.fromkeys(_LIMITS, "limit") | {"pairs": "games", "self-play": "games"})
+        aliases = dict.fromkeys((*_LIMITS, "time control"), "limit") | {"pairs": "games", "self-play": "games"}
+        is_placed = self.form.blame(message, aliases)
         self.notice.say("" if is_placed else message)
         self.start_button.setEnabled(self.process is None)
 
@@ -265,9 +278,7 @@ class RunTab(Tab, Generic[Kind]):
         return list(_LIMITS)[self.unit.currentIndex()]
 
     def _usual_limit(self) -> str:
-        return {"move-time": "0.02", "depth": "4"}.get(self._limit_key()) or str(
-            usual_nodes(self.bench.draft.candidate)
-        )
+        return _USUAL_LIMITS.get(self._limit_key()) or str(usual_nodes(self.bench.draft.candidate))
 
     def _suggest_limit(self) -> None:
         if field := self.form.fields.get("limit"):

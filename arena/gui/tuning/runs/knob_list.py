@@ -26,7 +26,7 @@ class KnobList(Chooser):
         if not self.isVisible() or self._listed == (listed := (evaluation.terms, draft.locked)):
             return
         self._listed, choices = listed, []
-        for term in evaluation.terms:
+        for term in dict.fromkeys((*evaluation.own_terms, *evaluation.terms)):
             for name in (f"{term.name}.{weight}" for weight in term.weights if self._ticks or not term.by_square):
                 is_free = name not in draft.locked
                 names = [name] if self._ticks else [name, *(f"{name}.{each}" for each in evaluation.vocabulary.phases)]

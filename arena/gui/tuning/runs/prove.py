@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from arena.gui import theme
 from arena.gui.chart import Chart, Series, signed
 from arena.gui.events.match_panel import Gauge
 from arena.gui.events.wall import Wall
@@ -16,8 +19,9 @@ from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
 from arena.tuning.wording import changes_between
 from engines.errors import InputError
 
+_OTHER = ""
 _QUESTIONS = {USUAL_BOUNDS: "A clear gain", "0,50": "A large gain", "0,5": "A small gain", "-10,0": "No loss"}
-_HINT = "In normalized Elo: 0 to 20, 0 to 50, 0 to 5, or −10 to 0. A gain half as large takes four times the games."
+_HINT = "The SPRT’s two hypotheses, in normalized Elo. Bounds half as far apart take up to four times the games."
 
 
 class ProveTab(RunTab[ProveRun]):
@@ -27,9 +31,15 @@ class ProveTab(RunTab[ProveRun]):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Prove the candidate")
         self._rivals = label(wrap=True)
-        self.form.add_choice("sprt", "Look for", _QUESTIONS, _HINT)
+        question = self.form.add_choice("question", "Look for", {**_QUESTIONS, _OTHER: "Other bounds"}, _HINT)
+        self.form.add_text("sprt", "Bounds", "ELO0, ELO1", _HINT)
+        self._set_bounds(USUAL_BOUNDS)
+        question.activated.connect(self._take_question)
+        cast(QLineEdit, self.form.fields["sprt"]).textChanged.connect(self._name_bounds)
         self.form.add_text("games", "At most", f"{2 * USUAL_PAIRS} games")
         self.add_game_fields()
+        hint = "fresh: built-in ones with a few random moves, new for each run. Or builtin, none, or a file."
+        self.form.add_text("openings", "Openings", "fresh", hint, beside=button("File…", self._choose_openings))
 
         self.verdict, self.evidence = label(role="title", wrap=True), Elided(role="muted")
         self.gauge, self.wall = Gauge(), Wall()
@@ -37,10 +47,12 @@ class ProveTab(RunTab[ProveRun]):
         self.promote_button = button("Promote to baseline", self._promote, "primary")
         self.copy_button = button("Copy summary", self._copy)
         self.games_button = button("Show the games", self._show_games)
-        self._promoted = label(role="muted")
-        buttons = row(self._promoted, None, self.games_button, self.copy_button, self.promote_button)
+        self._promoted, self._keeper = Elided(role="muted"), ""
+        self.summary = label(role="muted")
+        self.summary.setFont(theme.sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), 11))
+        buttons = row(self._promoted, self.games_button, self.copy_button, self.promote_button, grow=self._promoted)
         self._buttons = holder(buttons)
-        self._verdict_card = card(column(self.verdict, self.evidence, self.gauge, self._buttons))
+        self._verdict_card = card(column(self.verdict, self.evidence, self.gauge, self.summary, self._buttons))
         findings = column(self._verdict_card)
         findings.addWidget(self.wall, 4)
         findings.addWidget(card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart)), 3)
@@ -51,7 +63,8 @@ class ProveTab(RunTab[ProveRun]):
 
     def planner(self) -> Callable[[], ProveRun]:
         candidate, baseline = self.bench.draft.candidate, self.bench.draft.baseline
-        given = {**self.game_fields(USUAL_PAIRS), "sprt": self.form.value("sprt")}
+        given = {**self.game_fields(USUAL_PAIRS), "sprt": self._bounds()}
+        given["openings"] = self.form.value("openings") or None
         return lambda: ProveRun.plan(candidate, baseline, game_settings(candidate, given))
 
     def poll(self) -> None:
@@ -70,6 +83,9 @@ class ProveTab(RunTab[ProveRun]):
             self.verdict.setText(run.headline())
             self.evidence.setText(run.evidence())
             self.gauge.set(run.trail[-1][1], run.test.bounds)
+            self.summary.setText(run.summary)
+            self.summary.setVisible(bool(run.summary) and self.process is None)
+            self._keeper = self._version_with(run)
             self._buttons.setVisible(bool(run.summary) and self.process is None)
         self._show_rivals()
 
@@ -78,6 +94,33 @@ class ProveTab(RunTab[ProveRun]):
             self.bench.draft.record(run.start.version(), run.proof())
         except InputError as error:
             self.problem.say(str(error))
+
+    def _version_with(self, run: ProveRun) -> str:
+        """The name of the one that keeps this run's verdict."""
+        with suppress(InputError):
+            for entry in self.bench.draft.history.entries() if run.finished and run.event else ():
+                if run.event and run.event[0] in (proof.event for proof in entry.proofs):
+                    return entry.name
+        return ""
+
+    def _take_question(self) -> None:
+        if bounds := self.form.value("question"):
+            self._set_bounds(bounds)
+        else:
+            self.form.fields["sprt"].setFocus()
+
+    def _name_bounds(self) -> None:
+        self.form.set_value("question", self._bounds() if self._bounds() in _QUESTIONS else _OTHER)
+
+    def _bounds(self) -> str:
+        return ",".join(self.form.value("sprt").replace(",", " ").split()) or USUAL_BOUNDS
+
+    def _set_bounds(self, bounds: str) -> None:
+        self.form.set_value("sprt", bounds.replace(",", ", "))
+
+    def _choose_openings(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Choose an opening suite")[0]:
+            self.form.set_value("openings", name)
 
     def _show_rivals(self) -> None:
         if not self.isVisible():
@@ -95,7 +138,8 @@ class ProveTab(RunTab[ProveRun]):
         with suppress(InputError):  # promoting it tells why
             is_promoted = has_won and run is not None and run.start.version().fingerprint == baseline.fingerprint
         self.promote_button.setVisible(has_won and not is_promoted)
-        self._promoted.setText(f"It is now the baseline, as {baseline.name}." if is_promoted else "")
+        kept = f"Kept as the version {self._keeper}." if run and self._keeper else ""
+        self._promoted.setText(f"It is now the baseline, as {baseline.name}." if is_promoted else kept)
 
     def _promote(self) -> None:
         assert self.run
