@@ -30,7 +30,8 @@ class Record:
         for name, hint in get_type_hints(cls, include_extras=True).items():
             if get_origin(hint) is Annotated:
                 array_type, shape = get_args(hint)
-                fields.append((name, get_args(get_args(array_type)[-1])[0], shape))
+                element = get_args(array_type)[-1]  # older NumPy wraps it in `dtype[...]`
+                fields.append((name, (get_args(element) or [element])[0], shape))
             elif hint is int:
                 fields.append((name, np.int64))
         cls.dtype = np.dtype(fields, align=True)

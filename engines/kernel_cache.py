@@ -8,10 +8,12 @@ import hashlib
 import importlib
 import importlib.util
 import inspect
+import logging
 import os
 import re
 import shutil
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -88,11 +90,18 @@ def _cache_folder(package: str, sources: list[Path]) -> Iterator[Path | None]:
             folder.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder.with_suffix(".lock")))
             if not _is_intact(folder):
-                shutil.rmtree(folder, ignore_errors=True)
+                _remove(folder)
                 _remove_unused(folder.parent)
-            folder.mkdir(exist_ok=True)
+                folder.mkdir()
             (folder / _CHECKSUM).touch()
-        except OSError:
+            for inner in (folder, *filter(Path.is_dir, folder.iterdir())):
+                tempfile.TemporaryFile(dir=inner).close()  # or Numba would turn to a folder that nobody verifies
+        except OSError as error:
+            logging.getLogger(__name__).warning(
+                "Each process compiles its kernels anew, since their cache cannot be used (%s). "
+                "Delete it, or set ARENA_KERNEL_CACHE to another folder.",
+                error,
+            )
             usable = False
         else:
             usable = True
@@ -143,6 +152,13 @@ def _content_digest(folder: Path) -> bytes:
 def _is_intact(folder: Path) -> bool:
     checksum = folder / _CHECKSUM
     return checksum.is_file() and checksum.read_bytes() == _content_digest(folder)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _remove_unused(root: Path) -> None:

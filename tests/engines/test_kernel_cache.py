@@ -93,6 +93,16 @@ def test_damaged_files_are_compiled_again(project):
     assert project.run() == "10 cached"
 
 
+def test_a_damaged_folder_that_cannot_be_removed_is_not_used(project):
+    assert project.run() == "10 compiled"
+    (checksum,) = project.cache.glob("*/checksum")
+    checksum.parent.rename(project.root / "moved")
+    checksum.parent.symlink_to(project.root / "moved")  # which rmtree refuses, even for root
+    (path,) = project.root.glob("moved/*/*.nbc")
+    path.write_bytes(path.read_bytes()[:100])
+    assert project.run() == "10 compiled"
+
+
 def test_without_a_writable_folder_kernels_are_compiled_in_memory(project):
     project.cache.write_text("a file, where the folder should be")
     assert project.run() == "10 compiled"
