@@ -145,9 +145,13 @@ class Position(ABC):
         return words
 
     def move_number(self) -> int:
-        """The number that a score sheet gives to the next move. A move of each side shares one."""
+        """The next move's number, where a move of each side shares one, as in PGN."""
         line = self.history()
         return (len(line) - 1 + (line[0].turn is Side.SECOND)) // 2 + 1
+
+    def spoken_number(self) -> int:
+        """The number by which the game's own players know the next move."""
+        return self.move_number()
 
     def illegal(self, move: object) -> IllegalMove:
         legal = self.legal_moves()
@@ -246,6 +250,10 @@ class Game(ABC):
     def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
         """The vocabulary, and the further terms that read the trained tables in `data`. Raises InputError."""
         raise InputError(f"{self.title} has no use for the tables {name}")
+
+    def points_text(self, winner: Side | None, margin: int) -> str:
+        """The result of a game that is scored by points, as its players write it."""
+        return "0" if winner is None else f"{margin if winner is Side.FIRST else -margin:+}"
 
     def replay(self, start: str | None, moves: Iterable[Move]) -> Position:
         """The inverse of `Position.recipe`."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from arena.cli.output import print_table, printable
 from arena.review.model import JudgedMove, Mark, Review, Tally, Verdict
-from arena.review.notes import PLURALS, changes_text, loss_text, marked_move, numbered_words, swing_text
+from arena.review.notes import PLURALS, changes_text, loss_text, marked_move, mate_text, numbered_words, swing_text
 from arena.review.summary import PHASE_HEADINGS, Summary
 from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
@@ -22,6 +22,8 @@ def print_review(game: AnnotatedGame, review: Review) -> None:
             print(f"{_dotted(marked_move(before, judged)):<14} {verdict}")
             better = " ".join(numbered_words(before, judged.best.line[:_SHOWN_PLIES]))
             print(f"{'':<14} Better: {_dotted(better)}")
+            if mate := mate_text(judged):
+                print(f"{'':<14} It {mate}.")
             print(f"{'':<14} Changed most: {changes_text(judged.changes) or 'no term'}\n")
     tallies = {side: Tally.of(review.moves_of(side), scale) for side in Side}
     rows = [

@@ -4,9 +4,14 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.view import BoardView
+from arena.home import home_folder
 from arena.roster import Roster
 from engines.annotated import AnnotatedGame
 from engines.game import Position
+
+
+def window_settings(parent: QObject | None = None) -> QSettings:
+    return QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat, parent)
 
 
 class Desk(QObject):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -21,12 +21,11 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStacked
 from arena import log
 from arena.gui import theme
 from arena.gui.help import fill_help_menu
-from arena.gui.page import Desk, Page
+from arena.gui.page import Desk, Page, window_settings
 from arena.gui.play.menu import fill_game_menu
 from arena.gui.play.page import PlayPage
 from arena.gui.toast import Toast
 from arena.gui.widgets import add_action, column, holder, padded, row
-from arena.home import home_folder
 
 if TYPE_CHECKING:
     from arena.gui.events.page import TournamentsPage
@@ -54,7 +53,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat, self)
+        self.settings = window_settings(self)
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setWindowTitle("Arena")
@@ -95,7 +94,7 @@ class MainWindow(QMainWindow):
         if self._porter is None:
             from arena.gui.games.porter import Porter
 
-            self._porter = Porter(self)
+            self._porter = Porter(self, self.desk, self.toast, lambda: self.current_page)
         return self._porter
 
     @property

@@ -36,12 +36,16 @@ class Imported:
     games: int = 0
     left_out: int = 0
     """Games, and files that could not be read to their end."""
+    files_left_out: int = 0
+    """Those of `left_out` that are files of which nothing was read."""
     remarks: int = 0
     problems: list[Problem] = field(default_factory=list)
     """The first thousand."""
 
     def __str__(self) -> str:
-        counts = [f"{self.left_out:,} left out"] if self.left_out else []
+        games = self.left_out - self.files_left_out
+        counts = [f"{games:,} left out"] if games else []
+        counts += [f"{plural(self.files_left_out, 'file')} not read"] if self.files_left_out else []
         counts += [plural(self.remarks, "note")] if self.remarks else []
         done = f"Imported {plural(self.games, 'game')} as “{self.name}”" if self.games else "Nothing was imported"
         return f"{done}{': ' if counts else ''}{', '.join(counts)}."
@@ -92,6 +96,7 @@ def import_games(
                 raise InputError(f"{source.name} holds {titles}: import it by itself")
             readings.append(reading)
         except InputError as error:
+            result.files_left_out += 1
             report(Problem(source.name, 0, 0, str(error)))
     if not readings:
         return result

@@ -91,7 +91,8 @@ class Library(Store):
                 connection.execute("DELETE FROM listings WHERE id = ?", (game_id,))
 
     def _put(self, game: AnnotatedGame, source: str) -> int:
-        values, game_id = listing_of(game), game.id
+        # A board without players or a date is listed under the day on which it was last worked on.
+        values, game_id = listing_of(game, "" if game.names else time.strftime("%Y-%m-%d")), game.id
         if game_id and self._query("SELECT 1 FROM listings WHERE id = ?", game_id):
             # An event's games stay listed as they were played.
             marks = ", ".join("?" * len(values))

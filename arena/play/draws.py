@@ -9,7 +9,7 @@ from engines.game import Game, Position
 from engines.score import Score
 
 # As shares of the game's decisive lead.
-_LEVEL, _WORSE, _DEAD_LEVEL = 0.1, 0.25, 0.05
+_LEVEL, _WORSE = 0.1, 0.25
 _LEVEL_MOVES_BEFORE_AN_OFFER, _MOVES_BETWEEN_OFFERS = 6, 15
 
 
@@ -39,7 +39,7 @@ def answer_to_offer(position: Position, score: Score) -> Answer:
 
 def offers_draw(position: Position, plies: Sequence[MoveRecord]) -> bool:
     """Whether the program that made the last ply offers one, after finding nothing for some moves."""
-    margin = _DEAD_LEVEL * position.game.decisive_lead
+    margin = _LEVEL * position.game.decisive_lead
     scores = (ply.info.score if ply.info else None for ply in plies[::-2])
     level_moves = len(list(takewhile(lambda score: score and abs(score.value) <= margin, scores)))
     is_due = level_moves % _MOVES_BETWEEN_OFFERS == _LEVEL_MOVES_BEFORE_AN_OFFER

@@ -1,5 +1,6 @@
 """Saves games in the library as they go, on a thread of its own, and finds the unfinished one again."""
 
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -92,7 +93,10 @@ class Keeper:
                         if self._waiting[slot] is snapshot:
                             del self._waiting[slot]
         except Exception as error:
-            self._on_saved(str(error) if isinstance(error, InputError | Failure) else repr(error))
+            is_foreseen = isinstance(error, InputError | Failure)
+            if not is_foreseen:
+                logging.getLogger(__name__).exception("a game could not be saved")
+            self._on_saved(str(error) if is_foreseen else repr(error))
         else:
             self._on_saved(None)
 

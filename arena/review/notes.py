@@ -17,7 +17,7 @@ _EARLIER_NOTE = re.compile(r"\s*(?:Inaccuracy|Mistake|Blunder): loses .*? was be
 
 def move_label(position: Position) -> str:
     """Such as "12." or "12…"."""
-    return f"{position.move_number()}{'.' if position.turn is Side.FIRST else '…'}"
+    return f"{position.spoken_number()}{'.' if position.turn is Side.FIRST else '…'}"
 
 
 def marked_move(position: Position, judged: JudgedMove) -> str:
@@ -27,13 +27,13 @@ def marked_move(position: Position, judged: JudgedMove) -> str:
 
 def numbered_words(position: Position, moves: Iterable[Move]) -> list[str]:
     """A word for each move of a line, as far as it is legal, with the numbers of a score sheet."""
-    number, offset = position.move_number(), int(position.turn is Side.SECOND)
-    words = position.line_notation(moves)
-    for index, word in enumerate(words):
-        if (index + offset) % 2 == 0:
-            words[index] = f"{number + (index + offset) // 2}. {word}"
-        elif index == 0:
-            words[index] = f"{number}… {word}"
+    words: list[str] = []
+    for move in moves:
+        if move not in position.legal_moves():
+            break
+        has_number = position.turn is Side.FIRST or not words
+        words.append(f"{move_label(position)} " * has_number + position.notation(move))
+        position = position.play(move)
     return words
 
 
@@ -56,6 +56,16 @@ def swing_text(judged: JudgedMove, scale: ReviewScale) -> str:
     return f"{best} to {played}".replace(" exact", "")
 
 
+def mate_text(judged: JudgedMove) -> str:
+    """Where a mate is why the move is marked, no term of an evaluation explains it."""
+    best, played = judged.best.score, judged.played.score
+    if played.plies and played.value < 0 and not (best.plies and best.value < 0):
+        return f"allows mate in {(played.plies + 1) // 2}"
+    if best.plies and best.value > 0 and not (played.plies and played.value > 0):
+        return f"misses mate in {(best.plies + 1) // 2}"
+    return ""
+
+
 def changes_text(changes: Iterable[TermChange]) -> str:
     return ", ".join(f"{each.term.replace('_', ' ')} {each.change:+.2f}" for each in changes)
 
@@ -65,7 +75,7 @@ def comment_on(position: Position, judged: JudgedMove) -> str:
     scale = position.game.review_scale
     loss, best = loss_text(judged, scale), position.notation(judged.best.line[0])
     text = f"{judged.mark.capitalize()}: loses {loss} ({swing_text(judged, scale)}). {best} was best."
-    return f"{text} Changed most: {changes_text(judged.changes)}." if judged.changes else text
+    return f"{text} Changed most: {changes_text(judged.changes)}." if judged.changes and not mate_text(judged) else text
 
 
 def annotate(game: AnnotatedGame, review: Review) -> None:

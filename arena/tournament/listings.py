@@ -22,10 +22,10 @@ def listing_of_record(record: GameRecord) -> Values:
     return _values(record.game, record.first, record.second, record.outcome, len(record.plies), date, "")
 
 
-def listing_of(game: AnnotatedGame) -> Values:
+def listing_of(game: AnnotatedGame, usual_date: str = "") -> Values:
     first, second = (game.names.get(side, "") for side in Side)
     date, title = iso_date(game.tags.get("Date") or game.tags.get("UTCDate", "")), game.tags.get("Event", "")
-    return _values(game.game.name, first, second, game.outcome, len(game.root.line()), date, title)
+    return _values(game.game.name, first, second, game.outcome, len(game.root.line()), date or usual_date, title)
 
 
 def _values(game: str, first: str, second: str, outcome: Outcome | None, plies: int, date: str, title: str) -> Values:

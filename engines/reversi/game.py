@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from engines.evaluation import Evaluation, Vocabulary
-from engines.game import Game, Position, Problem
+from engines.game import Game, Position, Problem, Side
 from engines.reversi.formats import parse_position
 from engines.reversi.judging import ReversiScale
 from engines.reversi.parameters import PARAMETERS
@@ -47,6 +47,10 @@ class Reversi(Game):
     @property
     def review_scale(self) -> ReversiScale:
         return ReversiScale(self)
+
+    def points_text(self, winner: Side | None, margin: int) -> str:
+        black = 32 + (margin if winner is BLACK else -margin) // 2
+        return f"{black}–{64 - black}"
 
     def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
         from engines.reversi.pattern_terms import pattern_vocabulary

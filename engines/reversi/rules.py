@@ -99,6 +99,10 @@ class ReversiPosition(Position):
     def max_moves_left(self) -> int:
         return 64 - (self._mover | self._opponent).bit_count()
 
+    def spoken_number(self) -> int:
+        """From 1 to 60: each disc has a number, and a pass has none of its own."""
+        return max(1, (self._mover | self._opponent).bit_count() - 3)
+
     def __str__(self) -> str:
         black, white = self.discs(BLACK), self.discs(WHITE)
         cells = "".join("X" if black >> square & 1 else "O" if white >> square & 1 else "-" for square in range(64))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from arena.cli.completion import game_names
 from arena.cli.options import DatabaseOption, JsonOption
 from engines.errors import InputError
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 
 def review(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A file of games, in any format.")] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Where it is not evident.")] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="Where it is not evident.", autocompletion=game_names)
+    ] = None,
     moves: Annotated[str | None, typer.Option(metavar="TEXT", help="The game itself, instead of a file.")] = None,
     event: Annotated[str | None, typer.Option(metavar="NAME", help="A tournament or an import.")] = None,
     number: Annotated[int | None, typer.Option(min=1, help="Which game of the file or event, from 1.")] = None,

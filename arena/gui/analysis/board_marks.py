@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtGui import QColor
+
 from arena.gui import theme
 from arena.gui.analysis.flow import MARK_COLOURS
 from arena.gui.boards.marks import Arrow, Label, Marks
@@ -13,7 +15,7 @@ from engines.score import Score
 from players.player import Info
 
 _BEST_VALUE, _OTHER_VALUE = "#ffe27a", "#ffffff"
-_BETTER_ARROW, _BETTER_RING = "#14804a", "#b8ffd9"
+_BETTER_ARROW, _BETTER_SQUARE = "#14804a", QColor("#1f6fd0")
 _SECOND_BEST_STRENGTH = 0.45
 
 
@@ -40,17 +42,16 @@ def engine_marks(painter: BoardPainter, position: Position, info: Info) -> Marks
 
 
 def with_verdict(marks: Marks, painter: BoardPainter, before: Position, judged: JudgedMove) -> Marks:
-    """A marked move gets its sign, and the better move is shown in green."""
+    """A marked move gets its sign, and the better move an arrow or a coloured square."""
     if judged.mark is None:
         return marks
     sign = Label(GLYPHS[judged.mark.glyph], colour=getattr(theme.LIGHT, MARK_COLOURS[judged.mark]))
     better = judged.best.line[0]
-    is_ring = all(len(route) == 1 for route in painter.routes(before, better))
-    return replace(
-        marks,
-        arrows=[*marks.arrows, Arrow(better, 0.7, _BETTER_RING if is_ring else _BETTER_ARROW, before)],
-        badges={route[:2][-1]: sign for route in painter.routes(before, judged.move)[:1]},
-    )
+    routes = painter.routes(before, better)
+    marks = replace(marks, badges={route[:2][-1]: sign for route in painter.routes(before, judged.move)[:1]})
+    if all(len(route) == 1 for route in routes):  # a ring would run through the value on that square
+        return replace(marks, tints={route[0]: _BETTER_SQUARE for route in routes})
+    return replace(marks, arrows=[*marks.arrows, Arrow(better, 0.7, _BETTER_ARROW, before)])
 
 
 def _label(score: Score, *, is_best: bool) -> Label:

@@ -53,9 +53,10 @@ class Header(QWidget):
 
     def show_study(self, study: Study) -> None:
         game, is_saved = study.game, study.copy.id is not None
-        self.title.setText(" – ".join(map(game.name_of, Side)) if game.names else f"{game.game.title} analysis")
+        event = game.tags.get("Event", "").strip("?")
+        players = " – ".join(map(game.name_of, Side)) if game.names else ""
+        self.title.setText(players or event or f"{game.game.title} analysis")
         result = describe_outcome(game.game, game.outcome) if game.outcome else ""
-        details = " · ".join(filter(None, [result, game.tags.get("Event", "").strip("?"), "Saved in Games" * is_saved]))
-        self.details.setText(details or "Side lines and comments are saved.")
-        self.setToolTip(tooltip(f"{self.title.text()}\n{details}".strip()))
+        self.details.setText(" · ".join(filter(None, [result, "Saved" * is_saved])) or "Your notes are saved in Games.")
+        self.setToolTip(tooltip("\n".join(filter(None, [players, event, result, "Saved in Games" * is_saved]))))
         self._save_action.setEnabled(not is_saved)

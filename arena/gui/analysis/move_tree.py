@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QScrollArea
 from arena.gui.analysis.flow import MARK_COLOURS, ROW_HEIGHT, Flow, Word, prose
 from arena.gui.widgets import scrolled
 from arena.review.model import JudgedMove
+from arena.review.notes import move_label
 from engines.annotated import GLYPHS, Node
 from engines.game import Side
 
@@ -20,32 +21,32 @@ class MoveTree(Flow):
         super().__init__("Moves")
         self.area: QScrollArea = scrolled(self)
         self._root: Node | None = None
-        self._notation: dict[Node, str] = {}
+        self._notation: dict[Node, tuple[str, str]] = {}
+        """Each move's number and text."""
 
     def show_tree(self, root: Node, judged: Mapping[Node, JudgedMove]) -> None:
         if root is not self._root:
             self._root, self._notation = root, {}
         words = prose(root.comment)
-        first_half = 2 * root.position.move_number() + (root.position.turn is Side.SECOND)
-        # Each entry is the first move of a stretch of a line, its half-move number, and the line's depth.
-        waiting = [(child, first_half, 0) for child in root.children[:1]]
+        # Each entry is the first move of a stretch of a line, and the line's depth.
+        waiting = [(child, 0) for child in root.children[:1]]
         while waiting:
-            node, half, depth = waiting.pop()
+            node, depth = waiting.pop()
             indent: int | None = _INDENT * min(depth, _DEEPEST_INDENT)
             if node.preface.strip():
                 words += prose(node.preface, indent=indent)
                 indent = None
             needs_number = True
             while True:
-                words.append(self._word(node, half, needs_number, depth, judged.get(node))._replace(indent=indent))
+                words.append(self._word(node, needs_number, depth, judged.get(node))._replace(indent=indent))
                 words += prose(node.comment)
                 assert node.parent
                 side_lines = node.parent.children[1:] if node.parent.children[0] is node else []
                 if side_lines or not node.children:
-                    waiting += [(child, half + 1, depth) for child in node.children[:1]]
-                    waiting += [(other, half, depth + 1) for other in reversed(side_lines)]
+                    waiting += [(child, depth) for child in node.children[:1]]
+                    waiting += [(other, depth + 1) for other in reversed(side_lines)]
                     break
-                node, half, needs_number, indent = node.children[0], half + 1, bool(node.comment), None
+                node, needs_number, indent = node.children[0], bool(node.comment), None
         self.show_words(words or prose("Make moves on the board, or open or paste a game."))
 
     def go_to(self, node: Node) -> None:
@@ -54,13 +55,15 @@ class MoveTree(Flow):
         self.resize(self.width(), max(self.height(), self.minimumHeight()))  # the area follows only later
         self.area.ensureVisible(0, rect.center().y() if rect else 0, 0, 3 * ROW_HEIGHT // 2)
 
-    def _word(self, node: Node, half: int, needs_number: bool, depth: int, judged: JudgedMove | None) -> Word:
+    def _word(self, node: Node, needs_number: bool, depth: int, judged: JudgedMove | None) -> Word:
+        assert node.parent and node.move  # noqa: PT018
+        before = node.parent.position
         if node not in self._notation:
-            assert node.parent and node.move  # noqa: PT018
-            self._notation[node] = node.parent.position.notation(node.move)
-        number = f"{half // 2}. " if half % 2 == 0 else f"{half // 2}… " if needs_number else ""
+            self._notation[node] = move_label(before), before.notation(node.move)
+        label, text = self._notation[node]
+        number = f"{label} " if needs_number or before.turn is Side.FIRST else ""
         own_glyph = next((glyph for glyph in node.glyphs if glyph in GLYPHS), 0)
         glyph = own_glyph or (judged.mark.glyph if judged and judged.mark else 0)
         signs = GLYPHS.get(glyph, "") + "".join(_SIGNS.get(each, "") for each in node.glyphs)
         colour = _GLYPH_COLOURS.get(glyph, "muted" if depth else "text")
-        return Word(self._notation[node] + signs, node, colour, is_bold=bool(glyph) and not depth, number=number)
+        return Word(text + signs, node, colour, is_bold=bool(glyph) and not depth, number=number)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from arena.gui.analysis.move_tree import MoveTree
-from arena.gui.widgets import column, icon_button, menu_button, row
+from arena.gui.game.controls import step_buttons
+from arena.gui.widgets import column, menu_button, row
 from arena.review.study import Study, is_main
 from engines.annotated import GLYPHS, Node
 
@@ -30,15 +31,8 @@ class MovesPanel(QWidget):
         self.comment.setTabChangesFocus(True)
         self.comment.document().setDocumentMargin(1)
         self.edit_button, self.menu = menu_button("This move")
-        steps = [
-            icon_button("first", "First position", self.to_start),
-            icon_button("back", "Previous move", partial(self.step, -1)),
-            icon_button("forward", "Next move", partial(self.step, 1)),
-            icon_button("last", "End of the line", self.to_end),
-            icon_button("flip", "Flip the board", self.flip_requested.emit),
-        ]
         self.tree.area.setMinimumHeight(44)
-        bottom = row(row(*steps, spacing=0), None, entry, self.edit_button)
+        bottom = row(step_buttons(self.step, self.flip_requested.emit), None, entry, self.edit_button)
         self.setLayout(column(self.tree.area, self.comment, bottom, grow=self.tree.area, spacing=4))
 
         self.tree.clicked.connect(self.go_to)
@@ -75,9 +69,8 @@ class MovesPanel(QWidget):
 
     def step(self, plies: int) -> None:
         node = self.study.node
-        for _ in range(abs(plies)):
-            node = (node.parent or node) if plies < 0 else next(iter(node.children), node)
-        self.go_to(node)
+        reached = [self.study.game.root, *node.path()][::-1] if plies < 0 else [node, *node.line()]
+        self.go_to(reached[min(abs(plies), len(reached) - 1)])
 
     def switch_line(self, direction: int) -> None:
         """To the next move that was tried in the same position."""

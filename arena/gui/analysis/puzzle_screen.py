@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from arena.gui.analysis.engine_panel import line_words
 from arena.gui.analysis.flow import Flow, Word
@@ -13,7 +14,7 @@ from arena.gui.link import Link
 from arena.gui.widgets import button, card, column, label, row
 from arena.review import messages
 from arena.review.model import JudgedMove, Review, Verdict, loss_of
-from arena.review.notes import changes_text, loss_text, marked_move
+from arena.review.notes import changes_text, loss_text, marked_move, mate_text
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
 from arena.workers.wire import Refused
 from engines.annotated import AnnotatedGame
@@ -60,6 +61,12 @@ class PuzzleScreen(BoardScreen):
         super().flip()
         self.show_position(self._game, self.position, can_move=self._is_open)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._is_open:
+            self._go_on()
+        else:
+            super().keyPressEvent(event)
+
     def _set(self, index: int) -> None:
         self._index, self._is_open, self._has_failed = index, True, False
         game, puzzle = self._game.game, self.puzzle
@@ -73,6 +80,7 @@ class PuzzleScreen(BoardScreen):
 
     def _ask_for_a_move(self, feedback: str, *, animate: bool = True) -> None:
         self.feedback.setText(feedback)
+        self.notice.say()
         self.show_position(self._game, self.start, can_move=True, animate=animate)
         self.board.set_marks(Marks(arrows=[Arrow(self.puzzle.move, 0.4, _PLAYED_COLOUR)]))
 
@@ -97,8 +105,8 @@ class PuzzleScreen(BoardScreen):
             verdict = answer.verdict.before(move)
             self._conclude(judged_attempt(self.puzzle, verdict, self._game.game.review_scale), verdict)
         elif isinstance(answer, Refused):
-            self.notice.say(answer.cause)
             self._ask_for_a_move("")
+            self.notice.say(answer.cause)
 
     def _conclude(self, attempt: Attempt, verdict: Verdict) -> None:
         scale, (move, *replies) = self._game.game.review_scale, self.start.line_notation(verdict.line[:2])
@@ -121,7 +129,9 @@ class PuzzleScreen(BoardScreen):
         self._is_open = False
         self.feedback.setText(feedback)
         words = [Word("Best line", colour="muted"), *line_words(self.start, self.puzzle.best.line)]
-        if self.puzzle.changes:
+        if mate := mate_text(self.puzzle):
+            words.append(Word(f"The game's move {mate}.", indent=0))
+        elif self.puzzle.changes:
             words += [
                 Word("What the game's move changed most:", colour="muted", indent=0),
                 Word(changes_text(self.puzzle.changes), indent=0),

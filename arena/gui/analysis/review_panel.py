@@ -13,14 +13,14 @@ from arena.gui.analysis.graph import ReviewGraph
 from arena.gui.analysis.progress import ProgressRow
 from arena.gui.widgets import Elided, button, column, holder, menu_button, menu_text, row, tooltip
 from arena.review.model import Effort, JudgedMove, Mark, Review, Tally
-from arena.review.notes import changes_text, comment_on, loss_text, mark_count, marked_move, swing_text
+from arena.review.notes import changes_text, comment_on, loss_text, mark_count, marked_move, mate_text, swing_text
 from arena.review.puzzles import puzzles_for
 from engines.annotated import AnnotatedGame
 from engines.game import Game, Position, Side
 from engines.score import Score
 
 _LEAD_WIDTH, _WIDEST_NAME, _ACCURACY_WIDTH = 68, 220, 104
-_COUNT_WIDTHS = 108, 88, 88
+_COUNT_WIDTHS = 104, 84, 82
 
 
 class ReviewPanel(QWidget):
@@ -92,7 +92,9 @@ class ReviewPanel(QWidget):
         else:
             is_best = judged.best.line[:1] == (judged.move,)
             words.append(Word("Forced." if judged.was_forced else "The best move." if is_best else "As good as any."))
-        if judged.changes:
+        if judged.mark and (mate := mate_text(judged)):
+            words.append(Word(f"It {mate}.", indent=0))
+        elif judged.changes:
             words += [_lead("Changed"), Word(changes_text(judged.changes))]
         self.verdict.show_words(words)
         self.verdict.setToolTip(tooltip(comment_on(before, judged) if judged.mark else ""))

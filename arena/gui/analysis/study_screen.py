@@ -13,6 +13,7 @@ from arena.gui.analysis.moves_panel import MovesPanel
 from arena.gui.analysis.review_panel import ReviewPanel
 from arena.gui.analysis.screen import BoardScreen, after_moves
 from arena.gui.boards.marks import Marks
+from arena.gui.game.controls import Wheel
 from arena.gui.page import Desk
 from arena.gui.widgets import card, column
 from arena.review.messages import Lines
@@ -20,8 +21,6 @@ from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side
 from arena.review.study import Study
 from engines.annotated import Node
 from engines.game import Move, Position, Side
-
-_WHEEL_NOTCH = 120
 
 
 class StudyScreen(BoardScreen):
@@ -36,7 +35,7 @@ class StudyScreen(BoardScreen):
         self.review: Review | None = None
         self.found: Lines | None = None
         self._judged: dict[Node, JudgedMove] = {}
-        self._edits, self._wheel, self._is_previewing = 0, 0, False
+        self._edits, self._wheel, self._is_previewing = 0, Wheel(), False
         self.engine, self.moves, self.reviewing = EnginePanel(desk), MovesPanel(study, self.entry), ReviewPanel()
         layout = column(header, self.notice, card(column(self.engine), 8))
         layout.addWidget(card(column(self.moves), 8), 1)
@@ -128,10 +127,7 @@ class StudyScreen(BoardScreen):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.column.geometry().contains(event.position().toPoint()):
-            self._wheel += event.angleDelta().y()
-            notches = int(self._wheel / _WHEEL_NOTCH)
-            self._wheel -= notches * _WHEEL_NOTCH
-            self.moves.step(-notches)
+            self.moves.step(self._wheel.plies(event))
 
     def _skip_to_mark(self, direction: int) -> None:
         here = len(self.study.node.path())

@@ -69,7 +69,7 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
 def paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
     for square, label in marks.labels.items():
         rect, font = board.target_rect(square), QFont(painter.font())
-        font.setPixelSize(max(8, round(rect.height() * min(0.3, 1.3 / max(1, len(label.text))))))
+        font.setPixelSize(max(8, round(rect.height() * min(0.3, 1.1 / max(1, len(label.text))))))
         font.setBold(label.is_bold)
         painter.setFont(font)
         painter.setPen(QColor(label.colour))

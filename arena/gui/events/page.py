@@ -1,6 +1,7 @@
 """The list of events, and beside it the set-up, an event, or one of its games."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -69,10 +70,13 @@ class TournamentsPage(Page):
         self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
 
     def open(self, subject: object) -> None:
-        """An event's name shows that event."""
-        assert isinstance(subject, str)
+        """An event's name shows that event, and the path of an event file fills the set-up from it."""
         self._outer.setCurrentIndex(0)
-        self.open_event(subject)
+        if isinstance(subject, Path):
+            self.show_setup().open_file(subject)
+        else:
+            assert isinstance(subject, str)
+            self.open_event(subject)
 
     def shown_board(self) -> BoardView | None:
         return self.game_screen.view.board if self.game_screen and self.game_screen.isVisible() else None

@@ -34,11 +34,11 @@ class MoveList(Table):
         self.clicked.connect(self._choose)
         self.shows_scores = True
         self._line: GameLine | None = None
-        self._first_number, self._offset = 1, 0
+        self._offset = 0
 
     def show_line(self, line: GameLine, plies: int) -> None:
         self._line = line
-        self._first_number, self._offset = line.positions[0].move_number(), int(line.mover(0) is Side.SECOND)
+        self._offset = int(line.mover(0) is Side.SECOND)
         self.show_rows(range((len(line.plies) + self._offset + 1) // 2))
         if plies:
             self.setCurrentIndex(self.source.index((plies - 1 + self._offset) // 2, _COLUMN_OF[line.mover(plies - 1)]))
@@ -56,7 +56,9 @@ class MoveList(Table):
         return line.positions[ply].notation(line.plies[ply].move) if line and 0 <= ply < len(line.plies) else ""
 
     def _number(self, row: int) -> str:
-        return str(self._first_number + row)
+        positions = self._line.positions if self._line else []
+        ply = max(0, 2 * row - self._offset)
+        return str(positions[ply].spoken_number()) if ply < len(positions) else ""
 
     def _cell(self, text_of: Callable[[int], str], half: int, row: int) -> str:
         return text_of(2 * row + half - self._offset)
@@ -66,9 +68,13 @@ class MoveList(Table):
             return ""
         record = self._line.plies[ply]
         if record.source != "player":
-            return {"opening": "book", "forced": "", "proposed": "overran"}[record.source]
+            return {"opening": "" if self._line.live.humans else "book", "forced": "", "proposed": "overran"}[
+                record.source
+            ]
         if self.shows_scores and record.info and (score := record.info.score):  # as the graph and the bar have it
             return str(score if self._line.mover(ply) is Side.FIRST else -score)
+        if record.seconds and self._line.mover(ply) in self._line.live.humans:
+            return f"{record.seconds:.1f} s"
         return seconds_text(record.seconds) if record.seconds else ""
 
     def _choose(self, index: QModelIndex) -> None:

@@ -1,25 +1,21 @@
 """A game with its moves, graph and search. The page that owns it adds its own header and buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from arena.gui.game.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
+from arena.gui.game.board_column import BoardColumn
+from arena.gui.game.controls import MoveEntry, Wheel, place_side_by_side, step_buttons
 from arena.gui.game.line import GameLine
 from arena.gui.game.move_graph import MoveGraph
 from arena.gui.game.move_list import MoveList
 from arena.gui.game.search_panel import SearchPanel
-from arena.gui.widgets import Elided, Notice, card, column, holder, icon_button, line_edit, row, tooltip
+from arena.gui.widgets import Elided, Notice, card, column, holder, row, tooltip
 from arena.match.live import LiveGame
 from arena.match.wording import describe_outcome, seconds_text
-from engines.errors import IllegalMove
-from engines.game import Position, Side
-
-_MARGIN = 16
-_PANEL_WIDTHS = 480, 760
-_WHEEL_NOTCH = 120
+from engines.game import Game, Outcome, Position, Side
 
 
 class GameView(QWidget):
@@ -34,7 +30,7 @@ class GameView(QWidget):
         self.shown_plies = 0
         self._follows = True
         self._preview: Position | None = None
-        self._wheel = 0
+        self._wheel = Wheel()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
         self.column = BoardColumn(self.line.position)
@@ -43,15 +39,13 @@ class GameView(QWidget):
         self.moves, self.graph, self.search = MoveList(), MoveGraph(), SearchPanel()
         self.status, self.notice = Elided(role="heading"), Notice()
         self.progress = QProgressBar(maximum=100, textVisible=False)
-        self.entry = line_edit("Type a move", "Type a move")
-        self.entry.setFixedWidth(112)
+        self.entry = MoveEntry(self, self.notice, lambda: self.line.position if self.line.awaits_human else None)
         self._lay_out(header, buttons, prompt)
 
         self._clock_timer = QTimer(self, interval=100)
         self._clock_timer.timeout.connect(lambda: self.column.show_clocks(self.line, self.shown_plies))
         self.board.move_entered.connect(self.move_entered)
-        self.entry.returnPressed.connect(self._enter_typed_move)
-        self.entry.textEdited.connect(lambda: self.notice.say())
+        self.entry.entered.connect(self._enter_typed_move)
         self.moves.chosen.connect(self.go_to)
         self.graph.chosen.connect(self.go_to)
         self.search.previewed.connect(self._show_preview)
@@ -77,7 +71,7 @@ class GameView(QWidget):
         self.column.show_players(line, self.shown_plies)
         self.moves.show_line(line, self.shown_plies)
         self.graph.show_line(line, self.shown_plies)
-        self.entry.setVisible(bool(line.live.humans))
+        self.entry.setVisible(bool(line.live.humans) and not line.live.record)
         self._show_search()
         self._show_status()
         if line.live.turn and line.live.starting_clocks:
@@ -110,13 +104,7 @@ class GameView(QWidget):
         self._clock_timer.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The board takes all the height that it can, and the two stay together in the middle."""
-        width, height = self.width() - 3 * _MARGIN, self.height() - 2 * _MARGIN
-        board = min(self.height() - 2 * CARD_HEIGHT - 8 + BAR_ROOM, width - _PANEL_WIDTHS[0])
-        panel = min(width - board, _PANEL_WIDTHS[1])
-        left = _MARGIN + (width - board - panel) // 2
-        self.column.setGeometry(left, 4, board, self.height() - 8)
-        self._panel.setGeometry(left + board + _MARGIN, _MARGIN, panel, height)
+        place_side_by_side(self, self.column, self._panel)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, here, end = Qt.Key, self.shown_plies, len(self.line.plies)
@@ -124,28 +112,17 @@ class GameView(QWidget):
         steps |= {key.Key_Down: end, key.Key_End: end}
         if event.key() in steps:
             self.go_to(steps[key(event.key())])
-        elif event.text().isalnum() and self.entry.isVisible() and not self.entry.hasFocus():
-            self.entry.setFocus()
-            self.entry.insert(event.text())
         else:
-            event.ignore()
+            self.entry.take_key(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.column.geometry().contains(event.position().toPoint()):
-            self._wheel += event.angleDelta().y()
-            notches = int(self._wheel / _WHEEL_NOTCH)
-            self._wheel -= notches * _WHEEL_NOTCH
-            self.go_to(self.shown_plies - notches)
+            self.go_to(self.shown_plies + self._wheel.plies(event))
 
     def _lay_out(self, header: QWidget, buttons: Sequence[QWidget], prompt: QWidget | None) -> None:
-        steps = [
-            icon_button("first", "First position", lambda: self.go_to(0)),
-            icon_button("back", "Previous move", lambda: self.go_to(self.shown_plies - 1)),
-            icon_button("forward", "Next move", lambda: self.go_to(self.shown_plies + 1)),
-            icon_button("last", "Last position", lambda: self.go_to(len(self.line.plies))),
-            icon_button("flip", "Flip the board", self.flip),
-        ]
-        top, bottom = row(self.status, self.entry, grow=self.status), row(row(*steps, spacing=0), None, *buttons)
+        steps = step_buttons(lambda plies: self.go_to(self.shown_plies + plies), self.flip)
+        top, bottom = row(self.status, self.entry, grow=self.status), row(steps, None, *buttons)
+        self.status.setMinimumHeight(self.entry.sizeHint().height())
         self.moves.setMinimumHeight(48)
         self.moves.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         parts = self.progress, self.notice, self.moves, *filter(None, [prompt])
@@ -198,9 +175,9 @@ class GameView(QWidget):
         if live.preparing:
             self.progress.setValue(round(100 * live.preparing.share))
         if live.record:
-            text = describe_outcome(line.game, live.record.outcome)
+            text = _ending(line.game, live.record.outcome, live.humans)
         elif live.preparing:
-            text = f"Preparing {live.preparing.player}. Only the first time is slow."
+            text = "Preparing the engine, just this once"
         elif line.awaits_human and len(live.humans) == 1:
             text = "Your turn"
         else:
@@ -208,17 +185,15 @@ class GameView(QWidget):
         self.status.setText(text)
         self.status.setToolTip(tooltip(text))
 
-    def _enter_typed_move(self) -> None:
-        if not self.line.awaits_human:
-            self.notice.say("it is not your turn")
-            return
-        try:
-            move = self.line.position.parse_move(self.entry.text())
-        except IllegalMove as error:
-            self.notice.say(str(error).partition(": the legal")[0])
-            return
-        self.entry.clear()
-        self.notice.say()
+    def _enter_typed_move(self, move: str) -> None:
         self._follows = True
-        self.setFocus()
         self.move_entered.emit(move)
+
+
+def _ending(game: Game, outcome: Outcome, humans: Collection[Side]) -> str:
+    """A person who played alone is told whether they won."""
+    text = describe_outcome(game, outcome)
+    if outcome.winner is None or len(humans) != 1:
+        return text
+    verdict = "You win" if outcome.winner in humans else "You lose"
+    return f"{verdict}: {text}" if outcome.margin is None else f"{verdict} by {outcome.margin} {game.unit}"

@@ -1,5 +1,6 @@
 """The questions that files and stored games raise."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,8 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from arena.gui.page import window_settings
 from arena.library.reading import known_endings
 from engines.game import Game
+
+_FOLDER_KEY = "files/folder"
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str:
@@ -30,7 +34,10 @@ def ask_name(parent: QWidget, name: str) -> str:
 def choose_files(parent: QWidget, title: str, *other_endings: str) -> list[Path]:
     patterns = " ".join(f"*{each} *{each.upper()}" for each in (*known_endings(), *other_endings))
     filters, options = f"Games and positions ({patterns});;All files (*)", QFileDialog.Option.HideNameFilterDetails
-    return [*map(Path, QFileDialog.getOpenFileNames(parent, title, filter=filters, options=options)[0])]
+    paths = [*map(Path, QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), filters, options=options)[0])]
+    if paths:
+        _remember_folder(paths[0])
+    return paths
 
 
 def format_filters(game: Game, first: str = "") -> dict[str, str]:
@@ -47,9 +54,20 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     """`kinds` holds titles by ending. A name that is typed without one of them gets that of the chosen kind."""
     filters = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
     suggestion = re.sub(r'[\\/:*?"<>|]', " ", name)[:80].strip()
-    typed, chosen = QFileDialog.getSaveFileName(parent, title, suggestion, ";;".join(filters))
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggestion), ";;".join(filters))
+    if typed:
+        _remember_folder(Path(typed))
     if not typed or Path(typed).suffix.lower() in kinds:
         return Path(typed) if typed else None
     path = Path(typed + filters.get(chosen, next(iter(kinds))))
     # The dialog has asked only about the name as it was typed.
     return path if not path.exists() or ask(parent, f"{path.name} exists.", "Replace it") else None
+
+
+def _last_folder() -> Path:
+    folder = Path(str(window_settings().value(_FOLDER_KEY, ".")))
+    return folder if os.path.isdir(folder) else Path()  # noqa: PTH112 (Path.is_dir raises for a forbidden folder)
+
+
+def _remember_folder(file: Path) -> None:
+    window_settings().setValue(_FOLDER_KEY, str(file.absolute().parent))

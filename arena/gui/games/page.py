@@ -16,7 +16,7 @@ from arena.gui.games.dialogs import ask, ask_name, choose_files, choose_target, 
 from arena.gui.games.filters import Filters
 from arena.gui.games.preview import Preview
 from arena.gui.games.table import GamesTable
-from arena.gui.games.transfers import Transfers
+from arena.gui.games.transfers import ImportRequest, Transfers
 from arena.gui.page import Desk, Page
 from arena.gui.widgets import Notice, button, card, column, holder, label, menu_button, padded, row
 from arena.library import messages
@@ -43,6 +43,7 @@ class GamesPage(Page):
         self.filters, self.table, self.preview, self.transfers = Filters(), GamesTable(), Preview(), Transfers()
         self.count, self.notice, self._why_empty = label(role="muted"), Notice(), label(role="muted", wrap=True)
         self.import_button = button("Import…", lambda: self.import_files(choose_files(self, "Import games")))
+        self.board_button = button("Analysis board", lambda: desk.opened.emit("Analysis", None))
         self.export_button = button("Export…", self.export)
         self.more_button, self.menu = menu_button("More")
         self.example_button = button("Try an example", self._import_example, "primary")
@@ -59,22 +60,17 @@ class GamesPage(Page):
         self.preview.show_game(None)
 
     def open(self, subject: object) -> None:
-        """An event's name shows its games."""
-        assert isinstance(subject, str)
-        self._wanted_event = subject
-        self._search()
+        """An event's name shows its games, and an ImportRequest is carried out."""
+        if isinstance(subject, ImportRequest):
+            self.transfers.start(subject.job, partial(self._show_import, subject))
+        else:
+            assert isinstance(subject, str)
+            self._wanted_event = subject
+            self._search()
 
     def import_files(self, paths: list[Path]) -> None:
         if paths:
-            self.start_import(messages.Import([str(path.absolute()) for path in paths]))
-
-    def start_import(self, job: messages.Import, on_done: Callable[[Imported], object] = lambda result: None) -> None:
-        def show(result: Imported) -> None:
-            if result.games:
-                on_done(result)
-                self.open(result.name)
-
-        self.transfers.start(job, show)
+            self.open(ImportRequest(messages.Import([str(path.absolute()) for path in paths])))
 
     def export(self, path: Path | None = None) -> None:
         """All the games that are listed."""
@@ -104,7 +100,8 @@ class GamesPage(Page):
         self.preview.setFixedWidth(max(300, min(round(0.3 * self.width()), self.height() - 330)))
 
     def _lay_out(self) -> None:
-        title = row(label("Games", "title"), self.count, None, self.import_button, self.export_button, self.more_button)
+        actions = self.board_button, self.import_button, self.export_button, self.more_button
+        title = row(label("Games", "title"), self.count, None, *actions)
         self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._why_empty.setFixedWidth(440)
         buttons = row(None, self.example_button, self.clear_button, None)
@@ -127,6 +124,11 @@ class GamesPage(Page):
         self.desk.games_changed.connect(self._refresh)
         self.transfers.ended.connect(self.desk.games_changed)
         self.menu.aboutToShow.connect(self._fill_menu)
+
+    def _show_import(self, request: ImportRequest, result: Imported) -> None:
+        if result.games:
+            request.on_done(result)
+            self.open(result.name)
 
     def _filter(self) -> None:
         self._keeps_place, self._wanted_event = False, None

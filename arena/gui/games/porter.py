@@ -6,14 +6,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from arena.gui.background import Errand
 from arena.gui.games import pictures
 from arena.gui.games.dialogs import choose_files, choose_target, format_filters
+from arena.gui.games.transfers import ImportRequest
+from arena.gui.page import Desk, Page
+from arena.gui.toast import Toast
 from arena.gui.widgets import dropped_paths
 from arena.library import messages
 from arena.library.importing import sources_of
@@ -24,10 +28,6 @@ from engines.errors import InputError
 from engines.formats import Format, Source
 from engines.game import Game, Side
 from engines.textfiles import atomic_writer
-
-if TYPE_CHECKING:
-    from arena.gui.games.page import GamesPage
-    from arena.gui.window import MainWindow
 
 
 class _Found(NamedTuple):
@@ -41,23 +41,22 @@ class _Found(NamedTuple):
 
 
 class Porter(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, desk: Desk, toast: Toast, page_in_view: Callable[[], Page]) -> None:
         super().__init__(window)
-        self._window, self._toast = window, window.toast
+        self._window, self._desk, self._toast, self._page_in_view = window, desk, toast, page_in_view
         self._errand = Errand(self, self._toast.warn)
 
     def open_files(self, paths: Sequence[Path] | None = None) -> None:
         """One game opens on the analysis board, and more are imported. Without paths, the user is asked."""
         paths = choose_files(self._window, "Open", ".toml") if paths is None else paths
         if len(paths) == 1 and paths[0].suffix.lower() == ".toml":
-            self._window.show_page("Tournaments")
-            self._window.tournaments.show_setup().open_file(paths[0])
+            self._desk.opened.emit("Tournaments", paths[0])
         elif paths:
             self._open(messages.Import([str(path.absolute()) for path in paths]), partial(sources_of, paths))
 
     def import_files(self) -> None:
         if paths := choose_files(self._window, "Import games"):
-            self._games_page().import_files(paths)
+            self._desk.opened.emit("Games", ImportRequest(messages.Import([str(path.absolute()) for path in paths])))
 
     def take(self, data: QMimeData | None = None) -> None:
         """What was dropped, or else what is on the clipboard."""
@@ -76,14 +75,14 @@ class Porter(QObject):
             self._toast.say(f"Copied the game as {chosen.title}{_losses(game, chosen)}.")
 
     def copy_position(self) -> None:
-        if position := self._window.current_page.shown_position():
+        if position := self._page_in_view().shown_position():
             QGuiApplication.clipboard().setText(str(position))
             self._toast.say("Copied the position.")
         else:
             self._say_no_board()
 
     def copy_picture(self) -> None:
-        if board := self._window.current_page.shown_board():
+        if board := self._page_in_view().shown_board():
             QGuiApplication.clipboard().setImage(pictures.board_image(board))
             self._toast.say("Copied the board as a picture.")
         else:
@@ -91,7 +90,7 @@ class Porter(QObject):
 
     def export_game(self, path: Path | None = None) -> None:
         """A format of positions takes the one on the board."""
-        game, position = self._shown_game(), self._window.current_page.shown_position()
+        game, position = self._shown_game(), self._page_in_view().shown_position()
         if game is None:
             return
         kinds = format_filters(game.game, _format_of(game, None).endings[0])
@@ -108,7 +107,7 @@ class Porter(QObject):
             self._save(write, f"Saved {target.name}{_losses(written, chosen)}.")
 
     def save_picture(self, path: Path | None = None) -> None:
-        board = self._window.current_page.shown_board()
+        board = self._page_in_view().shown_board()
         if board is None:
             self._say_no_board()
         elif target := path or choose_target(self._window, "Save the board", "board", pictures.KINDS):
@@ -118,30 +117,26 @@ class Porter(QObject):
         self._errand.join()
 
     def _open(self, job: messages.Import, sources: Callable[[], list[Source]]) -> None:
-        position = self._window.current_page.shown_position()
+        position = self._page_in_view().shown_position()
         game = position.game if position else None
         job = messages.Import(job.paths, job.text, game.name if game else None)
         self._toast.hide()
         self._errand.start(lambda: _look_into(sources(), game), partial(self._show, job))
 
     def _show(self, job: messages.Import, found: _Found) -> None:
-        settings, key = self._window.settings, f"opened/{found.fingerprint}"
+        settings, key = self._desk.settings, f"opened/{found.fingerprint}"
         if found.game:
-            self._window.desk.opened.emit("Analysis", found.game)
+            self._desk.opened.emit("Analysis", found.game)
             if found.remark:
                 self._toast.warn(found.remark)
         elif name := found.imports.get(str(settings.value(key))):
-            self._games_page().open(name)
+            self._desk.opened.emit("Games", name)
             self._toast.say(f"These games were imported before, as “{name}”.")
         else:
-            self._games_page().start_import(job, lambda done: settings.setValue(key, str(done.created)))
-
-    def _games_page(self) -> "GamesPage":
-        self._window.show_page("Games")
-        return cast("GamesPage", self._window.page("Games"))
+            self._desk.opened.emit("Games", ImportRequest(job, lambda done: settings.setValue(key, str(done.created))))
 
     def _shown_game(self) -> AnnotatedGame | None:
-        game = self._window.current_page.shown_game()
+        game = self._page_in_view().shown_game()
         if game is None:
             self._say_no_board()
         return game

@@ -5,8 +5,11 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.view import BoardView
-from arena.gui.widgets import Elided, button, column, icon_button, label, row, tooltip
+from arena.gui.game.controls import Wheel, step_buttons
+from arena.gui.widgets import Elided, button, column, label, row, tooltip
 from arena.match.wording import describe_outcome
+from arena.review.notes import move_label
+from arena.tournament.listings import iso_date
 from engines.annotated import AnnotatedGame, Node
 from engines.catalog import get_game
 from engines.game import Side
@@ -24,22 +27,14 @@ class Preview(QWidget):
         self.game: AnnotatedGame | None = None
         self.plies = 0
         self._nodes: list[Node] = []
-        self._wheel = 0
+        self._wheel = Wheel()
         self.board = BoardView(get_game("reversi").start())
         self.title, self.result, self.move_text = Elided(role="heading"), Elided(), label(role="muted")
         self.occasion, self.details = Elided(role="muted"), Elided(role="muted")
         self.analyse_button = button("Analyse", self.analyse_requested.emit, "primary")
         self.review_button = button("Review", self.review_requested.emit)
         self.play_button = button("Continue", self.play_requested.emit)
-        steps = row(
-            icon_button("first", "To the start", lambda: self.step(-len(self._nodes))),
-            icon_button("back", "One move back", lambda: self.step(-1)),
-            icon_button("forward", "One move on", lambda: self.step(1)),
-            icon_button("last", "To the end", lambda: self.step(len(self._nodes))),
-            None,
-            self.move_text,
-            spacing=0,
-        )
+        steps = row(step_buttons(self.step), None, self.move_text)
         words = column(self.title, self.result, self.occasion, self.details, spacing=2)
         buttons = row(self.analyse_button, self.review_button, self.play_button)
         layout = column(self.board, steps, words, buttons, None)
@@ -61,7 +56,7 @@ class Preview(QWidget):
         ending = "Unfinished" if can_go_on else "No result" if game.root.children else "A position"
         self.result.setText(describe_outcome(game.game, game.outcome) if game.outcome else ending)
         round_ = f"round {tags['Round']}" if tags.get("Round", "-") != "-" else ""
-        occasion = tags.get("Event") if game.names else "", round_, tags.get("Date", "").replace(".??", "")
+        occasion = tags.get("Event") if game.names else "", iso_date(tags.get("Date", "")), round_
         self.occasion.setText(" · ".join(filter(None, occasion)))
         details = [tags[name] for name in _DETAILS if tags.get(name, "-") != "-"]
         self.details.setText(" · ".join(details))
@@ -78,10 +73,7 @@ class Preview(QWidget):
             self._go_to(self.plies + plies, animate=abs(plies) == 1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel += event.angleDelta().y()
-        notches = int(self._wheel / 120)
-        self._wheel -= 120 * notches
-        self.step(-notches)
+        self.step(self._wheel.plies(event))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.board.setMaximumHeight(self.width())
@@ -92,8 +84,7 @@ class Preview(QWidget):
         self.board.show_position(node.position, animate=animate)
         if node.parent and node.move:
             before = node.parent.position
-            dots = "." if before.turn is Side.FIRST else "…"
-            self.move_text.setText(f"{before.move_number()}{dots} {before.notation(node.move)}")
+            self.move_text.setText(f"{move_label(before)} {before.notation(node.move)}")
         else:
             self.move_text.setText(f"{node.position.game.side_names[node.position.turn]} to move")
 

@@ -30,20 +30,22 @@ class GamesTable(Table):
     order_changed = Signal()
 
     def __init__(self) -> None:
-        titles = {game.name: game.title for game in all_games()}
+        games = {game.name: game for game in all_games()}
 
         def of(text: Callable[[Listing], str]) -> Callable[[int], str]:
             return lambda row: text(self.listing(row))
 
         columns = [
             Column("Date", of(lambda game: game.date), 88, is_muted=True),
-            Column("Game", of(lambda game: titles.get(game.game, game.game)), 68, is_muted=True),
-            Column("", of(lambda game: game.first or "?")),
-            Column("", of(lambda game: game.second or "?")),
-            Column("Result", of(_result), 80),
+            Column(
+                "Game", of(lambda game: games[game.game].title if game.game in games else game.game), 68, is_muted=True
+            ),
+            Column("", of(lambda game: game.first)),
+            Column("", of(lambda game: game.second)),
+            Column("Result", of(lambda game: _result(game, games.get(game.game))), 80),
             Column("Plies", of(lambda game: str(game.plies)), 52, is_number=True, is_muted=True),
             Column("", lambda row: "", 16),
-            Column("Event", of(lambda game: game.event), is_muted=True),
+            Column("Event", of(lambda game: game.event or "Analysis" * (game.source == "analysis")), is_muted=True),
         ]
         super().__init__("Games", columns)
         self.ids: Sequence[int] = ()
@@ -124,8 +126,8 @@ class GamesTable(Table):
         self.horizontalHeader().viewport().update()
 
 
-def _result(game: Listing) -> str:
-    if game.result in ("none", ""):
-        return "going on" if game.can_go_on else "–"
-    text = result_text(None if game.result == "draw" else Side(game.result))
-    return f"{text}  +{game.margin}" if game.margin else text
+def _result(listing: Listing, game: Game | None) -> str:
+    if listing.result in ("none", ""):
+        return "going on" if listing.can_go_on else "–"
+    winner = None if listing.result == "draw" else Side(listing.result)
+    return game.points_text(winner, listing.margin) if game and listing.margin is not None else result_text(winner)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -18,6 +19,12 @@ from arena.workers.worker import Worker
 
 Job = messages.Import | messages.Export
 _PROBLEM_LINES = 4
+
+
+class ImportRequest(NamedTuple):
+    job: messages.Import
+    on_done: Callable[[Imported], object] = lambda result: None
+    """Called only if games came in."""
 
 
 class Transfers(QWidget):

@@ -97,6 +97,7 @@ def test_side_lines_and_comments_are_kept_promoted_and_deleted(qtbot, open_windo
     qtbot.waitUntil(lambda: view.moves.tree.text == text, timeout=PATIENCE)
     with Library() as library:
         assert library.load(page.study.copy.id).end.comment == "<b>Open</b> it"
+        assert library.listings([page.study.copy.id])[page.study.copy.id].date[:2] == "20"
 
 
 def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
@@ -112,6 +113,7 @@ def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
     qtbot.waitUntil(lambda: panel.tallies.rect_of((Side.SECOND, Mark.BLUNDER)) is not None)
     click_word(panel.tallies, (Side.SECOND, Mark.BLUNDER))
     assert panel.verdict.text.startswith("3… Nf6?? Blunder.")
+    assert panel.verdict.text.endswith("It allows mate in 1.")
     assert view.board.marks.badges["f6"].text == "??"
     QTest.keyClick(view, Qt.Key.Key_End)
     QTest.keyClick(view, Qt.Key.Key_PageUp)
@@ -124,7 +126,7 @@ def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
     for squares, feedback in ((("g8", "f6"), "was played"), (("a7", "a6"), "to Qxf7#"), (("g7", "g6"), "Right")):
         click_squares(puzzles.board, *squares)
         qtbot.waitUntil(lambda feedback=feedback: feedback in puzzles.feedback.text(), timeout=PATIENCE)
-    click(puzzles.next_button)
+    QTest.keyClick(puzzles.next_button, Qt.Key.Key_Return)
     assert view.isVisible()
 
     assert page.shown_game().root.line()[5].glyphs == ()
@@ -134,6 +136,11 @@ def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
     assert not panel.start_button.isEnabled()
     page.open(game)
     assert panel.tallies.isVisible()
+
+
+def test_reversi_moves_are_numbered_by_their_discs_across_a_pass(window):
+    view = analyse(window, REVERSI.start("d3 c3 b3 b2 f5 a3 a1 c1 pass e3 d2"), engine_on=False).view
+    assert view.moves.tree.text == "1. d3 c3 3. b3 b2 5. f5 a3 7. a1 c1 9. pass e3 10. d2"
 
 
 def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qtbot, window):

@@ -20,7 +20,7 @@ def test_a_whole_game_against_alphabeta_and_a_rematch(qtbot, window, game, seats
     assert record.outcome == record.final_position().outcome()
     assert [ply.move for ply in record.plies[seats.index("You") :: 2] if ply.was_chosen] == played
     assert view.board.scene.pieces == record.final_position().pieces()
-    assert any(word in view.status.text() for word in ("wins", "mates", "Draw"))
+    assert any(word in view.status.text() for word in ("You win", "You lose", "Draw"))
     assert view.search.table.source.rows[0].nodes > 0
     assert len(view.graph.chart.series[seats.index("AlphaBeta")].points) > 3
 
@@ -54,7 +54,7 @@ def test_takeback_resignation_and_clocks(qtbot, window):
     qtbot.waitUntil(lambda: clock.text() == "3:00", timeout=PATIENCE)  # it runs down from 3:02
     click(page.resign_button)
     click(page.prompt.yes)
-    qtbot.waitUntil(lambda: view.status.text() == "White resigns", timeout=PATIENCE)
+    qtbot.waitUntil(lambda: view.status.text() == "You lose: White resigns", timeout=PATIENCE)
 
 
 def test_two_people_type_drag_castle_promote_and_step_through(qtbot, window):
@@ -108,7 +108,7 @@ def test_an_edited_bot_is_picked_up_and_its_crash_is_explained(qtbot, window, tm
     wait_for_plies(qtbot, view, 1)
     bot.write_text("def choose(position, context):\n    raise ValueError('<b>oops')")
     click(window.play.header.new_button)
-    qtbot.waitUntil(lambda: view.status.text() == "Black crashes", timeout=PATIENCE)
+    qtbot.waitUntil(lambda: view.status.text() == "You win: Black crashes", timeout=PATIENCE)
     assert "ada.py, line 2: ValueError: <b>oops" in view.search.output.toPlainText()
 
 

@@ -31,5 +31,5 @@ def test_the_computer_offers_a_draw_late_in_a_level_game_and_does_not_nag():
         pair = [MoveRecord("a"), MoveRecord("b", search=(Info(score=score),))]
         return [count for count in range(30) if offers_draw(position, pair * count)]
 
-    assert moves_with_an_offer(ENDING, 0.05) == [6, 21]
+    assert moves_with_an_offer(ENDING, 0.05) == moves_with_an_offer(ENDING, -0.25) == [6, 21]
     assert moves_with_an_offer(ENDING, 1.0) == moves_with_an_offer(OPENING, 0.0) == []
