@@ -70,7 +70,7 @@ def tuning(folder):
     arena("tune", "sweep", *reversi, *knob, "--values", "0:1:2", "--pairs", 1, *QUICK)
     draft = Draft.recall(History(get_game("reversi")))
     draft.include("parity", False)
-    draft.lock("mobility")
+    draft.lock("mobility.move")
     draft.remember()
     arena("tune", "train", *reversi, "--folder", "training", "--cycles", 1, "--games", 100, "--depth", 1, "--solve", 6)
     arena("tables", "build", "KQK")

@@ -51,7 +51,7 @@ def test_an_event_exports_as_it_did_and_takes_a_late_entrant(folder):
     arena("resume", "Week 1", "--player", "greedy", "--jobs", 1)
     games = exported_games("Week 1", folder)
     assert len(games) == 5 * 4
-    assert {game["reason"] for game in games if {game["first"], game["second"]} == {"ada", "Greedy"}} == {"no-moves"}
+    assert {game["reason"] for game in games if {game["first"], game["second"]} == {"ada", "Greedy"}} == {"discs"}
 
 
 def test_a_stopped_event_goes_on_with_the_games_that_it_lacked(folder):
@@ -104,7 +104,7 @@ def test_versions_and_the_draft():
     eager, fitted = history.entries()
     assert (history.promoted(), fitted.parent, eager.proofs[0].verdict) == ("eager", "eager", "accepted")
     draft = Draft.recall(history)
-    assert (draft.problem, draft.locked) == ("", {"mobility"})
+    assert (draft.problem, draft.locked) == ("", {"mobility.move"})
     assert set(draft.baseline.evaluation.weights) - set(draft.candidate.evaluation.weights) == {"parity"}
 
 
@@ -117,8 +117,8 @@ def test_every_kind_of_run_is_shown_again():
 
 def test_a_training_folder_keeps_its_cycles():
     (report,) = REVERSI.trainer(Path("training")).reports()
-    assert (report.cycle, report.games) == (1, 100)
+    assert (report.cycle, report.plan.games) == (1, 100)
 
 
 def test_an_endgame_table_verifies():
-    assert "10" in arena("tables", "verify", "KQK").stdout
+    assert "all 46,137 positions verified" in arena("tables", "verify", "KQK").stdout
