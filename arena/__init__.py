@@ -7,7 +7,8 @@ from arena import _siblings  # noqa: F401  # before anything imports them
 from engines.catalog import get_game
 from engines.custom import bits, compiled
 from engines.errors import IllegalMove, InputError, InvalidPosition
-from engines.game import Game, Move, Outcome, Piece, Position, Side, play_written_moves
+from engines.game import Game
+from engines.position import Move, Outcome, Piece, Position, Side, play_written_moves
 from engines.score import Score
 from players.limits import Limits, TimeControl
 from players.player import Context, Info, Player, Resign
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from arena.match.referee import play_game
     from arena.tournament.api import run_tournament
     from engines.evaluation import Evaluator, Term, Vocabulary
-    from engines.files import GameFiles
+    from engines.records.files import GameFiles
     from players.alphabeta import AlphaBeta
     from players.greedy import Greedy
     from players.human import Human
@@ -61,7 +62,7 @@ __all__ = [
 _LOADED_ON_USE = {
     "AlphaBeta": "players.alphabeta",
     "Evaluator": "engines.evaluation",
-    "GameFiles": "engines.files",
+    "GameFiles": "engines.records.files",
     "Greedy": "players.greedy",
     "Human": "players.human",
     "MinMax": "players.minmax",

@@ -19,9 +19,10 @@ import psutil
 
 from arena.library.library import Library
 from arena.library.search import Query
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Game, Outcome, Side
+from engines.game import Game
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame
 
 DISTINCT_LINES = 200
 PLAYERS = 20_000

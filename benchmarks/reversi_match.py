@@ -19,7 +19,8 @@ from arena.match.control import Control, Observer
 from arena.match.record import MoveRecord
 from arena.match.referee import Referee, Seat
 from arena.tournament.openings import load_openings
-from engines.game import Game, Move, Position, Side
+from engines.game import Game
+from engines.position import Move, Position, Side
 from engines.search import Progress
 from players.catalog import build_player
 from players.spec_text import parse_spec

@@ -24,7 +24,8 @@ import psutil
 
 from arena import AlphaBeta, Context, Limits, get_game
 from arena.tournament.openings import load_openings
-from engines.game import Position, Problem
+from engines.game import Problem
+from engines.position import Position
 from players.player import Info
 
 GAME = get_game("reversi")

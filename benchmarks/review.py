@@ -18,8 +18,9 @@ import time
 from pathlib import Path
 
 from arena import Context, Limits, get_game
-from engines.annotated import AnnotatedGame
-from engines.game import PASS, Game
+from engines.game import Game
+from engines.position import PASS
+from engines.records.annotated import AnnotatedGame
 from players.alphabeta import AlphaBeta
 
 LENGTHS = {"chess": 120, "reversi": 60}

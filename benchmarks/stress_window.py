@@ -24,7 +24,7 @@ from typing import IO, Any
 from stress.descendants import Descendants
 from stress.props import Files
 
-from engines.kernel_cache import cache_root
+from engines.compiling.kernel_cache import cache_root
 
 _HARMLESS = re.compile(r"This plugin does not support|XDG_RUNTIME_DIR|Fontconfig|QXcbConnection: XCB error")
 """Warnings that are about the platform."""

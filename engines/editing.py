@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from engines.game import Game, Piece, Position, Side
+from engines.game import Game
+from engines.position import Piece, Position, Side
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from engines.game import Position
+from engines.position import Position
 from engines.score import EVALUATION_LIMIT, HUNDREDTHS
 
 if TYPE_CHECKING:

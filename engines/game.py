@@ -3,193 +3,28 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
 from assets import ASSETS
-from engines.errors import IllegalMove, InputError, InvalidPosition
+from engines.errors import InputError
+from engines.position import Move, Position, Side
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from engines.evaluation import Evaluation, Vocabulary
-    from engines.files import GameFiles
     from engines.judging import ReviewScale
     from engines.measuring import BulkMeasurer
     from engines.parameters import SearchParameter
+    from engines.records.files import GameFiles
     from engines.retrograde.endgame import Endgame
     from engines.search import Backend, Progress, RootGuide, SearchOptions
     from engines.training import Trainer
 
-Move = str
-PASS: Move = "pass"
 NO_EVALUATION = "none"
 """The evaluation that has no terms, for a game that brings no other. Only finished games count."""
-
-
-class Side(StrEnum):
-    """FIRST begins the game from its usual start: Black in Reversi, White in chess."""
-
-    FIRST = "first"
-    SECOND = "second"
-
-    @property
-    def other(self) -> Side:
-        return Side.SECOND if self is Side.FIRST else Side.FIRST
-
-
-class Piece(NamedTuple):
-    side: Side
-    kind: str
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    winner: Side | None
-    reason: str
-    margin: int | None = None
-    """The winner's lead, in games that are scored by points."""
-
-
-class Position(ABC):
-    """An immutable moment of a game. `str(position)` is text that `Game.start` reads."""
-
-    __slots__ = ("_last_move", "_previous")
-
-    def __init__(self, previous: Self | None, last_move: Move | None) -> None:
-        self._previous = previous
-        self._last_move = last_move
-
-    @property
-    @abstractmethod
-    def game(self) -> Game: ...
-
-    @property
-    @abstractmethod
-    def turn(self) -> Side: ...
-
-    @property
-    def previous(self) -> Self | None:
-        return self._previous
-
-    @property
-    def last_move(self) -> Move | None:
-        return self._last_move
-
-    @abstractmethod
-    def legal_moves(self) -> Sequence[Move]:
-        """In a stable order, and empty only when the game is over."""
-
-    @abstractmethod
-    def play(self, move: Move) -> Self:
-        """The position after `move`. Raises IllegalMove."""
-
-    @abstractmethod
-    def outcome(self) -> Outcome | None:
-        """How the rules have ended the game, or None while it goes on."""
-
-    @abstractmethod
-    def key(self) -> Hashable:
-        """Equal for positions that count as the same, however they were reached."""
-
-    def pieces(self) -> Mapping[str, Piece]:
-        """By square name. A game without a board has none."""
-        return {}
-
-    @abstractmethod
-    def __str__(self) -> str: ...
-
-    def __repr__(self) -> str:
-        return f"<{self.game.name} {self}>"
-
-    def history(self) -> list[Self]:
-        """Every position of the game so far, ending with this one."""
-        line = [self]
-        while (earlier := line[-1].previous) is not None:
-            line.append(earlier)
-        return line[::-1]
-
-    def recipe(self) -> tuple[str, tuple[Move, ...]]:
-        """Start text and moves: the form in which a position, with its history, is sent and stored."""
-        start, *later = self.history()
-        return str(start), tuple(position.last_move for position in later if position.last_move)
-
-    # What people read and type.
-
-    def diagram(self) -> str:
-        """Lines of text that show the position, for a game that has no painter."""
-        return str(self)
-
-    def notation(self, move: Move) -> str:
-        """A legal move as people write it in this game."""
-        return move
-
-    def parse_move(self, text: str) -> Move:
-        """The legal move that a person means by `text`. Raises IllegalMove."""
-        for move in self.legal_moves():
-            if move.lower() == text.strip().lower():
-                return move
-        raise self.illegal(text)
-
-    def line_notation(self, moves: Iterable[Move]) -> list[str]:
-        """The notation of a variation, as far as it is legal."""
-        position, words = self, []
-        for move in moves:
-            if move not in position.legal_moves():
-                break
-            words.append(position.notation(move))
-            position = position.play(move)
-        return words
-
-    def move_number(self) -> int:
-        """The next move's number, where a move of each side shares one, as in PGN."""
-        line = self.history()
-        return (len(line) - 1 + (line[0].turn is Side.SECOND)) // 2 + 1
-
-    def spoken_number(self) -> int:
-        """The number by which the game's own players know the next move."""
-        return self.move_number()
-
-    def illegal(self, move: object) -> IllegalMove:
-        legal = self.legal_moves()
-        why = f"the legal moves are {' '.join(legal)}" if legal else "the game is over"
-        return IllegalMove(f"{move!r} is not a legal move: {why}")
-
-    # What a game may tell the referee and the searches. The defaults suit any game.
-
-    def must_pass(self) -> bool:
-        """Whether the only legal move is to pass, which the referee then plays."""
-        return tuple(self.legal_moves()) == (PASS,)
-
-    def can_win(self, side: Side) -> bool:
-        """Whether `side` wins, rather than draws, when its opponent runs out of time."""
-        return True
-
-    def ordered_moves(self) -> Sequence[Move]:
-        """The legal moves, the most promising first."""
-        return self.legal_moves()
-
-    def tactical_moves(self) -> Sequence[Move]:
-        """The moves that a quiescence search follows past its horizon, the most promising first."""
-        return ()
-
-    def in_check(self) -> bool:
-        """Whether the mover faces a threat that makes a static evaluation meaningless."""
-        return False
-
-    def history_matters(self) -> bool:
-        """Whether the way here can change what follows, so that equal keys may differ in value.
-
-        It may only bring a draw nearer, as repetition does. Whatever else the past decides belongs in `key`.
-        """
-        return False
-
-    def max_moves_left(self) -> int | None:
-        """A bound on the moves still to come, passes left out. A search this deep is exact."""
-        return None
 
 
 class Problem(NamedTuple):
@@ -237,7 +72,7 @@ class Game(ABC):
 
     @property
     def files(self) -> GameFiles:
-        from engines.files import GameFiles
+        from engines.records.files import GameFiles
 
         return GameFiles(self)
 
@@ -302,15 +137,3 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
-
-
-def play_written_moves(position: Position, words: Iterable[str]) -> Position:
-    """Play moves as people write them, with forced passes written or left out. Raises InvalidPosition."""
-    for number, word in enumerate(words, 1):
-        if word != PASS and position.must_pass():
-            position = position.play(PASS)
-        try:
-            position = position.play(position.parse_move(word))
-        except IllegalMove as error:
-            raise InvalidPosition(f"move {number} of the list: {error}") from None
-    return position

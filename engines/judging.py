@@ -1,10 +1,15 @@
 """How a review judges the moves of a game. The defaults suit any game, and a game may bring a scale of its own."""
 
-import math
-from typing import NamedTuple
+from __future__ import annotations
 
-from engines.game import Game, Position
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from engines.position import Position
 from engines.score import Score
+
+if TYPE_CHECKING:
+    from engines.game import Game
 
 PHASES = ("opening", "middle game", "endgame")
 

@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 
 from engines.evaluation import Term
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 Totals = npt.NDArray[np.int16]
 """One row for each position and one column for each of a term's slots: the sum of the amounts that the term gives."""

@@ -6,7 +6,7 @@ every evaluation: `WON` plus the margin in a game scored by points, otherwise `M
 
 from dataclasses import dataclass
 
-from engines.game import Outcome, Position
+from engines.position import Outcome, Position
 
 HUNDREDTHS = 100
 WON = 1_000_000_000

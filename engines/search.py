@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engines.game import PASS, Move, Position
+from engines.position import PASS, Move, Position
 from engines.score import Score, score_of
 
 MAX_DEPTH = 64

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engines.game import Position
+from engines.position import Position
 
 TrainingProgress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and out of how much."""

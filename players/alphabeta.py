@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from engines.errors import InputError, unknown_name
 from engines.evaluation import Evaluation, Evaluator, search_value_of
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import Score
 from engines.search import MAX_DEPTH, Backend, Counters, Finding, Guidance, Progress, RootGuide, SearchOptions, Step
 from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engines.game import Position
+from engines.position import Position
 from engines.score import INFINITY, final_value
 from engines.search import Allowance, Line, depth_after
 from players.evaluators import EVALUATION_OPTION, evaluation_in

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from engines.evaluation import Evaluator, search_value_of
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import final_value, score_of
 from engines.search import Progress
 from players.evaluators import GREEDY_EVALUATION_OPTION, evaluation_in, resolve_evaluator

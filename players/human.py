@@ -2,7 +2,7 @@
 
 import queue
 
-from engines.game import Move, Position
+from engines.position import Move, Position
 from players.player import Context, Fault, Forfeit, Player
 from players.spec import Kind
 

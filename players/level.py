@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engines.evaluation import search_value_of
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import Score, final_value, score_of
 from engines.search import Progress
 from players.alphabeta import AlphaBeta

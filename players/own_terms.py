@@ -10,7 +10,8 @@ from contextlib import contextmanager
 import msgspec
 
 from engines.custom.errors import line_in_stack
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.search import Progress
 from players.evaluators import evaluation_in, own_code_in
 from players.external.bot import Answer, Compiling, Crash, Proposal, Ready, Reply, Report

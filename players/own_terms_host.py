@@ -17,7 +17,7 @@ import msgspec
 from engines.catalog import get_game
 from engines.custom.watchdog import WATCHDOG
 from engines.errors import InputError
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.search import StopFlag
 from players.catalog import get_kind
 from players.evaluators import evaluation_in

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.search import Allowance
 from players.player import Context
 

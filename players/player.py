@@ -10,7 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import Score
 from engines.search import Allowance, Progress, StopFlag
 from players.limits import ClockReading, Limits, move_budget

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import replace
 
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.score import INFINITY, WON, final_value
 from engines.search import Allowance, Backend, Counters, Line, SearchOptions, depth_after
 from players.minmax import AllowanceSpent

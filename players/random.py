@@ -1,6 +1,6 @@
 """Any legal move."""
 
-from engines.game import Move, Position
+from engines.position import Move, Position
 from players.player import Context, Player
 from players.spec import Kind
 

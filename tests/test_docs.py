@@ -1,14 +1,15 @@
 """The manual's examples work as they are printed, only smaller.
 
-Each page runs in a folder of its own, with a copy of `examples/`. A block whose first line is `# NAME.EXT` is saved as that
-file, and each line of an `sh` block is run. Commands in other blocks need what a test lacks, so only their flags are checked.
+Each page runs in a folder of its own, with a copy of `examples/`. A block whose first line is `# NAME.EXT` is saved as
+that file, and each line of an `sh` block is run. Commands in other blocks need what a test lacks, so only their flags
+are checked.
 """
 
-import os
 import re
 import runpy
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,15 @@ from tests.support import program
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-AT_MOST = {"--pairs": 1, "--rounds": 2, "--nodes": 300, "--move-time": 0.02, "--self-play": 12, "--count": 20, "--depth": 3}
+AT_MOST = {
+    "--pairs": 1,
+    "--rounds": 2,
+    "--nodes": 300,
+    "--move-time": 0.02,
+    "--self-play": 12,
+    "--count": 20,
+    "--depth": 3,
+}
 ADDED = {
     "run": {"--pairs": "1"},
     "tune fit": {"--steps": "3"},
@@ -49,7 +58,7 @@ def blocks_of(page):
 
 def made_small(words):
     small = list(words)
-    for index, (flag, value) in enumerate(zip(words, words[1:], strict=False), 1):
+    for index, (flag, value) in enumerate(pairwise(words), 1):
         if flag in AT_MOST and float(value) > AT_MOST[flag]:
             small[index] = str(AT_MOST[flag])
         elif flag == "--tc":
@@ -60,7 +69,9 @@ def made_small(words):
     return small
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if "```sh" in each.read_text("utf-8")], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if "```sh" in each.read_text("utf-8")], ids=lambda page: page.stem
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "clone" / "examples")
     monkeypatch.chdir(tmp_path / "clone")
@@ -79,7 +90,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 def test_every_command_in_the_manual_exists_with_its_flags():
     offered = set(flags_of(typer.main.get_command(build_app())))
-    commands = [words for page in PAGES for block in blocks_of(page) for words in block.commands() if words[0] == "arena"]
+    commands = [
+        words for page in PAGES for block in blocks_of(page) for words in block.commands() if words[0] == "arena"
+    ]
     assert len(commands) > 50
     for words in commands:
         name = next(name for size in (3, 2, 1) if (name := " ".join(words[:size])) in offered and "-" not in name)

@@ -9,7 +9,8 @@ from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup, try_out
 from arena.match.wording import seconds_text
-from engines.game import Game, Position, Side
+from engines.game import Game
+from engines.position import Position, Side
 from players.limits import Limits
 from players.player import Fault
 from players.spec import PlayerSpec

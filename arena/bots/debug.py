@@ -9,7 +9,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from engines.errors import InputError
-from engines.game import Position
+from engines.position import Position
 from players.external.bot import write_files
 from players.external.bot_loader import BotError, load_bot
 from players.external.submissions import ENTRY

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.match.analysis import Analysis
 from arena.match.wording import count_text, search_counters, seconds_text
-from engines.game import Position
+from engines.position import Position
 from engines.score import Score
 from players.player import Info
 

@@ -12,9 +12,9 @@ from arena.review.model import Effort, Review
 from arena.review.reviewer import review_game
 from arena.review.shelf import shelve
 from arena.review.summary import PlayersGames, Selection, Summary, summaries
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.game import Game
+from engines.records.annotated import AnnotatedGame
 from engines.search import StopFlag
 from players.spec_text import parse_spec
 

@@ -6,9 +6,9 @@ from arena.cli.output import print_table, printable
 from arena.review.model import JudgedMove, Mark, Review, Tally, Verdict
 from arena.review.notes import PLURALS, changes_text, loss_text, marked_move, mate_text, numbered_words, swing_text
 from arena.review.summary import PHASE_HEADINGS, Summary
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Side
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
 
 _SHOWN_PLIES = 6
 

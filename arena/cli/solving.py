@@ -17,7 +17,8 @@ from arena.lab.trees.tree import Mark, Trace, Tree
 from arena.match.analysis import Analysis
 from arena.match.wording import count_text, plural, seconds_text
 from engines.errors import Failure
-from engines.game import Move, Position, Problem
+from engines.game import Problem
+from engines.position import Move, Position
 from engines.search import StopFlag
 from players.limits import Limits
 

@@ -53,7 +53,7 @@ def listing(name: str, text: str) -> QPlainTextEdit:
 
 class AboutDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        from engines.kernel_cache import cache_root
+        from engines.compiling.kernel_cache import cache_root
 
         super().__init__(parent)
         self.setWindowTitle("About Arena")

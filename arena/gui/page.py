@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.boards.view import BoardView
 from arena.home import home_folder
 from arena.roster import Roster
-from engines.annotated import AnnotatedGame
-from engines.game import Position
+from engines.position import Position
+from engines.records.annotated import AnnotatedGame
 
 
 def window_settings(parent: QObject | None = None) -> QSettings:

@@ -4,7 +4,7 @@ from arena.lab.trees.growth import Growth
 from arena.lab.trees.tree import Recipe, Trace
 from arena.lab.trees.visits import Algorithm, Method
 from arena.workers.wire import Message, Ticketed
-from engines.game import Move
+from engines.position import Move
 from players.limits import Limits
 
 

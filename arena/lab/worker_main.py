@@ -21,7 +21,7 @@ from arena.workers.inside import Outbox, take_pipes
 from arena.workers.latest import Job, LatestWorker
 from engines.catalog import get_game
 from engines.evaluation import search_value_of
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.search import StopFlag
 from engines.weights import load_evaluation
 from players.limits import Limits

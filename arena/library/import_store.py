@@ -11,7 +11,7 @@ from arena.tournament.event import Event
 from arena.tournament.listings import INSERT_LISTING, Values
 from arena.tournament.results import GameRow
 from arena.tournament.store import Store, StoredEvent, packed
-from engines.game import Outcome
+from engines.position import Outcome
 
 _INSERT_PERSON = """INSERT INTO entrants (event, seat, name, hash, first_round, tried, spec, files)
     VALUES (?, ?, ?, ?, 0, 1, '', x'')"""

@@ -12,10 +12,11 @@ from arena.match.wording import plural
 from arena.tournament.listings import listing_of
 from arena.tournament.store import StoredEvent, packed
 from arena.tournament.trees import StoredTree
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
-from engines.formats import Source
-from engines.game import Game, Side
+from engines.game import Game
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import Source
 from players.words import MAX_NAME_LENGTH
 
 MAX_PROBLEMS_KEPT = 1000

@@ -13,8 +13,8 @@ from arena.tournament.export.sheets import Sheets
 from arena.tournament.listings import COLUMNS, INSERT_LISTING, listing_of
 from arena.tournament.store import Store, packed
 from arena.tournament.trees import StoredTree
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
+from engines.records.annotated import AnnotatedGame
 
 
 class Unfinished(NamedTuple):

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from engines.annotated import AnnotatedGame
 from engines.catalog import all_games
 from engines.errors import InputError
-from engines.formats import Entry, Format, Source
 from engines.game import Game
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import Entry, Format, Source
 
 _HEAD_CHARACTERS = 40_000
 _ENTRIES_TRIED = 8

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from arena.match.record import MoveRecord
 from engines.errors import InputError
-from engines.game import Game, Outcome, Position
+from engines.game import Game
+from engines.position import Outcome, Position
 from engines.score import Score
 
 Adjudicator = Callable[[Position, Sequence[MoveRecord]], Outcome | None]

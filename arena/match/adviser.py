@@ -7,7 +7,7 @@ from contextlib import closing
 from arena.match.messages import Advice, Consult
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Position
+from engines.position import Position
 from players.limits import Limits
 from players.player import Context, Info
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from arena.match.referee import expected_moves
 from arena.match.wording import describe_outcome
 from engines.errors import Failure, InputError
-from engines.game import PASS, Move, Position
+from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.search import Progress, StopFlag
 from players.catalog import build_player, get_kind

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from arena.match.record import MoveRecord
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
 from engines.search import StopFlag
 from players.human import Human
 from players.player import Info

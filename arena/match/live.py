@@ -8,7 +8,7 @@ from arena.match.messages import GameEnded, Moved, Report, Thinking, TurnBegan
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
 from arena.workers.wire import Preparing
-from engines.game import Side
+from engines.position import Side
 from players.catalog import get_kind
 from players.player import Info
 

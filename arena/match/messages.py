@@ -3,7 +3,7 @@
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
 from arena.workers.wire import Message, Preparing, Ticketed, WorkerLost
-from engines.game import Move, Side
+from engines.position import Move, Side
 from players.player import Info
 from players.spec import PlayerSpec
 from players.venue import HouseRules

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engines.catalog import get_game
-from engines.game import Move, Outcome, Position, Side
+from engines.position import Move, Outcome, Position, Side
 from players.player import Info
 
 MoveSource = Literal["opening", "forced", "player", "proposed"]

@@ -14,7 +14,8 @@ from arena.match.control import Cancelled, Control, Observer
 from arena.match.record import GameRecord, Incident, MoveRecord, MoveSource
 from engines.catalog import get_game
 from engines.errors import IllegalMove, InputError
-from engines.game import PASS, Game, Move, Outcome, Position, Side
+from engines.game import Game
+from engines.position import PASS, Move, Outcome, Position, Side
 from players.limits import Limits
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
 from players.venue import HouseRules

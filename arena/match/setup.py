@@ -11,7 +11,7 @@ from arena.match.record import GameRecord, MoveRecord
 from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Position, Side
+from engines.position import Position, Side
 from engines.search import Progress
 from players.catalog import build_player, get_kind
 from players.external.child import was_killed

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engines.game import Game, Outcome, Side
+from engines.game import Game
+from engines.position import Outcome, Side
 from players.player import Info
 
 _WINS = {

@@ -16,7 +16,7 @@ from arena.match.setup import try_out
 from arena.workers.inside import Outbox, leave, leave_after, take_pipes
 from arena.workers.wire import Preparing, read_frames
 from engines.catalog import get_game
-from engines.game import Side
+from engines.position import Side
 from players.catalog import get_kind
 from players.player import Info
 from players.venue import Venue

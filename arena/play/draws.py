@@ -5,7 +5,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from arena.match.record import MoveRecord
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 from engines.score import Score
 
 # As shares of the game's decisive lead.

@@ -12,10 +12,10 @@ from arena.home import default_database
 from arena.match.record import GameRecord
 from arena.match.setup import GameSetup
 from arena.play.sitting import SavedSitting, Sitting
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
-from engines.game import Side
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
 
 if TYPE_CHECKING:
     from arena.library.library import Library

@@ -14,7 +14,7 @@ from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Position, Side
+from engines.position import Position, Side
 from players.limits import Limits
 from players.spec_text import parse_spec
 from players.venue import HouseRules

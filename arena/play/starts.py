@@ -3,7 +3,8 @@
 import random
 
 from assets import ASSETS
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 
 USUAL, RANDOM_OPENING = "Usual start", "Random opening"
 _SHIPPED = "builtin"

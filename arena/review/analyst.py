@@ -10,7 +10,8 @@ from arena.match.control import Cancelled
 from arena.review.analysts import EVERY_MOVE, OWN_ENGINE
 from arena.review.model import Effort, Verdict
 from engines.errors import Failure, InputError
-from engines.game import PASS, Game, Move, Position
+from engines.game import Game
+from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.search import MAX_DEPTH, Progress, StopFlag
 from players.catalog import get_kind

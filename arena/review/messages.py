@@ -3,7 +3,7 @@
 from arena.review.model import Effort, Review, Verdict
 from arena.review.summary import Selection, Summary
 from arena.workers.wire import Preparing, Refused, Ticketed
-from engines.game import Move
+from engines.position import Move
 from engines.score import Score
 from players.player import Info
 

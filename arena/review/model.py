@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from statistics import fmean
 
-from engines.game import Move, Outcome, Position, Side
 from engines.judging import ReviewScale
+from engines.position import Move, Outcome, Position, Side
 from engines.score import Score
 from players.player import Info
 

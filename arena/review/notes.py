@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from arena.review.model import JudgedMove, Mark, Review, TermChange, for_first_side
-from engines.annotated import GLYPHS, AnnotatedGame
-from engines.game import Move, Position, Side
 from engines.judging import ReviewScale
+from engines.position import Move, Position, Side
+from engines.records.annotated import GLYPHS, AnnotatedGame
 from engines.score import Score
 
 SHOWN_PLIES = 10

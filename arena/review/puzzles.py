@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 from arena.review.model import JudgedMove, Mark, Review, Verdict, mark_of
-from engines.game import Move, Side
 from engines.judging import ReviewScale
+from engines.position import Move, Side
 
 MAX_PUZZLES = 10
 

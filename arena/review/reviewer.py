@@ -6,10 +6,10 @@ from dataclasses import replace
 from arena.review.analyst import Analyst
 from arena.review.model import Effort, JudgedMove, Review, Verdict, for_first_side, loss_of, mark_of
 from arena.review.terms import changed_terms
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
 from engines.evaluation import Evaluation
-from engines.game import Position
+from engines.position import Position
+from engines.records.annotated import AnnotatedGame
 from engines.score import Score
 from engines.search import StopFlag
 from engines.weights import load_evaluation

@@ -8,8 +8,8 @@ import msgspec
 
 from arena.home import home_folder
 from arena.review.model import Effort, Review
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
+from engines.records.annotated import AnnotatedGame
 from engines.textfiles import atomic_writer
 from players.spec import PlayerSpec
 

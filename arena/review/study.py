@@ -7,9 +7,9 @@ from arena.library.library import Library
 from arena.review.model import Review
 from arena.review.notes import annotate
 from arena.tournament.trees import StoredTree
-from engines.annotated import GLYPHS, AnnotatedGame, Node
 from engines.errors import InputError
-from engines.game import PASS, Move, Position, Side
+from engines.position import PASS, Move, Position, Side
+from engines.records.annotated import GLYPHS, AnnotatedGame, Node
 
 _MAX_UNDO_STEPS = 200
 

@@ -11,11 +11,11 @@ from arena.review.notes import PLURALS, loss_text, marked_move
 from arena.review.reviewer import review_game
 from arena.review.shelf import serves, shelve, shelved_review
 from arena.tournament.listings import COUNTS
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
-from engines.game import Side
 from engines.judging import PHASES
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
 from engines.search import StopFlag
 
 DEFAULT_GAMES = 50

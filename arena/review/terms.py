@@ -4,7 +4,7 @@ from collections import Counter
 
 from arena.review.model import TermChange, Verdict
 from engines.evaluation import Evaluation
-from engines.game import PASS, Position
+from engines.position import PASS, Position
 from engines.score import HUNDREDTHS
 
 _SHOWN_TERMS = 3

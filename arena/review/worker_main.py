@@ -11,8 +11,8 @@ from arena.review.summary import PlayersGames, summaries
 from arena.workers.inside import take_pipes
 from arena.workers.latest import Job, LatestWorker
 from arena.workers.wire import Preparing
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
+from engines.records.annotated import AnnotatedGame
 from engines.search import StopFlag
 from players.spec_text import parse_spec
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from arena.serve.server import Server
 from engines.errors import InputError
-from engines.game import PASS, Game, Move, Position, Side
+from engines.game import Game
+from engines.position import PASS, Move, Position, Side
 from players.limits import ClockReading, Limits, TimeControl
 from players.spec import PlayerSpec
 

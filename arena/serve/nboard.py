@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena.serve.server import Server
 from engines.errors import InputError
-from engines.game import Move
+from engines.position import Move
 from engines.reversi import ggf
 from engines.search import MAX_DEPTH
 from players.limits import Limits

@@ -9,7 +9,8 @@ from typing import ClassVar
 
 from arena.match.referee import expected_moves
 from engines.errors import InputError
-from engines.game import PASS, Game, Move
+from engines.game import Game
+from engines.position import PASS, Move
 from players.catalog import build_player
 from players.limits import ClockReading, Limits
 from players.player import Context, Forfeit, Info, Player, Resign

@@ -8,7 +8,7 @@ from arena.serve.server import Server
 from engines.chess.formats import parse_fen
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 from engines.search import MAX_DEPTH
 from players.catalog import get_kind

@@ -9,7 +9,7 @@ from arena.tournament.results import Results
 from arena.tournament.standings import ratings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store
-from engines.game import Side
+from engines.position import Side
 
 MAX_PLAYERS = 8
 _CHECKPOINTS = 24

@@ -36,7 +36,7 @@ def make_event(settings: dict[str, Any]) -> Event:
             if settings[key] not in _CHOICES[key]:
                 raise unknown_name(key, value, _CHOICES[key])
     if "game" not in settings:
-        raise InputError("the game is missing: give reversi or chess")
+        raise InputError("the game is missing: give one, such as reversi or chess")
     if isinstance(settings.get("sprt"), str):
         settings["sprt"] = [bound.strip() for bound in settings["sprt"].split(",")]
     if isinstance(settings.get("tc"), int | float):

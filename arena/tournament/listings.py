@@ -6,8 +6,8 @@ import unicodedata
 from functools import lru_cache
 
 from arena.match.record import GameRecord
-from engines.annotated import AnnotatedGame
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame
 
 COLUMNS = "game, first, second, result, margin, plies, date, title, first_key, second_key, title_key"
 INSERT_LISTING = f"INSERT INTO listings (event, source, {COLUMNS}) VALUES (?, ?{', ?' * len(COLUMNS.split())})"

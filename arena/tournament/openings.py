@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from assets import ASSETS
 from engines.errors import InputError
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from players.alphabeta import AlphaBeta
 from players.limits import Limits
 from players.player import Context, Info

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engines.game import Side
+from engines.position import Side
 from players.player import Fault
 
 _FAULTS = frozenset(fault.value for fault in Fault)

@@ -3,10 +3,10 @@
 import msgspec
 
 from arena.match.record import GameRecord, MoveRecord
-from engines.annotated import AnnotatedGame, Node
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Move, Outcome, Side
+from engines.position import Move, Outcome, Side
+from engines.records.annotated import AnnotatedGame, Node
 
 
 class Notes(msgspec.Struct, array_like=True):

@@ -13,7 +13,8 @@ from arena.tuning.position_sets import PositionSet
 from arena.tuning.ranking import score_moves
 from arena.tuning.version import Version
 from engines.errors import InputError
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import HUNDREDTHS
 from engines.search import StopFlag
 from players.limits import Limits

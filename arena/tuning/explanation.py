@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engines.evaluation import Contribution, Evaluation
-from engines.game import Position, Side
+from engines.position import Position, Side
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from engines.game import Move
+from engines.position import Move
 
 Reference = Literal["result", "search"]
 

@@ -17,8 +17,9 @@ from scipy import sparse
 
 from arena.match.record import GameRecord, MoveRecord
 from engines.evaluation import Evaluation, Term
-from engines.game import Game, Position, Side
+from engines.game import Game
 from engines.measuring import BulkMeasurer
+from engines.position import Position, Side
 
 Floats = npt.NDArray[np.float64]
 

@@ -8,7 +8,7 @@ import numpy.typing as npt
 from arena.tuning.explanation import shared_terms_first
 from arena.tuning.findings import Course
 from engines.evaluation import Evaluation, Term
-from engines.game import Position, Side
+from engines.position import Position, Side
 
 Integers = npt.NDArray[np.int64]
 _MOST_TERMS = 64

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 from arena.tournament.store import Store
 from arena.tuning.sample_games import Line, built_in_games, event_game_ids, self_play, spread, stored_line
 from engines.errors import InputError
-from engines.game import Game, Outcome, Position, Side
+from engines.game import Game
+from engines.position import Outcome, Position, Side
 from players.limits import Limits
 
 USUAL_COUNT = 500

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.tuning.version import Version
-from engines.game import PASS, Move, Position
+from engines.position import PASS, Move, Position
 from engines.score import Score
 from engines.search import StopFlag
 from players.limits import Limits

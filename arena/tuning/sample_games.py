@@ -12,7 +12,8 @@ from arena.tournament.store import Store
 from assets import ASSETS
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import PASS, Game, Move, Position, Side
+from engines.game import Game
+from engines.position import PASS, Move, Position, Side
 from players.alphabeta import AlphaBeta
 from players.limits import Limits
 from players.player import Context

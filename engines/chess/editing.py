@@ -8,7 +8,7 @@ import chess
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.editing import Draft, Flaw, PositionEditor
 from engines.errors import InvalidPosition
-from engines.game import Position
+from engines.position import Position
 
 _COLOURS = {chess.WHITE: "White", chess.BLACK: "Black"}
 _HOME_RANKS = {chess.WHITE: chess.BB_RANK_1, chess.BLACK: chess.BB_RANK_8}

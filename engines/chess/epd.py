@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from engines.annotated import AnnotatedGame
 from engines.chess.formats import parse_fen
 from engines.chess.rules import WHITE, ChessPosition
 from engines.errors import InputError
-from engines.formats import MAX_TAG_CHARACTERS, Entry, Source, read_each_line
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import MAX_TAG_CHARACTERS, Entry, Source, read_each_line
 
 SIGNATURE = r"^[ \t\"]*(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}"
 _FIELDS = re.compile(r"[^ ;]+(?: [^ ;]+){0,3}(?P<counters>(?: [-+]?[0-9]+(?![^ ;])){0,2})")

@@ -11,14 +11,14 @@ import chess.polyglot
 import chess.svg
 import chess.syzygy
 
-from engines.annotated import AnnotatedGame
 from engines.chess import epd
 from engines.chess.pgn import ChessDialect
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
-from engines.files import GameFiles, Tablebase, pgn_format, playable, write_position
-from engines.formats import Format, Source
-from engines.game import Outcome, Piece, Position, Side
+from engines.position import Outcome, Piece, Position, Side
+from engines.records.annotated import AnnotatedGame
+from engines.records.files import GameFiles, Tablebase, pgn_format, playable, write_position
+from engines.records.formats import Format, Source
 from engines.textfiles import read_bytes, read_text
 
 _TAG = r"""^\s?\[ ?\w+ ?["“„]"""

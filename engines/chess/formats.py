@@ -6,7 +6,7 @@ import chess
 
 from engines.chess.rules import ChessPosition
 from engines.errors import InvalidPosition
-from engines.game import Position, play_written_moves
+from engines.position import Position, play_written_moves
 
 _IMPOSSIBLE = {
     chess.STATUS_MISSING_KING: "a side has no king",

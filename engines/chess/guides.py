@@ -11,7 +11,7 @@ import chess.syzygy
 
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.score import Score
 from engines.search import Guidance, RootGuide
 

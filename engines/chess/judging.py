@@ -1,8 +1,8 @@
 """Chess moves are judged by the win chance that they lose."""
 
 from engines.chess.rules import ChessPosition
-from engines.game import Position
 from engines.judging import PHASES, ReviewScale
+from engines.position import Position
 
 _LAST_OPENING_MOVE = 12
 _MOST_ENDGAME_OFFICERS = 6

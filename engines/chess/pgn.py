@@ -8,9 +8,9 @@ import chess
 from engines.chess.formats import parse_fen
 from engines.chess.rules import ChessPosition
 from engines.errors import IllegalMove, InputError
-from engines.formats import quoted
-from engines.game import Move, Outcome, Position
-from engines.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
+from engines.position import Move, Outcome, Position
+from engines.records.formats import quoted
+from engines.records.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
 
 _STANDARD_VARIANTS = ("", "standard", "chess", "normal", "fromposition", "orthodox")
 _CHESS960_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "freestyle")

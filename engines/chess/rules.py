@@ -6,7 +6,8 @@ import chess
 
 from engines.catalog import get_game
 from engines.errors import IllegalMove
-from engines.game import Game, Move, Outcome, Piece, Position, Side
+from engines.game import Game
+from engines.position import Move, Outcome, Piece, Position, Side
 
 WHITE, BLACK = Side.FIRST, Side.SECOND
 PIECE_WORTH = (0, 1, 3, 3, 5, 9, 0)

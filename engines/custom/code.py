@@ -10,7 +10,8 @@ from engines.custom.errors import TermError
 from engines.custom.outline import outlines_in, parse_source
 from engines.custom.program import AMOUNTS_PER_UNIT, Program
 from engines.evaluation import Evaluation, Feature, Term, Vocabulary
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 
 if TYPE_CHECKING:
     from engines.custom.native import Link

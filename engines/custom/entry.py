@@ -12,10 +12,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from engines.compiling.intrinsics import I64
+from engines.compiling.jit import callback
 from engines.custom.outline import View
 from engines.evaluation import OWN_VALUE_LIMIT, Bitboards
-from engines.intrinsics import I64
-from engines.jit import callback
 
 FAILED = 0
 """The place in the block that holds the number of a term that has failed, counted from 1."""

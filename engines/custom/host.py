@@ -13,7 +13,8 @@ from typing import Any
 from engines.custom.errors import TermError, line_in_stack, no_answer
 from engines.errors import Failure
 from engines.evaluation import Feature
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 
 
 class Host:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from numba import int64
 
+from engines.compiling.jit import signed
 from engines.custom import bits
 from engines.custom.complaints import read_complaint
 from engines.custom.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
@@ -19,8 +20,7 @@ from engines.custom.program import AMOUNTS_PER_UNIT, Program, sample_positions
 from engines.custom.translate import Translator
 from engines.custom.watchdog import WATCHDOG
 from engines.evaluation import Evaluation, Feature
-from engines.game import Position
-from engines.jit import signed
+from engines.position import Position
 
 _WORD_ADVICE = (
     "Compiled integers have 64 bits: mask `<<` and `~` with bits.ALL, write `board != 0` for `board > 0`, "

@@ -11,8 +11,8 @@ from numba.core.errors import TypingError
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from engines.compiling.intrinsics import I64, operation
 from engines.custom.program import AMOUNTS_PER_UNIT, MAX_AMOUNT
-from engines.intrinsics import I64, operation
 
 _WHOLE = types.Integer | types.Boolean
 _DOUBLE = ir.DoubleType()

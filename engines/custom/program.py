@@ -13,7 +13,8 @@ from engines.custom.errors import TermError, raised_in
 from engines.custom.outline import Outline
 from engines.custom.watchdog import WATCHDOG
 from engines.evaluation import Feature
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 
 if TYPE_CHECKING:
     from engines.custom.native import NativeTerms

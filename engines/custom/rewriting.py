@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
+from engines.compiling.intrinsics import popcount
+from engines.compiling.jit import signed
 from engines.custom import bits, operations
-from engines.intrinsics import popcount
-from engines.jit import signed
 
 _OPERATORS: Mapping[type, Any] = {
     ast.Add: operations.add,

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from engines.compiling.intrinsics import popcount, swap_bytes
+from engines.compiling.jit import checked
 from engines.custom import bits, operations
 from engines.custom.errors import TermError
 from engines.custom.rewriting import Rewriter, as_word
-from engines.intrinsics import popcount, swap_bytes
-from engines.jit import checked
 
 _INSTRUCTIONS: Mapping[Any, Any] = {bits.squares: operations.squares, bits.count: popcount, bits.flip: swap_bytes}
 _LIBRARY: dict[tuple[Any, bool], Any] = {}

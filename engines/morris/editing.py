@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from engines.editing import Draft, Flaw, PositionEditor
-from engines.game import Position, Side
 from engines.morris.board import POINT_INDEX, STONES
 from engines.morris.formats import miscounts, position_of, read_diagram
 from engines.morris.rules import BLACK, MorrisPosition
+from engines.position import Position, Side
 
 _PLACING = "placing"
 

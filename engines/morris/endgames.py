@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from engines.game import Position
 from engines.morris.layout import images_of, part_size, part_start, sets_of
 from engines.morris.rules import WHITE, MorrisPosition
+from engines.position import Position
 from engines.retrograde.endgame import Endgame, Walker
 
 
@@ -40,7 +40,7 @@ class Stones(Endgame):
         return MorrisPosition(own.shapes[shape], other.sets[opponent], (0, 0), WHITE)
 
     def walker(self, needed: Mapping[str, bytes]) -> Walker:
-        from engines.kernel_cache import load_kernels
+        from engines.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.morris.kernel.walk", vectorise=False)
         from engines.morris.kernel.walk import walker_for

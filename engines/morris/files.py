@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from engines.annotated import AnnotatedGame
-from engines.files import GameFiles
-from engines.formats import Format
-from engines.game import Piece, Position
 from engines.morris.board import POINT_INDEX
 from engines.morris.rules import START, WHITE, MorrisPosition
+from engines.position import Piece, Position
+from engines.records.annotated import AnnotatedGame
+from engines.records.files import GameFiles
+from engines.records.formats import Format
 
 _DRAWING = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 70 70"><path d="M-5-5h70v70h-70z" fill="#a87b53"/>'

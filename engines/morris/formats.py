@@ -3,9 +3,9 @@
 import re
 
 from engines.errors import InvalidPosition
-from engines.game import Position, Side, play_written_moves
 from engines.morris.board import FEWEST, POINTS, ROWS, STONES
 from engines.morris.rules import BLACK, START, WHITE, MorrisPosition
+from engines.position import Position, Side, play_written_moves
 
 _DIAGRAM = re.compile(r"(?P<cells>[wb./-]+)\s+(?P<turn>[wb])(?:\s+(?P<white>[0-9]{1,2})\s+(?P<black>[0-9]{1,2}))?")
 _MOVE_NUMBER = re.compile(r"\b[0-9]+\.+")

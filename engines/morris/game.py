@@ -4,13 +4,14 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from engines.evaluation import Vocabulary
-from engines.game import Game, Position
+from engines.game import Game
 from engines.morris.formats import parse_position
 from engines.morris.rules import BLACK, START, WHITE
 from engines.morris.terms import VOCABULARY
+from engines.position import Position
 
 if TYPE_CHECKING:
-    from engines.files import GameFiles
+    from engines.records.files import GameFiles
     from engines.retrograde.endgame import Endgame
 
 

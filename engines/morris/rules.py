@@ -6,8 +6,9 @@ import re
 
 from engines.catalog import get_game
 from engines.errors import IllegalMove
-from engines.game import Game, Move, Outcome, Piece, Position, Side
+from engines.game import Game
 from engines.morris.board import ADJACENT, ALL, FEWEST, POINTS, ROWS, STONES, closing_points, neighbours, points_of
+from engines.position import Move, Outcome, Piece, Position, Side
 
 WHITE, BLACK = Side.FIRST, Side.SECOND
 _SLIDES = tuple(tuple(f"{origin}-{target}" for target in POINTS) for origin in POINTS)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from engines.compiling.kernel_cache import load_kernels
 from engines.errors import Failure, InputError
-from engines.kernel_cache import load_kernels
 from engines.retrograde.container import read_container, write_container
 from engines.retrograde.endgame import Endgame, Walker
 from engines.retrograde.entries import MOST_PLIES, plies_of

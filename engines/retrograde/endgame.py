@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from engines.game import Position
+from engines.position import Position
 
 if TYPE_CHECKING:
     from engines.retrograde.batch import Batch

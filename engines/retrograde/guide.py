@@ -3,7 +3,8 @@
 import random
 
 from engines.errors import InputError
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 from engines.retrograde.entries import DRAW
 from engines.retrograde.oracle import Oracle, merit
 from engines.retrograde.shelf import Shelf

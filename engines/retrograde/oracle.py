@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.retrograde.entries import DRAW, is_win, plies_of, worth_of_move
 from engines.retrograde.shelf import Shelf
 from engines.retrograde.table import Table, entry_of

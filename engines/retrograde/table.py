@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engines.errors import InvalidPosition
-from engines.game import Position
+from engines.position import Position
 from engines.retrograde.container import digest_of
 from engines.retrograde.endgame import Endgame
 from engines.retrograde.entries import DRAW, LOST, NO_POSITION

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from engines.kernel_cache import load_kernels
+from engines.compiling.kernel_cache import load_kernels
 from engines.retrograde.container import DamagedTable
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import DRAW, NO_POSITION, describe, worth_of_move

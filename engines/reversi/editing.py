@@ -1,7 +1,7 @@
 """Setting up a Reversi position. Puzzles and handicaps may be unreachable, so that is only a warning."""
 
 from engines.editing import Draft, Flaw, PositionEditor
-from engines.game import Position, Side
+from engines.position import Position, Side
 from engines.reversi.bitboards import SQUARE_INDEX, SQUARES, legal_squares, ray, squares_of
 from engines.reversi.formats import parse_diagram
 from engines.reversi.rules import START, ReversiPosition

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from types import MappingProxyType
 
-from engines.annotated import AnnotatedGame
-from engines.files import GameFiles, pgn_format
-from engines.formats import Format
-from engines.pgn_dialect import Dialect
+from engines.records.annotated import AnnotatedGame
+from engines.records.files import GameFiles, pgn_format
+from engines.records.formats import Format
+from engines.records.pgn_dialect import Dialect
 from engines.reversi import ggf, transcripts, wthor
 
 _OPENING = r"(?i)^[ \t]*(?:1\W{0,3})?(?:f5|e6|(?:d3|c4)[a-h][1-8])"

@@ -3,7 +3,7 @@
 import re
 
 from engines.errors import InvalidPosition
-from engines.game import PASS, Position, play_written_moves
+from engines.position import PASS, Position, play_written_moves
 from engines.reversi.rules import BLACK, START, WHITE, ReversiPosition
 
 _COLOURS = {"X": BLACK, "*": BLACK, "B": BLACK, "O": WHITE, "W": WHITE, "-": None, ".": None, "_": None}

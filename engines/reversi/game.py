@@ -5,7 +5,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from engines.evaluation import Evaluation, Vocabulary
-from engines.game import Game, Position, Problem, Side
+from engines.game import Game, Problem
+from engines.position import Position, Side
 from engines.reversi.formats import parse_position
 from engines.reversi.judging import ReversiScale
 from engines.reversi.parameters import PARAMETERS
@@ -14,7 +15,7 @@ from engines.reversi.terms import VOCABULARY
 from engines.search import Backend, Progress, SearchOptions
 
 if TYPE_CHECKING:
-    from engines.files import GameFiles
+    from engines.records.files import GameFiles
     from engines.training import Trainer
 
 
@@ -58,7 +59,7 @@ class Reversi(Game):
         return pattern_vocabulary(name, data)
 
     def load_kernels(self, progress: Progress | None = None) -> None:
-        from engines.kernel_cache import load_kernels
+        from engines.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.reversi.kernel.backend", progress)
 
@@ -85,7 +86,7 @@ class Reversi(Game):
         return read_obf(path)
 
     def trainer(self, folder: Path, progress: Progress | None = None) -> "Trainer":
-        from engines.kernel_cache import load_kernels
+        from engines.compiling.kernel_cache import load_kernels
 
         self.load_kernels(progress)
         load_kernels("engines.reversi.kernel.selfplay", progress)

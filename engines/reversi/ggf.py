@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
-from engines.annotated import UNKNOWN_REASON, AnnotatedGame, Node
 from engines.errors import InputError, InvalidPosition
-from engines.formats import MAX_GAME_CHARACTERS, MAX_TAG_CHARACTERS, TOO_LONG, Entry, Source, quoted
-from engines.game import PASS, Outcome, Position
-from engines.readouts import score_and_seconds
+from engines.position import PASS, Outcome, Position
+from engines.records.annotated import UNKNOWN_REASON, AnnotatedGame, Node
+from engines.records.formats import MAX_GAME_CHARACTERS, MAX_TAG_CHARACTERS, TOO_LONG, Entry, Source, quoted
+from engines.records.readouts import score_and_seconds
 from engines.reversi.formats import parse_diagram, transcript_moves
 from engines.reversi.rules import BLACK, WHITE
 from engines.reversi.transcripts import play_moves

@@ -2,8 +2,8 @@
 
 import math
 
-from engines.game import Position
 from engines.judging import PHASES, ReviewScale, Thresholds
+from engines.position import Position
 from engines.score import Score
 
 _EMPTIES_A_PHASE = 20

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from engines.errors import InputError
-from engines.game import PASS, Move, Position, Problem
+from engines.game import Problem
+from engines.position import PASS, Move, Position
 from engines.reversi.formats import parse_diagram
 from engines.textfiles import read_text
 

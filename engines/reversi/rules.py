@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from engines.catalog import get_game
-from engines.game import PASS, Game, Move, Outcome, Piece, Position, Side
+from engines.game import Game
+from engines.position import PASS, Move, Outcome, Piece, Position, Side
 from engines.reversi.bitboards import (
     C_SQUARES,
     CORNERS,

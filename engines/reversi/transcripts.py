@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engines.annotated import AnnotatedGame
 from engines.errors import IllegalMove, InputError
-from engines.formats import MAX_TAG_CHARACTERS, Entry, Source, quoted
-from engines.game import PASS, Move, Position
+from engines.position import PASS, Move, Position
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import MAX_TAG_CHARACTERS, Entry, Source, quoted
 from engines.reversi.formats import parse_diagram, transcript_moves
 from engines.reversi.obf import scored_move
 from engines.reversi.rules import START

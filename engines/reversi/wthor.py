@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engines.annotated import UNKNOWN_REASON, AnnotatedGame
 from engines.errors import InputError
-from engines.formats import Entry, Source
-from engines.game import Outcome, Position
+from engines.position import Outcome, Position
+from engines.records.annotated import UNKNOWN_REASON, AnnotatedGame
+from engines.records.formats import Entry, Source
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.transcripts import play_moves
 from engines.textfiles import read_bytes

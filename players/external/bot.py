@@ -10,7 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.search import Progress
 from players.external.child import Child, Wait
 from players.external.family import scratch_folder

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from engines.catalog import get_game
-from engines.game import Move
+from engines.position import Move
 from players.external.bot_loader import explain, load_bot
 from players.limits import ClockReading, Limits, TimeControl
 from players.player import Context, Info, Resign

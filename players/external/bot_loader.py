@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import assets  # noqa: F401  # loaded before a bot's own module of that name can hide it
-from engines.game import Move, Position
+from engines.position import Move, Position
 from players.player import Context, Player
 
 _PACKAGE = "_bot"

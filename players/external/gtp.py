@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from engines.errors import InputError
-from engines.game import PASS, Move, Position, Side
+from engines.position import PASS, Move, Position, Side
 from players.external.child import Wait
 from players.external.engine import Engine, EnginePlayer
 from players.external.program import PROGRAM_OPTIONS, complete_program

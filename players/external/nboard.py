@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from engines.game import PASS, Move, Position
+from engines.position import PASS, Move, Position
 from engines.reversi import ggf
 from engines.score import Score
 from players.external.child import Wait

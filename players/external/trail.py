@@ -1,6 +1,6 @@
 """Keeps track of how much of a game a child has been told."""
 
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 
 class Trail:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engines.errors import InputError
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 from players.external.child import Wait
 from players.external.engine import Engine, EngineOption, EnginePlayer, number

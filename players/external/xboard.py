@@ -9,7 +9,7 @@ import chess
 
 from engines.chess.rules import ChessPosition
 from engines.errors import IllegalMove, InputError
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 from players.external.child import Wait
 from players.external.engine import Engine, EngineOption, EnginePlayer

@@ -5,7 +5,7 @@ import pytest
 
 from arena import Side, get_game
 from engines.editing import Draft, editor_for
-from engines.game import Piece
+from engines.position import Piece
 from engines.reversi.stability import stable_discs
 from tests.positions import random_line
 

@@ -38,18 +38,18 @@ def test_a_hosted_search_reports_as_a_local_one_can_be_stopped_and_keeps_its_pro
     weights, position = str(EXAMPLES / "reversi.toml"), REVERSI.start("f5d6")
     spec, before = parse_spec(f"alphabeta eval='{weights}' lines=2", REVERSI), set(psutil.Process().children())
 
-    def reports(player, context):
+    def reports(player, depth=None):
         with closing(player):
-            player.prepare(REVERSI)
+            player.prepare(REVERSI)  # before the context, whose clock must not count a compilation
+            context = Context(Limits(depth=depth), on_report=lambda _: depth or context.stop.set())
             assert (player.choose(position, context), player.backend) == (context.reports[-1].pv[0], "compiled")
         return [(info.nodes, info.score, info.pv, info.alternatives) for info in context.reports]
 
     with Venue() as venue:
-        hosted = reports(build_player(spec, REVERSI, HouseRules(), venue), Context(Limits(depth=6)))
-        assert hosted == reports(AlphaBeta(weights, lines=2), Context(Limits(depth=6)))
+        hosted = reports(build_player(spec, REVERSI, HouseRules(), venue), depth=6)
+        assert hosted == reports(AlphaBeta(weights, lines=2), depth=6)
         children = set(psutil.Process().children()) - before
-        endless = Context(on_report=lambda _: endless.stop.set())
-        assert reports(build_player(spec, REVERSI, HouseRules(), venue), endless)
+        assert reports(build_player(spec, REVERSI, HouseRules(), venue))
         assert len(children) == 1
         assert set(psutil.Process().children()) - before == children
     assert_all_end(children)

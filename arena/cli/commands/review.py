@@ -10,7 +10,7 @@ from arena.cli.options import DatabaseOption, JsonOption
 from engines.errors import InputError
 
 if TYPE_CHECKING:
-    from engines.annotated import AnnotatedGame
+    from engines.records.annotated import AnnotatedGame
 
 
 def review(

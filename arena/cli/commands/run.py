@@ -14,6 +14,7 @@ from arena.cli.options import (
     JsonOption,
     MoveTimeOption,
     NodesOption,
+    OptionalGameOption,
 )
 from arena.workers.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
@@ -29,7 +30,7 @@ def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> A
 def run(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[EVENT.toml]", help="Flags override its settings.")] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="reversi or chess.")] = None,
+    game: OptionalGameOption = None,
     players: Annotated[
         list[str] | None,
         typer.Option(

@@ -9,8 +9,8 @@ import typer
 from arena.cli.options import DatabaseOption, GameOption, JsonOption, PositionOption, tune
 from arena.cli.tuning_options import BaselineOption, EvalOption, load_pair
 from engines.errors import InputError
-from engines.files import playable
-from engines.game import Side
+from engines.position import Side
+from engines.records.files import playable
 from engines.score import HUNDREDTHS
 from engines.search import MAX_DEPTH
 

@@ -9,8 +9,8 @@ from arena.gui.analysis.flow import MARK_COLOURS
 from arena.gui.boards.marks import Arrow, Label, Marks
 from arena.gui.boards.painter import BoardPainter
 from arena.review.model import JudgedMove, verdicts_in
-from engines.annotated import GLYPHS
-from engines.game import Position
+from engines.position import Position
+from engines.records.annotated import GLYPHS
 from engines.score import Score
 from players.player import Info
 

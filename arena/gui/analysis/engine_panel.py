@@ -11,7 +11,8 @@ from arena.review.analysts import OWN_NAME, analysts_for
 from arena.review.messages import Lines
 from arena.review.model import Verdict, verdicts_in
 from arena.review.notes import numbered_words, shown_score
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 
 _MOST_LINES = 5
 _SHOWN_PLIES = 14

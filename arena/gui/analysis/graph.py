@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from arena.gui import theme
 from arena.gui.analysis.flow import MARK_COLOURS
 from arena.review.model import JudgedMove, Mark
-from engines.game import Side
+from engines.position import Side
 
 _INSET = 6
 _RADII = {Mark.INACCURACY: 2.5, Mark.MISTAKE: 3.5, Mark.BLUNDER: 4.5}

@@ -11,7 +11,7 @@ from arena.gui.widgets import Elided, button, column, menu_button, row, tooltip
 from arena.match.wording import describe_outcome
 from arena.review.study import Study
 from engines.catalog import all_games
-from engines.game import Side
+from engines.position import Side
 
 
 class Header(QWidget):

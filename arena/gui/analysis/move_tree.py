@@ -8,8 +8,8 @@ from arena.gui.analysis.flow import MARK_COLOURS, ROW_HEIGHT, Flow, Word, prose
 from arena.gui.widgets import scrolled
 from arena.review.model import JudgedMove
 from arena.review.notes import move_label
-from engines.annotated import GLYPHS, Node
-from engines.game import Side
+from engines.position import Side
+from engines.records.annotated import GLYPHS, Node
 
 _SIGNS = {7: " □", 10: " =", 13: " ∞", 14: " +=", 15: " =+", 16: " ±", 17: " ∓", 18: " +−", 19: " −+", 146: " N"}
 _GLYPH_COLOURS = {mark.glyph: colour for mark, colour in MARK_COLOURS.items()}

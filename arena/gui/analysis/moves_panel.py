@@ -11,7 +11,7 @@ from arena.gui.analysis.move_tree import MoveTree
 from arena.gui.game.controls import step_buttons
 from arena.gui.widgets import column, menu_button, row
 from arena.review.study import Study, is_main
-from engines.annotated import GLYPHS, Node
+from engines.records.annotated import GLYPHS, Node
 
 _GLYPH_NAMES = {3: "Brilliant", 1: "Good", 5: "Interesting", 6: "Dubious", 2: "Mistake", 4: "Blunder"}
 _COMMENT_HEIGHTS = 34, 72

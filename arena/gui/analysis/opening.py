@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
-from engines.annotated import AnnotatedGame
-from engines.game import Position, Side
+from engines.position import Position, Side
+from engines.records.annotated import AnnotatedGame
 
 Subject = Position | AnnotatedGame | GameRecord | LiveGame | int
 """A number is a game's id in the library."""

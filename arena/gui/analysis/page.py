@@ -29,9 +29,9 @@ from arena.review.study import Study, with_saved_notes
 from arena.review.summary import Selection
 from arena.tournament.trees import StoredTree
 from arena.workers.wire import Preparing, Refused
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
+from engines.records.annotated import AnnotatedGame
 
 _PERSON = "You"
 

@@ -17,8 +17,8 @@ from arena.review.model import JudgedMove, Review, Verdict, loss_of
 from arena.review.notes import changes_text, loss_text, marked_move, mate_text
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
 from arena.workers.wire import Refused
-from engines.annotated import AnnotatedGame
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
+from engines.records.annotated import AnnotatedGame
 
 _PLAYED_COLOUR, _ANSWER_COLOUR = "#d1342a", "#1f6fd0"
 

@@ -15,8 +15,9 @@ from arena.gui.widgets import Elided, button, column, holder, menu_button, menu_
 from arena.review.model import Effort, JudgedMove, Mark, Review, Tally
 from arena.review.notes import changes_text, comment_on, loss_text, mark_count, marked_move, mate_text, swing_text
 from arena.review.puzzles import puzzles_for
-from engines.annotated import AnnotatedGame
-from engines.game import Game, Position, Side
+from engines.game import Game
+from engines.position import Position, Side
+from engines.records.annotated import AnnotatedGame
 from engines.score import Score
 
 _LEAD_WIDTH, _WIDEST_NAME, _ACCURACY_WIDTH = 68, 220, 104

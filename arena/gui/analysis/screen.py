@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.game.board_column import BoardColumn
 from arena.gui.game.controls import MoveEntry, place_side_by_side
 from arena.gui.widgets import Notice
-from engines.annotated import AnnotatedGame
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
+from engines.records.annotated import AnnotatedGame
 
 
 class BoardScreen(QWidget):

@@ -19,8 +19,8 @@ from arena.gui.widgets import card, column
 from arena.review.messages import Lines
 from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
 from arena.review.study import Study
-from engines.annotated import Node
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
+from engines.records.annotated import Node
 
 
 class StudyScreen(BoardScreen):

@@ -13,7 +13,7 @@ from arena.gui.boards.painter import GridPainter, Route, Scene
 from arena.gui.theme import sized, tint
 from engines.catalog import get_game
 from engines.chess.rules import PIECE_WORTH, ChessPosition
-from engines.game import Move, Piece, Position, Side
+from engines.position import Move, Piece, Position, Side
 
 _LIGHT, _DARK, _LAST_MOVE, _CHOICE = "#eed9b9", "#b48a66", "#b9c72a", "#1c5a2c"
 _PROMOTIONS = ("queen", "knight", "rook", "bishop")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from arena.gui.boards.painter import BoardPainter
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 
 class Arrow(NamedTuple):

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from arena.gui.boards.painter import BoardPainter, Route, Scene
 from arena.gui.theme import sized, tint
-from engines.game import Move, Piece, Position, Side
 from engines.morris.board import FEWEST, LINES, POINT_INDEX, POINTS, STONES
 from engines.morris.rules import MorrisPosition, parts_of
+from engines.position import Move, Piece, Position, Side
 
 _WOOD, _INLAY, _LINES, _WRITING = "#a87b53", "#b3875e", "#4b3120", "#f3e3cb"
 _LAST_MOVE, _MILL, _CHOICE, _CAPTURE = "#e3e04a", "#ffd479", "#14532a", "#d4281c"

@@ -11,7 +11,8 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from engines.game import Game, Move, Piece, Position, Side
+from engines.game import Game
+from engines.position import Move, Piece, Position, Side
 
 Route = tuple[str, ...]
 """The targets that are clicked, in order, to enter a move. Most are squares."""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter,
 
 from arena.gui import theme
 from arena.gui.boards.painter import BoardPainter, Route, Scene
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 
 _MARGIN_SHARE = 0.05
 _MOST_BUTTON_SHARE = 0.5

@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter
 
 from arena.gui.boards.painter import BoardPainter, GridPainter, Route
 from arena.gui.theme import tint
-from engines.game import Position
+from engines.position import Position
 
 _PREMOVE = "#2a3f9e"
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from arena.gui.boards.marks import Overlays
 from arena.gui.boards.painter import GridPainter, Route, Scene
 from arena.gui.theme import sized, tint
-from engines.game import PASS, Move, Position, Side
+from engines.position import PASS, Move, Position, Side
 from engines.reversi.rules import ReversiPosition
 
 _FRAME, _FELT, _LINES, _COORDINATES, _LAST_MOVE = "#23272b", "#2f8f62", "#1d6243", "#a4abb3", "#e5533d"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.boards.marks import Marks, Overlays, paint_arrows, paint_labels, paint_tints
 from arena.gui.boards.painter import BoardPainter, Route, Scene, painter_for
 from arena.gui.boards.premoves import paint_premove, premove_routes
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 ANIMATION_MILLISECONDS = 200
 _DRAG_PIXELS = 4

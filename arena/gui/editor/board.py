@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from arena.gui.boards.view import BoardView
-from engines.game import Piece, Position
+from engines.position import Piece, Position
 
 
 class EditorBoard(BoardView):

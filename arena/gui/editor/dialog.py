@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from arena.gui.editor.widget import PositionField
 from arena.gui.widgets import button, column, padded, row
-from engines.game import Position
+from engines.position import Position
 
 
 class PositionDialog(QDialog):

@@ -6,7 +6,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
 from arena.gui.widgets import icon_button
-from engines.game import Game, Piece, Side
+from engines.game import Game
+from engines.position import Piece, Side
 
 _ICON, _PIXELS = 34, 102
 

@@ -27,7 +27,7 @@ from arena.gui.widgets import (
 from arena.match.wording import describe_outcome
 from engines.editing import Draft, Flaw, editor_for
 from engines.errors import InputError
-from engines.game import Piece, Position, Side
+from engines.position import Piece, Position, Side
 
 _PANEL_WIDTH = 336
 _FATAL, _DOUBTFUL = "#e01b1b", "#ffb020"

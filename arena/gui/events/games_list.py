@@ -12,7 +12,8 @@ from arena.gui.widgets import Elided, button, column, menu_button, menu_text, ro
 from arena.match.wording import describe_outcome, plural, result_text
 from arena.tournament.results import GameRow
 from arena.tournament.standings import Standings
-from engines.game import Game, Outcome, Side
+from engines.game import Game
+from engines.position import Outcome, Side
 
 
 class GamesList(QWidget):

@@ -24,8 +24,8 @@ from arena.tournament.results import GameRow
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store, StoredEvent
-from engines.annotated import AnnotatedGame
 from engines.catalog import all_games, get_game
+from engines.records.annotated import AnnotatedGame
 
 _POLL_MILLISECONDS = 66
 _MAX_CONTENT_WIDTH = 1800

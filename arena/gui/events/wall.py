@@ -13,7 +13,7 @@ from arena.gui.theme import GRID
 from arena.gui.widgets import Elided, column, padded, row
 from arena.match.live import LiveGame
 from arena.match.wording import count_text, describe_outcome
-from engines.game import Side
+from engines.position import Side
 
 _TILE_ASPECT = 1.7
 _MAX_TILES = 12

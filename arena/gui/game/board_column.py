@@ -10,7 +10,7 @@ from arena.gui import theme
 from arena.gui.boards.view import BoardView
 from arena.gui.game.line import GameLine
 from arena.gui.widgets import Elided, label, row, set_state
-from engines.game import Position, Side
+from engines.position import Position, Side
 
 CARD_HEIGHT = 44
 BAR_ROOM = 20

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 from arena.gui.game.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
 from arena.gui.widgets import Notice, icon_button, row
 from engines.errors import IllegalMove
-from engines.game import Position
+from engines.position import Position
 
 _MARGIN = 16
 _NARROWEST_PANEL, _WIDEST_PANEL = 480, 760

@@ -5,7 +5,7 @@ import time
 from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from engines.catalog import get_game
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 
 

@@ -9,7 +9,7 @@ from arena.gui.chart import Chart, Series
 from arena.gui.game.line import GameLine
 from arena.gui.widgets import Segments, column, label, row
 from arena.match.wording import count_text, short_seconds
-from engines.game import Side
+from engines.position import Side
 
 _FORMATS: dict[str, Callable[[float], str]] = {
     "Score": lambda value: f"{value:+g}" if value else "0",

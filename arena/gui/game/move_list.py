@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from arena.gui.game.line import GameLine
 from arena.gui.tables import Column, Table
 from arena.match.wording import seconds_text
-from engines.game import Side
+from engines.position import Side
 
 _COLUMN_OF = {Side.FIRST: 2, Side.SECOND: 5}
 

@@ -10,7 +10,7 @@ from arena.gui import theme
 from arena.gui.tables import Column, Table
 from arena.gui.widgets import Elided, Segments, column, row
 from arena.match.wording import count_text, search_counters, seconds_text
-from engines.game import Move, Position
+from engines.position import Move, Position
 from players.player import Info
 
 _SHOWN_PLIES = 16

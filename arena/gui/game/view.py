@@ -15,7 +15,8 @@ from arena.gui.game.search_panel import SearchPanel
 from arena.gui.widgets import Elided, Notice, card, column, holder, row, tooltip
 from arena.match.live import LiveGame
 from arena.match.wording import describe_outcome, seconds_text
-from engines.game import Game, Outcome, Position, Side
+from engines.game import Game
+from engines.position import Outcome, Position, Side
 
 
 class GameView(QWidget):

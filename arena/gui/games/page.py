@@ -26,7 +26,7 @@ from arena.library.search import Listing
 from arena.match.wording import plural
 from arena.tournament.store import StoredEvent
 from assets import ASSETS
-from engines.annotated import AnnotatedGame
+from engines.records.annotated import AnnotatedGame
 
 _TYPING_MILLISECONDS = 40
 _PURPOSE = (

@@ -23,10 +23,11 @@ from arena.library import messages
 from arena.library.importing import sources_of
 from arena.library.reading import Problem, Reading, pasted
 from arena.tournament.store import Store
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
-from engines.formats import Format, Source
-from engines.game import Game, Side
+from engines.game import Game
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import Format, Source
 from engines.textfiles import atomic_writer
 
 

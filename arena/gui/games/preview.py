@@ -10,9 +10,9 @@ from arena.gui.widgets import Elided, button, column, label, row, tooltip
 from arena.match.wording import describe_outcome
 from arena.review.notes import move_label
 from arena.tournament.listings import iso_date
-from engines.annotated import AnnotatedGame, Node
 from engines.catalog import get_game
-from engines.game import Side
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame, Node
 
 _DETAILS = ("Opening", "ECO", "EPD", "Scores", "Site", "TimeControl")
 

@@ -13,7 +13,8 @@ from arena.library.search import Listing
 from arena.match.wording import result_text
 from engines.catalog import all_games
 from engines.errors import Failure, InputError
-from engines.game import Game, Side
+from engines.game import Game
+from engines.position import Side
 
 _PAGE = 100
 _ORDERS = ("date", "game", "first", "second", "result", "plies", "event")

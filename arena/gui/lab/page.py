@@ -12,9 +12,9 @@ from arena.gui.lab.tables.tab import TablesTab
 from arena.gui.lab.typed_tab import TypedTab
 from arena.gui.page import Desk, Page
 from arena.gui.widgets import Segments, column, label, padded, row
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Position
+from engines.position import Position
+from engines.records.annotated import AnnotatedGame
 
 _SEARCH, _SOLVE, _TABLES = "Search tree", "Solve", "Tables"
 _SETTING = "lab/tab"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.editor.dialog import edit_position
 from arena.gui.widgets import Notice, button, column, combo, line_edit, listed_games, row
 from engines.errors import InputError
-from engines.game import Position
+from engines.position import Position
 
 
 class PositionPicker(QWidget):

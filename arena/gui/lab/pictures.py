@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from arena.gui import theme
 from arena.gui.boards.painter import Scene, painter_for
 from arena.lab.trees.puzzles import Puzzle
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 
 class Illustrator(ABC):

@@ -12,8 +12,8 @@ from arena.lab import jobs
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.tree import Recipe
 from arena.lab.trees.visits import Algorithm, Method
-from engines.files import playable
-from engines.game import Position
+from engines.position import Position
+from engines.records.files import playable
 from engines.search import MAX_DEPTH
 from engines.weights import built_in_evaluations
 from players.limits import Limits

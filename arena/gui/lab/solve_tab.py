@@ -11,7 +11,7 @@ from arena.gui.tables import Column, Table
 from arena.gui.widgets import Elided, Notice, button, card, column, combo, icon_button, label, row
 from arena.lab import jobs
 from arena.lab.trees.tree import Recipe
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 _BUDGETS = {"10 s": 10.0, "1 minute": 60.0, "10 minutes": 600.0, "1 hour": 3600.0}
 _BOARD_SIZE = 264

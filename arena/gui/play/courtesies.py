@@ -7,7 +7,7 @@ from arena.gui.game.view import GameView
 from arena.gui.play.prompt import Prompt
 from arena.gui.play.table import PlayTable
 from arena.play.draws import allows_agreed_draws, answer_to_offer, offers_draw
-from engines.game import Position
+from engines.position import Position
 from players.player import Info
 
 

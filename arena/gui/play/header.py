@@ -14,7 +14,8 @@ from arena.gui.widgets import button, card, column, combo, icon_button, row
 from arena.play.sitting import HUMAN, YOU, Sitting
 from arena.play.starts import start_titles
 from engines.catalog import all_games
-from engines.game import Game, Position, Side
+from engines.game import Game
+from engines.position import Position, Side
 from players.level_ladder import level_name, level_specs
 from players.limits import Limits, TimeControl
 from players.words import split_spec

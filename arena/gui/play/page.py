@@ -21,9 +21,9 @@ from arena.play.draws import allows_agreed_draws
 from arena.play.keeper import Seating, Slot, find_unfinished
 from arena.play.sitting import Sitting
 from arena.play.starts import draw_start
-from engines.annotated import AnnotatedGame
 from engines.errors import Failure, InputError
-from engines.game import Position
+from engines.position import Position
+from engines.records.annotated import AnnotatedGame
 
 
 class PlayPage(Page):

@@ -18,7 +18,8 @@ from arena.play.sitting import Sitting
 from arena.workers.wire import Preparing, WorkerLost
 from arena.workers.worker import Worker
 from engines.catalog import get_game
-from engines.game import Game, Move, Position, Side
+from engines.game import Game
+from engines.position import Move, Position, Side
 from players.player import Info
 
 _MAX_WORKER_LOSSES = 3

@@ -21,7 +21,7 @@ from arena.tuning.explanation import Explanation
 from arena.tuning.sample_games import Line
 from arena.tuning.wording import signed, title_of
 from arena.workers.wire import Preparing, Refused
-from engines.game import Position, Side
+from engines.position import Position, Side
 from engines.score import HUNDREDTHS
 
 _ARROW = "#101216"

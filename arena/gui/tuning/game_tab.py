@@ -15,7 +15,7 @@ from arena.gui.widgets import Elided, Notice, button, card, column, combo, label
 from arena.tuning import lens
 from arena.tuning.sample_games import Line, games_of
 from arena.workers.wire import Refused
-from engines.game import Side
+from engines.position import Side
 
 _SIDE = 240
 

@@ -15,7 +15,7 @@ from arena.gui.boards.painter import GridPainter
 from arena.gui.boards.view import BoardView
 from arena.gui.tables import LEFT, RIGHT
 from arena.ticks import round_ticks
-from engines.game import Position
+from engines.position import Position
 
 _NEUTRAL, _HIGH, _LOW, _INK = "#c9cbcf", "#1668d4", "#f07d00", "#16181c"
 """Blue and orange stay apart in every common kind of colour blindness."""

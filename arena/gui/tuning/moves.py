@@ -9,7 +9,7 @@ from arena.gui.tuning.viewpoint import Viewpoint
 from arena.gui.widgets import Elided, Notice, column, row
 from arena.tuning.ranking import Ranking
 from arena.tuning.wording import rank_change
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 
 

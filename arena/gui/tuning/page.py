@@ -13,11 +13,12 @@ from arena.gui.tuning.studio import Studio
 from arena.gui.tuning.view import View
 from arena.gui.widgets import column
 from arena.tuning.sample_games import Line
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
 from engines.custom.host import HOST
 from engines.errors import InputError
-from engines.game import Game, Position, Side
+from engines.game import Game
+from engines.position import Position, Side
+from engines.records.annotated import AnnotatedGame
 
 _FIRST_GAME = "reversi"
 

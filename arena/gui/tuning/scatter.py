@@ -10,7 +10,8 @@ from arena.gui import theme
 from arena.gui.tables import RIGHT
 from arena.ticks import round_ticks
 from arena.tuning.findings import Comparison
-from engines.game import Game, Side
+from engines.game import Game
+from engines.position import Side
 
 _LEFT, _BOTTOM, _REACH, _JITTER = 52, 38, 12, 0.22
 _CENTRED = Qt.AlignmentFlag.AlignCenter

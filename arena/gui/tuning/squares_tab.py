@@ -17,7 +17,7 @@ from arena.tuning.edits import WeightKey, table_of, weight_at
 from arena.tuning.symmetry import symmetries, symmetry_of
 from arena.tuning.wording import title_of
 from engines.errors import InputError
-from engines.game import Position, Side
+from engines.position import Position, Side
 
 _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _HELP = "Click or drag to paint, and right-click to pick up a value. A dot marks what differs from the baseline."

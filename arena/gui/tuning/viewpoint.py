@@ -7,7 +7,7 @@ from arena.gui.tuning.bench import Bench
 from arena.tuning.explanation import Explanation, explain_both, phase_shares
 from arena.tuning.ranking import usual_depth
 from arena.tuning.sample_games import Line, example_game
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 
 _MOST_MEASURED = 1000
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.lab.solving.budget import SHORTEST_TURN, Budget
 from arena.lab.solving.solution import Solution
 from arena.match.wording import count_text
-from engines.game import Position
+from engines.position import Position
 from engines.score import Score
 from players.alphabeta import AlphaBeta
 from players.limits import Limits

@@ -3,7 +3,8 @@
 import random
 
 from arena.lab.solving.prover import Prover
-from engines.game import Game, Position
+from engines.game import Game
+from engines.position import Position
 from engines.retrograde.oracle import Oracle
 from engines.search import Allowance
 

@@ -7,7 +7,7 @@ for each position and cycles do no harm. The answer is no for good once the defe
 import math
 from collections.abc import Callable, Hashable, Sequence
 
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 from engines.score import Score
 from engines.search import Allowance
 from players.minmax import AllowanceSpent

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.lab.solving.proof_graph import Graph, GraphFull, HistoryInterferes, Question, Vertex
 from arena.lab.solving.solution import Solution
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score
 from engines.search import Allowance

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from arena.match.wording import plural
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.score import Score
 from players.player import Info
 

@@ -11,7 +11,8 @@ from arena.lab.solving.compiled import CompiledSearch
 from arena.lab.solving.prover import MOST_POSITIONS, Prover, table_move
 from arena.lab.solving.solution import Solution
 from arena.match.wording import count_text
-from engines.game import PASS, Game, Move, Position
+from engines.game import Game
+from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score, final_value, score_of
 from engines.search import MAX_DEPTH, Allowance, Progress

@@ -8,7 +8,7 @@ from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Trace, Tree
 from arena.match.wording import describe_outcome, plural
-from engines.game import Move, Position, Side
+from engines.position import Move, Position, Side
 
 TRANSPOSES, CUT_OFF = "again", "…"
 

@@ -1,7 +1,7 @@
 """Distances, sizes and the tables' verdicts in words."""
 
 from arena.match.wording import describe_outcome, plural
-from engines.game import Position
+from engines.position import Position
 from engines.retrograde.entries import DRAW
 from engines.retrograde.oracle import Verdict
 from engines.score import Score

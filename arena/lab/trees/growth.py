@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import msgspec
 
 from arena.lab.trees.visits import Algorithm, Evaluate, Method, run_search
-from engines.files import playable
-from engines.game import Position
+from engines.position import Position
+from engines.records.files import playable
 from engines.search import Allowance, StopFlag
 from players.limits import Limits
 from players.player import Context

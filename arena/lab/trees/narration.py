@@ -2,7 +2,7 @@
 
 from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Tree
 from arena.lab.trees.visits import Algorithm, Visit
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.score import HUNDREDTHS, INFINITY, WON, score_of
 
 

@@ -5,8 +5,8 @@ from arena.lab.trees.tree import NODE_CAP, Mark, Trace, Tree, cap_warning
 from arena.lab.trees.typed import TypedGame, TypedReading, parse_tree
 from arena.lab.trees.visits import Algorithm, Evaluate, Log, Method, Visit, run_search
 from arena.match.wording import plural
-from engines.files import playable
-from engines.game import Position
+from engines.position import Position
+from engines.records.files import playable
 from engines.search import StopFlag
 from players.limits import Limits
 from players.player import Context

@@ -5,7 +5,7 @@ from enum import IntEnum
 import msgspec
 
 from engines.catalog import get_game
-from engines.game import Move, Position
+from engines.position import Move, Position
 
 NODE_CAP = 100_000
 NO_PARENT = -1

@@ -12,7 +12,8 @@ from string import ascii_uppercase
 from arena.lab.trees.narration import Reading, with_minus
 from arena.lab.trees.tree import Role
 from engines.errors import InputError
-from engines.game import Game, Move, Outcome, Position, Side
+from engines.game import Game
+from engines.position import Move, Outcome, Position, Side
 from engines.score import HUNDREDTHS, WON
 
 MOST_LEAVES = 5000

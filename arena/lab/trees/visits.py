@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from arena.lab.trees.tree import NODE_CAP
-from engines.game import Game, Move, Position
+from engines.game import Game
+from engines.position import Move, Position
 from engines.score import INFINITY
 from engines.search import Allowance, Line, Progress, SearchOptions, Step
 from players.alphabeta import AlphaBeta

@@ -10,7 +10,7 @@ from arena.tournament.export.source import ExportSource
 from arena.tournament.results import GameRow
 from arena.tournament.summary import standings_document
 from arena.tournament.trees import StoredTree
-from engines.game import Side
+from engines.position import Side
 
 JSON_VERSION = 1
 

@@ -13,8 +13,9 @@ from arena.tournament import summary
 from arena.tournament.curves import Curve, curves_of
 from arena.tournament.export.source import ExportSource
 from assets import ASSETS
-from engines.annotated import AnnotatedGame
-from engines.game import Game, Piece, Side
+from engines.game import Game
+from engines.position import Piece, Side
+from engines.records.annotated import AnnotatedGame
 
 MAX_GAMES = 10_000
 """A larger event shows its forfeits first, and then its earliest games."""

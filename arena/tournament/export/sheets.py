@@ -7,10 +7,10 @@ from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import limits_for
 from arena.match.wording import describe_outcome
 from arena.tournament.store import Store
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Side
-from engines.readouts import search_readout
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
+from engines.records.readouts import search_readout
 from players.limits import Limits
 
 _TERMINATIONS = {

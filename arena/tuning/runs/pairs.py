@@ -18,7 +18,7 @@ from arena.tuning.runs.games import fault_in
 from arena.tuning.runs.run import Run, Session
 from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
-from engines.game import Side
+from engines.position import Side
 from players.spec import PlayerSpec
 
 

@@ -6,7 +6,7 @@ import chess
 
 from engines.chess.endgames.layout import IMAGES, KING_SQUARES, SYMMETRIES
 from engines.chess.rules import ChessPosition
-from engines.game import Position
+from engines.position import Position
 from engines.retrograde.endgame import Endgame, Walker
 
 _FIFTY_MOVES = 100
@@ -58,7 +58,7 @@ class LoneKing(Endgame):
         return ChessPosition(board)
 
     def walker(self, needed: Mapping[str, bytes]) -> Walker:
-        from engines.kernel_cache import load_kernels
+        from engines.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.chess.endgames.kernel.walk", vectorise=False)
         from engines.chess.endgames.kernel.walk import walker_for

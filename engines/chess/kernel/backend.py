@@ -11,7 +11,7 @@ from engines.chess.kernel.state import MAX_PLY, NO_MOVE
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.evaluation import Evaluation
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.score import score_of
 from engines.search import MAX_DEPTH, Allowance, Backend, Counters, Finding, Line, SearchOptions
 

@@ -27,11 +27,11 @@ from engines.chess.kernel.table import BUCKET_WORDS, GENERATIONS
 from engines.chess.kernel.tables import geometry
 from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import ChessPosition
+from engines.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.compiling.jit import Words, signed
 from engines.evaluation import Evaluation
-from engines.game import Move
-from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
-from engines.jit import Words, signed
 from engines.parameters import with_defaults
+from engines.position import Move
 from engines.score import INFINITY, WON
 from engines.search import Allowance
 

@@ -10,8 +10,8 @@ from engines.chess.kernel.moves import gives_direct_check, is_noisy
 from engines.chess.kernel.ordering import is_past_good_captures
 from engines.chess.kernel.state import KING, PAWN, Node, Search
 from engines.chess.kernel.table import LOWER_BOUND, bound_reaches
-from engines.intrinsics import neighbour
-from engines.jit import inline
+from engines.compiling.intrinsics import neighbour
+from engines.compiling.jit import inline
 from engines.score import INFINITY, WON
 
 _MAX_DOUBLE_EXTENSIONS = 5

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engines.chess.parameters import Parameters
 from engines.chess.terms import TERMS
-from engines.jit import Bytes, Record, Shorts, Words
+from engines.compiling.jit import Bytes, Record, Shorts, Words
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)

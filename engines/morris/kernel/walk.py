@@ -6,8 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from engines.intrinsics import lowest_square, popcount, without_lowest
-from engines.jit import Record, Shorts, Words, inline, kernel, routine
+from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.compiling.jit import Record, Shorts, Words, inline, kernel, routine
 from engines.morris import board
 from engines.morris.board import ALL, FEWEST, POINTS
 from engines.morris.layout import IMAGES, part_start, sets_of

@@ -5,7 +5,7 @@ A position is won as soon as one move reaches a loss, and lost when the last of 
 
 from typing import Annotated
 
-from engines.jit import Record, Words, inline, kernel
+from engines.compiling.jit import Record, Words, inline, kernel
 from engines.retrograde.batch import CAPACITY, MOST_LINKS, OPEN, Batch, load_byte, result, store_byte
 from engines.retrograde.entries import DRAW, NO_POSITION
 

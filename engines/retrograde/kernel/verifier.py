@@ -3,7 +3,7 @@
 Distances must fall along every winning line, so no cycle can support itself, and a table that passes is the true one.
 """
 
-from engines.jit import Record, inline, kernel
+from engines.compiling.jit import Record, inline, kernel
 from engines.retrograde import entries
 from engines.retrograde.batch import OPEN, Batch, load_byte, result
 from engines.retrograde.entries import DRAW, NO_POSITION

@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import fields
 
+from engines.compiling.jit import signed
 from engines.evaluation import Evaluation
-from engines.game import PASS, Move, Position
-from engines.jit import signed
+from engines.position import PASS, Move, Position
 from engines.reversi.bitboards import SQUARES
 from engines.reversi.kernel.moves import perft
 from engines.reversi.kernel.search import search_root

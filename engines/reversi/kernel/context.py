@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from engines.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.evaluation import Evaluation
-from engines.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.parameters import with_defaults
 from engines.reversi.kernel.evaluate import DIVISOR
 from engines.reversi.kernel.indices import ROW_BYTES

@@ -1,7 +1,6 @@
 """The terms of `terms.py` and `pattern_terms.py`, summed with weights that are read at run time."""
 
-from engines.evaluation import WEIGHT_SCALE
-from engines.intrinsics import (
+from engines.compiling.intrinsics import (
     call_address,
     divide_towards_zero,
     load_shared,
@@ -11,7 +10,8 @@ from engines.intrinsics import (
     store,
     without_lowest,
 )
-from engines.jit import inline, routine, signed
+from engines.compiling.jit import inline, routine, signed
+from engines.evaluation import WEIGHT_SCALE
 from engines.reversi import bitboards, patterns
 from engines.reversi.kernel import state
 from engines.reversi.kernel.indices import (

@@ -7,8 +7,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from engines.intrinsics import I32, I64, operation
-from engines.jit import signed
+from engines.compiling.intrinsics import I32, I64, operation
+from engines.compiling.jit import signed
 from engines.reversi.bitboards import CORNERS
 from engines.reversi.kernel.moves import LANES, in_all_lanes
 from engines.reversi.patterns import FAMILIES, QUADRANT_EMPTIES_LIMIT, QUADRANT_MOVES_LIMIT, QUADRANTS, SHAPES, STARTS

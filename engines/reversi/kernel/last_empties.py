@@ -5,8 +5,8 @@ Every function answers whether the mover's final margin reaches `beta`, with a b
 
 import numpy as np
 
-from engines.intrinsics import lowest_square, popcount, shift_right, without_lowest, wrapping_multiply
-from engines.jit import inline, kernel, signed
+from engines.compiling.intrinsics import lowest_square, popcount, shift_right, without_lowest, wrapping_multiply
+from engines.compiling.jit import inline, kernel, signed
 from engines.reversi.bitboards import LEFT_COLUMN, neighbours, ray
 from engines.reversi.bitboards import flipped_by as slow_flipped_by
 from engines.reversi.kernel.evaluate import CORNERS, QUADRANTS, final_margin

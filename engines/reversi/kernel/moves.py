@@ -5,8 +5,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from engines.intrinsics import I32, I64, lowest_square, operation, popcount, without_lowest
-from engines.jit import kernel, signed
+from engines.compiling.intrinsics import I32, I64, lowest_square, operation, popcount, without_lowest
+from engines.compiling.jit import kernel, signed
 from engines.reversi.bitboards import INNER_COLUMNS, ray
 
 LANES = ir.VectorType(I64, 4)

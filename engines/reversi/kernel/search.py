@@ -1,7 +1,7 @@
 """The midgame: principal variation search with Multi-ProbCut, under aspiration windows."""
 
-from engines.intrinsics import lowest_square, popcount, prefetch, without_lowest
-from engines.jit import inline, kernel, routine
+from engines.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
+from engines.compiling.jit import inline, kernel, routine
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import extend_line, first_choice, is_among, take_best

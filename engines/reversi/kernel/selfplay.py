@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from engines.intrinsics import lowest_square, popcount, without_lowest
-from engines.jit import Record, inline, kernel
+from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.compiling.jit import Record, inline, kernel
 from engines.reversi.kernel.evaluate import estimate_of, final_margin, write_counts
 from engines.reversi.kernel.indices import family_lanes, read_lane, set_indices
 from engines.reversi.kernel.moves import flipped_by, legal_squares

@@ -6,8 +6,8 @@ good move sooner, and leave the table in the order that the proof needs.
 
 import numpy as np
 
-from engines.intrinsics import lowest_square, popcount, prefetch, without_lowest
-from engines.jit import inline, kernel, routine
+from engines.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
+from engines.compiling.jit import inline, kernel, routine
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import first_choice, is_among, take_best

@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from engines.intrinsics import load_shared, read_clock
-from engines.jit import Record, Words, inline
+from engines.compiling.intrinsics import load_shared, read_clock
+from engines.compiling.jit import Record, Words, inline
 from engines.reversi.parameters import Parameters
 from engines.reversi.patterns import FAMILIES
 from engines.reversi.terms import VOCABULARY

@@ -3,8 +3,8 @@
 This is Weill's ABDADA. The shared block is one word that ends the search, and then the claims.
 """
 
-from engines.intrinsics import load_shared
-from engines.jit import inline
+from engines.compiling.intrinsics import load_shared
+from engines.compiling.jit import inline
 from engines.reversi.kernel.operations import store_shared
 from engines.reversi.kernel.state import Search
 

@@ -5,8 +5,8 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from engines.compiling.jit import signed
 from engines.evaluation import Evaluation
-from engines.jit import signed
 from engines.reversi.kernel.context import Searcher, new_table
 from engines.reversi.kernel.search import search_root
 from engines.reversi.kernel.selfplay import GAME_MOVES, Batch

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engines.evaluation import Evaluation
-from engines.game import PASS
+from engines.position import PASS
 from engines.reversi.bitboards import SQUARES
 from engines.reversi.kernel.context import Array, Searcher, new_table
 from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, Batch, play_game

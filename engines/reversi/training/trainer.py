@@ -18,7 +18,8 @@ from filelock import FileLock, Timeout
 
 from engines.errors import InputError
 from engines.evaluation import Evaluation
-from engines.game import Game, Position, Side
+from engines.game import Game
+from engines.position import Position, Side
 from engines.reversi.kernel.context import Array
 from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, Batch
 from engines.reversi.pattern_terms import weights_text

@@ -9,7 +9,7 @@ from arena.library.library import Library
 from arena.review.model import Mark
 from arena.review.shelf import shelved_review
 from arena.review.summary import PlayersGames, Selection
-from engines.game import Side
+from engines.position import Side
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
 from tests.arena.gui.test_tournaments import set_up, start, wait_for_the_end
 from tests.arena.review.games import SCHOLARS_MATE, game_of

@@ -1,7 +1,7 @@
 from arena.library.library import Library
-from engines.annotated import AnnotatedGame
 from engines.catalog import get_game
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame
 
 
 def played(text, game_id=None):

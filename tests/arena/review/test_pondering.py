@@ -6,7 +6,7 @@ from arena import get_game
 from arena.match.control import Cancelled
 from arena.review.analysts import EVERY_MOVE
 from arena.review.model import verdicts_in
-from engines.game import PASS
+from engines.position import PASS
 from engines.search import StopFlag
 from tests.engines.reversi.slow_solver import move_margins
 from tests.players.external.test_engines import served

@@ -10,8 +10,8 @@ from arena.review.notes import annotate
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
 from arena.review.reviewer import review_game
 from arena.review.shelf import shelve, shelved_review
-from engines.annotated import AnnotatedGame
-from engines.game import PASS, Side
+from engines.position import PASS, Side
+from engines.records.annotated import AnnotatedGame
 from engines.retrograde.shelf import Shelf
 from engines.search import StopFlag
 from tests.arena.review.games import LOST_QUEEN, SCHOLARS_MATE, game_of

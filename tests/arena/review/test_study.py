@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from arena.library.library import Library
 from arena.review.study import Study, is_main
 from arena.tournament.trees import StoredTree
-from engines.game import PASS, Outcome, Side
+from engines.position import PASS, Outcome, Side
 from tests.arena.review.games import game_of
 
 

@@ -18,7 +18,7 @@ from arena.tuning.sample_games import built_in_games, example_game
 from arena.tuning.version import Version
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import PASS, Side
+from engines.position import PASS, Side
 from engines.search import StopFlag
 from tests.support import players, write
 

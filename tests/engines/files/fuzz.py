@@ -10,10 +10,10 @@ from arena.library.reading import Problem, read_file
 from arena.tournament.listings import listing_of
 from arena.tournament.store import packed
 from arena.tournament.trees import StoredTree
-from engines.annotated import AnnotatedGame
 from engines.catalog import all_games, get_game
 from engines.errors import InputError
-from engines.game import PASS
+from engines.position import PASS
+from engines.records.annotated import AnnotatedGame
 from tests.engines.files.samples import random_game, read
 
 PIECES = [

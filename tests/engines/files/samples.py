@@ -1,8 +1,8 @@
 """Games as plain values, and random games with every kind of note."""
 
 from arena.library.reading import Problem, read_pasted
-from engines.annotated import AnnotatedGame
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame
 
 WORDS = ["good", "Zoë", '"so"', "[Event", '"x"]', "%", "1-0", "(a)", "e4", ";", "\\", "$1", "#", "♞", "x" * 90, "*"]
 NAMES = ["Ada", 'O\'Neil "Bo"]', "Müller, J.", "C:\\bots\\", "=SUM(A1)", "<b>"]

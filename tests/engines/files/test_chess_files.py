@@ -1,10 +1,10 @@
 import pytest
 
 from arena.library.reading import read_file
-from engines import formats
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
+from engines.records import formats
 from tests.engines.files.samples import only_game, read, whole
 
 CHESS = get_game("chess")

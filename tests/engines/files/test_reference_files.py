@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from arena.library.reading import Problem, read_file
-from engines.game import Side
+from engines.position import Side
 from tests.engines.files.samples import read, whole
 
 pytestmark = pytest.mark.reference

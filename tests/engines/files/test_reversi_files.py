@@ -2,7 +2,7 @@ import pytest
 
 from arena.library.reading import read_file
 from engines.catalog import get_game
-from engines.game import Outcome, Side
+from engines.position import Outcome, Side
 from engines.reversi.rules import START
 from tests.engines.files.samples import only_game, read
 from tests.engines.reversi.test_archives import archive

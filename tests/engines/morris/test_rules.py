@@ -4,7 +4,7 @@ import pytest
 
 from arena import IllegalMove, InvalidPosition, Outcome, Side, get_game
 from engines.editing import editor_for
-from engines.game import Piece
+from engines.position import Piece
 from engines.weights import load_evaluation
 from tests.engines.contract import GameContract
 from tests.engines.morris.slow_rules import slow_moves

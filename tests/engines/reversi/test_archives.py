@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from engines.errors import InputError
-from engines.game import Side
+from engines.position import Side
 from engines.reversi.obf import read_obf
 from engines.reversi.rules import START
 from engines.reversi.wthor import read_wthor

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from arena.gui import theme
 from arena.gui.boards.view import BoardView
-from engines.game import Position
+from engines.position import Position
 from engines.retrograde.oracle import Verdict, merit
 
 _WON, _DRAWN, _LOST = theme.LIGHT.accent, "#5f646c", "#b85c00"

@@ -15,7 +15,7 @@ from arena.gui.widgets import Elided, Notice, Segments, button, card, column, ic
 from arena.lab.tables.wording import move_verdict, position_verdict
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.game import Move, Position
+from engines.position import Move, Position
 from engines.retrograde.entries import DRAW, plies_of
 from engines.retrograde.oracle import Oracle, Verdict
 from engines.retrograde.shelf import Shelf

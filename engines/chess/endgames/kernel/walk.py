@@ -7,8 +7,8 @@ import chess
 import numpy as np
 
 from engines.chess.endgames.layout import IMAGES, KING_SQUARES, SYMMETRIES
-from engines.intrinsics import lowest_square, without_lowest
-from engines.jit import Record, inline, kernel, routine, signed
+from engines.compiling.intrinsics import lowest_square, without_lowest
+from engines.compiling.jit import Record, inline, kernel, routine, signed
 from engines.retrograde.batch import OPEN, Batch, add_link, address_of, load_byte, result
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import DRAW, LOST, NO_POSITION

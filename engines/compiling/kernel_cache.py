@@ -26,7 +26,7 @@ from filelock import FileLock
 
 from engines.search import Progress
 
-_ENGINES = Path(__file__).parent
+_ENGINES = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 _CHECKSUM = "checksum"
 _UNUSED_SECONDS = 30 * 24 * 3600

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 from numba.core.registry import CPUDispatcher
 
-from engines import kernel_cache
+from engines.compiling import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Words = npt.NDArray[np.int64]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from engines.formats import MAX_GAME_CHARACTERS, MAX_MOVES, MAX_NESTING, MAX_TAG_CHARACTERS, TOO_LONG, quoted
+from engines.records.formats import MAX_GAME_CHARACTERS, MAX_MOVES, MAX_NESTING, MAX_TAG_CHARACTERS, TOO_LONG, quoted
 
 Token = tuple[str, str, int]
 """Its kind, its text and its line."""

@@ -1,20 +1,26 @@
 """What a game knows about the files that its players keep: opening suites, game records and tables."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
-from engines.formats import Entry, Format, Source, read_each_line
-from engines.game import Game, Outcome, Piece, Position, Side
-from engines.pgn_dialect import Dialect
-from engines.pgn_reader import read_games
-from engines.pgn_writer import write_game
+from engines.position import Outcome, Piece, Position, Side
+from engines.records.annotated import AnnotatedGame
+from engines.records.formats import Entry, Format, Source, read_each_line
+from engines.records.pgn_dialect import Dialect
+from engines.records.pgn_reader import read_games
+from engines.records.pgn_writer import write_game
 from engines.textfiles import read_text
+
+if TYPE_CHECKING:
+    from engines.game import Game
 
 Tablebase = Callable[[Position], Outcome | None]
 """The result of best play, for the positions that the tables hold."""

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from engines.game import Game, Move, Outcome, Position, Side
+from engines.position import Move, Outcome, Position, Side
+
+if TYPE_CHECKING:
+    from engines.game import Game
 
 UNKNOWN_REASON = "unknown"
 """The reason of an outcome that a file gives without saying how it came about."""

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engines.annotated import UNKNOWN_REASON, AnnotatedGame, Node
 from engines.errors import IllegalMove, InputError
-from engines.formats import Entry, Source, quoted
-from engines.game import Outcome, Side
-from engines.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
-from engines.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games, tidy_comment
-from engines.readouts import split_comment
+from engines.position import Outcome, Side
+from engines.records.annotated import UNKNOWN_REASON, AnnotatedGame, Node
+from engines.records.formats import Entry, Source, quoted
+from engines.records.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
+from engines.records.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games, tidy_comment
+from engines.records.readouts import split_comment
 
 TERMINATIONS = {"time forfeit": "timeout", "illegal move": "illegal-move", "adjudication": "adjudication"}
 _MAX_READINGS = 32

@@ -1,14 +1,19 @@
 """What PGN needs to know about a game. The defaults suit any game: a `Variant` tag names it."""
 
+from __future__ import annotations
+
 import copy
 import re
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from engines.errors import IllegalMove, InputError
-from engines.formats import quoted
-from engines.game import PASS, Game, Move, Outcome, Position, Side
-from engines.pgn_text import unescaped
+from engines.position import PASS, Move, Outcome, Position, Side
+from engines.records.formats import quoted
+from engines.records.pgn_text import unescaped
+
+if TYPE_CHECKING:
+    from engines.game import Game
 
 _PLAIN_MOVE = re.compile(r"[A-Za-z][\w+#=/:@-]+")
 

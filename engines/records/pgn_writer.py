@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from engines.annotated import AnnotatedGame, Node
-from engines.game import Outcome, Side
-from engines.pgn_dialect import Cursor, Dialect, escaped
-from engines.pgn_reader import implied_reason
-from engines.pgn_text import tidy_comment
-from engines.readouts import join_comment
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame, Node
+from engines.records.pgn_dialect import Cursor, Dialect, escaped
+from engines.records.pgn_reader import implied_reason
+from engines.records.pgn_text import tidy_comment
+from engines.records.readouts import join_comment
 
 _RESULTS = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 _WIDTH = 79

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from engines.annotated import AnnotatedGame
 from engines.errors import InputError
+from engines.records.annotated import AnnotatedGame
 from engines.textfiles import not_text, wide_encoding
 
 MAX_FILE_BYTES = 16 * 2**30

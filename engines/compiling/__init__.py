@@ -1,0 +1,1 @@
+"""What every kernel is built with: decorators, intrinsics and the cache."""

@@ -1,0 +1,1 @@
+"""A game's tree of moves with its notes, and the file formats that all games share."""
