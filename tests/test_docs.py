@@ -12,13 +12,15 @@ import shutil
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import pytest
 import typer
 
 from arena.cli.app import build_app, run_command
+from tests.arena.lab.outside import installed
 from tests.released.test_interface import flags_of
-from tests.support import program
+from tests.support import FIRST_MOVE, program
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,6 +58,19 @@ def blocks_of(page):
     return [Block(*each) for each in found]
 
 
+@pytest.fixture
+def example_game(tmp_path):
+    with installed(tmp_path / "site"):
+        yield
+
+
+def hand_in_a_class():
+    Path("resubmitted.py").write_text(FIRST_MOVE)
+    with ZipFile("class.zip", "w") as archive:
+        archive.writestr("Ada Byron_101_assignsubmission_file/bot.py", "def choose(")
+        archive.writestr("Bo_102_assignsubmission_file/bot.py", FIRST_MOVE)
+
+
 def made_small(words):
     small = list(words)
     for index, (flag, value) in enumerate(pairwise(words), 1):
@@ -72,13 +87,16 @@ def made_small(words):
 @pytest.mark.parametrize(
     "page", [each for each in PAGES if "```sh" in each.read_text("utf-8")], ids=lambda page: page.stem
 )
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, request):
     shutil.copytree(ROOT / "examples", tmp_path / "clone" / "examples")
     monkeypatch.chdir(tmp_path / "clone")
+    hand_in_a_class()
     for block in blocks_of(page):
         if named := re.match(r"# (\S+\.\w+)\n", block.text):
             Path(named[1]).write_text(block.text, encoding="utf-8")
         elif block.language == "sh":
+            if "pip install ./examples/follow" in block.text:
+                request.getfixturevalue("example_game")
             for name in re.findall(r"cmd='?([\w-]+)", block.text):
                 program(name)
             for command, *words in block.commands():
@@ -97,7 +115,7 @@ def test_every_command_in_the_manual_exists_with_its_flags():
     for words in commands:
         name = next(name for size in (3, 2, 1) if (name := " ".join(words[:size])) in offered and "-" not in name)
         assert name != "arena" or words[1:2] in ([], ["test"]) or not words[1].isalpha(), words
-        assert {f"{name} {word}" for word in words if word.startswith("--") and word != "--help"} <= offered, words
+        assert {f"{name} {word}" for word in words if re.fullmatch("--(?!help)[a-z-]+", word)} <= offered, words
 
 
 def anchors_of(page):

@@ -67,7 +67,7 @@ class Comparer:
                     was, now = (self._best_move(each, index, depth, stop) for each in (baseline, candidate))
                 if was != now:
                     names = position.notation(was), position.notation(now)
-                    changes.append(MoveChange(index, position.move_number(), was, now, *names))
+                    changes.append(MoveChange(index, position.spoken_number(), was, now, *names))
             if reference == "search" and index == len(self._deep_scores):
                 self._deep_scores.append(int(self._ledger.signs[index]) * self._deep_score(position, stop))
             searched += 1

@@ -154,7 +154,7 @@ class Draft:
 
     def save(self, name: str, *, overwrite: bool = False) -> Version:
         try:
-            self.candidate = self.history.save(self.candidate, name, parent=self.baseline.name, overwrite=overwrite)
+            self.candidate = self.history.save(self.candidate, name, parent=self.candidate.name, overwrite=overwrite)
         finally:
             self.on_history_change()
         self.on_change()
@@ -168,7 +168,7 @@ class Draft:
 
     def promote(self, winner: Version) -> Version:
         """Make it the baseline. It is saved if need be, and returned as saved."""
-        saved = self._adopted(self.history.promote(winner, parent=self.baseline.name))
+        saved = self._adopted(self.history.promote(winner))
         self._promoted = saved.name
         self.compare_with(saved)
         return saved

@@ -101,6 +101,10 @@ class History:
         known = [*built_in, *(entry.name for entry in entries), "a .toml file"]
         raise unknown_name(f"{self.game.title} evaluation", name, known)
 
+    def is_edited(self, version: Version) -> bool:
+        """Whether it differs from the saved or built-in version whose name it bears."""
+        return self._is_taken(version.name) and not self._holds(version.name, version)
+
     def free_name(self, after: str) -> str:
         """The next in a series: `classic`, `classic-2`, `classic-3`."""
         stem, entries = re.sub(r"-\d+$", "", after)[:90], self.entries()
@@ -115,9 +119,10 @@ class History:
         if old and not overwrite:
             raise NameTaken(f"there is a version called {old.name} already: choose another name")
         now = datetime.now(UTC).isoformat(timespec="seconds")
+        parent = old.parent if old and parent == old.name else parent
         entry = Entry(version.name, old.file if old else self._free_file(version.name), now, parent)
         entry.options, entry.player = dict(version.options), old.player if old else ""
-        entry.proofs = old.proofs if old and self._holds(old, version) else []
+        entry.proofs = old.proofs if old and self._holds(old.name, version) else []
         write_text(self.path_of(entry), f"# {version.name}. Weights are in {self.game.unit}.\n{version.text}")
         index.versions = [*(other for other in index.versions if other is not old), entry]
         self._write(index)  # first, so that a roster that cannot be written loses no version
@@ -129,25 +134,26 @@ class History:
         self._write(index)
         return version
 
-    def kept(self, version: Version, *, parent: str = "") -> Version:
+    def kept(self, version: Version) -> Version:
         """The saved version with these weights. If there is none, it is saved under a new name."""
         for entry in sorted(self.entries(), key=lambda entry: entry.name != version.name):
-            if self._holds(entry, version):
+            if self._holds(entry.name, version):
                 return replace(version, name=entry.name)
-        is_taken = version.name.lower() in built_in_evaluations(self.game) or _named(self.entries(), version.name)
-        return self.save(version, self.free_name(version.name) if is_taken else version.name, parent=parent)
+        if self._is_taken(version.name):
+            return self.save(version, self.free_name(version.name), parent=version.name)
+        return self.save(version, version.name)
 
     def record(self, tested: Version, proof: Proof) -> Version:
         """Keep the result with the version that was tested, which is saved if need be."""
-        tested = self.kept(tested, parent=proof.against)
+        tested = self.kept(tested)
         index = self._read()
         entry = self._entry(index, tested.name)
         entry.proofs = [*(old for old in entry.proofs if not (old.event and old.event == proof.event)), proof]
         self._write(index)
         return tested
 
-    def promote(self, version: Version, *, parent: str = "") -> Version:
-        version = self.kept(version, parent=parent)
+    def promote(self, version: Version) -> Version:
+        version = self.kept(version)
         self._write(msgspec.structs.replace(self._read(), baseline=version.name))
         return version
 
@@ -171,9 +177,12 @@ class History:
     def _version_of(self, entry: Entry) -> Version:
         return replace(Version.load(self.game, str(self.path_of(entry))), name=entry.name, options=entry.options)
 
-    def _holds(self, entry: Entry, version: Version) -> bool:
+    def _is_taken(self, name: str) -> bool:
+        return name.lower() in built_in_evaluations(self.game) or _named(self.entries(), name) is not None
+
+    def _holds(self, name: str, version: Version) -> bool:
         try:
-            return self._version_of(entry).fingerprint == version.fingerprint
+            return self.load(name).fingerprint == version.fingerprint
         except InputError:
             return False
 

@@ -15,7 +15,7 @@ from engines.score import Score
 from players.player import Info
 
 _BEST_VALUE, _OTHER_VALUE = "#ffe27a", "#ffffff"
-_BETTER_ARROW, _BETTER_SQUARE = "#14804a", QColor("#1f6fd0")
+_BETTER_ARROW, _BETTER_SQUARE = "#14804a", QColor(31, 111, 208, 170)
 _SECOND_BEST_STRENGTH = 0.45
 
 

@@ -55,7 +55,7 @@ class Tile(QFrame):
             for each, text in zip(self._searches[side], _search_lines(line, side), strict=True):
                 each.setText(text)
         over = live.record and describe_outcome(line.game, live.record.outcome)
-        self.status.setText(over or f"Move {line.position.move_number()}")
+        self.status.setText(over or f"Move {line.position.spoken_number()}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.board.setFixedWidth(self.height() - 2 * GRID - 2)

@@ -26,6 +26,7 @@ class MoveGraph(QWidget):
         super().__init__()
         self.measures = Segments("What the graph shows", list(_FORMATS))
         self.chart = Chart("Graph of the game", "The graph appears as the players think.", has_x_axis=False)
+        self.chart.setMinimumHeight(48)  # its card is lower than a chart in a small window
         self._unit = label(role="muted")
         self._shown: tuple[GameLine, int] | None = None
         self.setLayout(column(row(self.measures, None, self._unit), self.chart, grow=self.chart, spacing=4))

@@ -10,7 +10,7 @@ from arena.gui.tuning.heat import scale_for
 from arena.tuning.explanation import Explanation
 from arena.tuning.wording import signed, title_of
 
-_HEADING, _FOOT, _NUMBER, _LEAST_ROW, _USUAL_ROW = 18, 28, 54, 14, 24
+_HEADING, _FOOT, _NUMBER, _LEAST_ROW, _USUAL_ROW = 18, 28, 60, 14, 24
 _MOST_HEIGHT = 290
 
 

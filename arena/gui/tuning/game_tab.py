@@ -76,7 +76,7 @@ class GameTab(View):
     def _hear(self, answer: lens.Answer) -> None:
         if isinstance(answer, lens.Followed):
             self.notice.say()
-            numbers = [position.move_number() for position in self.viewpoint.positions if not position.outcome()]
+            numbers = [position.spoken_number() for position in self.viewpoint.positions if not position.outcome()]
             self.strips.show_course(answer.course, numbers)
         elif isinstance(answer, Refused):
             self.strips.show_course(None)

@@ -42,7 +42,7 @@ class Viewpoint(QObject):
 
     @property
     def caption(self) -> str:
-        return f"{self.line.title}, move {self.position.move_number()}" if self.line.moves else self.line.title
+        return f"{self.line.title}, move {self.position.spoken_number()}" if self.line.moves else self.line.title
 
     def show(self, line: Line, ply: int | None = None) -> None:
         """At its end, unless a ply is given."""

@@ -9,7 +9,7 @@ from arena.tournament.standings import Standings
 from arena.tournament.statistics.head_to_head import HeadToHead
 from arena.tournament.statistics.sprt import Sprt, Verdict
 from arena.tournament.summary import match_summary
-from arena.tuning.history import Proof
+from arena.tuning.history import History, Proof
 from arena.tuning.runs.games import play_event, player_words
 from arena.tuning.runs.run import Run, Session, Snapshot, thinned
 from arena.tuning.version import Version
@@ -24,6 +24,8 @@ class ProveRun(Run, kw_only=True, tag="prove"):
     title = "Proof"
 
     baseline: Snapshot
+    is_edited: bool = False
+    """An edited candidate still has the name of the version that it came from."""
     balance: tuple[int, int, int] = (0, 0, 0)
     """The candidate's wins, draws and losses."""
     figures: HeadToHead = HeadToHead()
@@ -36,7 +38,8 @@ class ProveRun(Run, kw_only=True, tag="prove"):
     def plan(cls, candidate: Version, baseline: Version, games: Event) -> "ProveRun":
         if candidate.fingerprint == baseline.fingerprint:
             raise InputError(f"the candidate is the same as the baseline, {baseline.name}: change or fit it first")
-        return cls(start=Snapshot.of(candidate), baseline=Snapshot.of(baseline), games=games)
+        is_edited = History(candidate.game).is_edited(candidate)
+        return cls(start=Snapshot.of(candidate), baseline=Snapshot.of(baseline), is_edited=is_edited, games=games)
 
     @property
     def test(self) -> Sprt:
@@ -45,9 +48,9 @@ class ProveRun(Run, kw_only=True, tag="prove"):
 
     @property
     def names(self) -> tuple[str, str]:
-        """An edited version has the name of the one that it came from."""
         candidate, baseline = self.start.name, self.baseline.name
-        return (f"{candidate[:80]} (edited)" if candidate.casefold() == baseline.casefold() else candidate), baseline
+        needs_mark = self.is_edited or candidate.casefold() == baseline.casefold()
+        return (f"{candidate[:80]} (edited)" if needs_mark else candidate), baseline
 
     def work(self, session: Session) -> None:
         play_event(self, session, self._plan, self._note)

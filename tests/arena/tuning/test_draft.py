@@ -19,6 +19,8 @@ from arena.tuning.edits import (
     with_values,
 )
 from arena.tuning.history import History, NameTaken, Proof
+from arena.tuning.runs.games import game_settings
+from arena.tuning.runs.prove import ProveRun
 from arena.tuning.symmetry import symmetries, symmetry_of
 from arena.tuning.version import Version
 from engines.catalog import get_game
@@ -202,3 +204,16 @@ def test_symmetries_follow_the_board():
     flat = dict.fromkeys(REVERSI.vocabulary.squares, 0.0)
     tables = flat, flat | {"b1": 1, "g1": 1}, flat | {"b1": 1}
     assert [symmetry_of(REVERSI.vocabulary, table) for table in tables] == ["All eight ways", "Left and right", "None"]
+
+
+def test_an_edit_is_told_from_its_origin_whatever_the_baseline_is(draft):
+    history, classic = draft.history, draft.candidate
+    edited = replace(classic, evaluation=with_values(classic.evaluation, {MOBILITY: 2}))
+    games, discs = game_settings(classic, {"sprt": "0,20"}), history.load("discs")
+    assert ProveRun.plan(classic, discs, games).names == ("classic", "discs")
+    assert ProveRun.plan(edited, discs, games).names == ("classic (edited)", "discs")
+
+    saved = history.record(edited, Proof("discs", "accepted", 10))
+    history.save(saved, saved.name, parent=saved.name, overwrite=True)
+    assert [(entry.name, entry.parent) for entry in history.entries()] == [("classic-2", "classic")]
+    assert ProveRun.plan(saved, discs, games).names == ("classic-2", "discs")
