@@ -1,4 +1,4 @@
-"""Takes the manual's screenshots, with real games in them. It needs a display.
+"""Takes the manual's screenshots, with real games in them. It needs a display of 1280×720.
 
 python benchmarks/screenshots.py docs/images
 """
@@ -6,30 +6,56 @@ python benchmarks/screenshots.py docs/images
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 from window import run_until, with_window
 
-from arena import Side
+from arena import Greedy, Limits, MinMax, Side, play_game
 
 
-def shoot(window: Any) -> None:
-    from arena.gui import theme
+def settle(seconds: float) -> None:
+    end = time.monotonic() + seconds
+    run_until(lambda: time.monotonic() > end)
+
+
+def play(window: Any) -> None:
+    page = window.play
+    page.header.games.setCurrentText("Chess")
+    for side, name in zip(Side, ("Level 9 Master", "Level 10 Champion"), strict=True):
+        page.header.seats[side].setCurrentText(name)
+    page.header.times.setCurrentText("0.5 s a move")
+    page.new_game()
+    run_until(lambda: len(page.view.line.plies) >= 31 and page.view.board.scene.progress == 1)
+
+
+def review(window: Any) -> None:
+    from arena.gui.analysis.opening import Opening
+
+    record = play_game("reversi", MinMax(), Greedy(), Limits(depth=2), seed=1)
+    window.desk.opened.emit("Analysis", Opening(record, review=True, plies=24))
+    view = window.page("Analysis").view
+    run_until(lambda: view.review and view.found)
+    settle(3)
+
+
+def tuning(window: Any) -> None:
+    window.show_page("Tuning")
+    studio = window.current_page.studio
+    studio.terms.sections["frontier"].rows["disc"].dial.turned.emit(-1.2)
+    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(-0.6)
+    run_until(lambda: studio.current_tab.moves.status.text().endswith(f"depth {studio.viewpoint.depth}"))
+
+
+def lab(window: Any) -> None:
+    window.show_page("Lab")
+    settle(4)
+
+
+def tournament(window: Any) -> None:
     from arena.tournament.event import Event
 
-    folder, play = Path(sys.argv[1]), window.play
-    folder.mkdir(parents=True, exist_ok=True)
-    theme.apply_theme("Dark")
-    play.header.games.setCurrentText("Chess")
-    for side, name in zip(Side, ("Level 9 Master", "Level 10 Champion"), strict=True):
-        play.header.seats[side].setCurrentText(name)
-    play.header.times.setCurrentText("0.5 s a move")
-    play.new_game()
-    run_until(lambda: len(play.view.line.plies) >= 31 and play.view.board.scene.progress == 1)
-    window.grab().save(str(folder / "play.png"))
-
-    theme.apply_theme("Light")
     window.show_page("Tournaments")
     page = window.tournaments
     field = ("alphabeta", "alphabeta eval=classic name=Classic", "minmax", "greedy", "random")
@@ -37,7 +63,17 @@ def shoot(window: Any) -> None:
     page.setup.start()
     run_until(lambda: page.view.standings and page.view.standings.games >= 24)
     run_until(lambda: all(25 < len(tile.line.plies) < 55 for tile in page.view.wall.tiles.values()))
-    window.grab().save(str(folder / "tournament.png"))
+
+
+def shoot(window: Any) -> None:
+    from arena.gui import theme
+
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for scene, look in ((play, "Dark"), (review, "Dark"), (tuning, "Light"), (lab, "Light"), (tournament, "Light")):
+        theme.apply_theme(look)
+        scene(window)
+        window.grab().save(str(folder / f"{scene.__name__}.png"))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 """How soon the Tuning page follows a slider. It needs a display, and a kernel cache that is warm.
 
 python benchmarks/studio.py
-python benchmarks/studio.py docs/images/tuning.png      takes the manual's screenshot instead
 
 Each time runs from the mouse event to the end of the painting.
 """
 
 import os
 import statistics
-import sys
 import tempfile
 import time
 from typing import Any
@@ -57,15 +55,6 @@ def drag(studio: Any, row: Any, ply: int) -> list[tuple[float, float]]:
     return times
 
 
-def shoot(window: Any) -> None:
-    window.show_page("Tuning")
-    studio = window.current_page.studio
-    studio.terms.sections["frontier"].rows["disc"].dial.turned.emit(-1.2)
-    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(-0.6)
-    run_until(lambda: studio.current_tab.moves.status.text().endswith(f"depth {studio.viewpoint.depth}"))
-    window.grab().save(sys.argv[1])
-
-
 def summary(seconds: tuple[float, ...]) -> str:
     return f"median {1000 * statistics.median(seconds):.0f} ms, longest {1000 * max(seconds):.0f} ms"
 
@@ -73,4 +62,4 @@ def summary(seconds: tuple[float, ...]) -> str:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["ARENA_HOME"] = home
-        with_window(shoot if sys.argv[1:] else measure)
+        with_window(measure)
