@@ -46,6 +46,8 @@ class PlayersPage(Page):
         super().__init__(desk)
         self.setAcceptDrops(True)
         self._roster = roster = desk.roster
+        self._specs: dict[str, str] = {}
+        """The roster as it is shown. The Tuning page and commands change it too."""
         self._records: dict[str, tuple[int, int, int]] = {}
         self._installed: dict[str, str] = {}
         self.statuses: dict[str, str] = {}
@@ -55,7 +57,7 @@ class PlayersPage(Page):
 
         columns = [
             Column("Name", str),
-            Column("Kind", lambda name: kind_of(roster.everyone()[name]).title, 112, is_muted=True),
+            Column("Kind", lambda name: kind_of(self._specs[name]).title, 112, is_muted=True),
             Column(
                 "Status", lambda name: self.statuses.get(name, "Built in" if name in roster.built_in else "Not checked")
             ),
@@ -86,7 +88,8 @@ class PlayersPage(Page):
             lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
         )
         self.notice.say(desk.roster.problem or "")
-        self._show_roster(next(iter(roster.everyone())))
+        desk.roster_changed.connect(self._follow_roster)
+        self._follow_roster()
 
     def add_paths(self, paths: list[str]) -> None:
         def add(found: tuple[list[tuple[str, str]], list[str]]) -> None:
@@ -106,6 +109,9 @@ class PlayersPage(Page):
                 return installed_engines(), store.records_by_name()
 
         self._surveying.start(survey, lambda found: self._show_survey(*found))
+        self._roster.reload()
+        if self._roster.everyone() != self._specs:
+            self.desk.roster_changed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())))
@@ -160,16 +166,22 @@ class PlayersPage(Page):
         if (first := self._offers.itemAt(0)) and (caption := first.widget()):
             caption.setVisible(bool(offers))
 
+    def _follow_roster(self) -> None:
+        if self._roster.everyone() != self._specs:
+            self._show_roster(self.selected)
+
     def _show_roster(self, selected: str) -> None:
-        names = list(self._roster.everyone())
         self.table.selectionModel().clear()
+        self.table.show_rows([])
+        self._specs = self._roster.everyone()
+        names = list(self._specs)
         self.table.show_rows(names)
         self.table.selectRow(names.index(selected) if selected in names else 0)
         self._show_offers()
 
     def _edit(self, name: str) -> None:
         self.selected, is_own = name, name in self._roster.added
-        self.editor = PlayerEditor(name, self._roster.everyone()[name])
+        self.editor = PlayerEditor(name, self._specs[name])
         self.editor.changed.connect(lambda: self.save_button.setEnabled(True))
         self._editor_area.setWidget(self.editor)
         self._title.setText(name)
@@ -183,7 +195,6 @@ class PlayersPage(Page):
     def _change_roster(self, change: Callable[[], str]) -> None:
         """`change` returns the name to select."""
         self.notice.say()
-        self.table.show_rows([])
         try:
             selected = change()
         except InputError as error:
@@ -197,7 +208,7 @@ class PlayersPage(Page):
             self._change_roster(lambda: self._roster.add(players)[0])
 
     def _copy(self) -> None:
-        names = self._roster.everyone()
+        names = self._specs
         copies = (f"{self.selected[:80]} copy{f' {number}' * (number > 1)}" for number in itertools.count(1))
         self._add([(next(name for name in copies if name not in names), names[self.selected])])
 
@@ -240,7 +251,7 @@ class PlayersPage(Page):
 
     def _check(self, names: list[str]) -> None:
         for name in names:
-            spec = self._roster.everyone()[name]
+            spec = self._specs[name]
             playable = [game.name for game in games_of(kind_of(spec))]
             self.statuses[name] = "Checking…"
             self._checker.check(
@@ -254,7 +265,7 @@ class PlayersPage(Page):
                 self.statuses.pop(name, None)
             self._show_findings()
         else:
-            self._check(list(self._roster.added))
+            self._check([name for name in self._specs if name not in self._roster.built_in])
 
     def _show_check(self, name: str, status: str, findings: str) -> None:
         self.statuses[name], self._findings[name] = status, findings

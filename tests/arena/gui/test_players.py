@@ -2,10 +2,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from arena import run_tournament
+from arena import Side, run_tournament
 from arena.roster import Roster
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, type_into
-from tests.support import FIRST_MOVE, bot_doing, program, write
+from tests.support import FIRST_MOVE, arena, bot_doing, program, write
 
 
 def drop(widget, *paths):
@@ -79,3 +79,22 @@ def test_a_damaged_roster_is_reported_and_not_overwritten(qtbot, open_window, ar
     click(page.copy_button)
     assert "not valid TOML" in page.notice.text()
     assert path.read_text() == "players = ["
+
+
+def test_the_list_follows_versions_that_the_tuning_page_and_commands_save_and_remove(window):
+    def names():
+        window.grab()
+        return list(page.table.source.rows)[4:]
+
+    page = players_page(window)
+    window.show_page("Tuning")
+    bench = window.current_page.studio.bench
+    bench.draft.save("mine")
+    bench.history_changed.emit()
+    assert names() == ["mine"]
+
+    arena("tune", "remove", "mine", "--game", "reversi")
+    arena("tune", "save", "other", "--game", "reversi", "--eval", "classic")
+    players_page(window)
+    assert names() == ["other"]
+    assert window.play.header.seats[Side.SECOND].findText("other") > 0
