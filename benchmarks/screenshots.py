@@ -12,7 +12,7 @@ from typing import Any
 
 from window import run_until, with_window
 
-from arena import Greedy, Limits, MinMax, Side, play_game
+from arena import AlphaBeta, Limits, Side, play_game
 
 
 def settle(seconds: float) -> None:
@@ -23,6 +23,7 @@ def settle(seconds: float) -> None:
 def play(window: Any) -> None:
     page = window.play
     page.header.games.setCurrentText("Chess")
+    page.header.games.activated.emit(page.header.games.currentIndex())
     for side, name in zip(Side, ("Level 9 Master", "Level 10 Champion"), strict=True):
         page.header.seats[side].setCurrentText(name)
     page.header.times.setCurrentText("0.5 s a move")
@@ -33,7 +34,7 @@ def play(window: Any) -> None:
 def review(window: Any) -> None:
     from arena.gui.analysis.opening import Opening
 
-    record = play_game("reversi", MinMax(), Greedy(), Limits(depth=2), seed=1)
+    record = play_game("reversi", AlphaBeta(), AlphaBeta(), Limits(depth=1), start="f5 d6 c3 d3 c4")
     window.desk.opened.emit("Analysis", Opening(record, review=True, plies=24))
     view = window.page("Analysis").view
     run_until(lambda: view.review and view.found)

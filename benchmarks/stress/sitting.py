@@ -84,12 +84,19 @@ class Sitting(QObject):
         overtime = time.monotonic() - self._began - self._seconds
         if overtime > 0 and (self._is_searching() or overtime > 10):
             self._close()
-        elif step := next_step(self._gesture):
+            return
+        try:
+            step = next_step(self._gesture)
+            if not step:
+                self._gestures += 1
+                self._gesture = self._monkey.gesture()
+        except Exception:  # Qt hands over an error of the window's at the next call, and the monkey must outlive it
+            QTimer.singleShot(1, self._turn)
+            raise
+        if step:
             QTimer.singleShot(1, self._turn)
             step()
         else:
-            self._gestures += 1
-            self._gesture = self._monkey.gesture()
             # A longer pause now and then lets slow answers arrive.
             QTimer.singleShot(self._pause * self._rng.choice((0, 1, 1, 1, 1, 1, 1, 1, 1, 12)), self._turn)
 

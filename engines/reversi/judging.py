@@ -19,11 +19,12 @@ class ReversiScale(ReviewScale):
     values_every_move = True
 
     def standing(self, score: Score) -> float:
-        return score.value
+        """An estimate may pass the 64 discs that can really be won or lost."""
+        return max(-64.0, min(64.0, score.value))
 
     def height(self, score: Score) -> float:
         """Steep near a draw, where games are decided, and never quite flat."""
-        return math.atan(score.value / _HALF_HEIGHT_DISCS) / math.atan(64 / _HALF_HEIGHT_DISCS)
+        return math.atan(self.standing(score) / _HALF_HEIGHT_DISCS) / math.atan(64 / _HALF_HEIGHT_DISCS)
 
     def phase(self, position: Position) -> str:
         empties = position.max_moves_left() or 0

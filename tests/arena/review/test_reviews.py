@@ -39,6 +39,7 @@ def test_a_loss_counts_for_less_in_a_won_game_and_for_more_where_it_spoils_the_r
     assert mark(CHESS, 12.0, 9.0) is None
     assert [mark(REVERSI, 20, played) for played in (18, 17, 14, 8)] == [None, *Mark]
     assert mark(REVERSI, 2, 0) is None
+    assert mark(REVERSI, -63, -75) is None
     assert mark(REVERSI, 2, 0, proven=True) is Mark.MISTAKE
 
 
