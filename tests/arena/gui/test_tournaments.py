@@ -142,7 +142,7 @@ def test_a_class_is_marked_and_one_bot_is_replaced(qtbot, window, tmp_path, monk
     click_cell(entrants.list, 0)
     for _ in range(2):
         QTest.keyClick(entrants.list, Qt.Key.Key_Delete)
-    qtbot.waitUntil(lambda: [spec.name for spec in entrants.roll.source.rows] == ["ada", "bob", "cy"], timeout=PATIENCE)
+    qtbot.waitUntil(lambda: [spec.name for spec in entrants.roll.source.rows] == ["cy", "ada", "bob"], timeout=PATIENCE)
     assert entrants.roll.isVisible()
     view = start(qtbot, page)
     wait_for_the_end(qtbot, view)
@@ -179,6 +179,6 @@ def test_a_person_plays_in_an_event(qtbot, window):
     qtbot.waitUntil(screen.next_button.isVisible, timeout=PATIENCE)
     click(screen.next_button)
     click(screen.resign_button)
-    qtbot.waitUntil(lambda: screen.view.status.text() == "White resigns", timeout=PATIENCE)
+    qtbot.waitUntil(lambda: screen.view.status.text() == "You lose: White resigns", timeout=PATIENCE)
     wait_for_the_end(qtbot, page.view)
     assert [game.reason for game in page.view.games.table.source.rows] == ["discs", "resignation"]

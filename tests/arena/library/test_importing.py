@@ -39,7 +39,7 @@ def imported(text=ARCHIVE, name="Club", **options):
 def test_an_import_is_an_event_that_keeps_duplicates_and_reports_bad_games(tmp_path):
     games = write(tmp_path / "a.pgn", ARCHIVE + pgn("Cy", "Di", "0-1", "1. Sf3"))
     done = arena("import", games, write(tmp_path / "b.txt", "f5d6"), "--name", "Club")
-    assert done.stdout == "Imported 5 games as “Club”: 2 left out.\n"
+    assert done.stdout == "Imported 5 games as “Club”: 1 left out, 1 file not read.\n"
     assert f"{games}, game 6, line 47: 'Sf3' is not a legal move" in done.stderr
     assert "b.txt holds Reversi, and this import is of Chess" in done.stderr
     (event,) = arena_json("list")["events"]
