@@ -85,6 +85,7 @@ def apply_theme(choice: str) -> None:
         application.setStyle("Fusion")
         application.setFont(_interface_font(application.font()))
         application.focusChanged.connect(_mark_keyboard_focus)
+    application.setStyleSheet("")  # Qt takes five times as long to go straight from one sheet to another
     application.setPalette(_palette())
     sheet = Template((ASSETS / "themes" / "style.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(tokens), folder=(ASSETS / "themes").as_posix()))
