@@ -126,6 +126,11 @@ def _add_castling(search: Search, node: Node, count: int, king: int) -> int:
 
 @inline
 def _add_pawn_targets(node: Node, count: int, targets: int, step: int) -> int:
+    if not targets & _BACK_RANKS:  # as nearly always, and then the loop needs no branch
+        while targets:
+            target = lowest_square(targets)
+            count = _add(node, count, (target << 6) + target - step)
+            targets = without_lowest(targets)
     while targets:
         target = lowest_square(targets)
         move = target - step | target << 6
