@@ -71,7 +71,12 @@ def search_speeds(peer: Stockfish, fen: str, seconds: float) -> tuple[float, flo
 
 def report(work: str, rounds: list[tuple[float, float]]) -> None:
     ours, theirs = (statistics.median(speeds) for speeds in zip(*rounds, strict=True))
-    print(f"{work:22} Arena {ours / 1e6:7.2f}   Stockfish {theirs / 1e6:7.2f} M nodes/s   {ours / theirs:.2f}×")
+    # The machine's speed drifts, so each round is compared with the peer's that followed it.
+    ratios = sorted(our / their for our, their in rounds)
+    print(
+        f"{work:22} Arena {ours / 1e6:7.2f}   Stockfish {theirs / 1e6:7.2f} M nodes/s   "
+        f"{statistics.median(ratios):.2f}× ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    )
 
 
 def main() -> None:

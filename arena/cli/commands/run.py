@@ -113,7 +113,7 @@ def run(
         cost = "" if seconds is None else f", about {rough_duration(seconds)}"
         note(f"{event.name}: {'at most ' if plan.event.sprt else ''}{plural(plan.games, 'game')}{cost}")
         if (plan.event.jobs or 0) > core_count() and plan.event.limits.is_timed and not cluster:
-            note(f"More jobs than the {core_count()} cores: players will share them, and may lose on time.")
+            note(f"More jobs than cores ({core_count()}): players will share them, and may lose on time.")
         try:
             run_event(db, event.name, plan.event.jobs, connection, as_json=as_json)
         except NobodyCanPlay:
