@@ -16,7 +16,7 @@ SPOILING = {
     "chess": "material.knight=1 material.rook=2.5 passed_pawns=0",
 }
 FITTING = "--self-play 400 --nodes 2000 --hindsight 1 --caution 0.02"
-LOCKS = {"reversi": "", "chess": "--lock piece_squares"}
+LOCKS = {"reversi": "", "chess": "--only material --only passed_pawns"}
 
 
 def tune(folder: str, words: str) -> str:
