@@ -16,14 +16,13 @@ TOP = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Qt asks for seven roles of every cell that it paints, and plain integers compare fastest.
-DISPLAY, ALIGNMENT, TOOLTIP, FOREGROUND, BACKGROUND = (
+DISPLAY, ALIGNMENT, TOOLTIP, FOREGROUND = (
     role.value
     for role in (
         Qt.ItemDataRole.DisplayRole,
         Qt.ItemDataRole.TextAlignmentRole,
         Qt.ItemDataRole.ToolTipRole,
         Qt.ItemDataRole.ForegroundRole,
-        Qt.ItemDataRole.BackgroundRole,
     )
 )
 

@@ -1,11 +1,13 @@
 """Who scored what against whom: the crosstable, or a knockout's bracket."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRectF, Qt, Signal
+import itertools
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from arena.gui import theme
-from arena.gui.tables import ALIGNMENT, BACKGROUND, DISPLAY, LEFT, RIGHT, TOOLTIP, TOP, Index, plain_table
+from arena.gui.tables import DISPLAY, LEFT, RIGHT, TOOLTIP, TOP, Index, plain_table
 from arena.gui.widgets import tooltip
 from arena.match.wording import points_text
 from arena.tournament.schedules.knockout import Tie
@@ -28,20 +30,26 @@ class _CrossModel(QAbstractTableModel):
         return len(self.players)
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
-        if role == ALIGNMENT:
-            return Qt.AlignmentFlag.AlignCenter
-        if role not in (DISPLAY, BACKGROUND, TOOLTIP) or self.standings is None:
+        if role == DISPLAY:
+            return self.cell(index.row(), index.column())[0]
+        if role != TOOLTIP or self.standings is None:
             return None
         player, opponent = self.players[index.row()], self.players[index.column()]
         balance = self.standings.between(player.seat, opponent.seat)
         if balance is None:
-            return QColor(theme.tokens.raised) if role == BACKGROUND and player is opponent else None
-        if role == DISPLAY:
-            return points_text(balance.points) + f" / {balance.games}" * (len(self.players) <= _MAX_ROOMY)
-        if role == TOOLTIP:
-            return tooltip(f"{player.name} against {opponent.name}: +{balance.wins} ={balance.draws} −{balance.losses}")
+            return None
+        return tooltip(f"{player.name} against {opponent.name}: +{balance.wins} ={balance.draws} −{balance.losses}")
+
+    def cell(self, row: int, column: int) -> tuple[str, QColor | None]:
+        """Its text and its tint."""
+        if row == column:
+            return "", QColor(theme.tokens.raised)
+        balance = self.standings.between(self.players[row].seat, self.players[column].seat) if self.standings else None
+        if balance is None:
+            return "", None
         lead = 2 * balance.points / balance.games - 1
-        return theme.tint(theme.tokens.accent if lead > 0 else theme.tokens.loss, 0.5 * abs(lead))
+        text = points_text(balance.points) + f" / {balance.games}" * (len(self.players) <= _MAX_ROOMY)
+        return text, theme.tint(theme.tokens.accent if lead > 0 else theme.tokens.loss, 0.5 * abs(lead))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if role != DISPLAY:
@@ -50,6 +58,13 @@ class _CrossModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal:
             return name[:10] if len(self.players) <= _MAX_ROOMY else str(section + 1)
         return f"{section + 1}  {name[:_MAX_NAME]}{'…' * (len(name) > _MAX_NAME)}  "
+
+
+def _sections(header: QHeaderView, start: int, end: int) -> list[tuple[int, int, int]]:
+    """The number, position and size of each section between two pixels."""
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(end)
+    numbers = range(first, header.count() if last < 0 else last + 1) if first >= 0 else ()
+    return [(number, header.sectionViewportPosition(number), header.sectionSize(number)) for number in numbers]
 
 
 class Crosstable(QTableView):
@@ -61,7 +76,6 @@ class Crosstable(QTableView):
         self._model = _CrossModel(self)
         self.setModel(self._model)
         plain_table(self, "Crosstable", 20)
-        self.setShowGrid(True)
         self.verticalHeader().show()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for signal in (self.clicked, self.activated):
@@ -81,6 +95,24 @@ class Crosstable(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_cells()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The view's own painting calls the model seven times a cell, which is too slow for a class."""
+        area = event.rect()
+        rows = _sections(self.verticalHeader(), area.top(), area.bottom())
+        columns = _sections(self.horizontalHeader(), area.left(), area.right())
+        selected = {(index.row(), index.column()) for index in self.selectedIndexes()}
+        centred = Qt.AlignmentFlag.AlignCenter.value
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QColor(theme.tokens.text))
+            for (row, top, height), (column, left, width) in itertools.product(rows, columns):
+                box = QRect(left, top, width - 1, height - 1)
+                text, tint = self._model.cell(row, column)
+                if tint is not None:
+                    painter.fillRect(box, tint)
+                painter.drawText(box, centred, text)
+                if (row, column) in selected:
+                    painter.drawRect(box.adjusted(0, 0, -1, -1))
 
     def _fit_cells(self) -> None:
         if not (standings := self._model.standings):

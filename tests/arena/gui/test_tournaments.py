@@ -1,4 +1,5 @@
 import csv
+import itertools
 
 import psutil
 from PySide6.QtCore import Qt
@@ -182,3 +183,27 @@ def test_a_person_plays_in_an_event(qtbot, window):
     qtbot.waitUntil(lambda: screen.view.status.text() == "You lose: White resigns", timeout=PATIENCE)
     wait_for_the_end(qtbot, page.view)
     assert [game.reason for game in page.view.games.table.source.rows] == ["discs", "resignation"]
+
+
+def test_a_scrolled_crosstable_paints_each_cell_where_a_click_finds_it(qtbot, window):
+    field = [f"random name=r{number}" for number in range(40)]
+    view = start(qtbot, set_up(window, field, format="Swiss"))
+    wait_for_the_end(qtbot, view)
+    click(view.tabs.buttons[1])
+    table = view.crosstable
+    table.scrollTo(table.model().index(39, 39))
+    assert table.verticalScrollBar().value() > 0
+    picture, players, met = table.viewport().grab().toImage(), view.standings.players, 0
+    for row, column in itertools.product(range(40), repeat=2):
+        box = table.visualRect(table.model().index(row, column))
+        if table.viewport().rect().contains(box):
+            inside = box.adjusted(0, 0, -1, -1)
+            colours = {
+                picture.pixel(x, y)
+                for x in range(inside.left(), inside.right())
+                for y in range(inside.top(), inside.bottom())
+            }
+            have_met = view.standings.between(players[row].seat, players[column].seat) is not None
+            assert (len(colours) > 1) == have_met, "a cell has ink exactly where its two players have met"
+            met += have_met
+    assert met > 10
