@@ -50,8 +50,9 @@ class Watchdog:
 
     def _calls(self) -> Iterator[tuple[object, Callable[[float], TermError]]]:
         """What identifies each call that is under way, and what makes its error."""
-        if self.files:
-            stack = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        # While Python exits, the main thread has no frame.
+        if self.files and (innermost := sys._current_frames().get(threading.main_thread().ident or 0)):
+            stack = traceback.walk_stack(innermost)
             if own := [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.files]:
                 (frame, line), (outermost, _) = own[0], own[-1]
                 yield outermost, lambda seconds: TermError(frame.f_code.co_filename, line, no_answer(seconds))
