@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from engines.custom.host import HOST
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -17,6 +19,13 @@ def arena_home(tmp_path, monkeypatch):
     home = tmp_path / "arena home"
     monkeypatch.setenv("ARENA_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _end_the_host_of_own_terms():
+    """It stays on purpose, but later tests count this process's children."""
+    yield
+    HOST.close()
 
 
 @pytest.fixture(scope="session")

@@ -34,14 +34,14 @@ AT_MOST = {
     "--depth": 3,
 }
 ADDED = {
-    "run": {"--pairs": "1"},
-    "tune fit": {"--steps": "3"},
-    "tune spsa": {"--pairs": "2", "--nodes": "200"},
-    "tune sweep": {"--pairs": "1", "--nodes": "200"},
-    "tune prove": {"--pairs": "1", "--nodes": "200"},
+    "run": {"--pairs": "1", "--seed": "1"},
+    "tune fit": {"--steps": "3", "--seed": "1"},
+    "tune spsa": {"--pairs": "2", "--nodes": "200", "--seed": "1"},
+    "tune sweep": {"--pairs": "1", "--nodes": "200", "--seed": "1"},
+    "tune prove": {"--pairs": "1", "--nodes": "200", "--seed": "1"},
     "tune compare": {"--count": "20"},
 }
-"""Where the default is too large."""
+"""Where the default is too large, or left to chance: a fit to two unlucky games changes nothing."""
 
 
 class Block(NamedTuple):
