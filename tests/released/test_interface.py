@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import pkgutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ import typer
 
 import arena
 from arena.cli.app import build_app
+from engines.editing import PositionEditor
+from engines.retrograde.endgame import Endgame
 
 HERE = Path(__file__).parent
 
@@ -38,7 +41,7 @@ def subjects():
 def test_a_released_name_takes_its_arguments(line):
     path, has_arguments, written = line.removesuffix(")").partition("(")
     owner, *members = path.split(".")
-    found = functools.reduce(getattr, members, subjects()[owner])
+    found = pkgutil.resolve_name(path) if ":" in path else functools.reduce(getattr, members, subjects()[owner])
     if not has_arguments:
         return
     before, _, after = written.partition("*")
@@ -53,6 +56,8 @@ def test_a_game_or_player_of_a_release_needs_no_new_method():
     assert arena.Player.__abstractmethods__ == {"choose"}
     assert arena.Game.__abstractmethods__ == {"start"}
     assert arena.Position.__abstractmethods__ == {"game", "turn", "legal_moves", "play", "outcome", "key", "__str__"}
+    assert PositionEditor.__abstractmethods__ == {"draft_of", "read", "sketch", "flaws"}
+    assert Endgame.__abstractmethods__ == {"size", "index_of", "position_at", "walker"}
 
 
 def test_every_name_on_offer_is_pinned_and_documented():
