@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from arena import _siblings  # noqa: F401  # before anything imports them
 from engines.catalog import get_game
-from engines.custom import bits, compiled
 from engines.errors import IllegalMove, InputError, InvalidPosition
+from engines.evaluation.own_terms import bits, compiled
 from engines.game import Game
 from engines.position import Move, Outcome, Piece, Position, Side, play_written_moves
 from engines.score import Score
-from players.limits import Limits, TimeControl
 from players.player import Context, Info, Player, Resign
+from players.search.limits import Limits, TimeControl
 
 if TYPE_CHECKING:
     from arena.match.referee import play_game
     from arena.tournament.api import run_tournament
-    from engines.evaluation import Evaluator, Term, Vocabulary
+    from engines.evaluation.linear import Evaluator, Term, Vocabulary
     from engines.records.files import GameFiles
     from players.alphabeta import AlphaBeta
     from players.greedy import Greedy
@@ -61,14 +61,14 @@ __all__ = [
 # Every bot's process imports this package, so what most bots do not need is loaded on first use.
 _LOADED_ON_USE = {
     "AlphaBeta": "players.alphabeta",
-    "Evaluator": "engines.evaluation",
+    "Evaluator": "engines.evaluation.linear",
     "GameFiles": "engines.records.files",
     "Greedy": "players.greedy",
     "Human": "players.human",
     "MinMax": "players.minmax",
     "Random": "players.random",
-    "Term": "engines.evaluation",
-    "Vocabulary": "engines.evaluation",
+    "Term": "engines.evaluation.linear",
+    "Vocabulary": "engines.evaluation.linear",
     "play_game": "arena.match.referee",
     "run_tournament": "arena.tournament.api",
 }

@@ -8,9 +8,9 @@ from arena.home import home_folder
 from engines.errors import InputError
 from engines.game import Game
 from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
-from players.catalog import get_kind
-from players.spec import Kind
-from players.words import checked_name, join_spec, split_spec
+from players.specs.catalog import get_kind
+from players.specs.spec import Kind
+from players.specs.words import checked_name, join_spec, split_spec
 
 FORMAT_VERSION = 1
 BUILT_IN = ("alphabeta", "minmax", "greedy", "random")

@@ -23,8 +23,8 @@ from arena.match.record import GameRecord
 from arena.tournament.openings import load_openings
 from arena.tournament.standings import Standings
 from arena.tournament.store import Store
-from players.external.family import MARK
-from players.external.program import find_program
+from engines.process.tree import MARK
+from players.external.protocols.program import find_program
 
 FAULTS = {
     "raise ValueError": "crash",

@@ -23,7 +23,7 @@ import psutil
 from arena import get_game
 from arena.tournament.store import Store
 from arena.tuning.fit_samples import collect_samples
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 
 _PLAYED = "played"
 

@@ -54,7 +54,7 @@ def drag(canvas: Any, frame: int) -> tuple[float, float]:
 def tracing() -> None:
     from arena.lab.trees.searches import trace_search
     from arena.lab.trees.visits import Algorithm, Method
-    from engines.weights import load_evaluation
+    from engines.evaluation.weights import load_evaluation
 
     start = get_game("reversi").start()
     evaluation = load_evaluation(start.game, "discs")
@@ -96,7 +96,7 @@ def solve() -> None:
 
     from arena.lab.solving.prover import Prover
     from engines.retrograde.oracle import Oracle
-    from engines.search import Allowance
+    from engines.search.backend import Allowance
 
     for name, text in (
         ("chess", "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 0 1"),

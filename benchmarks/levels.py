@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from arena import run_tournament
-from players.level_ladder import NAMES, level_name
+from players.search.handicap import NAMES, level_name
 
 TOP_NODES = {"chess": 100_000, "reversi": 500_000}
 

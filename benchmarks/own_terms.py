@@ -17,11 +17,11 @@ from pathlib import Path
 import psutil
 
 from arena import AlphaBeta, Context, Game, Limits, Position, get_game
-from engines.evaluation import Evaluation
-from engines.weights import load_evaluation, with_code
-from players.catalog import build_player
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.weights import load_evaluation, with_code
+from players.specs.catalog import build_player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
 
 TERMS = Path(__file__).parent / "terms"
 EXAMPLES = Path(__file__).parents[1] / "examples" / "terms"
@@ -85,7 +85,7 @@ def timed(title: str) -> Iterator[None]:
 def time_to_ready(game: Game, file: Path) -> None:
     """A new process also starts Python and loads Numba, and a player's loads the kernels from their cache."""
     print(f"{file.name}, from saving until")
-    with tempfile.TemporaryDirectory() as folder, Venue() as venue:
+    with tempfile.TemporaryDirectory() as folder, EngineCache() as engine_cache:
         saved = Path(folder) / file.name
         for title in ("explained, by a new process", "explained, when saved again"):
             saved.write_text(f"{file.read_text(encoding='utf-8')}# {title}\n", encoding="utf-8")
@@ -93,7 +93,7 @@ def time_to_ready(game: Game, file: Path) -> None:
                 load_evaluation(game, str(saved)).explain(game.start())
         with timed("played, by a new process"):
             spec = parse_spec(f"alphabeta eval='{saved}'", game)
-            with closing(build_player(spec, game, HouseRules(), venue)) as player:
+            with closing(build_player(spec, game, HouseRules(), engine_cache)) as player:
                 player.choose(game.start(), Context(Limits(depth=1)))
 
 

@@ -21,10 +21,10 @@ from arena.match.referee import Referee, Seat
 from arena.tournament.openings import load_openings
 from engines.game import Game
 from engines.position import Move, Position, Side
-from engines.search import Progress
-from players.catalog import build_player
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
+from engines.search.backend import Progress
+from players.specs.catalog import build_player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
 
 RULES = HouseRules(move_ceiling=600)
 
@@ -75,13 +75,13 @@ def main() -> None:
     meters = ours, theirs = Meter(time.process_time), Meter(children_cpu_time)
     openings = random.Random(options.seed).sample(load_openings(game, "builtin"), options.pairs)
     move_time, pair_scores, results, forfeits, lead = options.move_time, [], Counter(), Counter(), 0
-    with Venue() as venue:
+    with EngineCache() as engine_cache:
         for number, (start, moves) in enumerate(openings, 1):
             spent, points = ours.seconds, 0.0
             for side in Side:
                 limits = Limits(move_time=move_time), specs[1].limits or Limits(depth=60)
                 seats = {
-                    seat: Seat(spec.name, Metered(build_player(spec, game, RULES, venue), meter), limit)
+                    seat: Seat(spec.name, Metered(build_player(spec, game, RULES, engine_cache), meter), limit)
                     for seat, spec, meter, limit in zip((side, side.other), specs, meters, limits, strict=True)
                 }
                 played = [MoveRecord(move, "opening") for move in moves]

@@ -32,10 +32,10 @@ def play(window: Any) -> None:
 
 
 def review(window: Any) -> None:
-    from arena.gui.analysis.opening import Opening
+    from arena.gui.pages.analysis.opening import Opening
 
     record = play_game("reversi", AlphaBeta(), AlphaBeta(), Limits(depth=1), start="f5 d6 c3 d3 c4")
-    window.desk.opened.emit("Analysis", Opening(record, review=True, plies=24))
+    window.shared.opened.emit("Analysis", Opening(record, review=True, plies=24))
     view = window.page("Analysis").view
     run_until(lambda: view.review and view.found)
     settle(3)

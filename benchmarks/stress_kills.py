@@ -31,8 +31,8 @@ from stress.descendants import Descendants
 
 from arena.match.record import GameRecord
 from arena.tournament.store import Store
-from players.external.program import find_program
-from players.words import join_spec
+from players.external.protocols.program import find_program
+from players.specs.words import join_spec
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
 BOTS = ("ada", "bob")

@@ -24,7 +24,7 @@ from typing import IO, Any
 from stress.descendants import Descendants
 from stress.props import Files
 
-from engines.compiling.kernel_cache import cache_root
+from engines.search.compiling.kernel_cache import cache_root
 
 _HARMLESS = re.compile(r"This plugin does not support|XDG_RUNTIME_DIR|Fontconfig|QXcbConnection: XCB error")
 """Warnings that are about the platform."""
@@ -124,7 +124,7 @@ def main() -> int:
     if hasattr(os, "sched_setaffinity"):  # whatever the monkey starts, it has one core
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    short = [20 * options.minutes / (options.sittings - 1) for _ in range(options.sittings - 1)]
+    short = [20 * options.minutes / (options.casual_games - 1) for _ in range(options.casual_games - 1)]
     findings, descendants = Findings(), Descendants()
     with tempfile.TemporaryDirectory(prefix="monkey-") as name, Path(options.log).open("w", buffering=1) as log:
         Files(Path(name, "files")).create()
@@ -140,7 +140,7 @@ def main() -> int:
     print(f"{findings.gestures:,} gestures on {len(used)} distinct controls of {len(seen)} seen")
     print(f"and on {len(findings.used - used)} entries of menus, lists and shortcuts of {len(findings.seen - seen)}")
     print("By page: " + ", ".join(f"{page} {count}" for page, count in sorted(pages.items())))
-    print(f"{options.sittings} closings, {findings.closings_in_mid_search} in mid-search")
+    print(f"{options.casual_games} closings, {findings.closings_in_mid_search} in mid-search")
     print(f"A tournament was running in {sum(findings.has_event)} of {len(findings.has_event)} samples")
     if findings.longest_stall[0]:
         print("The longest stall took {:.1f} s of processor time, after {}".format(*findings.longest_stall))

@@ -26,7 +26,7 @@ def measure(window: Any) -> None:
     window.show_page("Tuning")
     for game, start, term, weight in CASES:
         studio = window.current_page.show_game(game)
-        studio.bench.draft.start_from(studio.bench.draft.history.load(start))
+        studio.tuning.draft.start_from(studio.tuning.draft.history.load(start))
         studio.terms.phase.choose(len(studio.terms.phase.buttons) - 1)
         times = [each for ply in PLIES for each in drag(studio, studio.terms.sections[term].rows[weight], ply)]
         drawn, ranked = (summary(column) for column in zip(*times, strict=True))

@@ -16,7 +16,7 @@ import chess.syzygy
 
 from arena import get_game
 from engines.retrograde.entries import DRAW, NO_POSITION, is_win, plies_of
-from engines.retrograde.shelf import Shelf
+from engines.retrograde.folder import TableFolder
 
 GROUPS = ((("KQK", "KRK", "KPK"), 5), (("KBNK",), 60), (("3-3", "4-3", "4-4"), 180))
 """With the seconds in which each should be built and verified."""
@@ -45,13 +45,13 @@ def measure(folder: Path) -> None:
             print(f"  {title:<34} {wall:6.2f} s  {cpu:6.2f} s of CPU  {megabytes:4.0f} MB", flush=True)
 
 
-def compare(shelf: Shelf, reference: Path) -> None:
+def compare(folder: TableFolder, reference: Path) -> None:
     """Every position of three men, and every 499th index of four."""
     gaviota = chess.gaviota.open_tablebase(str(reference / "gaviota"))
     syzygy = chess.syzygy.open_tablebase(str(reference / "syzygy"))
     for endgame in get_game("chess").endgames():
         has_three_men, positions, differences = len(endgame.name) == 3, 0, 0
-        for index, entry in enumerate(shelf.load(endgame).entries):
+        for index, entry in enumerate(folder.load(endgame).entries):
             if entry != NO_POSITION and (has_three_men or index % 499 == 0):
                 board = endgame.position_at(index).board
                 sign = 0 if entry == DRAW else 1 if is_win(entry) else -1
@@ -71,4 +71,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         measure(Path(temporary))
         if reference:
-            compare(Shelf(Path(temporary) / "tables"), reference)
+            compare(TableFolder(Path(temporary) / "tables"), reference)

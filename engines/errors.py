@@ -19,6 +19,10 @@ class Failure(RuntimeError):
     """Work cannot go on, for a reason other than the input: a full disk, say."""
 
 
+class Stopped(Exception):
+    """The work was told to stop, and has no result."""
+
+
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a misspelt name, with the nearest valid one."""
     import difflib

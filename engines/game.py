@@ -14,14 +14,14 @@ from engines.position import Move, Position, Side
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from engines.evaluation import Evaluation, Vocabulary
+    from engines.evaluation.linear import Evaluation, Vocabulary
+    from engines.evaluation.measuring import BulkMeasurer
+    from engines.evaluation.training import Trainer
     from engines.judging import ReviewScale
-    from engines.measuring import BulkMeasurer
-    from engines.parameters import SearchParameter
     from engines.records.files import GameFiles
     from engines.retrograde.endgame import Endgame
-    from engines.search import Backend, Progress, RootGuide, SearchOptions
-    from engines.training import Trainer
+    from engines.search.backend import Backend, Progress, RootGuide, SearchOptions
+    from engines.search.parameters import SearchParameter
 
 NO_EVALUATION = "none"
 """The evaluation that has no terms, for a game that brings no other. Only finished games count."""
@@ -61,7 +61,7 @@ class Game(ABC):
     @property
     def vocabulary(self) -> Vocabulary:
         """The terms and phases from which this game's evaluations are made."""
-        from engines.evaluation import Vocabulary
+        from engines.evaluation.linear import Vocabulary
 
         return Vocabulary((), ("game",), lambda position: 0, 1, (), ())
 
@@ -115,7 +115,7 @@ class Game(ABC):
 
     def bulk_measurer(self, progress: Progress | None = None) -> BulkMeasurer:
         """What measures positions for a fit. `progress` follows its compilation."""
-        from engines.measuring import BulkMeasurer
+        from engines.evaluation.measuring import BulkMeasurer
 
         return BulkMeasurer()
 

@@ -5,17 +5,27 @@ from contextlib import closing
 from dataclasses import replace
 
 from engines.errors import InputError, unknown_name
-from engines.evaluation import Evaluation, Evaluator, search_value_of
+from engines.evaluation.linear import Evaluation, Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import Score
-from engines.search import MAX_DEPTH, Backend, Counters, Finding, Guidance, Progress, RootGuide, SearchOptions, Step
-from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
-from players.pacing import Pacing
+from engines.search.backend import (
+    MAX_DEPTH,
+    Backend,
+    Counters,
+    Finding,
+    Guidance,
+    Progress,
+    RootGuide,
+    SearchOptions,
+    Step,
+)
 from players.player import Alternative, Context, Info, Player
-from players.python_backend import PythonBackend
-from players.spec import Kind, Option, PlayerSpec
-from players.venue import HouseRules, Venue
+from players.search.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.search.python_backend import PythonBackend
+from players.search.time_manager import TimeManager
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import Kind, Option, PlayerSpec
 
 BACKENDS = ("compiled", "python")
 
@@ -89,8 +99,8 @@ class AlphaBeta(Player):
         self._search, self._guides = None, []
 
     def _deepen(self, search: Backend, position: Position, context: Context, guidance: Guidance) -> Move:
-        pacing = Pacing(position, context)
-        search.begin(position, pacing.allowance())
+        time_manager = TimeManager(position, context)
+        search.begin(position, time_manager.allowance())
         ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
         best: Move | None = None
         nodes_by_depth: list[int] = []
@@ -113,9 +123,9 @@ class AlphaBeta(Player):
             score = guidance.score or first.score
             context.propose(best)
             context.report(Info(step.depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
-            pacing.note_depth(best, first.score.value)
+            time_manager.note_depth(best, first.score.value)
             is_settled = all(self._is_final(line.score, step.depth) for line in found)
-            if is_settled or pacing.has_thought_enough(len(guidance.moves)):
+            if is_settled or time_manager.has_thought_enough(len(guidance.moves)):
                 break
         return best or search.best_so_far() or guidance.moves[0]
 
@@ -186,7 +196,7 @@ def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
     return replace(spec, options=options)
 
 
-def _build(spec: PlayerSpec, game: Game, rules: HouseRules, venue: Venue) -> Player:
+def _build(spec: PlayerSpec, game: Game, rules: HouseRules, engine_cache: EngineCache) -> Player:
     return AlphaBeta(
         evaluation_in(spec, game),
         backend=spec.options["backend"],

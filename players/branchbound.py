@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from engines.position import Position
 from engines.score import INFINITY, final_value
-from engines.search import Allowance, Line, depth_after
-from players.evaluators import EVALUATION_OPTION, evaluation_in
+from engines.search.backend import Allowance, Line, depth_after
 from players.minmax import MinMax, MinMaxSearch
-from players.spec import Kind
+from players.search.evaluators import EVALUATION_OPTION, evaluation_in
+from players.specs.spec import Kind
 
 
 class BranchAndBoundSearch(MinMaxSearch):
@@ -40,7 +40,7 @@ KIND = Kind(
     "branchbound",
     "Branch and bound",
     "MinMax that leaves a position once the move before it is refuted.",
-    lambda spec, game, rules, venue: BranchAndBound(evaluation_in(spec, game)),
+    lambda spec, game, rules, engine_cache: BranchAndBound(evaluation_in(spec, game)),
     (EVALUATION_OPTION,),
     time_use=0.5,
 )

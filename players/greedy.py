@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from engines.evaluation import Evaluator, search_value_of
+from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import final_value, score_of
-from engines.search import Progress
-from players.evaluators import GREEDY_EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from engines.search.backend import Progress
 from players.player import Context, Info, Player
-from players.spec import Kind
+from players.search.evaluators import GREEDY_EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.specs.spec import Kind
 
 
 class Greedy(Player):
@@ -45,7 +45,7 @@ KIND = Kind(
     "greedy",
     "Greedy",
     "Takes the most it can now, and looks no further.",
-    lambda spec, game, rules, venue: Greedy(evaluation_in(spec, game)),
+    lambda spec, game, rules, engine_cache: Greedy(evaluation_in(spec, game)),
     (GREEDY_EVALUATION_OPTION,),
     time_use=0.0,
 )

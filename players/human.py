@@ -4,7 +4,7 @@ import queue
 
 from engines.position import Move, Position
 from players.player import Context, Fault, Forfeit, Player
-from players.spec import Kind
+from players.specs.spec import Kind
 
 _STOP_CHECK_SECONDS = 0.05
 
@@ -27,4 +27,4 @@ class Human(Player):
         raise Forfeit(Fault.TIMEOUT, "the time ran out")
 
 
-KIND = Kind("human", "Human", "You, at the board.", lambda spec, game, rules, venue: Human(), is_human=True)
+KIND = Kind("human", "Human", "You, at the board.", lambda spec, game, rules, engine_cache: Human(), is_human=True)

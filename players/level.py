@@ -5,17 +5,17 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engines.evaluation import search_value_of
+from engines.evaluation.linear import search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import Score, final_value, score_of
-from engines.search import Progress
+from engines.search.backend import Progress
 from players.alphabeta import AlphaBeta
-from players.evaluators import resolve_evaluator
-from players.level_ladder import NAMES, Handicap, ladder_of, level_name
-from players.limits import Limits
 from players.player import Alternative, Context, Info, Player
-from players.spec import Kind, Option, PlayerSpec
+from players.search.evaluators import resolve_evaluator
+from players.search.handicap import NAMES, Handicap, ladder_of, level_name
+from players.search.limits import Limits
+from players.specs.spec import Kind, Option, PlayerSpec
 
 _SAFE_LEAD = 2.0
 """In decisive leads. Beyond it a level steadies, or it would never finish a won ending."""
@@ -100,7 +100,7 @@ KIND = Kind(
     "level",
     "Level",
     "An opponent for people, from a beginner to full strength.",
-    lambda spec, game, rules, venue: Level(_handicap_of(spec, game)),
+    lambda spec, game, rules, engine_cache: Level(_handicap_of(spec, game)),
     (Option("number", "From 1, a beginner, to 10, full strength.", "integer", "5", bounds=(1, len(NAMES))),),
     _complete,
     time_use=0.1,

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from engines.evaluation import Evaluator, search_value_of
+from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY, final_value, score_of
-from engines.search import Allowance, Line, Progress, depth_after
-from players.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from engines.search.backend import Allowance, Line, Progress, depth_after
 from players.player import Context, Info, Player
-from players.spec import Kind
+from players.search.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.specs.spec import Kind
 
 DEFAULT_DEPTH = 3
 
@@ -83,7 +83,7 @@ KIND = Kind(
     "minmax",
     "MinMax",
     "Tries every line to a fixed depth.",
-    lambda spec, game, rules, venue: MinMax(evaluation_in(spec, game)),
+    lambda spec, game, rules, engine_cache: MinMax(evaluation_in(spec, game)),
     (EVALUATION_OPTION,),
     time_use=0.6,
 )

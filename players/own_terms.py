@@ -9,20 +9,20 @@ from contextlib import contextmanager
 
 import msgspec
 
-from engines.custom.errors import line_in_stack
+from engines.evaluation.own_terms.errors import line_in_stack
 from engines.game import Game
 from engines.position import Move, Position
-from engines.search import Progress
-from players.evaluators import evaluation_in, own_code_in
-from players.external.bot import Answer, Compiling, Crash, Proposal, Ready, Reply, Report
+from engines.process.tree import scratch_folder
+from engines.search.backend import Progress
+from players.external.bots.bot import Answer, Compiling, Crash, Proposal, Ready, Reply, Report
+from players.external.bots.sandbox import sandboxed
 from players.external.child import Child, Wait
-from players.external.family import scratch_folder
-from players.external.sandbox import sandboxed
 from players.external.trail import Trail
-from players.limits import ClockReading, Limits
 from players.player import Context, Fault, Forfeit, Player, Resign
-from players.spec import PlayerSpec
-from players.venue import HouseRules, Venue
+from players.search.evaluators import evaluation_in, own_code_in
+from players.search.limits import ClockReading, Limits
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import PlayerSpec
 
 _COMPILE_SECONDS = 180.0
 _STOP_SECONDS = 2.0
@@ -87,12 +87,12 @@ class _Explained(Forfeit):
 
 
 class HostedPlayer(Player):
-    def __init__(self, spec: PlayerSpec, rules: HouseRules, venue: Venue) -> None:
-        self._spec, self._rules, self._venue = spec, rules, venue
+    def __init__(self, spec: PlayerSpec, rules: HouseRules, engine_cache: EngineCache) -> None:
+        self._spec, self._rules, self._engine_cache = spec, rules, engine_cache
         self._table_megabytes = int(spec.options.get("hash", 0))
         # Not by the weights, so that a tuner's next trial finds the same process.
         self._key = repr((own_code_in(spec), self._table_megabytes, rules))
-        idle = venue.take(self._key)
+        idle = engine_cache.take(self._key)
         self._process = idle if isinstance(idle, _Process) else None
         self._is_prepared = False
 
@@ -130,7 +130,7 @@ class HostedPlayer(Player):
 
     def close(self) -> None:
         if self._process:
-            self._venue.keep(self._key, self._process)
+            self._engine_cache.keep(self._key, self._process)
         self._process, self._is_prepared = None, False
 
     def _await_answer(self, process: _Process, context: Context) -> Answer:

@@ -15,16 +15,16 @@ from typing import Any
 import msgspec
 
 from engines.catalog import get_game
-from engines.custom.watchdog import WATCHDOG
 from engines.errors import InputError
+from engines.evaluation.own_terms.watchdog import WATCHDOG
 from engines.position import Move, Position
-from engines.search import StopFlag
-from players.catalog import get_kind
-from players.evaluators import evaluation_in
-from players.external.bot_host import Channel
+from engines.search.backend import StopFlag
+from players.external.bots.host import Channel
 from players.own_terms import Choose, NewGame, Request, Stop
 from players.player import Context, Info, Player, Resign
-from players.venue import HouseRules, Venue
+from players.search.evaluators import evaluation_in
+from players.specs.catalog import get_kind
+from players.specs.conditions import EngineCache, HouseRules
 
 
 class _RelayingContext(Context):
@@ -69,7 +69,7 @@ class Server:
         game = get_game(request.game)
         self._position: Position = game.start()
         evaluation_in(request.spec, game).run_code_here()  # before the time that is allowed for compiling begins
-        self._player = get_kind(request.spec.kind).build(request.spec, game, HouseRules(), Venue())
+        self._player = get_kind(request.spec.kind).build(request.spec, game, HouseRules(), EngineCache())
         self._player.prepare(game, lambda share: self._channel.send("Compiling", share=share))
         if not gc.get_freeze_count():
             gc.freeze()  # a full collection of Numba's objects would take longer than the margin of a move

@@ -13,8 +13,8 @@ from enum import StrEnum
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import Score
-from engines.search import Allowance, Progress, StopFlag
-from players.limits import ClockReading, Limits, move_budget
+from engines.search.backend import Allowance, Progress, StopFlag
+from players.search.limits import ClockReading, Limits, move_budget
 
 ANSWER_MARGIN = 0.010
 """Seconds of each budget that are kept back for returning the move."""

@@ -2,7 +2,7 @@
 
 from engines.position import Move, Position
 from players.player import Context, Player
-from players.spec import Kind
+from players.specs.spec import Kind
 
 
 class Random(Player):
@@ -10,4 +10,4 @@ class Random(Player):
         return context.rng.choice(position.legal_moves())
 
 
-KIND = Kind("random", "Random", "Plays any legal move.", lambda spec, game, rules, venue: Random(), time_use=0.0)
+KIND = Kind("random", "Random", "Plays any legal move.", lambda spec, game, rules, engine_cache: Random(), time_use=0.0)

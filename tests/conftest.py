@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engines.custom.host import HOST
+from engines.evaluation.own_terms.host import HOST
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

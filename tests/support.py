@@ -15,9 +15,9 @@ from arena import Limits, get_game
 from arena.match.control import Control, Observer
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
-from players.external.program import find_program
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
+from players.external.protocols.program import find_program
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
 FIRST_MOVE = "def choose(position, context):\n    return position.legal_moves()[0]\n"
@@ -64,7 +64,7 @@ def bot_doing(folder, statement, name="ada"):
     return write(folder / f"{name}.py", text)
 
 
-def referee(game, first, second="random", limits=None, start=None, venue=None, adjudication=None, **rules):
+def referee(game, first, second="random", limits=None, start=None, engine_cache=None, adjudication=None, **rules):
     """One game between two SPECs, as a worker plays it."""
     game = get_game(game)
     text, moves = game.start(start).recipe()
@@ -72,8 +72,8 @@ def referee(game, first, second="random", limits=None, start=None, venue=None, a
     opening = tuple(MoveRecord(move, "opening") for move in moves)
     extra = [adjudication] if adjudication else []
     setup = GameSetup(game.name, *specs, limits or Limits(depth=1), text, opening, "1", HouseRules(**rules), *extra)
-    with Venue() as own_venue:
-        return setup.play(venue or own_venue, Observer(), Control())
+    with EngineCache() as own_cache:
+        return setup.play(engine_cache or own_cache, Observer(), Control())
 
 
 def wait_until(condition, seconds=90):

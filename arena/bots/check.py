@@ -8,13 +8,13 @@ from arena.match.adjudication import Adjudication
 from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup, try_out
-from arena.match.wording import seconds_text
+from arena.wording import seconds_text
 from engines.game import Game
 from engines.position import Position, Side
-from players.limits import Limits
 from players.player import Fault
-from players.spec import PlayerSpec
-from players.venue import HouseRules, Venue
+from players.search.limits import Limits
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import PlayerSpec
 
 _OPPONENT = PlayerSpec("random", "Random")
 _MOVES_IN_A_TRIAL, _MOVES_IN_A_GAME = 2, 40
@@ -47,7 +47,7 @@ def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules
         yield Finding("starts", False, message, output=output, fault=Fault.CRASH)
         return
     yield Finding("starts", True, f"ready in {seconds_text(time.perf_counter() - began)}")
-    with Venue() as venue:
+    with EngineCache() as engine_cache:
 
         def play(trial: str, position: Position, side: Side, moves: int) -> Finding:
             start, opening = position.recipe()
@@ -56,7 +56,7 @@ def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules
             setup = GameSetup(
                 game.name, first, second, limits, start, played, trial, rules, Adjudication(max_moves=moves)
             )
-            return _judge(trial, setup.play(venue, Observer(), Control()), side, game)
+            return _judge(trial, setup.play(engine_cache, Observer(), Control()), side, game)
 
         for situation, text in game.files.bot_trials.items():
             position = game.start(text)

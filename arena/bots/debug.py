@@ -10,12 +10,12 @@ from pathlib import Path
 
 from engines.errors import InputError
 from engines.position import Position
-from players.external.bot import write_files
-from players.external.bot_loader import BotError, load_bot
-from players.external.submissions import ENTRY
-from players.limits import Limits
+from players.external.bots.bot import write_files
+from players.external.bots.loader import BotError, load_bot
+from players.external.bots.submissions import ENTRY
 from players.player import Context
-from players.spec import PlayerSpec
+from players.search.limits import Limits
+from players.specs.spec import PlayerSpec
 
 
 def debug_move(spec: PlayerSpec, position: Position, limits: Limits, *, step: bool) -> None:

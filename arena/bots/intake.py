@@ -7,9 +7,9 @@ from pathlib import Path
 from engines.catalog import all_games
 from engines.errors import InputError
 from engines.game import Game
-from players.discovery import recognise
-from players.spec import Kind
-from players.spec_text import parse_entrants
+from players.specs.discovery import recognise
+from players.specs.parsing import parse_entrants
+from players.specs.spec import Kind
 
 
 def games_of(kind: Kind) -> list[Game]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.match.analysis import Analysis
-from arena.match.wording import count_text, search_counters, seconds_text
+from arena.analysis.position import Analysis
+from arena.wording import count_text, search_counters, seconds_text
 from engines.position import Position
 from engines.score import Score
 from players.player import Info

@@ -4,25 +4,25 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from arena.analysis.analysts import OWN_ENGINE
 from arena.cli.output import compilation_progress, note, progress_bar
 from arena.match.control import Cancelled
 from arena.review.analyst import Analyst
-from arena.review.analysts import OWN_ENGINE
+from arena.review.cache import cache_review
 from arena.review.model import Effort, Review
 from arena.review.reviewer import review_game
-from arena.review.shelf import shelve
 from arena.review.summary import PlayersGames, Selection, Summary, summaries
 from engines.catalog import get_game
 from engines.game import Game
 from engines.records.annotated import AnnotatedGame
-from engines.search import StopFlag
-from players.spec_text import parse_spec
+from engines.search.backend import StopFlag
+from players.specs.parsing import parse_spec
 
 
 def reviewed(game: AnnotatedGame, engine: str | None, effort: Effort) -> Review:
     with _at_work(engine, game.game) as (analyst, show_share):
         review = review_game(game, analyst, effort, on_progress=lambda share, scores: show_share(share))
-    shelve(game, review)
+    cache_review(game, review)
     return review
 
 

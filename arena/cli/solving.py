@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from arena.analysis.position import Analysis
 from arena.cli.analysis_view import analysis_document, score_keys
 from arena.cli.output import compilation_progress, errors, note, print_json
 from arena.lab.solving.budget import Budget
@@ -14,13 +15,12 @@ from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
 from arena.lab.trees.tree import Mark, Trace, Tree
-from arena.match.analysis import Analysis
-from arena.match.wording import count_text, plural, seconds_text
+from arena.wording import count_text, plural, seconds_text
 from engines.errors import Failure
 from engines.game import Problem
 from engines.position import Move, Position
-from engines.search import StopFlag
-from players.limits import Limits
+from engines.search.backend import StopFlag
+from players.search.limits import Limits
 
 _STRATEGY_CAP = 20_000
 _ROW = "{:>5} {:>6} {:>10} {:>8} {:>9}  {}"

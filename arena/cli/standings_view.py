@@ -1,9 +1,9 @@
 """Standings as text."""
 
 from arena.cli.output import print_json, print_table, printable
-from arena.match.wording import points_text
 from arena.tournament.standings import PlayerStanding, Standings
 from arena.tournament.summary import CELLS, describe_event, match_summary, remarks, standings_document, verdict_text
+from arena.wording import points_text
 
 _MAX_CROSSTABLE_PLAYERS = 16
 _LEFT_TO_JSON = ("As first", "As second")

@@ -27,7 +27,7 @@ def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tu
 
 def end_if_terms_hang(*versions: "Version") -> None:
     from arena.cli.output import errors, note
-    from engines.custom.watchdog import WATCHDOG
+    from engines.evaluation.own_terms.watchdog import WATCHDOG
 
     def report(error: Exception) -> None:
         note(f"arena: {error}")

@@ -24,14 +24,14 @@ from arena.tuning.runs.sweep import SweepRun
 from arena.tuning.version import write_text
 from arena.workers.timing import defer_full_collections
 from engines.errors import Failure, InputError
-from engines.weights import built_in_evaluations
-from players.words import checked_name, join_spec
+from engines.evaluation.weights import built_in_evaluations
+from players.specs.words import checked_name, join_spec
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
 
 @dataclass(frozen=True)
-class Wishes:
+class RunOptions:
     out: Path | None = None
     save_as: str | None = None
     overwrite: bool = False
@@ -45,32 +45,32 @@ def absolute(path: Path | None) -> str | None:
     return str(path.expanduser().absolute()) if path else None
 
 
-def begin(run: AnyRun, wishes: Wishes) -> None:
-    run.out, run.save_as = absolute(wishes.out), wishes.save_as
-    _check(run, wishes)
-    go_on(add_run(run), wishes)
+def begin(run: AnyRun, options: RunOptions) -> None:
+    run.out, run.save_as = absolute(options.out), options.save_as
+    _check(run, options)
+    go_on(add_run(run), options)
 
 
-def go_on(run: AnyRun, wishes: Wishes) -> None:
-    if wishes.out or wishes.save_as:
-        run.out, run.save_as = absolute(wishes.out), wishes.save_as
-    _check(run, wishes)
+def go_on(run: AnyRun, options: RunOptions) -> None:
+    if options.out or options.save_as:
+        run.out, run.save_as = absolute(options.out), options.save_as
+    _check(run, options)
     destination = run.out, run.save_as
     if not run.finished:
         note(f"{run.name}: Ctrl-C stops it, and `arena tune resume {run.name}` goes on.")
         end_if_terms_hang(run.start.version())
-        run = _work(run.name, wishes.jobs)
+        run = _work(run.name, options.jobs)
     run.out, run.save_as = destination
     document = {"run": run.name, "finished": run.finished, "out": run.out if run.finished else None}
-    delivered = _deliver(run, wishes) if run.finished else []
-    if wishes.as_json:
+    delivered = _deliver(run, options) if run.finished else []
+    if options.as_json:
         print_json({**document, "findings": run.findings(), **_figures(run)})
     else:
         _show(run)
     for line in delivered:
         note(line)
     if not run.finished:
-        flags = ["--overwrite"] * wishes.overwrite + ["--promote"] * wishes.promote
+        flags = ["--overwrite"] * options.overwrite + ["--promote"] * options.promote
         flags += ["--out", run.out] if run.out else []
         flags += ["--save", run.save_as] if run.save_as else []
         raise Failure(f"stopped. To go on: {shlex.join(['arena', 'tune', 'resume', run.name, *flags])}")
@@ -90,22 +90,22 @@ def list_runs(*, as_json: bool) -> None:
         note("There are no runs yet. `arena tune fit`, `spsa`, `sweep` and `prove` make them.")
 
 
-def _check(run: Run, wishes: Wishes) -> None:
-    check_jobs(wishes.jobs)
-    if wishes.promote and not isinstance(run, ProveRun):
+def _check(run: Run, options: RunOptions) -> None:
+    check_jobs(options.jobs)
+    if options.promote and not isinstance(run, ProveRun):
         raise InputError("only a proof can promote a version: run `arena tune prove` on the result")
     if run.save_as is not None:
         name = checked_name(run.save_as).casefold()
         if name in built_in_evaluations(run.game):
             raise InputError(f"{run.save_as} is a built-in evaluation: choose another name")
-        if not wishes.overwrite and name in [entry.name.casefold() for entry in History(run.game).entries()]:
+        if not options.overwrite and name in [entry.name.casefold() for entry in History(run.game).entries()]:
             raise InputError(f"there is a version called {run.save_as}: choose another name, or add --overwrite")
     if run.out is not None:
         out = Path(run.out)
         try:
             if out.is_dir() or not out.parent.is_dir():
                 raise InputError(f"cannot write {out}: name a file in a folder that exists")
-            if out.exists() and not wishes.overwrite:
+            if out.exists() and not options.overwrite:
                 raise InputError(f"{out} exists: choose another name, or add --overwrite")
         except OSError as error:
             raise InputError(f"cannot write {out}: {error.strerror or error}") from None
@@ -144,10 +144,10 @@ def _work(name: str, jobs: int | None) -> AnyRun:
         return carry_on(name, session)
 
 
-def _deliver(run: AnyRun, wishes: Wishes) -> list[str]:
+def _deliver(run: AnyRun, options: RunOptions) -> list[str]:
     """Returns what was done, a line for each."""
     try:
-        _check(run, wishes)
+        _check(run, options)
     except InputError as error:
         raise InputError(f"{error}. The result is kept: arena tune resume {run.name} --out FILE") from None
     history, done = History(run.game), []
@@ -157,10 +157,10 @@ def _deliver(run: AnyRun, wishes: Wishes) -> list[str]:
     if isinstance(run, ProveRun):
         result = history.record(result, run.proof())
         done.append(f"The verdict is kept with the version {result.name}.")
-        if wishes.promote and run.verdict == "accepted":
+        if options.promote and run.verdict == "accepted":
             done.append(f"{history.promote(result).name} is now the baseline.")
     if run.save_as:
-        saved = history.save(result, run.save_as, parent=run.start.name, overwrite=wishes.overwrite)
+        saved = history.save(result, run.save_as, parent=run.start.name, overwrite=options.overwrite)
         done.append(f"Saved the version {saved.name}.")
     if run.out:
         origin = f"Fitted to {run.source_text}" if isinstance(run, FitRun) else f"From {run.name}"

@@ -13,7 +13,7 @@ from engines.errors import Failure, InputError
 Result = TypeVar("Result")
 
 
-class Courier(QObject):
+class Dispatcher(QObject):
     """Runs functions on its owner's thread, whichever thread posts them."""
 
     _posted = Signal(object)
@@ -30,7 +30,7 @@ class Courier(QObject):
         action()
 
 
-class Errand(Courier):
+class BackgroundCall(Dispatcher):
     """One kind of background work. Only the latest request is answered."""
 
     def __init__(self, parent: QObject, on_error: Callable[[str], object]) -> None:

@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from arena import log
-from arena.gui.background import Courier
+from arena.gui.background import Dispatcher
 from arena.gui.help import LogDialog, describe_versions, listing
-from arena.gui.widgets import button, column, label, padded, row
+from arena.gui.widgets.parts import button, column, label, padded, row
 
 _MOST_SHOWN = 20
 
@@ -50,11 +50,11 @@ class ErrorAnnouncer(log.UnexpectedErrors):
     def __init__(self, application: QObject) -> None:
         super().__init__()
         self.window: QWidget | None = None
-        self._courier = Courier(application)
+        self._dispatcher = Dispatcher(application)
         self._dialog: ErrorDialog | None = None
 
     def tell(self, error: BaseException) -> None:
-        self._courier.post(lambda: self._show(error))  # later: this may be another thread, or the middle of a paint
+        self._dispatcher.post(lambda: self._show(error))  # later: this may be another thread, or the middle of a paint
 
     def _show(self, error: BaseException) -> None:
         if self._dialog:

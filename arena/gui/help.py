@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QMenu, QPlainTextEdi
 from arena import log
 from arena.about import VERSION, describe_installation
 from arena.gui import desktop
-from arena.gui.toast import Toast
-from arena.gui.widgets import add_action, button, column, label, padded, row
+from arena.gui.widgets.parts import add_action, button, column, label, padded, row
+from arena.gui.widgets.toast import Toast
 from arena.home import home_folder
 
 _LICENCE = (
@@ -53,7 +53,7 @@ def listing(name: str, text: str) -> QPlainTextEdit:
 
 class AboutDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        from engines.compiling.kernel_cache import cache_root
+        from engines.search.compiling.kernel_cache import cache_root
 
         super().__init__(parent)
         self.setWindowTitle("About Arena")

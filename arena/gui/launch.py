@@ -73,7 +73,7 @@ def _run(application: "QApplication", files: Sequence[Path]) -> int:
     if problem := _why_nothing_can_be_saved():
         window.toast.warn(problem)
     if files:
-        QTimer.singleShot(0, window, lambda: window.porter.open_files(files))
+        QTimer.singleShot(0, window, lambda: window.file_actions.open_files(files))
     gc.freeze()
     defer_full_collections()
 

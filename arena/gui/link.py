@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from arena.gui.background import Courier
+from arena.gui.background import Dispatcher
 from arena.workers.wire import Preparing, Refused, Rest, Stop, Ticketed, WorkerLost
 from arena.workers.worker import Worker
 
 Listener = Callable[[Any], object]
 
 
-class Link(Courier):
+class Link(Dispatcher):
     """A request ends those before it. The process starts with the first one, and again if it dies."""
 
     def __init__(self, parent: QObject, module: str, answers: Any, *, hears_earlier: bool = False) -> None:

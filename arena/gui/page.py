@@ -14,7 +14,7 @@ def window_settings(parent: QObject | None = None) -> QSettings:
     return QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat, parent)
 
 
-class Desk(QObject):
+class SharedState(QObject):
     """Shared by the pages, which do not know each other."""
 
     roster_changed = Signal()
@@ -32,9 +32,9 @@ class Desk(QObject):
 class Page(QWidget):
     """The menus act on the visible page, through the methods that it overrides."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, shared: SharedState) -> None:
         super().__init__()
-        self.desk = desk
+        self.shared = shared
 
     def open(self, subject: object) -> None:
         """Take up what another page has sent: a position, or a game."""

@@ -21,30 +21,22 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStacked
 from arena import log
 from arena.gui import theme
 from arena.gui.help import fill_help_menu
-from arena.gui.page import Desk, Page, window_settings
-from arena.gui.play.menu import fill_game_menu
-from arena.gui.play.page import PlayPage
-from arena.gui.toast import Toast
-from arena.gui.widgets import add_action, column, holder, padded, row
+from arena.gui.page import Page, SharedState, window_settings
+from arena.gui.pages.play.menu import fill_game_menu
+from arena.gui.pages.play.page import PlayPage
+from arena.gui.widgets.parts import add_action, column, holder, padded, row
+from arena.gui.widgets.toast import Toast
 
 if TYPE_CHECKING:
-    from arena.gui.events.page import TournamentsPage
-    from arena.gui.games.porter import Porter
-    from arena.gui.players.page import PlayersPage
+    from arena.gui.pages.games.file_actions import FileActions
+    from arena.gui.pages.players.page import PlayersPage
+    from arena.gui.pages.tournaments.page import TournamentsPage
 
-_FOLDERS = {
-    "Play": "play",
-    "Tournaments": "events",
-    "Players": "players",
-    "Games": "games",
-    "Tuning": "tuning",
-    "Lab": "lab",
-    "Analysis": "analysis",
-}
-"""Each folder's `page.py` has a class that is named after the page."""
+_PAGES = ("Play", "Tournaments", "Players", "Games", "Tuning", "Lab", "Analysis")
+"""Each has a folder in `pages`, whose `page.py` has a class that is named after it."""
 _LISTED_UNDER = {"Analysis": "Games"}
 """Pages without a button of their own, and the button that is lit for them."""
-PAGES = tuple(name for name in _FOLDERS if name not in _LISTED_UNDER)
+PAGES = tuple(name for name in _PAGES if name not in _LISTED_UNDER)
 _SIDEBAR_WIDTH = 88
 
 
@@ -59,14 +51,14 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Arena")
         self.setMinimumSize(1120, 640)
 
-        self.desk = Desk(self.settings, self)
-        self.desk.opened.connect(self._open)
+        self.shared = SharedState(self.settings, self)
+        self.shared.opened.connect(self._open)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self.play = cast(PlayPage, self.page("Play"))
         self.page_buttons = {name: self._page_button(name) for name in PAGES}
         self.setCentralWidget(holder(row(self._sidebar(), self._stack, grow=self._stack, spacing=0)))
-        self._porter: Porter | None = None
+        self._file_actions: FileActions | None = None
         self.toast = Toast(self)
         self.setAcceptDrops(True)
         self._add_menus()
@@ -90,12 +82,12 @@ class MainWindow(QMainWindow):
         return cast("PlayersPage", self.page("Players"))
 
     @property
-    def porter(self) -> "Porter":
-        if self._porter is None:
-            from arena.gui.games.porter import Porter
+    def file_actions(self) -> "FileActions":
+        if self._file_actions is None:
+            from arena.gui.pages.games.file_actions import FileActions
 
-            self._porter = Porter(self, self.desk, self.toast, lambda: self.current_page)
-        return self._porter
+            self._file_actions = FileActions(self, self.shared, self.toast, lambda: self.current_page)
+        return self._file_actions
 
     @property
     def current_page(self) -> Page:
@@ -103,8 +95,8 @@ class MainWindow(QMainWindow):
 
     def page(self, name: str) -> Page:
         if name not in self._pages:
-            module = importlib.import_module(f"{__package__}.{_FOLDERS[name]}.page")
-            self._pages[name] = getattr(module, f"{name}Page")(self.desk)
+            module = importlib.import_module(f"{__package__}.pages.{name.lower()}.page")
+            self._pages[name] = getattr(module, f"{name}Page")(self.shared)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -116,14 +108,14 @@ class MainWindow(QMainWindow):
         self.settings.setValue("window/page", listed)
 
     def open_file(self, path: Path) -> None:
-        self.porter.open_files([path])
+        self.file_actions.open_files([path])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # the source must not delete what it offered
-        self.porter.take(event.mimeData())
+        self.file_actions.take(event.mimeData())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toast.place()
@@ -135,8 +127,8 @@ class MainWindow(QMainWindow):
         with ExitStack() as closing:  # in reverse order, and a page that fails keeps no other from saving
             for page in self._pages.values():
                 closing.callback(page.shut_down)
-            if self._porter:
-                closing.callback(self._porter.shut_down)
+            if self._file_actions:
+                closing.callback(self._file_actions.shut_down)
             self.hide()
 
     def _open(self, name: str, subject: object) -> None:
@@ -171,11 +163,11 @@ class MainWindow(QMainWindow):
         to_setup = partial(self.show_page, "Tournaments"), lambda: self.tournaments.show_setup()
         file = self.menuBar().addMenu("&File")
         add(file, "New &tournament", "Ctrl+T", *to_setup)
-        add(file, "&Open…", standard.Open, lambda: self.porter.open_files())
-        add(file, "&Import games…", "Ctrl+I", lambda: self.porter.import_files())
+        add(file, "&Open…", standard.Open, lambda: self.file_actions.open_files())
+        add(file, "&Import games…", "Ctrl+I", lambda: self.file_actions.import_files())
         file.addSeparator()
-        add(file, "&Export the game…", "Ctrl+Shift+S", lambda: self.porter.export_game())
-        add(file, "Save the &board as a picture…", "", lambda: self.porter.save_picture())
+        add(file, "&Export the game…", "Ctrl+Shift+S", lambda: self.file_actions.export_game())
+        add(file, "Save the &board as a picture…", "", lambda: self.file_actions.save_picture())
         add(file, "&Save event file…", standard.Save, *to_setup, lambda: self.tournaments.setup.save_file())
         file.addSeparator()
         add(file, "&Quit", "Ctrl+Q", self.close)
@@ -184,12 +176,12 @@ class MainWindow(QMainWindow):
         add(edit, "&Undo", standard.Undo, lambda: self.current_page.undo())
         add(edit, "&Redo", standard.Redo, lambda: self.current_page.redo())
         edit.addSeparator()
-        add(edit, "&Copy the game", standard.Copy, lambda: self.porter.copy_game())
+        add(edit, "&Copy the game", standard.Copy, lambda: self.file_actions.copy_game())
         copy_as = edit.addMenu("Copy the game &as")
         edit.aboutToShow.connect(partial(self._offer_formats, copy_as))
-        add(edit, "Copy the p&osition", "Ctrl+Shift+C", lambda: self.porter.copy_position())
-        add(edit, "Copy the &board as a picture", "", lambda: self.porter.copy_picture())
-        add(edit, "&Paste a game or position", standard.Paste, lambda: self.porter.take())
+        add(edit, "Copy the p&osition", "Ctrl+Shift+C", lambda: self.file_actions.copy_position())
+        add(edit, "Copy the &board as a picture", "", lambda: self.file_actions.copy_picture())
+        add(edit, "&Paste a game or position", standard.Paste, lambda: self.file_actions.take())
 
         fill_game_menu(self.menuBar().addMenu("&Game"), self.play)
 
@@ -215,7 +207,7 @@ class MainWindow(QMainWindow):
         menu.setEnabled(position is not None)
         for each in position.game.files.formats if position else ():
             if each.write and not each.is_position:
-                add_action(menu, each.title, "", partial(self.porter.copy_game, each.endings[0]))
+                add_action(menu, each.title, "", partial(self.file_actions.copy_game, each.endings[0]))
 
     def _analyse(self) -> None:
         page = self.current_page

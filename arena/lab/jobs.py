@@ -5,7 +5,7 @@ from arena.lab.trees.tree import Recipe, Trace
 from arena.lab.trees.visits import Algorithm, Method
 from arena.workers.wire import Message, Ticketed
 from engines.position import Move
-from players.limits import Limits
+from players.search.limits import Limits
 
 
 class TraceSearch(Message, frozen=True):

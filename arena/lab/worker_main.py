@@ -16,16 +16,16 @@ from arena.lab.trees.growth import measure_growth
 from arena.lab.trees.puzzles import make_puzzle
 from arena.lab.trees.searches import trace_search, trace_typed
 from arena.lab.trees.tree import Recipe
-from arena.match.wording import count_text, describe_outcome, seconds_text
+from arena.wording import count_text, describe_outcome, seconds_text
 from arena.workers.inside import Outbox, take_pipes
 from arena.workers.latest import Job, LatestWorker
 from engines.catalog import get_game
-from engines.evaluation import search_value_of
+from engines.evaluation.linear import search_value_of
+from engines.evaluation.weights import load_evaluation
 from engines.position import Move, Position
-from engines.search import StopFlag
-from engines.weights import load_evaluation
-from players.limits import Limits
+from engines.search.backend import StopFlag
 from players.minmax import AllowanceSpent
+from players.search.limits import Limits
 
 _STRATEGY_CAP = 3000
 _STRATEGY_SECONDS, _GLANCE_SECONDS = 5.0, 1.0

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from arena.library.import_store import ImportedGame, ImportStore
 from arena.library.reading import Problem, Reading, without_companions
-from arena.match.wording import plural
 from arena.tournament.listings import listing_of
 from arena.tournament.store import StoredEvent, packed
 from arena.tournament.trees import StoredTree
+from arena.wording import plural
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Side
 from engines.records.annotated import AnnotatedGame
 from engines.records.formats import Source
-from players.words import MAX_NAME_LENGTH
+from players.specs.words import MAX_NAME_LENGTH
 
 MAX_PROBLEMS_KEPT = 1000
 _BATCH_SECONDS = 0.25

@@ -8,8 +8,8 @@ from arena.match.messages import Advice, Consult
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position
-from players.limits import Limits
 from players.player import Context, Info
+from players.search.limits import Limits
 
 _NODES = {"compiled": 500_000, "python": 15_000}
 """Under half a second's worth. A count, unlike a time, gives the same advice on a busy machine."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from arena.match.record import MoveRecord
-from players.limits import ClockReading, TimeControl
+from players.search.limits import ClockReading, TimeControl
 
 
 class GameClock:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arena.match.record import MoveRecord
 from engines.position import Outcome, Side
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from players.human import Human
 from players.player import Info
 

@@ -9,8 +9,8 @@ from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
 from arena.workers.wire import Preparing
 from engines.position import Side
-from players.catalog import get_kind
 from players.player import Info
+from players.specs.catalog import get_kind
 
 
 @dataclass(eq=False)

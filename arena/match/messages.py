@@ -5,8 +5,8 @@ from arena.match.setup import GameSetup
 from arena.workers.wire import Message, Preparing, Ticketed, WorkerLost
 from engines.position import Move, Side
 from players.player import Info
-from players.spec import PlayerSpec
-from players.venue import HouseRules
+from players.specs.conditions import HouseRules
+from players.specs.spec import PlayerSpec
 
 # To the worker. Games and try-outs are done one at a time, in order. The rest acts at once.
 

@@ -16,9 +16,9 @@ from engines.catalog import get_game
 from engines.errors import IllegalMove, InputError
 from engines.game import Game
 from engines.position import PASS, Move, Outcome, Position, Side
-from players.limits import Limits
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
-from players.venue import HouseRules
+from players.search.limits import Limits
+from players.specs.conditions import HouseRules
 
 DEFAULT_LIMITS = Limits(move_time=0.1)
 _KEPT_PLIES_OF_SHALLOWER_LINES = 8

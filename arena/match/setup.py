@@ -12,13 +12,13 @@ from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position, Side
-from engines.search import Progress
-from players.catalog import build_player, get_kind
+from engines.search.backend import Progress
 from players.external.child import was_killed
-from players.limits import Limits
 from players.player import Forfeit
-from players.spec import PlayerSpec
-from players.venue import HouseRules, Venue
+from players.search.limits import Limits
+from players.specs.catalog import build_player, get_kind
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import PlayerSpec
 
 _TRIES_WHEN_KILLED = 5
 """A failed try-out costs a player the whole event, so a stray kill must not decide it."""
@@ -52,16 +52,16 @@ class GameSetup:
             side = side.other
         return replace(self, played=tuple(plies))
 
-    def play(self, venue: Venue, observer: Observer, control: Control) -> GameRecord:
+    def play(self, engine_cache: EngineCache, observer: Observer, control: Control) -> GameRecord:
         """Raises Cancelled."""
         game = get_game(self.game)
         seats = {}
         for side in Side:
             spec = self.spec_of(side)
             is_human = get_kind(spec.kind).is_human
-            player = control.humans[side] if is_human else build_player(spec, game, self.rules, venue)
+            player = control.humans[side] if is_human else build_player(spec, game, self.rules, engine_cache)
             seats[side] = Seat(spec.name, player, self.limits_of(side))
-        venue.trim(0)  # the players have taken their engines, and a worker keeps no others
+        engine_cache.trim(0)  # the players have taken their engines, and a worker keeps no others
         with self.adjudication.adjudicator(game) as adjudicator:
             start = game.start(self.start)
             return Referee(start, self.played, seats, self.seed, self.rules, observer, control, adjudicator).run()
@@ -73,7 +73,11 @@ def limits_for(spec: PlayerSpec, event_limits: Limits) -> Limits:
 
 
 def try_out(
-    spec: PlayerSpec, start: Position, rules: HouseRules, progress: Progress | None = None, venue: Venue | None = None
+    spec: PlayerSpec,
+    start: Position,
+    rules: HouseRules,
+    progress: Progress | None = None,
+    engine_cache: EngineCache | None = None,
 ) -> str | None:
     """Start a player, which also fills the kernel cache. Returns why it cannot play, or None.
 
@@ -82,7 +86,7 @@ def try_out(
     game = start.game
     for _ in range(_TRIES_WHEN_KILLED):
         try:
-            with Venue() as own, closing(build_player(spec, game, rules, venue or own)) as player:
+            with EngineCache() as own, closing(build_player(spec, game, rules, engine_cache or own)) as player:
                 player.prepare(game, progress)
                 player.check_start(start)
             return None

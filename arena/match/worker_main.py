@@ -17,9 +17,9 @@ from arena.workers.inside import Outbox, leave, leave_after, take_pipes
 from arena.workers.wire import Preparing, read_frames
 from engines.catalog import get_game
 from engines.position import Side
-from players.catalog import get_kind
 from players.player import Info
-from players.venue import Venue
+from players.specs.catalog import get_kind
+from players.specs.conditions import EngineCache
 
 _EXIT_GRACE_SECONDS = 1.0
 
@@ -55,27 +55,29 @@ class WorkerProcess:
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
-        with Venue() as venue:
+        with EngineCache() as engine_cache:
             while (work := self._work.get()) is not None:
                 control = self._controls[work.ticket]
                 if not control.stop.is_set() or control.verdict:
                     with suppress(Cancelled):
-                        self._play(work, control, venue) if isinstance(work, PlayGame) else self._try_out(work, venue)
+                        self._play(work, control, engine_cache) if isinstance(work, PlayGame) else self._try_out(
+                            work, engine_cache
+                        )
                 del self._controls[work.ticket]
 
-    def _play(self, work: PlayGame, control: Control, venue: Venue) -> None:
+    def _play(self, work: PlayGame, control: Control, engine_cache: EngineCache) -> None:
         if work.watched:
             self._outbox.send(messages.GameBegan(work.ticket))
-        record = work.setup.play(venue, Relay(work, self._outbox) if work.watched else Observer(), control)
+        record = work.setup.play(engine_cache, Relay(work, self._outbox) if work.watched else Observer(), control)
         self._outbox.send(messages.GameEnded(work.ticket, record))
 
-    def _try_out(self, work: TryOut, venue: Venue) -> None:
+    def _try_out(self, work: TryOut, engine_cache: EngineCache) -> None:
         def progress(share: float) -> None:
             self._outbox.send(Preparing(work.ticket, work.spec.name, share))
 
-        venue.trim(1)  # a worker has at most two children
+        engine_cache.trim(1)  # a worker has at most two children
         start = get_game(work.game).start(work.start)
-        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, start, work.rules, progress, venue)))
+        self._outbox.send(messages.TriedOut(work.ticket, try_out(work.spec, start, work.rules, progress, engine_cache)))
 
     def _listen(self) -> None:
         try:

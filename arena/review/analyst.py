@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
 
-from arena.match.analysis import analyse_position, before_pass, prepared_player, table_info
+from arena.analysis.analysts import EVERY_MOVE, OWN_ENGINE
+from arena.analysis.position import analyse_position, before_pass, prepared_player, table_info
 from arena.match.control import Cancelled
-from arena.review.analysts import EVERY_MOVE, OWN_ENGINE
 from arena.review.model import Effort, Verdict
 from engines.errors import Failure, InputError
 from engines.game import Game
 from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
-from engines.search import MAX_DEPTH, Progress, StopFlag
-from players.catalog import get_kind
-from players.limits import Limits
+from engines.search.backend import MAX_DEPTH, Progress, StopFlag
 from players.player import Alternative, Forfeit, Info
-from players.spec import PlayerSpec
-from players.spec_text import parse_spec
+from players.search.limits import Limits
+from players.specs.catalog import get_kind
+from players.specs.parsing import parse_spec
+from players.specs.spec import PlayerSpec
 
 _SECONDS_A_POSITION = 0.07
 

@@ -7,13 +7,13 @@ from arena.review.analyst import Analyst
 from arena.review.model import Effort, JudgedMove, Review, Verdict, for_first_side, loss_of, mark_of
 from arena.review.terms import changed_terms
 from engines.errors import InputError
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.weights import load_evaluation
 from engines.position import Position
 from engines.records.annotated import AnnotatedGame
 from engines.score import Score
-from engines.search import StopFlag
-from engines.weights import load_evaluation
-from players.evaluators import evaluation_in
+from engines.search.backend import StopFlag
+from players.search.evaluators import evaluation_in
 
 _SECOND_LOOK_BOOST = 2.5
 _PLIES_FOR_EACH_SECOND_LOOK = 6

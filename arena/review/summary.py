@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.library.library import Library
-from arena.match.wording import plural
 from arena.review.analyst import Analyst
+from arena.review.cache import cache_review, cached_review, serves
 from arena.review.model import Effort, JudgedMove, Mark, Tally
 from arena.review.notes import PLURALS, loss_text, marked_move
 from arena.review.reviewer import review_game
-from arena.review.shelf import serves, shelve, shelved_review
 from arena.tournament.listings import COUNTS
+from arena.wording import plural
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from engines.judging import PHASES
 from engines.position import Side
 from engines.records.annotated import AnnotatedGame
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 
 DEFAULT_GAMES = 50
 PHASE_HEADINGS = ("Phase", "Moves", "Accuracy", "Lost a move", "Lost a game", "Share", *PLURALS.values())
@@ -115,11 +115,11 @@ def summaries(
         sides = [side for side in Side if record.name_of(side) == player]
         if any(ply.was_chosen for ply in record.plies):
             game = AnnotatedGame.of_moves(analyst.game.start(record.start), record.moves)
-            review = shelved_review(game)
+            review = cached_review(game)
             if review is None or not serves(review, analyst.spec, effort):
                 is_new, review = review is None, review_game(game, analyst, effort, stop)
                 if is_new or effort is not Effort.QUICK:
-                    shelve(game, review)
+                    cache_review(game, review)
             own = [each for each in review.judged if each.side in sides and record.plies[each.ply].was_chosen]
             moves += own
             worst += [_worst_move(game_id, game, record.name_of(each.side.other), each) for each in own if each.mark]

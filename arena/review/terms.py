@@ -3,7 +3,7 @@
 from collections import Counter
 
 from arena.review.model import TermChange, Verdict
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.position import PASS, Position
 from engines.score import HUNDREDTHS
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 from arena.match.control import Cancelled
 from arena.review import messages
 from arena.review.analyst import Analyst
+from arena.review.cache import cache_review
 from arena.review.reviewer import review_game
-from arena.review.shelf import shelve
 from arena.review.summary import PlayersGames, summaries
 from arena.workers.inside import take_pipes
 from arena.workers.latest import Job, LatestWorker
 from arena.workers.wire import Preparing
 from engines.catalog import get_game
 from engines.records.annotated import AnnotatedGame
-from engines.search import StopFlag
-from players.spec_text import parse_spec
+from engines.search.backend import StopFlag
+from players.specs.parsing import parse_spec
 
 
 class AnalysisWorker(LatestWorker[messages.Request]):
@@ -57,7 +57,7 @@ class AnalysisWorker(LatestWorker[messages.Request]):
                     stop,
                     lambda share, scores: hold(messages.Reviewing(ticket, share, tuple(scores))),
                 )
-                shelve(game, review)
+                cache_review(game, review)
                 send(messages.Reviewed(ticket, review))
 
     def _ready(self, ticket: int, engine: str, game_name: str, lines: int = 1) -> Analyst:

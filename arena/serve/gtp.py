@@ -6,8 +6,8 @@ from arena.serve.server import Server
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import PASS, Move, Position, Side
-from players.limits import ClockReading, Limits, TimeControl
-from players.spec import PlayerSpec
+from players.search.limits import ClockReading, Limits, TimeControl
+from players.specs.spec import PlayerSpec
 
 _DEFAULT_LIMITS = Limits(move_time=1.0)
 _COLOURS = {"b": Side.FIRST, "black": Side.FIRST, "w": Side.SECOND, "white": Side.SECOND}

@@ -7,9 +7,9 @@ from arena.serve.server import Server
 from engines.errors import InputError
 from engines.position import Move
 from engines.reversi import ggf
-from engines.search import MAX_DEPTH
-from players.limits import Limits
+from engines.search.backend import MAX_DEPTH
 from players.player import Alternative, Context, Info
+from players.search.limits import Limits
 
 
 class NBoardServer(Server):

@@ -11,11 +11,11 @@ from arena.match.referee import expected_moves
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import PASS, Move
-from players.catalog import build_player
-from players.limits import ClockReading, Limits
 from players.player import Context, Forfeit, Info, Player, Resign
-from players.spec import PlayerSpec
-from players.venue import HouseRules, Venue
+from players.search.limits import ClockReading, Limits
+from players.specs.catalog import build_player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import PlayerSpec
 
 _RULES = HouseRules(move_ceiling=1_000_000, memory=1_000_000)
 _TIME_MARGIN = 1.0
@@ -29,7 +29,7 @@ class Server(ABC):
         self.game = game
         self.spec = spec
         self.position = game.start()
-        self._venue = Venue()
+        self._engine_cache = EngineCache()
         self._player: Player | None = None
         self._rng = random.Random()
         self._saying = threading.Lock()
@@ -49,7 +49,7 @@ class Server(ABC):
                 self._search[0].join()
         finally:
             self.new_game()
-            self._venue.close()
+            self._engine_cache.close()
 
     def say(self, *lines: str) -> None:
         with self._saying:
@@ -59,7 +59,7 @@ class Server(ABC):
     def player(self) -> Player:
         """Started on first use, which a protocol arranges to be off the clock."""
         if self._player is None:
-            player = build_player(self.spec, self.game, _RULES, self._venue)
+            player = build_player(self.spec, self.game, _RULES, self._engine_cache)
             try:
                 player.prepare(self.game)
             except Forfeit as forfeit:

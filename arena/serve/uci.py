@@ -10,10 +10,10 @@ from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.position import Move, Position, Side
 from engines.score import Score
-from engines.search import MAX_DEPTH
-from players.catalog import get_kind
-from players.limits import MAX_NODES, MAX_SECONDS, ClockReading, Limits, TimeControl
+from engines.search.backend import MAX_DEPTH
 from players.player import Alternative, Context, Info
+from players.search.limits import MAX_NODES, MAX_SECONDS, ClockReading, Limits, TimeControl
+from players.specs.catalog import get_kind
 
 _OPTIONS = {"Hash": "hash", "Threads": "threads", "MultiPV": "lines"}
 """UCI's names for options that a kind of player may have."""

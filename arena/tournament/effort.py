@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.match.record import MoveRecord
-from players.limits import Limits
+from players.search.limits import Limits
 
 
 class Effort(NamedTuple):

@@ -16,11 +16,11 @@ from arena.tournament.state import EventState
 from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
-from players.catalog import get_kind
-from players.external.sandbox import check_sandbox
-from players.limits import Limits
-from players.spec import PlayerSpec
-from players.spec_text import parse_entrants, parse_spec, parse_specs
+from players.external.bots.sandbox import check_sandbox
+from players.search.limits import Limits
+from players.specs.catalog import get_kind
+from players.specs.parsing import parse_entrants, parse_spec, parse_specs
+from players.specs.spec import PlayerSpec
 
 _SPARE_OPENINGS = 2000
 """Stored beyond what the schedule needs, for late entrants and tie-breaks."""

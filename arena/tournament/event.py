@@ -11,8 +11,8 @@ from arena.match.adjudication import Adjudication
 from arena.match.referee import DEFAULT_LIMITS
 from arena.tournament.statistics.sprt import Model, Sprt
 from engines.errors import InputError
-from players.limits import Limits, TimeControl
-from players.venue import HouseRules
+from players.search.limits import Limits, TimeControl
+from players.specs.conditions import HouseRules
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout"]
 

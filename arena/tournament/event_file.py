@@ -11,7 +11,7 @@ from arena.tournament.event import Event, Format
 from arena.tournament.statistics.sprt import Model
 from engines.errors import InputError, unknown_name
 from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
-from players.spec_text import rebased
+from players.specs.parsing import rebased
 
 FORMAT_VERSION = 1
 _KEYS = [field.encode_name for field in msgspec.structs.fields(Event)]

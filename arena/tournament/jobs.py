@@ -13,7 +13,7 @@ from arena.tournament.results import GameRow, Pairing
 from arena.tournament.state import EventState
 from arena.tournament.store import Entrant, Store
 from engines.position import Side
-from players.catalog import get_kind
+from players.specs.catalog import get_kind
 
 _SPECS_IN_MEMORY = 128
 

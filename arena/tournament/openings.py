@@ -10,8 +10,8 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.position import Move, Position
 from players.alphabeta import AlphaBeta
-from players.limits import Limits
 from players.player import Context, Info
+from players.search.limits import Limits
 
 DRAWN = ("fresh", "uneven")
 """Drawn anew for each event: by quiet moves, for matches, or by any moves, for games to learn from."""

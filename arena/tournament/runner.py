@@ -10,7 +10,6 @@ from pathlib import Path
 
 from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut
 from arena.match.record import GameRecord
-from arena.match.wording import plural
 from arena.match.worker import start_game_worker
 from arena.tournament.effort import Effort
 from arena.tournament.event import check_jobs, core_count
@@ -21,9 +20,10 @@ from arena.tournament.schedules.round_robin import SprtMatch
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.tournament.store import Store
+from arena.wording import plural
 from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
-from players.external.sandbox import check_sandbox
+from players.external.bots.sandbox import check_sandbox
 
 MAX_FAILURES = 5
 """How often a worker may die under one game before the game is left for a later resume."""

@@ -20,8 +20,8 @@ from arena.tournament.openings import Opening
 from arena.tournament.results import GameRow
 from arena.tournament.trees import StoredTree
 from engines.errors import Failure, InputError, unknown_name
-from players.spec import PlayerSpec
-from players.words import checked_name
+from players.specs.spec import PlayerSpec
+from players.specs.words import checked_name
 
 Stored = TypeVar("Stored")
 

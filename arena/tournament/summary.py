@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from arena.match.wording import count_text, plural, points_text, some_of
 from arena.tournament.standings import MAX_RATED_IMPORT_PLAYERS, MatchFigures, PlayerStanding, Standings
 from arena.tournament.store import StoredEvent
+from arena.wording import count_text, plural, points_text, some_of
 from engines.catalog import get_game
 
 CELLS: dict[str, Callable[[PlayerStanding], str]] = {

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from arena.tuning.findings import Comparison, MoveChange, Reference
-from arena.tuning.ledger import Ledger
+from arena.tuning.measured import MeasuredPositions
 from arena.tuning.position_sets import PositionSet
 from arena.tuning.ranking import score_moves
 from arena.tuning.version import Version
@@ -16,8 +16,8 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import HUNDREDTHS
-from engines.search import StopFlag
-from players.limits import Limits
+from engines.search.backend import StopFlag
+from players.search.limits import Limits
 
 Floats = npt.NDArray[np.float64]
 _DEEP_NODES, _DEEP_PYTHON_NODES = 100_000, 2_000
@@ -32,7 +32,7 @@ class Comparer:
     def __init__(self, game: Game, positions: PositionSet) -> None:
         self.game = game
         self.listing, self._positions = positions
-        self._ledger = Ledger(self._positions)
+        self._measured = MeasuredPositions(self._positions)
         self._judge = Version.load(game, game.default_evaluation)
         self._deep_scores: list[float] = []
         self._best_moves: dict[tuple[str, int], dict[tuple[int, bool], Move]] = {}
@@ -49,7 +49,7 @@ class Comparer:
         """`on_progress` gets the share that is done, and a function that gives the comparison so far."""
         if reference == "result" and not self.listing.has_results:
             raise InputError("these positions come without results: compare with a deep search instead")
-        new, old = (self._ledger.totals(each.evaluation) / HUNDREDTHS for each in (candidate, baseline))
+        new, old = (self._measured.totals(each.evaluation) / HUNDREDTHS for each in (candidate, baseline))
         changes: list[MoveChange] = []
         searched, count = 0, len(self._positions)
 
@@ -69,7 +69,7 @@ class Comparer:
                     names = position.notation(was), position.notation(now)
                     changes.append(MoveChange(index, position.spoken_number(), was, now, *names))
             if reference == "search" and index == len(self._deep_scores):
-                self._deep_scores.append(int(self._ledger.signs[index]) * self._deep_score(position, stop))
+                self._deep_scores.append(int(self._measured.signs[index]) * self._deep_score(position, stop))
             searched += 1
             on_progress(searched / count, so_far)
         return so_far()

@@ -12,9 +12,9 @@ from arena.tuning.edits import WeightKey, reweighted, term_named, weight_at, wit
 from arena.tuning.history import FORMAT_VERSION, History, Proof, read_stored, write_stored
 from arena.tuning.version import Packed, Version
 from engines.errors import InputError
-from engines.evaluation import Evaluation, TermWeights
+from engines.evaluation.linear import Evaluation, TermWeights
+from engines.evaluation.weights import built_in_evaluations
 from engines.game import Game
-from engines.weights import built_in_evaluations
 
 _MOST_STEPS = 500
 

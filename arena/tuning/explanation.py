@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engines.evaluation import Contribution, Evaluation
+from engines.evaluation.linear import Contribution, Evaluation
 from engines.position import Position, Side
 
 

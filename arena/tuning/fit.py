@@ -17,9 +17,9 @@ from arena.tuning.edits import reweighted
 from arena.tuning.fit_options import FitOptions, Losses, free_slots
 from arena.tuning.fit_samples import Floats, Samples, first_slots, split_by_game
 from engines.errors import InputError
-from engines.evaluation import WEIGHT_SCALE, Evaluation, Vocabulary
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Vocabulary
+from engines.evaluation.weights import MAX_WEIGHT
 from engines.game import Game
-from engines.weights import MAX_WEIGHT
 
 # How far a weight is expected to move, as a share of the game's decisive lead.
 _NUMBER_SPREAD, _TABLE_SPREAD = 0.04, 0.012

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.game import Game
 
 

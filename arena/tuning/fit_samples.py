@@ -16,9 +16,9 @@ import numpy.typing as npt
 from scipy import sparse
 
 from arena.match.record import GameRecord, MoveRecord
-from engines.evaluation import Evaluation, Term
+from engines.evaluation.linear import Evaluation, Term
+from engines.evaluation.measuring import BulkMeasurer
 from engines.game import Game
-from engines.measuring import BulkMeasurer
 from engines.position import Position, Side
 
 Floats = npt.NDArray[np.float64]

@@ -14,10 +14,10 @@ import msgspec
 from arena.roster import Roster
 from arena.tuning.version import Version, tuning_folder, write_text
 from engines.errors import InputError, unknown_name
+from engines.evaluation.weights import built_in_evaluations
 from engines.game import Game
 from engines.textfiles import check_version, read_text
-from engines.weights import built_in_evaluations
-from players.words import checked_name
+from players.specs.words import checked_name
 
 FORMAT_VERSION = 1
 Stored = TypeVar("Stored")

@@ -9,7 +9,7 @@ from typing import IO
 from arena.tuning import lens
 from arena.tuning.comparison import Comparer
 from arena.tuning.findings import Comparison
-from arena.tuning.ledger import Ledger
+from arena.tuning.measured import MeasuredPositions
 from arena.tuning.position_sets import Source, load_set
 from arena.tuning.ranking import Round, Stopped, ranking_of, score_moves
 from arena.tuning.sample_games import Line
@@ -17,9 +17,9 @@ from arena.tuning.version import Packed, Version
 from arena.workers.latest import Job, LatestWorker
 from arena.workers.wire import Preparing
 from engines.catalog import get_game
-from engines.custom.watchdog import WATCHDOG
+from engines.evaluation.own_terms.watchdog import WATCHDOG
 from engines.game import Game
-from players.limits import Limits
+from players.search.limits import Limits
 
 _REPORT_SECONDS = 0.1
 
@@ -56,7 +56,7 @@ class LensProcess(LatestWorker[lens.Look]):
                 WATCHDOG.start(self.refuse)
                 evaluation.run_code_here()
         if isinstance(request, lens.FollowGame):
-            course = _ledger_of(game, request.line).course(candidate.evaluation, baseline.evaluation)
+            course = _measured_line(game, request.line).course(candidate.evaluation, baseline.evaluation)
             self._send(lens.Followed(request.ticket, course))
         elif isinstance(request, lens.RankMoves):
             self._rank(job, request, candidate, baseline)
@@ -108,5 +108,5 @@ def _unpacked(game: Game, packed: Packed) -> Version:
 
 
 @lru_cache(maxsize=1)
-def _ledger_of(game: Game, line: Line) -> Ledger:
-    return Ledger([position for position in line.positions(game) if not position.outcome()])
+def _measured_line(game: Game, line: Line) -> MeasuredPositions:
+    return MeasuredPositions([position for position in line.positions(game) if not position.outcome()])

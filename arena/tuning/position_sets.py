@@ -13,7 +13,7 @@ from arena.tuning.sample_games import Line, built_in_games, event_game_ids, self
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Outcome, Position, Side
-from players.limits import Limits
+from players.search.limits import Limits
 
 USUAL_COUNT = 500
 _FEWEST_PER_GAME = 2

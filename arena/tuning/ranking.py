@@ -8,9 +8,9 @@ from typing import NamedTuple
 from arena.tuning.version import Version
 from engines.position import PASS, Move, Position
 from engines.score import Score
-from engines.search import StopFlag
-from players.limits import Limits
+from engines.search.backend import StopFlag
 from players.player import Context, Info
+from players.search.limits import Limits
 
 _COMPILED_DEPTH, _PYTHON_DEPTH = 4, 2
 _EVERY_LINE = 1000

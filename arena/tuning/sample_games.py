@@ -15,8 +15,8 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.position import PASS, Move, Position, Side
 from players.alphabeta import AlphaBeta
-from players.limits import Limits
 from players.player import Context
+from players.search.limits import Limits
 
 _MOST_LISTED = 300
 Item = TypeVar("Item")

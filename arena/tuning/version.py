@@ -11,13 +11,13 @@ from arena.home import home_folder
 from arena.tuning.weights_text import weights_text
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.evaluation import Evaluation, Tables
+from engines.evaluation.linear import Evaluation, Tables
+from engines.evaluation.weights import load_evaluation, parse_evaluation, weights_path
 from engines.game import Game
 from engines.textfiles import atomic_writer
-from engines.weights import load_evaluation, parse_evaluation, weights_path
 from players.alphabeta import AlphaBeta
-from players.spec import PlayerSpec
-from players.words import join_spec
+from players.specs.spec import PlayerSpec
+from players.specs.words import join_spec
 
 
 class Packed(NamedTuple):

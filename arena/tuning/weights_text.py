@@ -1,4 +1,4 @@
-"""Writes an evaluation as the TOML that `engines.weights` reads, laid out for people to edit."""
+"""Writes an evaluation as the TOML that `engines.evaluation.weights` reads, laid out for people to edit."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import tomli_w
 
 from assets import ASSETS
-from engines.evaluation import WEIGHT_SCALE, Evaluation, Term
-from engines.weights import FORMAT_VERSION
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Term
+from engines.evaluation.weights import FORMAT_VERSION
 
 
 def weights_text(evaluation: Evaluation, comment: str = "", origin: Path | None = None) -> str:

@@ -10,7 +10,7 @@ from typing import IO, NoReturn
 
 from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from arena.workers.wire import Message, frame
-from players.external.family import clean_up_after
+from engines.process.tree import clean_up_after
 
 _HOLD_SECONDS = 0.1
 

@@ -9,7 +9,7 @@ from typing import IO, Any, ClassVar, Generic, NoReturn, TypeVar
 from arena.workers.inside import Outbox, leave, leave_after
 from arena.workers.wire import Refused, Rest, Stop, Ticketed, read_frames
 from engines.errors import Failure, InputError
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 
 Request = TypeVar("Request", bound=Ticketed)
 

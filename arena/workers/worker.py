@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from arena.workers.wire import Message, WorkerLost, frame, read_frames
-from players.external.family import clean_up_after
+from engines.process.tree import clean_up_after
 
 _EXIT_SECONDS = 3.0
 _LAST_WORDS_BYTES = 16_000

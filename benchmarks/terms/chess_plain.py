@@ -1,7 +1,7 @@
 """Built-in chess terms as a user would write them. Each function is named after the weight that it takes."""
 
 from arena import bits, compiled, get_game
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 
 MIDDLE, END = (
     [value / 1000 for value in phase]

@@ -9,13 +9,13 @@ from engines.chess.judging import ChessScale
 from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
-from engines.evaluation import Evaluation, Vocabulary
+from engines.evaluation.linear import Evaluation, Vocabulary
 from engines.game import Game
 from engines.position import Position
-from engines.search import Backend, Progress, RootGuide, SearchOptions
+from engines.search.backend import Backend, Progress, RootGuide, SearchOptions
 
 if TYPE_CHECKING:
-    from engines.measuring import BulkMeasurer
+    from engines.evaluation.measuring import BulkMeasurer
     from engines.records.files import GameFiles
     from engines.retrograde.endgame import Endgame
 
@@ -57,7 +57,7 @@ class Chess(Game):
         return count_leaves(position, depth)
 
     def load_kernels(self, progress: Progress | None = None) -> None:
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.chess.kernel.backend", progress, vectorise=False)
 
@@ -71,7 +71,7 @@ class Chess(Game):
         return CompiledBackend(evaluation, options)
 
     def bulk_measurer(self, progress: Progress | None = None) -> "BulkMeasurer":
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         self.load_kernels(progress)
         load_kernels("engines.chess.kernel.measure", progress, vectorise=False)

@@ -13,7 +13,7 @@ from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.position import Move, Position
 from engines.score import Score
-from engines.search import Guidance, RootGuide
+from engines.search.backend import Guidance, RootGuide
 
 _BOOK_ENTRY_BYTES = 16
 _BOOK_SAMPLES = 256

@@ -10,7 +10,7 @@ from engines.chess.kernel.searcher import Searcher
 from engines.chess.kernel.state import FIRST_SLOT
 from engines.chess.rules import ChessPosition
 from engines.chess.terms import TERMS
-from engines.measuring import BulkMeasurer, Totals
+from engines.evaluation.measuring import BulkMeasurer, Totals
 from engines.position import Move, Position
 
 _SQUARE_BITS = dict(zip(chess.SQUARE_NAMES, chess.BB_SQUARES, strict=True))

@@ -1,6 +1,6 @@
 """What can be tuned in the compiled chess search. Margins are in hundredths of a pawn, reductions in those of a ply."""
 
-from engines.parameters import declared_in, parameter
+from engines.search.parameters import declared_in, parameter
 
 
 class Parameters:

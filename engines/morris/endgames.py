@@ -40,7 +40,7 @@ class Stones(Endgame):
         return MorrisPosition(own.shapes[shape], other.sets[opponent], (0, 0), WHITE)
 
     def walker(self, needed: Mapping[str, bytes]) -> Walker:
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.morris.kernel.walk", vectorise=False)
         from engines.morris.kernel.walk import walker_for

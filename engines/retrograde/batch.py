@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 from llvmlite import ir
 
-from engines.compiling.intrinsics import I64, operation
-from engines.compiling.jit import Record, Words, inline
+from engines.search.compiling.intrinsics import I64, operation
+from engines.search.compiling.jit import Record, Words, inline
 
 CAPACITY = 8192
 MOST_LINKS = 128

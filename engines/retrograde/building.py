@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from engines.compiling.kernel_cache import load_kernels
 from engines.errors import Failure, InputError
 from engines.retrograde.container import read_container, write_container
 from engines.retrograde.endgame import Endgame, Walker
 from engines.retrograde.entries import MOST_PLIES, plies_of
 from engines.retrograde.table import Table, identity_of
+from engines.search.compiling.kernel_cache import load_kernels
 
 CHECKPOINT_SECONDS = 5.0
 _COUNTERS = ("level", "cursor", "highest", "positions", "spread")

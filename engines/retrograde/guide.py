@@ -6,10 +6,10 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.position import Position
 from engines.retrograde.entries import DRAW
+from engines.retrograde.folder import TableFolder
 from engines.retrograde.oracle import Oracle, merit
-from engines.retrograde.shelf import Shelf
 from engines.retrograde.table import Table
-from engines.search import Guidance, Progress, RootGuide
+from engines.search.backend import Guidance, Progress, RootGuide
 
 
 class TableGuide(RootGuide):
@@ -40,7 +40,7 @@ class TableGuide(RootGuide):
 def _present(game: Game) -> list[Table]:
     if not game.endgames():
         raise InputError(f"{game.title} has no endgame tables: leave out tables=on")
-    tables = list(filter(None, map(Shelf().load, game.endgames())))
+    tables = list(filter(None, map(TableFolder().load, game.endgames())))
     if not tables:
         raise InputError(f"tables=on needs a table: run `arena tables build --game {game.name}`")
     return tables
@@ -51,7 +51,7 @@ def _pinned(game: Game, checksum: str, progress: Progress | None) -> list[Table]
     for name, _, wanted in (part.partition(":") for part in checksum.split(",")):
         if name not in endgames:
             raise InputError(f"this player was entered with the table {name}, which this Arena cannot build")
-        table = Shelf().build(endgames[name], lambda stage: progress(stage.share) if progress else None)
+        table = TableFolder().build(endgames[name], lambda stage: progress(stage.share) if progress else None)
         if table.checksum != wanted:
             raise InputError(
                 f"this player was entered with {name} of checksum {wanted}, and the one here has {table.checksum}: "

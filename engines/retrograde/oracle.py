@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engines.game import Game
 from engines.position import Move, Position
 from engines.retrograde.entries import DRAW, is_win, plies_of, worth_of_move
-from engines.retrograde.shelf import Shelf
+from engines.retrograde.folder import TableFolder
 from engines.retrograde.table import Table, entry_of
 from engines.score import Score
 
@@ -26,7 +26,7 @@ class Oracle:
 
     def __init__(self, game: Game, tables: Sequence[Table] | None = None) -> None:
         self._endgames = game.endgames() if tables is None else [table.endgame for table in tables]
-        self._load = Shelf().load if tables is None else {table.endgame: table for table in tables}.get
+        self._load = TableFolder().load if tables is None else {table.endgame: table for table in tables}.get
 
     def table_name(self, position: Position) -> str | None:
         """Raises InputError, as every method does, if that table is damaged."""

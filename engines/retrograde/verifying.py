@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable, Sequence
 
-from engines.compiling.kernel_cache import load_kernels
 from engines.retrograde.container import DamagedTable
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import DRAW, NO_POSITION, describe, worth_of_move
 from engines.retrograde.table import Table, entry_of
+from engines.search.compiling.kernel_cache import load_kernels
 
 _SAMPLES = 400
 

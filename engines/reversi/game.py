@@ -4,7 +4,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from engines.evaluation import Evaluation, Vocabulary
+from engines.evaluation.linear import Evaluation, Vocabulary
 from engines.game import Game, Problem
 from engines.position import Position, Side
 from engines.reversi.formats import parse_position
@@ -12,11 +12,11 @@ from engines.reversi.judging import ReversiScale
 from engines.reversi.parameters import PARAMETERS
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.terms import VOCABULARY
-from engines.search import Backend, Progress, SearchOptions
+from engines.search.backend import Backend, Progress, SearchOptions
 
 if TYPE_CHECKING:
+    from engines.evaluation.training import Trainer
     from engines.records.files import GameFiles
-    from engines.training import Trainer
 
 
 class Reversi(Game):
@@ -59,7 +59,7 @@ class Reversi(Game):
         return pattern_vocabulary(name, data)
 
     def load_kernels(self, progress: Progress | None = None) -> None:
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.reversi.kernel.backend", progress)
 
@@ -86,7 +86,7 @@ class Reversi(Game):
         return read_obf(path)
 
     def trainer(self, folder: Path, progress: Progress | None = None) -> "Trainer":
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         self.load_kernels(progress)
         load_kernels("engines.reversi.kernel.selfplay", progress)

@@ -1,6 +1,6 @@
 """What can be tuned in the compiled Reversi search. Margins and priorities are in hundredths of a disc."""
 
-from engines.parameters import declared_in, parameter
+from engines.search.parameters import declared_in, parameter
 
 
 class Parameters:

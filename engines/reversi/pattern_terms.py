@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
-from engines.evaluation import Feature, Tables, Term, Vocabulary
+from engines.evaluation.linear import Feature, Tables, Term, Vocabulary
 from engines.reversi.bitboards import squares_of
 from engines.reversi.patterns import COUNTS, FAMILIES, SHAPES, STARTS, TABLE_SIZE, Family, count_indices
 from engines.reversi.rules import ReversiPosition

@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from engines.search import StopFlag
-from players.external.family import MARK, Family
-from players.external.lifeline import start_tied
-from players.external.pipes import open_pipes
+from engines.process.parent_death import start_tied
+from engines.process.pipes import open_pipes
+from engines.process.tree import MARK, ProcessTree
+from engines.search.backend import StopFlag
 from players.player import Context, Fault, Forfeit
-from players.venue import HouseRules
+from players.specs.conditions import HouseRules
 
 OUTPUT_TAIL_BYTES = 4096
 _MAX_LINE_BYTES = 2**20
@@ -57,7 +57,7 @@ class Child:
         environment: Mapping[str, str] = os.environ,
         log: TextIO | None = None,
     ) -> None:
-        self.family = Family()
+        self.family = ProcessTree()
         self._memory_megabytes = memory_megabytes
         self._log = log
         pipe = subprocess.PIPE

@@ -3,7 +3,7 @@
 import pytest
 
 from arena import IllegalMove, InvalidPosition, Side
-from engines.weights import built_in_evaluations, load_evaluation
+from engines.evaluation.weights import built_in_evaluations, load_evaluation
 from tests.positions import random_line
 
 

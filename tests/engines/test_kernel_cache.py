@@ -9,17 +9,17 @@ from pathlib import Path
 import pytest
 
 import engines
-from engines.compiling.jit import kernel
+from engines.search.compiling.jit import kernel
 
 HELPER = """
-from engines.compiling.jit import inline
+from engines.search.compiling.jit import inline
 
 @inline
 def step() -> int:
     return {step}
 """
 KERNEL = """
-from engines.compiling.jit import kernel
+from engines.search.compiling.jit import kernel
 from engines.tiny.kernel.helper import step
 
 @kernel
@@ -27,7 +27,7 @@ def count_down(left: int) -> int:
     return step() + count_down(left - 1) if left else 0
 """
 PROGRAM = """
-from engines.compiling.kernel_cache import load_kernels
+from engines.search.compiling.kernel_cache import load_kernels
 shares = []
 load_kernels("engines.tiny.kernel.main", shares.append)
 assert shares == sorted(shares) and shares[-1] == 1
@@ -43,7 +43,7 @@ class Project:
         self.kernels.mkdir(parents=True)
         for source in Path(engines.__file__).parent.glob("*.py"):
             shutil.copy(source, root / "engines")
-        shutil.copytree(Path(engines.__file__).parent / "compiling", root / "engines/compiling")
+        shutil.copytree(Path(engines.__file__).parent / "search", root / "engines/search")
         (self.kernels / "main.py").write_text(KERNEL)
         (self.kernels / "helper.py").write_text(HELPER.format(step=2))
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from arena import AlphaBeta, Context, Greedy, InputError, Limits, MinMax, Random, TimeControl, get_game, play_game
-from engines.search import StopFlag
-from players.limits import ClockReading, move_budget
+from engines.search.backend import StopFlag
+from players.search.limits import ClockReading, move_budget
 from tests.positions import live_position
 
 REVERSI, CHESS = get_game("reversi"), get_game("chess")

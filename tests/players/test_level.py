@@ -5,10 +5,10 @@ import pytest
 
 from arena import Context, InputError, Limits, Side, get_game
 from engines.catalog import all_games
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from players.level import Level
-from players.level_ladder import NAMES, Handicap, ladder_of
-from players.spec_text import parse_spec
+from players.search.handicap import NAMES, Handicap, ladder_of
+from players.specs.parsing import parse_spec
 from tests.positions import live_position
 from tests.support import referee
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena import AlphaBeta, Context, Limits, MinMax, get_game
-from engines.weights import built_in_evaluations, load_evaluation
+from engines.evaluation.weights import built_in_evaluations, load_evaluation
 from tests.positions import live_position, live_positions
 
 REVERSI, CHESS = get_game("reversi"), get_game("chess")

@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from arena import AlphaBeta, Context, InputError, Limits
-from players.catalog import build_player
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
-from tests.engines.custom.files import CHESS, EXAMPLES, REVERSI, terms_file
+from players.specs.catalog import build_player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
+from tests.engines.own_terms.files import CHESS, EXAMPLES, REVERSI, terms_file
 from tests.support import assert_all_end, referee
 
 
@@ -45,11 +45,11 @@ def test_a_hosted_search_reports_as_a_local_one_can_be_stopped_and_keeps_its_pro
             assert (player.choose(position, context), player.backend) == (context.reports[-1].pv[0], "compiled")
         return [(info.nodes, info.score, info.pv, info.alternatives) for info in context.reports]
 
-    with Venue() as venue:
-        hosted = reports(build_player(spec, REVERSI, HouseRules(), venue), depth=6)
+    with EngineCache() as engine_cache:
+        hosted = reports(build_player(spec, REVERSI, HouseRules(), engine_cache), depth=6)
         assert hosted == reports(AlphaBeta(weights, lines=2), depth=6)
         children = set(psutil.Process().children()) - before
-        assert reports(build_player(spec, REVERSI, HouseRules(), venue))
+        assert reports(build_player(spec, REVERSI, HouseRules(), engine_cache))
         assert len(children) == 1
         assert set(psutil.Process().children()) - before == children
     assert_all_end(children)

@@ -5,9 +5,9 @@ from operator import eq
 import pytest
 
 from arena import AlphaBeta, Context, InputError, Limits, get_game
-from players.catalog import get_kind
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
+from players.specs.catalog import get_kind
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
 from tests.engines.chess.searchers import KIWIPETE
 from tests.positions import random_line
 
@@ -63,7 +63,7 @@ def test_a_spec_carries_its_parameters_into_the_hash_and_the_search():
     )
     assert plain.content_hash() == spelt.content_hash() != changed.content_hash()
     assert parse_spec(changed.text, CHESS) == changed
-    player = get_kind("alphabeta").build(changed, CHESS, HouseRules(), Venue())
+    player = get_kind("alphabeta").build(changed, CHESS, HouseRules(), EngineCache())
     position, depth = SEARCHES[CHESS][0]
     searched = report(player, position, depth=depth).nodes
     assert searched == next(nodes(CHESS, futility_base=400)) != next(nodes(CHESS))

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena import InputError, Limits, TimeControl, get_game
-from players.spec_text import parse_entrants, parse_spec
-from players.words import join_spec, split_spec
+from players.specs.parsing import parse_entrants, parse_spec
+from players.specs.words import join_spec, split_spec
 from tests.support import FIRST_MOVE, write
 
 REVERSI = get_game("reversi")

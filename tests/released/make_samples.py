@@ -15,13 +15,13 @@ from pathlib import Path
 
 from arena import Limits, Side, get_game
 from arena.match.record import MoveRecord
-from arena.play.keeper import Keeper, Slot, Snapshot
-from arena.play.sitting import Sitting
+from arena.play.autosave import Autosave, Slot, Snapshot
+from arena.play.casual_game import CasualGame
 from arena.roster import Roster
 from arena.tournament.event_file import make_event, write_event
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 from tests.support import FIRST_MOVE, arena, arena_json, players, write
 
 ANNOTATED = '[White "Åse"]\n[Black "Bo"]\n\n1. f3 $2 {Weak.} (1. e4 e5) e5 2. g4 Qh4# 0-1\n'
@@ -49,11 +49,13 @@ def events(folder):
 def games(folder):
     arena("import", write(folder / "club.pgn", ANNOTATED), "--name", "Club")
     arena("review", "club.pgn")
-    sitting = Sitting.begin(get_game("reversi").start(), {Side.FIRST: "human", Side.SECOND: "random"}, Limits(depth=1))
-    sitting = replace(sitting, plies=(MoveRecord("f5", seconds=1.5), MoveRecord("d6")))
-    keeper = Keeper(lambda problem: problem and sys.exit(problem))
-    keeper.save(Slot(), Snapshot(sitting, sitting.setup()))
-    keeper.flush()
+    casual = CasualGame.begin(
+        get_game("reversi").start(), {Side.FIRST: "human", Side.SECOND: "random"}, Limits(depth=1)
+    )
+    casual = replace(casual, plies=(MoveRecord("f5", seconds=1.5), MoveRecord("d6")))
+    autosave = Autosave(lambda problem: problem and sys.exit(problem))
+    autosave.save(Slot(), Snapshot(casual, casual.setup()))
+    autosave.flush()
     Roster().add([("Shallow", "minmax depth=2")])
 
 

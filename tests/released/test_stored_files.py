@@ -10,13 +10,13 @@ import pytest
 from arena import Side, get_game
 from arena.library.library import Library
 from arena.library.search import Query
-from arena.play.keeper import find_unfinished
-from arena.review.shelf import shelved_review
+from arena.play.autosave import find_unfinished
+from arena.review.cache import cached_review
 from arena.roster import Roster
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
-from engines.weights import load_evaluation
-from players.spec_text import parse_spec
+from engines.evaluation.weights import load_evaluation
+from players.specs.parsing import parse_spec
 from tests.support import arena, arena_json, exported_games
 
 REVERSI = get_game("reversi")
@@ -74,13 +74,13 @@ def test_an_imported_game_keeps_its_notes_and_its_review():
     first, side_line = game.root.children
     assert (game.names[Side.FIRST], game.moves) == ("Åse", ("f2f3", "e7e5", "g2g4", "d8h4"))
     assert (first.comment, first.glyphs, side_line.move) == ("Weak.", (2,), "e2e4")
-    assert shelved_review(game).moves == game.moves
+    assert cached_review(game).moves == game.moves
 
 
 def test_the_unfinished_game_comes_back():
-    sitting = find_unfinished().sitting
-    assert [(ply.move, ply.seconds) for ply in sitting.plies] == [("f5", 1.5), ("d6", 0)]
-    assert sitting.players == {Side.FIRST: "human", Side.SECOND: "random"}
+    casual = find_unfinished().casual
+    assert [(ply.move, ply.seconds) for ply in casual.plies] == [("f5", 1.5), ("d6", 0)]
+    assert casual.players == {Side.FIRST: "human", Side.SECOND: "random"}
 
 
 def test_the_players_can_play():

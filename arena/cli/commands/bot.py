@@ -52,11 +52,11 @@ def check(
     from arena.bots.debug import debug_move
     from arena.cli.output import print_json
     from arena.tournament.event import check_jobs, core_count
-    from players.external.sandbox import check_sandbox
-    from players.limits import Limits
+    from players.external.bots.sandbox import check_sandbox
     from players.player import Fault
-    from players.spec_text import parse_entrants
-    from players.venue import HouseRules
+    from players.search.limits import Limits
+    from players.specs.conditions import HouseRules
+    from players.specs.parsing import parse_entrants
 
     chosen, limits = get_game(game), Limits(move_time)
     specs, rules = parse_entrants(paths, chosen), HouseRules(startup_time=startup_time, memory=memory, sandbox=sandbox)

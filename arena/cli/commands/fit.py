@@ -68,7 +68,7 @@ def fit(
 ) -> None:
     """Fit an evaluation's weights to self-play, tournament or imported games."""
     version = _version(game_name, start)
-    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.cli.tuning_runs import RunOptions, absolute, begin
     from arena.tuning.fit_options import FitOptions, all_but
     from arena.tuning.runs.fit import FitRun
 
@@ -77,7 +77,7 @@ def fit(
     locked = [*(locked or ()), *(all_but(version.evaluation, only) if only else ())]
     options = FitOptions(hindsight, held_out, caution, tuple(locked), steps, seed)
     run = FitRun.plan(version, events or (), self_play, options, nodes=nodes, database=absolute(db))
-    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+    begin(run, RunOptions(out, save, overwrite, jobs=jobs, as_json=as_json))
 
 
 def spsa(
@@ -108,12 +108,12 @@ def spsa(
 ) -> None:
     """Tune weights and search parameters together, by playing games."""
     version = _version(game_name, start)
-    from arena.cli.tuning_runs import Wishes, begin
+    from arena.cli.tuning_runs import RunOptions, begin
     from arena.tuning.runs.knobs import chosen_knobs
     from arena.tuning.runs.spsa import SpsaRun
 
     run = SpsaRun.plan(version, chosen_knobs(version, tuned, locked or ()), _games(version, context.params), rate)
-    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+    begin(run, RunOptions(out, save, overwrite, jobs=jobs, as_json=as_json))
 
 
 def sweep(
@@ -139,12 +139,12 @@ def sweep(
 ) -> None:
     """Measure the Elo of several values of one weight or search parameter."""
     version = _version(game_name, start)
-    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.cli.tuning_runs import RunOptions, absolute, begin
     from arena.tuning.runs.sweep import SweepRun
 
     run = SweepRun.plan(version, tuned, values, _games(version, context.params))
     run.database = absolute(db)
-    begin(run, Wishes(out, save, overwrite, jobs=jobs, as_json=as_json))
+    begin(run, RunOptions(out, save, overwrite, jobs=jobs, as_json=as_json))
 
 
 def prove(
@@ -170,14 +170,14 @@ def prove(
 ) -> None:
     """Test a candidate against the baseline with an SPRT, and keep the verdict in the history of versions."""
     version = _version(game_name, candidate)
-    from arena.cli.tuning_runs import Wishes, absolute, begin
+    from arena.cli.tuning_runs import RunOptions, absolute, begin
     from arena.tuning.history import History
     from arena.tuning.runs.prove import ProveRun
 
     old = _version(game_name, baseline or History(version.game).promoted() or version.game.default_evaluation)
     run = ProveRun.plan(version, old, _games(version, context.params))
     run.database = absolute(db)
-    begin(run, Wishes(promote=promote, jobs=jobs, as_json=as_json))
+    begin(run, RunOptions(promote=promote, jobs=jobs, as_json=as_json))
 
 
 def resume(
@@ -191,10 +191,10 @@ def resume(
 ) -> None:
     """Finish a fit, SPSA, sweep or proof that was stopped, or show a finished one again."""
     keep_numpy_on_one_thread()
-    from arena.cli.tuning_runs import Wishes, go_on
+    from arena.cli.tuning_runs import RunOptions, go_on
     from arena.tuning.runs.store import load_run
 
-    go_on(load_run(name), Wishes(out, save, overwrite, promote, jobs, as_json))
+    go_on(load_run(name), RunOptions(out, save, overwrite, promote, jobs, as_json))
 
 
 def runs(as_json: JsonOption = False) -> None:

@@ -10,7 +10,7 @@ import typer
 from arena.cli.options import DepthOption, GameOption, JsonOption, MoveTimeOption, NodesOption, PositionOption
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.search import MAX_DEPTH
+from engines.search.backend import MAX_DEPTH
 
 
 def analyse(
@@ -23,11 +23,11 @@ def analyse(
     as_json: JsonOption = False,
 ) -> None:
     """Search one position, and show each depth. Without a limit, the search has 1 s."""
+    from arena.analysis.position import analyse_position, prepared_player, table_analysis
     from arena.cli.analysis_view import DepthPrinter, analysis_document
     from arena.cli.output import compilation_progress, print_json
-    from arena.match.analysis import analyse_position, prepared_player, table_analysis
-    from players.limits import Limits
-    from players.spec_text import parse_spec
+    from players.search.limits import Limits
+    from players.specs.parsing import parse_spec
 
     start = get_game(game).start(position)
     spec = parse_spec(player, start.game)
@@ -55,7 +55,7 @@ def perft(
     import signal
 
     from arena.cli.output import compilation_progress, print_json
-    from arena.match.wording import count_text, seconds_text
+    from arena.wording import count_text, seconds_text
 
     start = get_game(game).start(position)
     with compilation_progress() as progress:

@@ -91,13 +91,13 @@ def run(
     keep_numpy_on_one_thread()
     from arena.cli.output import note
     from arena.cli.running import run_event
-    from arena.match.wording import plural, rough_duration
     from arena.tournament.cluster import connect
     from arena.tournament.entry import plan_event
     from arena.tournament.event import core_count
     from arena.tournament.event_file import make_event, read_event
     from arena.tournament.runner import NobodyCanPlay
     from arena.tournament.store import Store
+    from arena.wording import plural, rough_duration
 
     given = {
         key.replace("_", "-"): value
@@ -145,8 +145,8 @@ def resume(
     from arena.tournament.event import check_jobs
     from arena.tournament.store import Store
     from engines.catalog import get_game
-    from players.catalog import get_kind
-    from players.spec_text import parse_entrants
+    from players.specs.catalog import get_kind
+    from players.specs.parsing import parse_entrants
 
     check_jobs(jobs)
     if update and keep:

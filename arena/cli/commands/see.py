@@ -12,7 +12,7 @@ from engines.errors import InputError
 from engines.position import Side
 from engines.records.files import playable
 from engines.score import HUNDREDTHS
-from engines.search import MAX_DEPTH
+from engines.search.backend import MAX_DEPTH
 
 DepthOption = Annotated[
     int | None, typer.Option(min=1, max=MAX_DEPTH, help="Of the short search. By default 4, or 2 in Python.")
@@ -166,7 +166,7 @@ def course(
     """Show each term's course through a game, from the view of the side that begins."""
     from arena.cli.output import print_json, print_table
     from arena.tuning.findings import totals_of
-    from arena.tuning.ledger import Ledger
+    from arena.tuning.measured import MeasuredPositions
     from arena.tuning.sample_games import numbered_game
     from arena.tuning.wording import signed
 
@@ -176,7 +176,7 @@ def course(
     chosen = candidate.game
     line = chosen.start(moves).history() if moves else numbered_game(chosen, event, number, db).positions(chosen)
     positions = [playable(line[0]), *(position for position in line[1:] if not position.outcome())]
-    found = Ledger(positions).course(candidate.evaluation, base.evaluation)
+    found = MeasuredPositions(positions).course(candidate.evaluation, base.evaluation)
     columns = {"score": totals_of(found.terms), "baseline_score": totals_of(found.baseline_terms)}
     if as_json:
         scores, terms = (
@@ -203,7 +203,7 @@ def samples(
     from arena.tuning.sample_games import sample_text, self_play
     from engines.catalog import get_game
     from engines.textfiles import atomic_writer
-    from players.limits import Limits
+    from players.search.limits import Limits
 
     chosen = get_game(game)
     with atomic_writer(out) as file, progress_bar() as bar:

@@ -21,8 +21,8 @@ def serve(
     from arena.serve.server import Server
     from arena.serve.uci import UciServer
     from arena.workers.timing import defer_full_collections
-    from players.catalog import get_kind
-    from players.spec_text import parse_spec
+    from players.specs.catalog import get_kind
+    from players.specs.parsing import parse_spec
 
     servers: dict[str, type[Server]] = {"uci": UciServer, "gtp": GtpServer, "nboard": NBoardServer}
     chosen = get_game(game)

@@ -32,7 +32,7 @@ def solve(
     """Prove a win, draw or loss, or say that the budget ran out. Ctrl-C stops early, with what has been proven."""
     from arena.cli.solving import Solving
     from arena.lab.solving.solver import Solver
-    from players.limits import Limits
+    from players.search.limits import Limits
 
     chosen = get_game(game)
     if (file is None) == (position is None):

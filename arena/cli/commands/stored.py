@@ -104,9 +104,9 @@ def export(
 ) -> None:
     """Write an event's games, marks or report to a file."""
     from arena.cli.output import note
-    from arena.match.wording import plural
     from arena.tournament.export.formats import export_event
     from arena.tournament.store import Store
+    from arena.wording import plural
 
     with Store(db) as store:
         games = export_event(store, store.event(name), out, superseded=superseded)

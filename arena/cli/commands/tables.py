@@ -33,26 +33,26 @@ def build(
     """Build and verify these tables and those that they need, or else all. An interrupted build resumes."""
     from arena.cli.output import note
     from arena.lab.tables.listing import find_endgames, list_table
-    from arena.match.wording import seconds_text
+    from arena.wording import seconds_text
     from engines.retrograde.endgame import with_needs
-    from engines.retrograde.shelf import Shelf
+    from engines.retrograde.folder import TableFolder
 
-    shelf, chosen = Shelf(), find_endgames(names or (), game)
+    table_folder, chosen = TableFolder(), find_endgames(names or (), game)
     endgames = with_needs(chosen)
     for endgame in endgames:
-        before, began = list_table(shelf, endgame).state, time.perf_counter()
+        before, began = list_table(table_folder, endgame).state, time.perf_counter()
         if before == "built" and not (again and endgame in chosen):
             note(f"{endgame.name} is built already.")
             continue
         try:
             with _watcher() as watch:
-                shelf.build(endgame, watch, again=again)
+                table_folder.build(endgame, watch, again=again)
         except KeyboardInterrupt:
             note(f"Stopped. Run the command again to go on with {endgame.name}.")
             raise
         done = "Resumed, finished" if before == "unfinished" else "Built"
         note(f"{done} and verified {endgame.name} in {seconds_text(time.perf_counter() - began)}.")
-    _show([list_table(shelf, endgame) for endgame in endgames], as_json)
+    _show([list_table(table_folder, endgame) for endgame in endgames], as_json)
 
 
 @tables.command()
@@ -61,11 +61,13 @@ def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = Fals
     from arena.cli.output import print_json
     from arena.lab.tables.listing import find_endgames
     from engines.retrograde.endgame import with_needs
-    from engines.retrograde.shelf import Shelf
+    from engines.retrograde.folder import TableFolder
 
-    shelf = Shelf()
-    chosen = [endgame for endgame in find_endgames(names or (), game) if shelf.path_of(endgame).exists() or names]
-    if missing := [endgame.name for endgame in chosen if not shelf.path_of(endgame).exists()]:
+    table_folder = TableFolder()
+    chosen = [
+        endgame for endgame in find_endgames(names or (), game) if table_folder.path_of(endgame).exists() or names
+    ]
+    if missing := [endgame.name for endgame in chosen if not table_folder.path_of(endgame).exists()]:
         raise InputError(f"{missing[0]} has not been built: run `arena tables build {' '.join(missing)}`")
     if not chosen:
         raise InputError("no table has been built: run `arena tables build`")
@@ -74,7 +76,7 @@ def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = Fals
         began, problem = time.perf_counter(), None
         try:
             with _watcher() as watch:
-                table = shelf.verify(endgame, watch)
+                table = table_folder.verify(endgame, watch)
         except InputError as error:
             problem = str(error)
             faults.append(problem)
@@ -92,9 +94,9 @@ def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = Fals
 def list_tables(names: Names = None, game: OneGame = None, as_json: JsonOption = False) -> None:
     """Show which tables are built, and what they hold. Wins and losses are those of the side to move."""
     from arena.lab.tables.listing import find_endgames, list_table
-    from engines.retrograde.shelf import Shelf
+    from engines.retrograde.folder import TableFolder
 
-    _show([list_table(Shelf(), endgame) for endgame in find_endgames(names or (), game)], as_json)
+    _show([list_table(TableFolder(), endgame) for endgame in find_endgames(names or (), game)], as_json)
 
 
 @contextmanager
@@ -110,10 +112,10 @@ def _watcher() -> Iterator["Watcher"]:
 
 def _show(listings: Sequence["Listing"], as_json: bool) -> None:
     from arena.cli.output import note, print_json, print_table
-    from engines.retrograde.shelf import Shelf
+    from engines.retrograde.folder import TableFolder
 
     if as_json:
-        print_json({"folder": str(Shelf().folder), "tables": list(map(_document, listings))})
+        print_json({"folder": str(TableFolder().folder), "tables": list(map(_document, listings))})
         return
     headings = ("Game", "Table", "State", "Positions", "Wins", "Draws", "Losses", "Longest win", "File", "Checksum")
     print_table(headings, map(_row, listings), left=(0, 1, 2, 9))

@@ -10,7 +10,7 @@ import typer
 from arena.cli.options import GameOption, JsonOption, tune
 from engines.catalog import get_game
 from engines.errors import Failure
-from engines.training import CycleReport, TrainingPlan
+from engines.evaluation.training import CycleReport, TrainingPlan
 
 _USUAL = TrainingPlan()
 _SECONDS_BETWEEN_LOG_LINES = 30

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass
 
-from engines.search import StopFlag
-from players.limits import Limits
+from engines.search.backend import StopFlag
+from players.search.limits import Limits
 
 DEFAULT_SECONDS = 60.0
 SHORTEST_TURN = 0.002

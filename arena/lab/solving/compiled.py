@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from arena.lab.solving.budget import SHORTEST_TURN, Budget
 from arena.lab.solving.solution import Solution
-from arena.match.wording import count_text
+from arena.wording import count_text
 from engines.position import Position
 from engines.score import Score
 from players.alphabeta import AlphaBeta
-from players.limits import Limits
 from players.player import Context, Info
+from players.search.limits import Limits
 
 _DEPTH_FOR_EACH_PLY_TO_MATE = 2
 """A selective search often meets a slow mate first, and the quickest only well beyond its length."""

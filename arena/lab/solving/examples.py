@@ -6,7 +6,7 @@ from arena.lab.solving.prover import Prover
 from engines.game import Game
 from engines.position import Position
 from engines.retrograde.oracle import Oracle
-from engines.search import Allowance
+from engines.search.backend import Allowance
 
 _MOST_GAMES, _MOST_PLIES = 40, 400
 _MOVES_LEFT = 12

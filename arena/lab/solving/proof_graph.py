@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from engines.position import Move, Position, Side
 from engines.score import Score
-from engines.search import Allowance
+from engines.search.backend import Allowance
 from players.minmax import AllowanceSpent
 
 Probe = Callable[[Position], Score | None]

@@ -10,7 +10,7 @@ from arena.lab.solving.solution import Solution
 from engines.position import Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score
-from engines.search import Allowance
+from engines.search.backend import Allowance
 from players.minmax import AllowanceSpent
 
 MOST_POSITIONS = 600_000

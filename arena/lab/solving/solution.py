@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from arena.match.wording import plural
+from arena.wording import plural
 from engines.position import Move, Position
 from engines.score import Score
 from players.player import Info

@@ -10,14 +10,14 @@ from arena.lab.solving.budget import SHORTEST_TURN, Budget
 from arena.lab.solving.compiled import CompiledSearch
 from arena.lab.solving.prover import MOST_POSITIONS, Prover, table_move
 from arena.lab.solving.solution import Solution
-from arena.match.wording import count_text
+from arena.wording import count_text
+from engines.evaluation.weights import load_evaluation
 from engines.game import Game
 from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score, final_value, score_of
-from engines.search import MAX_DEPTH, Allowance, Progress
-from engines.weights import load_evaluation
-from players.limits import Limits
+from engines.search.backend import MAX_DEPTH, Allowance, Progress
+from players.search.limits import Limits
 
 _FIRST_TURN_SECONDS = 0.6
 _TURN_GROWTH = 2.0

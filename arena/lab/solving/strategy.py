@@ -7,7 +7,7 @@ from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Trace, Tree
-from arena.match.wording import describe_outcome, plural
+from arena.wording import describe_outcome, plural
 from engines.position import Move, Position, Side
 
 TRANSPOSES, CUT_OFF = "again", "…"

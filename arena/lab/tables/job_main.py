@@ -10,7 +10,7 @@ from arena.workers.inside import Outbox, leave, leave_after, take_pipes
 from arena.workers.wire import read_frames
 from engines.errors import Failure, InputError
 from engines.retrograde.endgame import Stage, with_needs
-from engines.retrograde.shelf import Shelf
+from engines.retrograde.folder import TableFolder
 
 _CHECKPOINT_GRACE_SECONDS = 2.5
 
@@ -28,7 +28,7 @@ def main() -> None:
             raise Cancelled
         outbox.hold(Progressed(stage))
 
-    work = Shelf().verify if order.verify_only else Shelf().build
+    work = TableFolder().verify if order.verify_only else TableFolder().build
     try:
         for endgame in with_needs(each for game, name in order.tables for each in find_endgames([name], game)):
             work(endgame, watch)

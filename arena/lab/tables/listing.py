@@ -8,7 +8,7 @@ from typing import Literal
 from engines.catalog import all_games, get_game
 from engines.errors import InputError, unknown_name
 from engines.retrograde.endgame import Endgame
-from engines.retrograde.shelf import Shelf
+from engines.retrograde.folder import TableFolder
 from engines.retrograde.table import Census
 
 
@@ -36,15 +36,15 @@ def find_endgames(names: Sequence[str] = (), game: str | None = None) -> list[En
     return list(dict.fromkeys(found)) if names else known
 
 
-def list_table(shelf: Shelf, endgame: Endgame) -> Listing:
+def list_table(table_folder: TableFolder, endgame: Endgame) -> Listing:
     """It reads the whole file, so a table that is listed as built has passed its checksum."""
     try:
-        table = shelf.load(endgame)
+        table = table_folder.load(endgame)
     except InputError as error:
         return Listing(endgame, "damaged", problem=str(error))
     if table is None:
-        return Listing(endgame, "unfinished" if shelf.checkpoint_of(endgame).exists() else "not built")
-    return Listing(endgame, "built", table.census, table.checksum, shelf.path_of(endgame).stat().st_size)
+        return Listing(endgame, "unfinished" if table_folder.checkpoint_of(endgame).exists() else "not built")
+    return Listing(endgame, "built", table.census, table.checksum, table_folder.path_of(endgame).stat().st_size)
 
 
 def _spelling(name: str) -> str:

@@ -1,6 +1,6 @@
 """Distances, sizes and the tables' verdicts in words."""
 
-from arena.match.wording import describe_outcome, plural
+from arena.wording import describe_outcome, plural
 from engines.position import Position
 from engines.retrograde.entries import DRAW
 from engines.retrograde.oracle import Verdict

@@ -3,8 +3,8 @@
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.puzzles import Puzzle, State
 from arena.lab.trees.tree import NO_PARENT, NODE_CAP, Mark, Node, Trace, Tree, cap_warning
-from arena.match.wording import plural
-from engines.search import StopFlag
+from arena.wording import plural
+from engines.search.backend import StopFlag
 from players.minmax import AllowanceSpent
 
 _MOST_SOLUTIONS_LISTED = 3

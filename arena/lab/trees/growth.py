@@ -8,9 +8,9 @@ import msgspec
 from arena.lab.trees.visits import Algorithm, Evaluate, Method, run_search
 from engines.position import Position
 from engines.records.files import playable
-from engines.search import Allowance, StopFlag
-from players.limits import Limits
+from engines.search.backend import Allowance, StopFlag
 from players.player import Context
+from players.search.limits import Limits
 
 MOST_NODES = 200_000
 """A curve ends before the search that would need more."""

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from arena.match.wording import plural
+from arena.wording import plural
 from engines.errors import InputError
 
 State = tuple[int, ...]

@@ -9,12 +9,12 @@ from arena.lab.trees.tree import NODE_CAP
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY
-from engines.search import Allowance, Line, Progress, SearchOptions, Step
+from engines.search.backend import Allowance, Line, Progress, SearchOptions, Step
 from players.alphabeta import AlphaBeta
 from players.branchbound import BranchAndBoundSearch
 from players.minmax import MinMax, MinMaxSearch
 from players.player import Context
-from players.python_backend import PythonBackend
+from players.search.python_backend import PythonBackend
 
 Evaluate = Callable[[Position], int]
 

@@ -7,11 +7,11 @@ from typing import Any, TextIO
 import jinja2
 
 from arena.match.record import GameRecord
-from arena.match.wording import describe_outcome, points_text, result_text, seconds_text, short_seconds
 from arena.ticks import round_ticks
 from arena.tournament import summary
 from arena.tournament.curves import Curve, curves_of
 from arena.tournament.export.source import ExportSource
+from arena.wording import describe_outcome, points_text, result_text, seconds_text, short_seconds
 from assets import ASSETS
 from engines.game import Game
 from engines.position import Piece, Side

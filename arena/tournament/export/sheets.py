@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import limits_for
-from arena.match.wording import describe_outcome
 from arena.tournament.store import Store
+from arena.wording import describe_outcome
 from engines.catalog import get_game
 from engines.position import Side
 from engines.records.annotated import AnnotatedGame
 from engines.records.readouts import search_readout
-from players.limits import Limits
+from players.search.limits import Limits
 
 _TERMINATIONS = {
     "timeout": "time forfeit",

@@ -9,9 +9,9 @@ import msgspec
 from arena.tuning.edits import WeightKey, keys_named, weight_at, with_values
 from arena.tuning.version import Version
 from engines.errors import InputError, unknown_name
-from engines.parameters import SearchParameter
-from engines.weights import MAX_WEIGHT
-from players.spec import PARAMETER_PREFIX
+from engines.evaluation.weights import MAX_WEIGHT
+from engines.search.parameters import SearchParameter
+from players.specs.spec import PARAMETER_PREFIX
 
 _STEP_OF_WEIGHT, _STEP_OF_LEAD = 0.25, 0.01
 

@@ -19,7 +19,7 @@ from arena.tuning.runs.run import Run, Session
 from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
 from engines.position import Side
-from players.spec import PlayerSpec
+from players.specs.spec import PlayerSpec
 
 
 class Pair(NamedTuple):

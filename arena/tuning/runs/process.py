@@ -12,8 +12,8 @@ from arena.tuning.runs.store import AnyRun, carry_on
 from arena.workers.inside import Outbox, leave, leave_after, take_pipes
 from arena.workers.wire import Message, WorkerLost, read_frames
 from arena.workers.worker import Worker
-from engines.custom.watchdog import WATCHDOG
 from engines.errors import Failure, InputError
+from engines.evaluation.own_terms.watchdog import WATCHDOG
 
 _GRACE_SECONDS = 2.0
 

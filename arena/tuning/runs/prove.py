@@ -2,7 +2,6 @@
 
 import msgspec
 
-from arena.match.wording import plural
 from arena.tournament.entry import Plan, plan_event
 from arena.tournament.event import Event
 from arena.tournament.standings import Standings
@@ -13,6 +12,7 @@ from arena.tuning.history import History, Proof
 from arena.tuning.runs.games import play_event, player_words
 from arena.tuning.runs.run import Run, Session, Snapshot, thinned
 from arena.tuning.version import Version
+from arena.wording import plural
 from engines.errors import InputError
 
 USUAL_BOUNDS, USUAL_PAIRS = "0,20", 3000

@@ -14,15 +14,15 @@ import msgspec
 
 from arena.home import home_folder
 from arena.match.messages import PlayGame, Report
-from arena.match.wording import rough_duration
 from arena.tournament.event import Event
 from arena.tuning.history import FORMAT_VERSION, History, write_stored
 from arena.tuning.version import Packed, Version
+from arena.wording import rough_duration
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
-from players.spec import PARAMETER_PREFIX
-from players.spec_text import parse_spec
+from players.specs.parsing import parse_spec
+from players.specs.spec import PARAMETER_PREFIX
 
 Point = TypeVar("Point")
 GameReporter = Callable[[int, PlayGame, Report], None]

@@ -9,7 +9,6 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from arena.match.wording import plural
 from arena.tournament.event import Event
 from arena.tournament.openings import opening_source
 from arena.tuning.runs.games import player_words
@@ -17,9 +16,10 @@ from arena.tuning.runs.knobs import Knob, turned
 from arena.tuning.runs.pairs import Pair, PairPlayer
 from arena.tuning.runs.run import Run, Session, Snapshot, thinned
 from arena.tuning.version import Version
+from arena.wording import plural
 from engines.errors import InputError
-from players.spec import WEIGHTS_FILE, PlayerSpec
-from players.spec_text import parse_spec
+from players.specs.parsing import parse_spec
+from players.specs.spec import WEIGHTS_FILE, PlayerSpec
 
 USUAL_PAIRS = 2000
 _GAIN_DECAY, _PUSH_DECAY, _SETTLING_SHARE = 0.602, 0.101, 0.1

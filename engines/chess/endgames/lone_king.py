@@ -58,7 +58,7 @@ class LoneKing(Endgame):
         return ChessPosition(board)
 
     def walker(self, needed: Mapping[str, bytes]) -> Walker:
-        from engines.compiling.kernel_cache import load_kernels
+        from engines.search.compiling.kernel_cache import load_kernels
 
         load_kernels("engines.chess.endgames.kernel.walk", vectorise=False)
         from engines.chess.endgames.kernel.walk import walker_for

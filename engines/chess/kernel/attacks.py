@@ -1,8 +1,8 @@
 """Which squares the pieces attack."""
 
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search
-from engines.compiling.intrinsics import lowest_square, shift_right, swap_bytes, wrapping_subtract
-from engines.compiling.jit import inline, signed
+from engines.search.compiling.intrinsics import lowest_square, shift_right, swap_bytes, wrapping_subtract
+from engines.search.compiling.jit import inline, signed
 
 FILE_A, FILE_H = 0x0101010101010101, signed(0x8080808080808080)
 LIGHT_SQUARES = 0x55AA55AA55AA55AA

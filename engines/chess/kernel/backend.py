@@ -10,10 +10,10 @@ from engines.chess.kernel.searcher import Searcher, allocate_table
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.position import Move, Position
 from engines.score import score_of
-from engines.search import MAX_DEPTH, Allowance, Backend, Counters, Finding, Line, SearchOptions
+from engines.search.backend import MAX_DEPTH, Allowance, Backend, Counters, Finding, Line, SearchOptions
 
 _MIN_DEPTH_FOR_HELPERS = 6
 """A shallower search is over before another thread has woken."""

@@ -17,8 +17,8 @@ from engines.chess.kernel.state import (
     Node,
     Search,
 )
-from engines.compiling.intrinsics import copy_start, lowest_square, neighbour, popcount, without_lowest
-from engines.compiling.jit import inline, kernel
+from engines.search.compiling.intrinsics import copy_start, lowest_square, neighbour, popcount, without_lowest
+from engines.search.compiling.jit import inline, kernel
 
 _COPIED_BYTES = Node.offset_of("side")
 

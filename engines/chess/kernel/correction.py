@@ -3,9 +3,9 @@
 from engines.chess.kernel.evaluate import evaluate
 from engines.chess.kernel.state import BLACK, CORRECTION_INDEX_BITS, CORRECTION_TABLES, PAWN, WHITE, Node, Search
 from engines.chess.kernel.table import LOWER_BOUND, NO_EVALUATION, UPPER_BOUND
-from engines.compiling.intrinsics import neighbour, shift_right, wrapping_multiply
-from engines.compiling.jit import inline, signed
 from engines.score import WON
+from engines.search.compiling.intrinsics import neighbour, shift_right, wrapping_multiply
+from engines.search.compiling.jit import inline, signed
 
 _FRACTION_BITS = 8
 _MAX_CORRECTION = 60 << _FRACTION_BITS

@@ -7,10 +7,10 @@ from engines.chess.kernel.evaluate_pieces import control, exchanges, piece_play,
 from engines.chess.kernel.evaluate_restraint import king_distance, restraint
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search, slot
 from engines.chess.terms import LAST_STAGE
-from engines.compiling.intrinsics import call_address, divide_towards_zero, load_shared, popcount, swap_bytes
-from engines.compiling.jit import inline, kernel
-from engines.evaluation import WEIGHT_SCALE
+from engines.evaluation.linear import WEIGHT_SCALE
 from engines.score import HUNDREDTHS
+from engines.search.compiling.intrinsics import call_address, divide_towards_zero, load_shared, popcount, swap_bytes
+from engines.search.compiling.jit import inline, kernel
 
 _TEMPO = slot("tempo", "move")
 DIVISOR = LAST_STAGE * WEIGHT_SCALE // HUNDREDTHS

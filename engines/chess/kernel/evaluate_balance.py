@@ -5,8 +5,8 @@ from engines.chess.kernel.evaluate_kings import officers_worth
 from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search, slot
 from engines.chess.terms.balance import MAX_LEAD, QUEENSIDE
-from engines.compiling.intrinsics import lowest_square, popcount
-from engines.compiling.jit import inline
+from engines.search.compiling.intrinsics import lowest_square, popcount
+from engines.search.compiling.jit import inline
 
 _KNIGHT_PAIR, _ROOK_PAIR = slot("imbalance", "knight_pair"), slot("imbalance", "rook_pair")
 _PAWN_WITH = slot("imbalance", "pawn_with_bishop") - BISHOP

@@ -13,8 +13,8 @@ from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Node, Search, slot
 from engines.chess.terms.endings import MATING_LEAD
 from engines.chess.terms.kings import MAX_PRESSURE
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import inline
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import inline
 
 _SHIELD, _ADVANCED_SHIELD = slot("king_safety", "shield_pawn"), slot("king_safety", "advanced_shield_pawn")
 _OPEN_FILE, _OPEN_NEXT_FILE = slot("king_safety", "open_file"), slot("king_safety", "open_next_file")

@@ -3,8 +3,8 @@
 from engines.chess.kernel.attacks import beside, distance, forward, king_square, occupied_squares, rank_seen_by
 from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import KING, PAWN, PAWN_ENTRIES, WHITE, Node, Search, slot
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import inline
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import inline
 
 _DOUBLED, _EXPOSED = slot("pawn_structure", "doubled"), slot("pawn_structure", "exposed")
 _ISOLATED, _BACKWARD = slot("pawn_structure", "isolated"), slot("pawn_structure", "backward")

@@ -11,8 +11,8 @@ from engines.chess.kernel.attacks import (
 )
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Node, Search, slot
 from engines.chess.terms.pieces import AROUND_CENTRE, CENTRE, ROOM
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import inline
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import inline
 
 _MOVES = slot("manoeuvrability", "knight") - KNIGHT
 _CRAMPED = slot("manoeuvrability", "cramped_knight") - KNIGHT

@@ -4,8 +4,8 @@ from engines.chess.kernel.attacks import bishop_attacks, distance, forward, king
 from engines.chess.kernel.evaluate_pieces import weigh
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search, slot
 from engines.chess.terms.restraint import HOME_CENTRES
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import inline
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import inline
 
 _PINNED_PAWN, _PINNED_OFFICER = slot("restraint", "pinned_pawn"), slot("restraint", "pinned_officer")
 _DISCOVERY, _CONTESTED = slot("restraint", "discovered_check"), slot("restraint", "contested_square")

@@ -3,8 +3,8 @@
 from engines.chess.kernel.attacks import bishop_attacks, occupied_squares, rook_attacks
 from engines.chess.kernel.moves import flag_of, origin_of, target_of
 from engines.chess.kernel.state import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search
-from engines.compiling.intrinsics import lowest_square
-from engines.compiling.jit import inline, kernel
+from engines.search.compiling.intrinsics import lowest_square
+from engines.search.compiling.jit import inline, kernel
 
 _WORTH_BY_KIND = sum(pawns << 4 * kind for kind, pawns in enumerate((1, 3, 3, 5, 9)))
 

@@ -3,8 +3,8 @@
 from engines.chess.kernel.board import arrival_of
 from engines.chess.kernel.moves import is_noisy, target_of
 from engines.chess.kernel.state import PLIES_LOOKED_BACK, Node, Search
-from engines.compiling.intrinsics import neighbour
-from engines.compiling.jit import inline, routine
+from engines.search.compiling.intrinsics import neighbour
+from engines.search.compiling.jit import inline, routine
 
 _MERIT_BITS = 13
 MAX_MERIT = 1 << _MERIT_BITS

@@ -6,8 +6,8 @@ from engines.chess.kernel.board import set_up
 from engines.chess.kernel.evaluate import _positional
 from engines.chess.kernel.state import FIRST_SLOT, KING, PAWN_ENTRIES, Node, Search, slot
 from engines.chess.terms import TERMS
-from engines.compiling.intrinsics import load, lowest_square, neighbour, without_lowest
-from engines.compiling.jit import Record, Shorts, inline, kernel
+from engines.search.compiling.intrinsics import load, lowest_square, neighbour, without_lowest
+from engines.search.compiling.jit import Record, Shorts, inline, kernel
 
 SLOT_COUNT = sum(len(term.weights) * (64 if term.by_square else 1) for term in TERMS)
 BOARD_WORDS = 8

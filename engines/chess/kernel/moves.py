@@ -23,8 +23,8 @@ from engines.chess.kernel.state import (
     Node,
     Search,
 )
-from engines.compiling.intrinsics import lowest_square, shift_right, without_lowest
-from engines.compiling.jit import inline, routine, signed
+from engines.search.compiling.intrinsics import lowest_square, shift_right, without_lowest
+from engines.search.compiling.jit import inline, routine, signed
 
 NOISY, QUIET = 1, 2
 """Noisy moves are captures and promotions."""

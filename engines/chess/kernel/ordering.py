@@ -19,7 +19,7 @@ from engines.chess.kernel.moves import (
 )
 from engines.chess.kernel.state import NO_MOVE, PROMOTION, QUEEN, Node, Search
 from engines.chess.kernel.table import fetch_early
-from engines.compiling.jit import inline, routine
+from engines.search.compiling.jit import inline, routine
 
 _HINT, _LIST_NOISY, _GOOD_NOISY, _REST = range(4)
 _KILLER = 5 * MAX_MERIT

@@ -9,9 +9,9 @@ from engines.chess.kernel.moves import flag_of, gives_direct_check, list_moves, 
 from engines.chess.kernel.ordering import is_past_good_captures, next_move, start_moves
 from engines.chess.kernel.selectivity import best_guess
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE, Node, Search
-from engines.compiling.intrinsics import load_shared, neighbour, read_clock
-from engines.compiling.jit import inline, kernel
 from engines.score import MATE, WON
+from engines.search.compiling.intrinsics import load_shared, neighbour, read_clock
+from engines.search.compiling.jit import inline, kernel
 
 _NODES_BETWEEN_CLOCK_READS = 512
 

@@ -12,9 +12,9 @@ from engines.chess.kernel.moves import is_noisy
 from engines.chess.kernel.ordering import next_move, start_moves
 from engines.chess.kernel.quiescence import enter_node, quiesce, value_without_moves
 from engines.chess.kernel.state import FIFTY_MOVES, MAX_PLY, NO_MOVE, Node, Search
-from engines.compiling.intrinsics import neighbour
-from engines.compiling.jit import inline, kernel
 from engines.score import INFINITY, MATE, WON
+from engines.search.compiling.intrinsics import neighbour
+from engines.search.compiling.jit import inline, kernel
 
 
 @inline

@@ -27,13 +27,13 @@ from engines.chess.kernel.table import BUCKET_WORDS, GENERATIONS
 from engines.chess.kernel.tables import geometry
 from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import ChessPosition
-from engines.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
-from engines.compiling.jit import Words, signed
-from engines.evaluation import Evaluation
-from engines.parameters import with_defaults
+from engines.evaluation.linear import Evaluation
 from engines.position import Move
 from engines.score import INFINITY, WON
-from engines.search import Allowance
+from engines.search.backend import Allowance
+from engines.search.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.search.compiling.jit import Words, signed
+from engines.search.parameters import with_defaults
 
 _WIDEST_WINDOW = 600
 

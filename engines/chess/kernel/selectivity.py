@@ -10,9 +10,9 @@ from engines.chess.kernel.moves import gives_direct_check, is_noisy
 from engines.chess.kernel.ordering import is_past_good_captures
 from engines.chess.kernel.state import KING, PAWN, Node, Search
 from engines.chess.kernel.table import LOWER_BOUND, bound_reaches
-from engines.compiling.intrinsics import neighbour
-from engines.compiling.jit import inline
 from engines.score import INFINITY, WON
+from engines.search.compiling.intrinsics import neighbour
+from engines.search.compiling.jit import inline
 
 _MAX_DOUBLE_EXTENSIONS = 5
 _FIRST_REDUCED_ROOT_DEPTH = 6

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engines.chess.parameters import Parameters
 from engines.chess.terms import TERMS
-from engines.compiling.jit import Bytes, Record, Shorts, Words
+from engines.search.compiling.jit import Bytes, Record, Shorts, Words
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)
@@ -124,7 +124,7 @@ class Search(Geometry, Parameters):
     """Each is a pair, `end << 32 + middle`, so that one addition serves both phases."""
     placements: Annotated[Words, (2, 6, 64)]
     terms_function: int
-    """The address of a user's compiled terms, or 0. See `engines/custom/native.py`."""
+    """The address of a user's compiled terms, or 0. See `engines/evaluation/own_terms/native.py`."""
     terms_block: int
 
     node_limit: int

@@ -6,9 +6,9 @@ and the evaluation, and is stored XORed with the facts, so that an entry torn by
 
 from engines.chess.kernel.moves import origin_of, target_of
 from engines.chess.kernel.state import EMPTY, NO_MOVE, Node, Search
-from engines.compiling.intrinsics import load, prefetch, store
-from engines.compiling.jit import inline
 from engines.score import WON
+from engines.search.compiling.intrinsics import load, prefetch, store
+from engines.search.compiling.jit import inline
 
 BUCKET_WORDS = 8
 """Four entries, which fill one cache line."""

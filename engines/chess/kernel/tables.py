@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 from engines.chess.kernel.state import BLACK, WHITE, Geometry
 from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES
-from engines.compiling.jit import Words
+from engines.search.compiling.jit import Words
 
 _FILES, _RANKS = np.arange(64) & 7, np.arange(64) >> 3
 _OTHERS = ~np.eye(64, dtype=bool)

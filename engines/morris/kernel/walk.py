@@ -6,14 +6,14 @@ from typing import Annotated
 
 import numpy as np
 
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import Record, Shorts, Words, inline, kernel, routine
 from engines.morris import board
 from engines.morris.board import ALL, FEWEST, POINTS
 from engines.morris.layout import IMAGES, part_start, sets_of
 from engines.retrograde.batch import OPEN, Batch, add_link, address_of, load_byte, result
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import LOST, NO_POSITION
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import Record, Shorts, Words, inline, kernel, routine
 
 _MOST = 4
 _MOST_SETS = math.comb(len(POINTS), _MOST)

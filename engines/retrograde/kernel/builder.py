@@ -5,9 +5,9 @@ A position is won as soon as one move reaches a loss, and lost when the last of 
 
 from typing import Annotated
 
-from engines.compiling.jit import Record, Words, inline, kernel
 from engines.retrograde.batch import CAPACITY, MOST_LINKS, OPEN, Batch, load_byte, result, store_byte
 from engines.retrograde.entries import DRAW, NO_POSITION
+from engines.search.compiling.jit import Record, Words, inline, kernel
 
 _SEEN_SLOTS = 4 * MOST_LINKS
 

@@ -3,10 +3,10 @@
 Distances must fall along every winning line, so no cycle can support itself, and a table that passes is the true one.
 """
 
-from engines.compiling.jit import Record, inline, kernel
 from engines.retrograde import entries
 from engines.retrograde.batch import OPEN, Batch, load_byte, result
 from engines.retrograde.entries import DRAW, NO_POSITION
+from engines.search.compiling.jit import Record, inline, kernel
 
 _worth_of_move = inline(entries.worth_of_move)
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import fields
 
-from engines.compiling.jit import signed
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.position import PASS, Move, Position
 from engines.reversi.bitboards import SQUARES
 from engines.reversi.kernel.moves import perft
@@ -15,7 +14,8 @@ from engines.reversi.kernel.state import NO_SQUARE, Search
 from engines.reversi.kernel.team import Team
 from engines.reversi.rules import START, ReversiPosition
 from engines.score import HUNDREDTHS, WON, Score, score_of
-from engines.search import Allowance, Backend, Counters, Finding, Line, SearchOptions, Step
+from engines.search.backend import Allowance, Backend, Counters, Finding, Line, SearchOptions, Step
+from engines.search.compiling.jit import signed
 
 _MOVES = (*SQUARES, PASS)
 _CONFIDENCES = [round((1 + math.erf(deviations / 100 / math.sqrt(2))) / 2, 3) for deviations in DEVIATIONS] + [1.0]

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from engines.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
-from engines.evaluation import Evaluation
-from engines.parameters import with_defaults
+from engines.evaluation.linear import Evaluation
 from engines.reversi.kernel.evaluate import DIVISOR
 from engines.reversi.kernel.indices import ROW_BYTES
 from engines.reversi.kernel.state import FIRST_SLOT, MAX_PLY, NO_SQUARE, STAGES, Search
@@ -20,7 +18,9 @@ from engines.reversi.patterns import FAMILIES, SHAPES, STARTS, TABLE_SIZE
 from engines.reversi.probcut import ProbCut, ending_probe_depth, probe_depth
 from engines.reversi.tables import KNOTS, STAGES_PER_KNOT, PatternTables
 from engines.score import HUNDREDTHS, WON
-from engines.search import MAX_DEPTH, Allowance
+from engines.search.backend import MAX_DEPTH, Allowance
+from engines.search.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
+from engines.search.parameters import with_defaults
 
 Array = npt.NDArray[Any]
 _CACHE_LINE = 64

@@ -1,17 +1,6 @@
 """The terms of `terms.py` and `pattern_terms.py`, summed with weights that are read at run time."""
 
-from engines.compiling.intrinsics import (
-    call_address,
-    divide_towards_zero,
-    load_shared,
-    lowest_square,
-    popcount,
-    shift_right,
-    store,
-    without_lowest,
-)
-from engines.compiling.jit import inline, routine, signed
-from engines.evaluation import WEIGHT_SCALE
+from engines.evaluation.linear import WEIGHT_SCALE
 from engines.reversi import bitboards, patterns
 from engines.reversi.kernel import state
 from engines.reversi.kernel.indices import (
@@ -27,6 +16,17 @@ from engines.reversi.kernel.state import Search
 from engines.reversi.tables import AMOUNTS_PER_DISC, STAGES_PER_KNOT
 from engines.reversi.terms import VOCABULARY
 from engines.score import HUNDREDTHS, WON
+from engines.search.compiling.intrinsics import (
+    call_address,
+    divide_towards_zero,
+    load_shared,
+    lowest_square,
+    popcount,
+    shift_right,
+    store,
+    without_lowest,
+)
+from engines.search.compiling.jit import inline, routine, signed
 
 CORNERS = signed(bitboards.CORNERS)
 _NOT_COLUMN_A = signed(bitboards.NOT_COLUMN_A)

@@ -7,11 +7,11 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from engines.compiling.intrinsics import I32, I64, operation
-from engines.compiling.jit import signed
 from engines.reversi.bitboards import CORNERS
 from engines.reversi.kernel.moves import LANES, in_all_lanes
 from engines.reversi.patterns import FAMILIES, QUADRANT_EMPTIES_LIMIT, QUADRANT_MOVES_LIMIT, QUADRANTS, SHAPES, STARTS
+from engines.search.compiling.intrinsics import I32, I64, operation
+from engines.search.compiling.jit import signed
 
 ROW_BYTES = 192
 FIRST_COUNT_LANE = 64

@@ -5,13 +5,13 @@ Every function answers whether the mover's final margin reaches `beta`, with a b
 
 import numpy as np
 
-from engines.compiling.intrinsics import lowest_square, popcount, shift_right, without_lowest, wrapping_multiply
-from engines.compiling.jit import inline, kernel, signed
 from engines.reversi.bitboards import LEFT_COLUMN, neighbours, ray
 from engines.reversi.bitboards import flipped_by as slow_flipped_by
 from engines.reversi.kernel.evaluate import CORNERS, QUADRANTS, final_margin
 from engines.reversi.kernel.moves import flipped_by, legal_squares, stable_discs
 from engines.reversi.kernel.state import Search
+from engines.search.compiling.intrinsics import lowest_square, popcount, shift_right, without_lowest, wrapping_multiply
+from engines.search.compiling.jit import inline, kernel, signed
 
 FEW_EMPTIES = 6
 MOST_NODES = np.array([1, 1, 3, 10, 41, 206, 1237], np.int64)

@@ -5,9 +5,9 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from engines.compiling.intrinsics import I32, I64, lowest_square, operation, popcount, without_lowest
-from engines.compiling.jit import kernel, signed
 from engines.reversi.bitboards import INNER_COLUMNS, ray
+from engines.search.compiling.intrinsics import I32, I64, lowest_square, operation, popcount, without_lowest
+from engines.search.compiling.jit import kernel, signed
 
 LANES = ir.VectorType(I64, 4)
 _STEPS = (1, 8, 7, 9)

@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from engines.compiling.intrinsics import I64, operation
+from engines.search.compiling.intrinsics import I64, operation
 
 
 @operation

@@ -1,7 +1,5 @@
 """The midgame: principal variation search with Multi-ProbCut, under aspiration windows."""
 
-from engines.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
-from engines.compiling.jit import inline, kernel, routine
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import extend_line, first_choice, is_among, take_best
@@ -19,6 +17,8 @@ from engines.reversi.kernel.moves import flipped_by, legal_squares
 from engines.reversi.kernel.state import PASS_SQUARE, Search, may_spend
 from engines.reversi.kernel.teamwork import claim, release
 from engines.score import INFINITY, WON
+from engines.search.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
+from engines.search.compiling.jit import inline, kernel, routine
 
 _MIN_DEPTH_TO_SHARE = 5
 

@@ -5,8 +5,6 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from engines.compiling.intrinsics import lowest_square, popcount, without_lowest
-from engines.compiling.jit import Record, inline, kernel
 from engines.reversi.kernel.evaluate import estimate_of, final_margin, write_counts
 from engines.reversi.kernel.indices import family_lanes, read_lane, set_indices
 from engines.reversi.kernel.moves import flipped_by, legal_squares
@@ -17,6 +15,8 @@ from engines.reversi.patterns import TABLE_SIZE
 from engines.reversi.rules import START
 from engines.reversi.tables import STAGES_PER_KNOT
 from engines.score import HUNDREDTHS
+from engines.search.compiling.intrinsics import lowest_square, popcount, without_lowest
+from engines.search.compiling.jit import Record, inline, kernel
 
 BATCH_GAMES, GAME_MOVES = 500, 60
 _START_MOVER, _START_OPPONENT = START.mover, START.opponent

@@ -6,8 +6,6 @@ good move sooner, and leave the table in the order that the proof needs.
 
 import numpy as np
 
-from engines.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
-from engines.compiling.jit import inline, kernel, routine
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import first_choice, is_among, take_best
@@ -34,6 +32,8 @@ from engines.reversi.kernel.search import alpha_beta
 from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search, may_spend
 from engines.reversi.kernel.teamwork import claim, release
 from engines.score import HUNDREDTHS
+from engines.search.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
+from engines.search.compiling.jit import inline, kernel, routine
 
 DEVIATIONS = np.array([130, 185, 250], np.int64)
 """For each level of certainty, how many hundredths of a standard deviation a cut needs."""

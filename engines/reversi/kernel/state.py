@@ -5,12 +5,12 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from engines.compiling.intrinsics import load_shared, read_clock
-from engines.compiling.jit import Record, Words, inline
 from engines.reversi.parameters import Parameters
 from engines.reversi.patterns import FAMILIES
 from engines.reversi.terms import VOCABULARY
-from engines.search import MAX_DEPTH
+from engines.search.backend import MAX_DEPTH
+from engines.search.compiling.intrinsics import load_shared, read_clock
+from engines.search.compiling.jit import Record, Words, inline
 
 Bytes = npt.NDArray[np.uint8]
 
@@ -55,7 +55,7 @@ class Search(Record, Parameters):
     scales_address: int
     scales_are_even: int
     terms_function: int
-    """The address of a user's compiled terms, or 0. See `engines/custom/native.py`."""
+    """The address of a user's compiled terms, or 0. See `engines/evaluation/own_terms/native.py`."""
     terms_block: int
     indices_address: int
     """A row of pattern indices for each ply."""

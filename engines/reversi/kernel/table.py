@@ -4,10 +4,10 @@ An entry is two words: its facts, and a 64-bit check of the position combined wi
 threads wrote at once therefore matches no position. The bucket comes from a second, independent hash.
 """
 
-from engines.compiling.intrinsics import load_shared, wrapping_multiply
-from engines.compiling.jit import inline, signed
 from engines.reversi.kernel.operations import folded_product, store_shared
 from engines.reversi.kernel.state import NO_SQUARE, Search
+from engines.search.compiling.intrinsics import load_shared, wrapping_multiply
+from engines.search.compiling.jit import inline, signed
 
 BUCKET_BYTES, _ENTRY_BYTES = 64, 16
 ABSENT = 0

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.reversi.kernel.context import Array, Searcher, new_table
 from engines.reversi.kernel.state import Search
 from engines.reversi.kernel.teamwork import TEAM_WORDS
-from engines.search import Allowance, SearchOptions
+from engines.search.backend import Allowance, SearchOptions
 
 _MOST_SPARE_MEGABYTES = 32
 _spare_tables: list[tuple[int, Array]] = []

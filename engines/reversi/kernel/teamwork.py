@@ -3,10 +3,10 @@
 This is Weill's ABDADA. The shared block is one word that ends the search, and then the claims.
 """
 
-from engines.compiling.intrinsics import load_shared
-from engines.compiling.jit import inline
 from engines.reversi.kernel.operations import store_shared
 from engines.reversi.kernel.state import Search
+from engines.search.compiling.intrinsics import load_shared
+from engines.search.compiling.jit import inline
 
 _CLAIMS, _FIRST_CLAIM = 4096, 16
 TEAM_WORDS = _FIRST_CLAIM + _CLAIMS

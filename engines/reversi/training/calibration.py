@@ -5,8 +5,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from engines.compiling.jit import signed
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.reversi.kernel.context import Searcher, new_table
 from engines.reversi.kernel.search import search_root
 from engines.reversi.kernel.selfplay import GAME_MOVES, Batch
@@ -17,6 +16,7 @@ from engines.reversi.rules import ReversiPosition
 from engines.reversi.training.games import position_in
 from engines.reversi.training.regression import HELD_OUT_GAMES
 from engines.score import HUNDREDTHS, WON
+from engines.search.compiling.jit import signed
 
 _STAGES, _ENDING_EMPTIES = range(2, 52), range(10, 21)
 _MAX_DEPTH = 10

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
 from engines.position import PASS
 from engines.reversi.bitboards import SQUARES
 from engines.reversi.kernel.context import Array, Searcher, new_table

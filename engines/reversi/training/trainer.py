@@ -17,7 +17,9 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from engines.errors import InputError
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.training import CycleReport, Trainer, TrainingPlan, TrainingProgress
+from engines.evaluation.weights import load_evaluation, parse_evaluation
 from engines.game import Game
 from engines.position import Position, Side
 from engines.reversi.kernel.context import Array
@@ -29,8 +31,6 @@ from engines.reversi.training.games import label, match_score, play_batch, recor
 from engines.reversi.training.regression import HELD_OUT_GAMES, STAGES_PER_REPORTED_PHASE, Fitter
 from engines.reversi.wthor import read_wthor
 from engines.textfiles import check_version, read_bytes
-from engines.training import CycleReport, Trainer, TrainingPlan, TrainingProgress
-from engines.weights import load_evaluation, parse_evaluation
 
 FORMAT_VERSION = 1
 _BATCHES_PER_FILE = 20

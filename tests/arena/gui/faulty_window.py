@@ -45,8 +45,8 @@ def provoke(window):
     type_move(window.play.view, "f5")
     wait_until(lambda: window.play.view.line.live.plies)
     window.show_page("Tuning")
-    window.current_page.bench.draft.lock("mobility.move")
-    window.current_page.bench.changed.emit()
+    window.current_page.tuning.draft.lock("mobility.move")
+    window.current_page.tuning.changed.emit()
     window.page("Players").shut_down = fail
 
 

@@ -10,7 +10,7 @@ from tests.arena.gui.clicks import PATIENCE, click, pick
 def start(qtbot, page, game, first, second, time="Depth 2", start="Usual start"):
     header = page.header
     page.table.pace = 0
-    qtbot.waitUntil(lambda: page.table.sitting is not None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: page.table.casual is not None, timeout=PATIENCE)
     boxes = header.games, header.starts, header.times, header.seats[Side.FIRST], header.seats[Side.SECOND]
     for box, text in zip(boxes, (game, start, time, first, second), strict=True):
         pick(box, text)

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from arena import InputError, get_game
-from arena.gui.analysis.opening import Opening
+from arena.gui.pages.analysis.opening import Opening
 from arena.library.library import Library
+from arena.review.cache import cached_review
 from arena.review.model import Mark
-from arena.review.shelf import shelved_review
 from arena.review.summary import PlayersGames, Selection
 from engines.position import Side
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
@@ -22,7 +22,7 @@ CHESS, REVERSI = get_game("chess"), get_game("reversi")
 
 def analyse(window, subject, *, engine_on=True):
     window.settings.setValue("analysis/on", "yes" if engine_on else "no")
-    window.desk.opened.emit("Analysis", subject)
+    window.shared.opened.emit("Analysis", subject)
     return window.page("Analysis")
 
 
@@ -178,7 +178,7 @@ def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
     with PlayersGames() as library:
         for row in event.games.table.source.rows:
             game, empties = library.load(row.id), 60
-            for judged in shelved_review(game).judged:
+            for judged in cached_review(game).judged:
                 if game.names[judged.side] == "Random" and judged.ply >= 10:  # after the built-in opening
                     losses["opening" if empties > 40 else "middle game" if empties > 20 else "endgame"] += judged.loss
                 empties -= judged.move != "pass"

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel
 
 from arena.about import VERSION
 from arena.gui.help import AboutDialog, LogDialog
-from arena.gui.lab.page import LabPage
+from arena.gui.pages.lab.page import LabPage
 from tests.arena.gui.clicks import PATIENCE
 from tests.arena.gui.playing import moves_of
 from tests.support import write
@@ -34,7 +34,7 @@ def test_a_storm_of_errors_is_one_dialog_and_loses_nothing(qtbot, open_window, a
     assert (log.count("LookupError: "), re.findall(r"\((\d+) times\) uncaught", log)) == (3, ["10", "100"])
 
     window = open_window()
-    assert window.current_page.bench.draft.locked == {"mobility.move"}
+    assert window.current_page.tuning.draft.locked == {"mobility.move"}
     qtbot.waitUntil(lambda: moves_of(window.play.view)[:1] == ["f5"], timeout=PATIENCE)
 
 

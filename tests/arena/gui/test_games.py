@@ -101,17 +101,17 @@ def test_paste_copy_export_and_pictures(window, until, tmp_path):
     assert clipboard.text().endswith("1. e4 {<b>best} ( 1. d4 ) 1... e5 *")
     choose(window, "Copy the position")
     assert clipboard.text() == "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-    window.porter.export_game(tmp_path / "a.fen")
+    window.file_actions.export_game(tmp_path / "a.fen")
     assert (tmp_path / "a.fen").read_text() == f"{clipboard.text()}\n"
 
-    window.porter.save_picture(tmp_path / "a.png")
+    window.file_actions.save_picture(tmp_path / "a.png")
     picture = QImage(str(tmp_path / "a.png"))
     assert [picture.pixelColor(x, 576).name() for x in (30, 158)] == ["#eed9b9", "#b48a66"]
-    window.porter.save_picture(tmp_path / "a.svg")
+    window.file_actions.save_picture(tmp_path / "a.svg")
     shapes = [each.tag.partition("}")[2] for each in ElementTree.parse(tmp_path / "a.svg").iter()]
     assert shapes.count("path") > 32
     assert "image" not in shapes
-    window.porter.save_picture(tmp_path / "missing" / "a.png")
+    window.file_actions.save_picture(tmp_path / "missing" / "a.png")
     assert "cannot write" in window.toast.text.text()
 
 

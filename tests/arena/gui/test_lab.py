@@ -85,7 +85,7 @@ def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, t
 
 def test_a_search_on_a_position_from_another_page(window, lab, settle):
     position = get_game("morris").start("d2 d6")
-    window.desk.opened.emit("Lab", position)
+    window.shared.opened.emit("Lab", position)
     tab = lab.current
     tab.plies.setValue(2)
     explorer, canvas = settle(tab).explorer, tab.explorer.canvas

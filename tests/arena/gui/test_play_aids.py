@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from arena import Side, get_game
-from arena.gui.editor.widget import PositionField
-from arena.gui.play.options import THINKING
+from arena.gui.boards.editor.widget import PositionField
+from arena.gui.pages.play.options import THINKING
 from arena.library.library import Library
 from arena.tournament.openings import load_openings
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_squares, drag, type_into

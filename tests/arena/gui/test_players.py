@@ -25,7 +25,7 @@ def test_dropped_bots_and_engines_are_added_checked_and_kept(qtbot, window, tmp_
     write(tmp_path / "class" / "bob" / "bot.py", FIRST_MOVE)
     bot_doing(tmp_path / "class", "1 / 0")
     page = players_page(window)
-    with qtbot.waitSignal(page.desk.roster_changed, timeout=PATIENCE):
+    with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
         drop(page, tmp_path / "class", program("gtp-rhino"), write(tmp_path / "essay.txt", ""))
     assert "essay.txt is no .py file" in page.notice.text()
     assert [spec.split()[0] for spec in Roster().added.values()] == ["bot", "bot", "gtp"]
@@ -51,7 +51,7 @@ def test_an_offered_engine_is_configured_through_its_own_options(qtbot, window):
     click(offer())
     qtbot.waitUntil(lambda: "option.Skill Level" in page.editor.form.fields, timeout=PATIENCE)
     type_into(page.editor.form.fields["option.Skill Level"], "3")
-    with qtbot.waitSignal(page.desk.roster_changed, timeout=PATIENCE):
+    with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
         click(page.save_button)
     click(page.copy_button)
     assert Roster().added["Stockfish copy"] == "uci name='Stockfish copy' cmd=stockfish 'option.Skill Level'=3"
@@ -68,7 +68,7 @@ def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window
     notices = page.editor.form.fields["depth"].parent().findChildren(type(page.notice))
     qtbot.waitUntil(lambda: "whole number" in notices[0].text(), timeout=PATIENCE)
     type_into(page.editor.form.fields["depth"], "2")
-    with qtbot.waitSignal(page.desk.roster_changed, timeout=PATIENCE):
+    with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
         click(page.save_button)
     assert Roster().added == {"MinMax-2": "minmax name=MinMax-2 depth=2"}
 
@@ -88,9 +88,9 @@ def test_the_list_follows_versions_that_the_tuning_page_and_commands_save_and_re
 
     page = players_page(window)
     window.show_page("Tuning")
-    bench = window.current_page.studio.bench
-    bench.draft.save("mine")
-    bench.history_changed.emit()
+    tuning = window.current_page.studio.tuning
+    tuning.draft.save("mine")
+    tuning.history_changed.emit()
     assert names() == ["mine"]
 
     arena("tune", "remove", "mine", "--game", "reversi")

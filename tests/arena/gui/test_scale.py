@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from arena import get_game
-from arena.gui.events.games_list import GamesList
+from arena.gui.pages.tournaments.games_list import GamesList
 from arena.tournament.results import GameRow
 
 

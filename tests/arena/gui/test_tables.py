@@ -4,11 +4,11 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 
 from arena import get_game
-from arena.gui.lab.tables.distance_board import badge_text
-from arena.gui.lab.tables.tab import TablesTab
-from arena.gui.page import Desk
+from arena.gui.page import SharedState
+from arena.gui.pages.lab.tables.distance_board import badge_text
+from arena.gui.pages.lab.tables.tab import TablesTab
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, drag, type_into
-from tests.engines.retrograde.shelves import endgame, flip_byte, shelve
+from tests.engines.retrograde.folders import cache_review, endgame, flip_byte
 
 
 @pytest.fixture
@@ -16,10 +16,10 @@ def open_tab(qtbot, qapp, tmp_path):
     tabs = []
 
     def open_one():
-        tabs.append(TablesTab(Desk(QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat), qapp)))
+        tabs.append(TablesTab(SharedState(QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat), qapp)))
         qtbot.addWidget(tabs[-1])
         tabs[-1].resize(1160, 600)
-        with qtbot.waitSignal(tabs[-1].shelf.listed, timeout=PATIENCE):
+        with qtbot.waitSignal(tabs[-1].table_list.listed, timeout=PATIENCE):
             tabs[-1].show()
         return tabs[-1]
 
@@ -35,7 +35,7 @@ def labels(tab):
 def test_a_table_is_built_and_walked_through(qtbot, open_tab):
     tab = open_tab()
     assert tab.verdict.text() == "KQK is not built"
-    click(tab.shelf.build_button)
+    click(tab.table_list.build_button)
     qtbot.waitUntil(lambda: tab.verdict.text() == "White wins in 10 moves", timeout=PATIENCE)
     assert (len(tab.histogram.counts), tab.histogram.marked) == (21, 19)
     for _ in range(19):
@@ -48,11 +48,11 @@ def test_a_table_is_built_and_walked_through(qtbot, open_tab):
 
 
 def test_squares_show_the_distances_of_the_piece_in_hand(open_tab):
-    shelve("KRK")
+    cache_review("KRK")
     tab = open_tab()
     type_into(tab.text, "7k/8/6K1/8/8/8/8/R7 w - - 0 1")
     QTest.keyClick(tab.text, Qt.Key.Key_Return)
-    assert (tab.shelf.current.endgame.name, labels(tab)["a8"]) == ("KRK", "#1")
+    assert (tab.table_list.current.endgame.name, labels(tab)["a8"]) == ("KRK", "#1")
     click_squares(tab.board, "g6")
     assert set(labels(tab)) == {"f7", "f6", "f5", "g5", "h5", "h6"}
     type_into(tab.text, "7k/8 w")
@@ -76,20 +76,22 @@ def test_morris_moves_are_entered_by_clicks_and_drags(open_tab):
 
 def test_a_build_waits_for_another_and_can_be_cancelled(qtbot, open_tab):
     tab = open_tab()
-    shelf = tab.shelf
-    click_cell(shelf.table, 3)
-    with FileLock(shelve().path_of(endgame("KBNK")).with_suffix(".lock")):
-        click(shelf.build_button)
-        qtbot.waitUntil(lambda: "waiting for another build" in shelf.status.text(), timeout=PATIENCE)
-        click(shelf.cancel_button)
-        qtbot.waitUntil(shelf.build_button.isVisible, timeout=PATIENCE)
-    assert (shelf.status.text()[:7], shelf.current.state) == ("Stopped", "not built")
+    table_list = tab.table_list
+    click_cell(table_list.table, 3)
+    with FileLock(cache_review().path_of(endgame("KBNK")).with_suffix(".lock")):
+        click(table_list.build_button)
+        qtbot.waitUntil(lambda: "waiting for another build" in table_list.status.text(), timeout=PATIENCE)
+        click(table_list.cancel_button)
+        qtbot.waitUntil(table_list.build_button.isVisible, timeout=PATIENCE)
+    assert (table_list.status.text()[:7], table_list.current.state) == ("Stopped", "not built")
 
 
 def test_verify_reports_a_file_that_was_damaged_after_it_was_listed(qtbot, open_tab):
-    path = shelve("KQK").path_of(endgame("KQK"))
-    shelf = open_tab().shelf
+    path = cache_review("KQK").path_of(endgame("KQK"))
+    table_list = open_tab().table_list
     flip_byte(path, 100)
-    click(shelf.verify_button)
-    qtbot.waitUntil(lambda: shelf.current.state == "damaged" and shelf.build_button.isVisible(), timeout=PATIENCE)
-    assert "fails its checksum" in shelf.notice.text()
+    click(table_list.verify_button)
+    qtbot.waitUntil(
+        lambda: table_list.current.state == "damaged" and table_list.build_button.isVisible(), timeout=PATIENCE
+    )
+    assert "fails its checksum" in table_list.notice.text()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from arena.gui.tuning.saving import SaveDialog
+from arena.gui.pages.tuning.saving import SaveDialog
 from arena.tuning.edits import WeightKey, differences, weight_at
 from arena.tuning.history import Proof
 from engines.catalog import get_game
@@ -51,18 +51,18 @@ def test_a_drag_redraws_at_once_reranks_the_moves_and_is_undone_in_one_step(qtbo
     assert {square for square, value in before.items() if value < 0} <= set(position.legal_moves())
 
     QTest.mousePress(slider, LEFT, pos=slider.point_of(slider.value()).toPoint())
-    assert not page.bench.draft.is_changed
+    assert not page.tuning.draft.is_changed
     for x in (slider.width() // 2, slider.width() // 4, 0):
         QTest.mouseMove(slider, QPoint(x, 10))
     assert before
     assert all(tab.board.values[square] * value < 0 for square, value in before.items())
-    assert sum(new for new, _ in tab.bars.rows.values()) == -page.bench.draft.candidate.evaluation.value(position)
+    assert sum(new for new, _ in tab.bars.rows.values()) == -page.tuning.draft.candidate.evaluation.value(position)
     QTest.mouseRelease(slider, LEFT)
     qtbot.waitUntil(lambda: "changed" in tab.moves.status.text(), timeout=PATIENCE)
     assert {each.move for each in tab.moves.ranking.moves} == set(position.legal_moves())
 
     page.undo()
-    assert (tab.board.values, page.bench.draft.is_changed) == (before, False)
+    assert (tab.board.values, page.tuning.draft.is_changed) == (before, False)
     qtbot.waitUntil(lambda: "as in the baseline" in tab.moves.status.text(), timeout=PATIENCE)
 
 
@@ -70,14 +70,14 @@ def test_a_bad_number_is_refused_beside_its_field_and_a_lock_reaches_the_draft(p
     section = page.studio.terms.sections["mobility"]
     set_number(page.studio, "mobility", "move", "lots")
     assert "must be a number" in section.notice.text()
-    assert (section.rows["move"].dial.field.text(), page.bench.draft.is_changed) == ("1", False)
+    assert (section.rows["move"].dial.field.text(), page.tuning.draft.is_changed) == ("1", False)
     set_number(page.studio, "mobility", "move", "2,5")
-    assert (changes(page.bench.draft), section.notice.isVisible()) == ({"mobility.move.middle": 2.5}, False)
+    assert (changes(page.tuning.draft), section.notice.isVisible()) == ({"mobility.move.middle": 2.5}, False)
     click(section.rows["move"].lock)
-    assert page.bench.draft.locked == {"mobility.move"}
+    assert page.tuning.draft.locked == {"mobility.move"}
     section.rows["move"].dial.field.setFocus()
     QTest.keySequence(section.rows["move"].dial.field, QKeySequence(QKeySequence.StandardKey.Undo))
-    assert not page.bench.draft.is_changed
+    assert not page.tuning.draft.is_changed
 
 
 def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(page):
@@ -93,7 +93,7 @@ def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(pag
 
 
 def test_a_stroke_paints_each_mirror_image_once(page):
-    tab, draft = open_tab(page.studio, "Squares"), page.bench.draft
+    tab, draft = open_tab(page.studio, "Squares"), page.tuning.draft
     enter(tab.brush.field, "2")
     pick(tab.symmetry, "Left and right")
     drag(tab.board, "d1", "e1")
@@ -109,7 +109,7 @@ def test_a_stroke_paints_each_mirror_image_once(page):
 
 
 def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
-    studio, draft = page.studio, page.bench.draft
+    studio, draft = page.studio, page.tuning.draft
     for value, is_taken in (("2", False), ("3", True)):
         set_number(studio, "mobility", "move", value)
         click(studio.header.save)
@@ -118,7 +118,7 @@ def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
         assert dialog.isVisible() == is_taken
     assert weight_at(draft.history.load("R&D <b>1").evaluation, MOBILITY) == 2
     click(dialog.replace)
-    assert "R&D <b>1" in window.desk.roster.choices(get_game("reversi"))
+    assert "R&D <b>1" in window.shared.roster.choices(get_game("reversi"))
 
     tab = open_tab(studio, "Versions")
     assert [change[:4] for change in tab.changes.source.rows] == [("mobility.move.middle", "1", "3", "+2")]
@@ -131,7 +131,7 @@ def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
 def test_an_unsaved_draft_outlives_the_window(open_window, window, page):
     set_number(page.studio, "mobility", "move", "2")
     window.close()
-    assert changes(open_window().current_page.bench.draft) == {"mobility.move.middle": 2}
+    assert changes(open_window().current_page.tuning.draft) == {"mobility.move.middle": 2}
 
 
 def test_a_changed_position_of_a_set_is_one_click_from_the_board(qtbot, page, tmp_path):
@@ -175,7 +175,7 @@ def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_pr
 
 
 def test_a_finished_game_is_neither_explained_nor_searched(window, page):
-    window.desk.opened.emit("Tuning", get_game("chess").start("f3 e5 g4 Qh4"))
+    window.shared.opened.emit("Tuning", get_game("chess").start("f3 e5 g4 Qh4"))
     tab = page.studio.current_tab
     assert (tab.moves.status.text(), tab.bars.rows, tab.board.values) == ("Black mates", {}, {})
 
@@ -197,7 +197,7 @@ def test_a_file_of_terms_is_reloaded_on_saving_and_never_runs_in_the_window(qtbo
     set_number(studio, "corner", "weight", "1.5")
     pick(tab.term_box, "Corner")
     wait_for_heat(3)
-    page.bench.draft.save("doubled")
+    page.tuning.draft.save("doubled")
 
     save("1 / 0")
     qtbot.waitUntil(lambda: "mine.py, line 4: ZeroDivisionError" in own.notice.text(), timeout=PATIENCE)
@@ -207,7 +207,7 @@ def test_a_file_of_terms_is_reloaded_on_saving_and_never_runs_in_the_window(qtbo
     qtbot.waitUntil(lambda: tab.moves.ranking is not None, timeout=PATIENCE)
     assert not own.notice.isVisible()
 
-    page.bench.draft.edit(page.bench.draft.history.load("doubled"))
+    page.tuning.draft.edit(page.tuning.draft.history.load("doubled"))
     wait_for_heat(3)
     assert own.status.text() == "Using an earlier mine.py"
 

@@ -13,14 +13,14 @@ CORNERS = [WeightKey("corners", "corner", phase) for phase in ("opening", "middl
 def open_tab(window, name, **fields):
     window.show_page("Tuning")
     page = window.page("Tuning")
-    page.bench.draft.start_from(page.bench.draft.history.load("classic"))
+    page.tuning.draft.start_from(page.tuning.draft.history.load("classic"))
     tab = page.show_tab(name)
     if "limit" in tab.form.fields and name != "Fit":
         pick(tab.unit, "plies")
         fields = {"limit": "1", "jobs": "1", **fields}
     for key, text in fields.items():
         type_into(tab.form.fields[key], text)
-    return tab, page.bench.draft
+    return tab, page.tuning.draft
 
 
 def wait_for_the_end(qtbot, tab):
@@ -118,7 +118,7 @@ def test_a_swept_value_is_proved_and_promoted(qtbot, window):
     assert entry.proofs[0].bounds == (0, 50)
     click(tab.promote_button)
     assert (draft.baseline.name, draft.is_changed, tab.promote_button.isVisible()) == ("spoiled-2", False, False)
-    assert "spoiled-2" in window.page("Tuning").desk.roster.added
+    assert "spoiled-2" in window.page("Tuning").shared.roster.added
 
     click(tab.start_button)
     qtbot.waitUntil(lambda: "same as the baseline" in tab.notice.text(), timeout=PATIENCE)

@@ -9,7 +9,7 @@ import pytest
 from arena import InvalidPosition, Limits, get_game
 from arena.lab.solving.budget import Budget
 from arena.lab.solving.solver import Solver
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from tests.arena.lab.outside import declare, installed
 from tests.engines.contract import GameContract
 from tests.support import arena, arena_json, players, write

@@ -9,9 +9,9 @@ from arena.lab.solving.budget import Budget
 from arena.lab.solving.prover import Prover
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy, owner_of
+from engines.retrograde.folder import TableFolder
 from engines.retrograde.oracle import Oracle
-from engines.retrograde.shelf import Shelf
-from engines.search import Allowance, StopFlag
+from engines.search.backend import Allowance, StopFlag
 from tests.arena.lab.mazes import Maze, brute_value
 from tests.engines.reversi.slow_solver import move_margins
 from tests.positions import live_position
@@ -152,7 +152,7 @@ def test_a_proof_gives_up_before_memory_does():
 
 
 def test_tables_answer_at_the_root_and_inside_a_proof():
-    Shelf().build(next(endgame for endgame in CHESS.endgames() if endgame.name == "KQK"))
+    TableFolder().build(next(endgame for endgame in CHESS.endgames() if endgame.name == "KQK"))
     longest = solve(CHESS.start("8/8/8/5k2/8/8/1Q6/K7 w - - 0 1"))
     assert (longest.method, longest.score.plies, len(longest.line), longest.nodes) == ("tables", 19, 19, 0)
     assert solve(CHESS.start("8/8/8/5k2/8/8/1Q6/K7 w - - 82 90")).result == "draw"

@@ -13,8 +13,8 @@ from arena.lab.trees.outline import Outline
 from arena.lab.trees.searches import trace_search, trace_typed
 from arena.lab.trees.tree import Mark
 from arena.lab.trees.visits import Algorithm, Method
-from engines.search import StopFlag
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
+from engines.search.backend import StopFlag
 from players.branchbound import BranchAndBound
 from tests.positions import live_position, live_positions
 

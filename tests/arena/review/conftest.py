@@ -3,9 +3,9 @@ from contextlib import ExitStack, closing
 import pytest
 
 from arena import get_game
+from arena.analysis.analysts import OWN_ENGINE
 from arena.review.analyst import Analyst
-from arena.review.analysts import OWN_ENGINE
-from players.spec_text import parse_spec
+from players.specs.parsing import parse_spec
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from contextlib import suppress
 import psutil
 
 from arena import get_game
+from arena.analysis.analysts import EVERY_MOVE
 from arena.match.control import Cancelled
-from arena.review.analysts import EVERY_MOVE
 from arena.review.model import verdicts_in
 from engines.position import PASS
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from tests.engines.reversi.slow_solver import move_margins
 from tests.players.external.test_engines import served
 from tests.positions import live_position

@@ -5,15 +5,15 @@ import pytest
 
 from arena import InputError, Score, get_game
 from arena.match.control import Cancelled
+from arena.review.cache import cache_review, cached_review
 from arena.review.model import Effort, Mark, Tally, Verdict, accuracy_of, mark_of
 from arena.review.notes import annotate
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
 from arena.review.reviewer import review_game
-from arena.review.shelf import shelve, shelved_review
 from engines.position import PASS, Side
 from engines.records.annotated import AnnotatedGame
-from engines.retrograde.shelf import Shelf
-from engines.search import StopFlag
+from engines.retrograde.folder import TableFolder
+from engines.search.backend import StopFlag
 from tests.arena.review.games import LOST_QUEEN, SCHOLARS_MATE, game_of
 from tests.engines.reversi.slow_solver import move_margins
 from tests.positions import random_line
@@ -110,7 +110,7 @@ def test_a_game_without_a_scale_of_its_own_is_reviewed(analyst):
 
 
 def test_tables_prove_that_a_move_threw_the_win_away(analyst):
-    Shelf().build(CHESS.endgames()[0])
+    TableFolder().build(CHESS.endgames()[0])
     start = CHESS.start("8/8/8/5k2/8/8/1Q6/K7 w - - 0 1")
     (judged,) = review_game(AnnotatedGame.of_moves(start, ["b2e5"]), analyst("chess")).judged
     assert (judged.best.score.plies, len(judged.best.line)) == (19, 19)  # the longest mate with a queen takes 10 moves
@@ -155,10 +155,10 @@ def test_notes_keep_a_persons_own_and_are_written_once(analyst, arena_home):
     assert blunder.comment.startswith("I missed the knight. Blunder: loses ")
     assert (blunder.glyphs, blunder.parent.children[1].move) == ((4,), review.judged[3].best.line[0])
 
-    shelve(game, review)
-    assert shelved_review(game_of("chess", LOST_QUEEN)) == review
-    assert shelved_review(game_of("chess", SCHOLARS_MATE)) is None
+    cache_review(game, review)
+    assert cached_review(game_of("chess", LOST_QUEEN)) == review
+    assert cached_review(game_of("chess", SCHOLARS_MATE)) is None
     (path,) = (arena_home / "reviews").iterdir()
     for damaged in (path.read_bytes().replace(b'"version":1', b'"version":2'), path.read_bytes()[:200], b"\xff"):
         path.write_bytes(damaged)
-        assert shelved_review(game) is None
+        assert cached_review(game) is None

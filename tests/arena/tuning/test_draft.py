@@ -25,8 +25,8 @@ from arena.tuning.symmetry import symmetries, symmetry_of
 from arena.tuning.version import Version
 from engines.catalog import get_game
 from engines.errors import InputError
-from players.evaluators import evaluation_in
-from players.spec_text import parse_spec
+from players.search.evaluators import evaluation_in
+from players.specs.parsing import parse_spec
 
 GAMES = ["reversi", "chess", "morris"]
 REVERSI = get_game("reversi")

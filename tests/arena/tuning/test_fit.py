@@ -16,9 +16,9 @@ from arena.tuning.fit import Regression, targets_of
 from arena.tuning.fit_options import FitOptions
 from arena.tuning.fit_samples import Samples, collect_samples, split_by_game
 from arena.tuning.weights_text import weights_text
-from engines.evaluation import Evaluation
-from engines.measuring import BulkMeasurer
-from engines.weights import built_in_evaluations, load_evaluation, parse_evaluation
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.measuring import BulkMeasurer
+from engines.evaluation.weights import built_in_evaluations, load_evaluation, parse_evaluation
 from tests.positions import random_line
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")

@@ -28,7 +28,7 @@ from arena.tuning.runs.store import add_run, all_runs, carry_on, load_run
 from arena.tuning.runs.sweep import SweepRun
 from arena.tuning.version import Version
 from engines.errors import Failure
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 from tests.support import ARENA, wait_until, write
 
 REVERSI = get_game("reversi")

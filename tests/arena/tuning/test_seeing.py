@@ -11,7 +11,7 @@ from arena.cli.app import run_command
 from arena.tuning.comparison import Comparer
 from arena.tuning.edits import keys_of, with_setting, with_values
 from arena.tuning.explanation import explain_both
-from arena.tuning.ledger import Ledger
+from arena.tuning.measured import MeasuredPositions
 from arena.tuning.position_sets import Source, load_set
 from arena.tuning.ranking import Stopped, rank_moves
 from arena.tuning.sample_games import built_in_games, example_game
@@ -19,7 +19,7 @@ from arena.tuning.version import Version
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import PASS, Side
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from tests.support import players, write
 
 REVERSI, CHESS = get_game("reversi"), get_game("chess")
@@ -46,7 +46,7 @@ def test_terms_and_squares_sum_to_the_searched_value_and_an_edit_moves_only_its_
     term = rng.choice(baseline.vocabulary.terms)
     candidate = with_values(baseline, {key: rng.uniform(-3, 3) for key in keys_of(baseline.vocabulary, term)})
     positions = rng.sample(example_game(game).positions(game)[:-1], 4)
-    course = Ledger(positions).course(candidate, baseline)
+    course = MeasuredPositions(positions).course(candidate, baseline)
     for index, position in enumerate(positions):
         new, old = explain_both(candidate, baseline, position, Side.FIRST)
         sign = 1 if position.turn is Side.FIRST else -1

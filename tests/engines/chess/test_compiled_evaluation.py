@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engines.evaluation import WEIGHT_SCALE, Evaluation
-from engines.weights import MAX_WEIGHT, load_evaluation
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation
+from engines.evaluation.weights import MAX_WEIGHT, load_evaluation
 from tests.engines.chess.searchers import CHESS, random_games, searcher_for
 
 VOCABULARY = CHESS.vocabulary

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from arena import AlphaBeta, InputError
 from engines.chess.rules import PIECE_WORTH
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 from tests.engines.chess.searchers import CHESS, random_games, searcher_for, think
 
 MATERIAL = load_evaluation(CHESS, "material")

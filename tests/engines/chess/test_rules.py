@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from arena import IllegalMove, InvalidPosition, Outcome, Side, get_game
-from engines.weights import load_evaluation
+from engines.evaluation.weights import load_evaluation
 from tests.engines.contract import GameContract
 from tests.positions import live_positions
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 
 from arena import AlphaBeta, Context, Limits, MinMax, play_game
-from engines.weights import weights_path
+from engines.evaluation.weights import weights_path
 from tests.engines.chess.searchers import CHESS, KIWIPETE, random_games, think
 
 SIGNATURE = 77_490

@@ -4,8 +4,8 @@ import pytest
 
 from arena import IllegalMove, InvalidPosition, Outcome, Side, get_game
 from engines.editing import editor_for
+from engines.evaluation.weights import load_evaluation
 from engines.position import Piece
-from engines.weights import load_evaluation
 from tests.engines.contract import GameContract
 from tests.engines.morris.slow_rules import slow_moves
 from tests.positions import random_line

@@ -11,8 +11,8 @@ from engines.retrograde import building
 from engines.retrograde.building import build_table
 from engines.retrograde.endgame import Endgame, Walker
 from engines.retrograde.entries import DRAW, LOST
-from engines.retrograde.shelf import Shelf
-from tests.engines.retrograde.shelves import built, endgame, flip_byte
+from engines.retrograde.folder import TableFolder
+from tests.engines.retrograde.folders import built, endgame, flip_byte
 
 
 class Graph(Endgame):
@@ -81,52 +81,54 @@ def test_a_distance_that_a_byte_cannot_hold_is_refused(tmp_path):
         build_graph(chain, tmp_path)
 
 
-def interrupt_at(shelf, name, activity):
+def interrupt_at(table_folder, name, activity):
     def watch(stage):
         if (stage.table, stage.activity) == (name, activity):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        shelf.build(endgame(name), watch)
+        table_folder.build(endgame(name), watch)
 
 
-def activities_of_building(shelf, name):
+def activities_of_building(table_folder, name):
     stages = []
-    assert shelf.build(endgame(name), stages.append).entries == built(name).entries
-    assert not shelf.checkpoint_of(endgame(name)).exists()
+    assert table_folder.build(endgame(name), stages.append).entries == built(name).entries
+    assert not table_folder.checkpoint_of(endgame(name)).exists()
     shares = [stage.share for stage in stages if stage.table == name]
     assert shares == sorted(shares)
     return [stage.activity for stage in stages]
 
 
 def test_a_build_goes_on_from_each_interruption():
-    shelf = Shelf()
+    table_folder = TableFolder()
     for activity in ("Counting moves", "Working back, ply 7", "Working back, ply 20"):
-        interrupt_at(shelf, "KPK", activity)
-        assert shelf.load(endgame("KPK")) is None
-    activities = activities_of_building(shelf, "KPK")
+        interrupt_at(table_folder, "KPK", activity)
+        assert table_folder.load(endgame("KPK")) is None
+    activities = activities_of_building(table_folder, "KPK")
     assert "Working back, ply 21" in activities
     assert not {"Counting moves", "Working back, ply 19"} & set(activities)
 
 
 def test_a_build_that_is_killed_leaves_its_last_checkpoint(monkeypatch):
     monkeypatch.setattr(building, "CHECKPOINT_SECONDS", -1)
-    shelf, left = Shelf(), []
-    checkpoint = shelf.checkpoint_of(endgame("KQK"))
-    shelf.build(endgame("KQK"), lambda stage: stage.activity.endswith("ply 9") and left.append(checkpoint.read_bytes()))
-    shelf.path_of(endgame("KQK")).unlink()
+    table_folder, left = TableFolder(), []
+    checkpoint = table_folder.checkpoint_of(endgame("KQK"))
+    table_folder.build(
+        endgame("KQK"), lambda stage: stage.activity.endswith("ply 9") and left.append(checkpoint.read_bytes())
+    )
+    table_folder.path_of(endgame("KQK")).unlink()
     checkpoint.write_bytes(left[0])
-    assert activities_of_building(shelf, "KQK")[1] == "Working back, ply 9"
+    assert activities_of_building(table_folder, "KQK")[1] == "Working back, ply 9"
 
 
 def test_a_damaged_checkpoint_is_not_trusted():
-    shelf = Shelf()
-    interrupt_at(shelf, "KQK", "Working back, ply 7")
-    flip_byte(shelf.checkpoint_of(endgame("KQK")), 500)
-    assert "Counting moves" in activities_of_building(shelf, "KQK")
+    table_folder = TableFolder()
+    interrupt_at(table_folder, "KQK", "Working back, ply 7")
+    flip_byte(table_folder.checkpoint_of(endgame("KQK")), 500)
+    assert "Counting moves" in activities_of_building(table_folder, "KQK")
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot write tables in"):
-        Shelf(tmp_path / "file" / "tables").build(endgame("KQK"))
+        TableFolder(tmp_path / "file" / "tables").build(endgame("KQK"))

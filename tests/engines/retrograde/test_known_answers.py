@@ -12,7 +12,7 @@ from engines.morris.layout import IMAGES
 from engines.retrograde.entries import DRAW, is_win, plies_of
 from engines.retrograde.table import entry_of
 from tests.engines.morris.slow_rules import MILLS
-from tests.engines.retrograde.shelves import built
+from tests.engines.retrograde.folders import built
 
 
 @pytest.mark.parametrize(("name", "moves"), [("KQK", 10), ("KRK", 16), ("KPK", 28), ("KBNK", 33)])

@@ -7,10 +7,10 @@ from engines.errors import InputError
 from engines.retrograde.guide import TableGuide
 from engines.retrograde.oracle import Oracle
 from engines.score import Score
-from players.catalog import build_player
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
-from tests.engines.retrograde.shelves import built, shelve
+from players.specs.catalog import build_player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.parsing import parse_spec
+from tests.engines.retrograde.folders import built, cache_review
 from tests.support import referee
 
 CHESS, MORRIS = get_game("chess"), get_game("morris")
@@ -23,7 +23,7 @@ PYTHON = "alphabeta backend=python"
 def test_a_table_is_used_once_it_is_there():
     oracle, position = Oracle(CHESS), CHESS.start(ROOK.format(0))
     assert (oracle.probe(position), oracle.ranked_moves(position), oracle.best_line(position)) == (None, [], ())
-    shelve("KRK")
+    cache_review("KRK")
     assert (oracle.table_name(position), oracle.probe(position)) == ("KRK", Score.mate(31, winning=True))
 
 
@@ -43,7 +43,7 @@ def test_other_positions_get_no_answer(game, text):
 
 @pytest.mark.parametrize("name", ["KPK", "KBNK", "3-3", "4-3", "4-4"])
 def test_the_best_line_wins_in_just_the_distance(name):
-    shelve(name)
+    cache_review(name)
     plies = built(name).census.longest_win
     start = built(name).example(plies + 1, random.Random(1))
     line = Oracle(start.game).best_line(start)
@@ -53,21 +53,21 @@ def test_the_best_line_wins_in_just_the_distance(name):
 
 @pytest.mark.parametrize(("name", "plies"), [("KQK", 2), ("KPK", 3), ("3-3", 2), ("4-3", 1), ("4-4", 3)])
 def test_short_distances_are_those_of_minmax(name, plies):
-    shelve(name)
+    cache_review(name)
     position, context = built(name).example(plies + 1, random.Random(1)), Context(Limits(depth=plies))
     MinMax(position.game.greedy_evaluation).choose(position, context)
     assert Oracle(position.game).probe(position) == context.reports[-1].score
 
 
 def test_the_fifty_move_rule_is_minded():
-    shelve("KPK")
+    cache_review("KPK")
     probe = Oracle(CHESS).probe
     assert [probe(CHESS.start(ROOK.format(clock))) for clock in (69, 70)] == [Score.mate(31, winning=True), DRAWN]
     assert [probe(CHESS.start(PAWN.format(clock))) for clock in (45, 46)] == [Score.mate(55, winning=True), None]
 
 
 def test_late_on_the_clock_a_pawn_move_that_surely_wins_comes_first():
-    shelve("KPK")
+    cache_review("KPK")
     early, late = (Oracle(CHESS).ranked_moves(CHESS.start(f"k7/8/2K5/8/8/8/7P/8 w - - {at} 80")) for at in (0, 98))
     assert {verdict.move for verdict in late if verdict.score and verdict.score.plies} == {"h2h3", "h2h4"}
     assert late[0].move.startswith("h2")
@@ -75,7 +75,7 @@ def test_late_on_the_clock_a_pawn_move_that_surely_wins_comes_first():
 
 
 def test_no_win_is_claimed_through_a_position_that_would_come_a_third_time():
-    shelve("KRK")
+    cache_review("KRK")
     oracle = Oracle(CHESS)
     position = CHESS.replay("7k/8/5K2/8/8/8/8/R7 w - - 0 1", ["f6g6"])
     assert oracle.probe(position) == Score.mate(2, winning=False)
@@ -87,20 +87,20 @@ def test_no_win_is_claimed_through_a_position_that_would_come_a_third_time():
 
 @pytest.mark.parametrize(("clock", "reason"), [(69, "checkmate"), (70, "fifty-moves")])
 def test_players_with_tables_play_perfectly(clock, reason):
-    shelve("KRK")
+    cache_review("KRK")
     record = referee("chess", f"{PYTHON} tables=on", f"{PYTHON} tables=on", start=ROOK.format(clock))
     assert (record.outcome.reason, len(record.plies)) == (reason, min(31, 100 - clock))
 
 
 def test_morris_is_won_by_the_tables():
-    shelve("3-3")
+    cache_review("3-3")
     start = built("3-3").example(26, random.Random(1))
     record = referee("morris", "alphabeta tables=on", "alphabeta tables=on", start=str(start))
     assert (record.outcome.winner, len(record.plies)) == (Side.FIRST, 25)
 
 
 def test_the_search_chooses_among_the_moves_that_hold_a_draw():
-    shelve("KPK")
+    cache_review("KPK")
     guidance = TableGuide(CHESS).guide(CHESS.start("8/8/8/4k3/8/8/4PK2/8 b - - 0 1"), random.Random())
     assert guidance.score == DRAWN
     assert 1 < len(guidance.moves) < 8
@@ -113,15 +113,15 @@ def score_from(player, position):
 
 
 def player_of(spec):
-    return build_player(spec, CHESS, HouseRules(), Venue())
+    return build_player(spec, CHESS, HouseRules(), EngineCache())
 
 
 def test_only_tables_on_uses_them_and_their_checksums_enter_the_hash():
     with pytest.raises(InputError, match="arena tables build --game chess"):
         parse_spec(f"{PYTHON} tables=on", CHESS)
-    shelve("KQK")
+    cache_review("KQK")
     queen_only = parse_spec(f"{PYTHON} tables=on", CHESS)
-    shelve("KRK")
+    cache_review("KRK")
     plain, off, both = (parse_spec(f"{PYTHON} {option}", CHESS) for option in ("", "tables=off", "tables=on"))
     assert plain.content_hash() == off.content_hash()
     assert len({spec.content_hash() for spec in (plain, queen_only, both)}) == 3
@@ -132,7 +132,7 @@ def test_only_tables_on_uses_them_and_their_checksums_enter_the_hash():
 
 
 def test_a_machine_that_lacks_the_tables_builds_the_same_ones(monkeypatch, tmp_path):
-    shelve("KRK")
+    cache_review("KRK")
     spec = parse_spec(f"{PYTHON} tables=on", CHESS)
     monkeypatch.setenv("ARENA_HOME", str(tmp_path / "another machine"))
     assert score_from(player_of(spec), CHESS.start(ROOK.format(0))).plies == 31

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from arena import Limits, MinMax
 from assets import ASSETS
 from engines.errors import InputError
-from engines.evaluation import Evaluation
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.weights import load_evaluation, parse_evaluation
 from engines.reversi.pattern_terms import weights_text
 from engines.reversi.patterns import SHAPES, STARTS, TABLE_SIZE
 from engines.reversi.tables import KNOTS, STEPS_PER_DISC, WEIGHT_LIMIT, PatternTables, parse_tables
-from engines.weights import load_evaluation, parse_evaluation
-from players.evaluators import evaluation_in
 from players.player import Context
-from players.spec_text import parse_spec
+from players.search.evaluators import evaluation_in
+from players.specs.parsing import parse_spec
 from tests.engines.reversi.searches import REVERSI, result
 from tests.positions import live_positions
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from arena import AlphaBeta, Context, Limits
-from engines.search import StopFlag
+from engines.search.backend import StopFlag
 from tests.engines.reversi.searches import REVERSI, reports, result
 from tests.positions import live_position
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from engines.errors import InputError
+from engines.evaluation.training import TrainingPlan
+from engines.evaluation.weights import load_evaluation, parse_evaluation
 from engines.reversi.pattern_terms import weights_text
 from engines.reversi.tables import PatternTables
-from engines.training import TrainingPlan
-from engines.weights import load_evaluation, parse_evaluation
 from tests.engines.reversi.searches import REVERSI
 from tests.engines.reversi.slow_solver import margin
 

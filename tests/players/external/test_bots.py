@@ -10,10 +10,12 @@ import pytest
 from arena import InputError, Limits, Side, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
-from players.external import child, lifeline, pipes
-from players.external.sandbox import check_sandbox
-from players.spec_text import parse_spec
-from players.venue import HouseRules
+from engines.process import parent_death as lifeline
+from engines.process import pipes
+from players.external import child
+from players.external.bots.sandbox import check_sandbox
+from players.specs.conditions import HouseRules
+from players.specs.parsing import parse_spec
 from tests.support import FIRST_MOVE, assert_all_end, bot_doing, program, referee, write
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

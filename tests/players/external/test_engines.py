@@ -8,10 +8,10 @@ import pytest
 from arena import InputError, Limits, Score, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
-from players.discovery import installed_engines, introduce, recognise
-from players.spec_text import parse_spec
-from players.venue import HouseRules, Venue
-from players.words import join_spec
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.discovery import installed_engines, introduce, recognise
+from players.specs.parsing import parse_spec
+from players.specs.words import join_spec
 from tests.support import ARENA, assert_all_end, is_alive, program, referee
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
@@ -54,10 +54,10 @@ def served(game, protocol, player):
 def test_a_real_chess_engine_plays_from_openings_and_set_ups_in_one_process(name):
     starts = ["e4 e5 Nf3 Nc6 Bc4 Bc5 O-O", "8/P6k/8/8/8/8/1p4PP/7K b - - 0 1", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]
     spec = real(name)
-    with Venue() as venue:
-        records = [referee("chess", spec, spec, Limits(depth=3), starts[0], venue, SHORT)]
+    with EngineCache() as engine_cache:
+        records = [referee("chess", spec, spec, Limits(depth=3), starts[0], engine_cache, SHORT)]
         processes = set(psutil.Process().children())
-        records += [referee("chess", spec, spec, Limits(depth=3), each, venue, SHORT) for each in starts[1:]]
+        records += [referee("chess", spec, spec, Limits(depth=3), each, engine_cache, SHORT) for each in starts[1:]]
         assert set(psutil.Process().children()) == processes
         assert len(processes) == 2
     assert [record.incident for record in records] == [None] * 3
@@ -90,10 +90,10 @@ def test_chess960_castling_reaches_stockfish_and_an_engine_without_it_is_left_ou
 @pytest.mark.parametrize("engine", ["gtp-rhino", "gtp", "nboard"])
 def test_a_reversi_engine_copes_with_passes_and_set_ups(engine):
     spec = real(engine) if engine in ENGINES else served("reversi", engine, "minmax depth=1 eval=classic")
-    with Venue() as venue:
+    with EngineCache() as engine_cache:
         for situation, start in REVERSI_STARTS.items():
             for first, second in ((spec, "random"), ("random", spec)):
-                record = referee("reversi", first, second, start=start, venue=venue)
+                record = referee("reversi", first, second, start=start, engine_cache=engine_cache)
                 assert record.outcome.reason == "discs", (situation, record.incident)
 
 
@@ -160,10 +160,10 @@ def test_a_stale_answer_is_not_taken_for_the_next_position():
 
 
 def test_an_engine_is_reused_restarted_if_it_died_and_killed_if_it_ignores_quit():
-    with Venue() as venue:
+    with EngineCache() as engine_cache:
 
         def pid_in_a_game():
-            record = referee("chess", scripted("uci", "stays"), venue=venue, adjudication=SHORT)
+            record = referee("chess", scripted("uci", "stays"), engine_cache=engine_cache, adjudication=SHORT)
             assert record.incident is None
             return int(record.plies[2].output.split()[-1])
 

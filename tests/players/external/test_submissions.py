@@ -4,9 +4,9 @@ import pytest
 
 from arena import InputError, get_game
 from arena.match.setup import try_out
-from players.external import file_tree
-from players.spec_text import parse_entrants, parse_spec
-from players.venue import HouseRules
+from players.external.bots import file_tree
+from players.specs.conditions import HouseRules
+from players.specs.parsing import parse_entrants, parse_spec
 from tests.support import FIRST_MOVE, write
 
 REVERSI = get_game("reversi")

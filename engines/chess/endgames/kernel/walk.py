@@ -7,11 +7,11 @@ import chess
 import numpy as np
 
 from engines.chess.endgames.layout import IMAGES, KING_SQUARES, SYMMETRIES
-from engines.compiling.intrinsics import lowest_square, without_lowest
-from engines.compiling.jit import Record, inline, kernel, routine, signed
 from engines.retrograde.batch import OPEN, Batch, add_link, address_of, load_byte, result
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import DRAW, LOST, NO_POSITION
+from engines.search.compiling.intrinsics import lowest_square, without_lowest
+from engines.search.compiling.jit import Record, inline, kernel, routine, signed
 
 _PAWN, _KING, _WHITE_TO_MOVE, _BLACK_TO_MOVE = int(chess.PAWN), int(chess.KING), 0, 1
 

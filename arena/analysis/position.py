@@ -1,0 +1,123 @@
+"""One player's view of one position, outside any game."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, replace
+
+from arena.match.referee import expected_moves
+from arena.wording import describe_outcome
+from engines.errors import Failure, InputError
+from engines.position import PASS, Move, Position
+from engines.retrograde.oracle import Oracle
+from engines.search.backend import Progress, StopFlag
+from players.player import Alternative, Context, Forfeit, Info, Player, Resign
+from players.search.limits import Limits
+from players.specs.catalog import build_player, get_kind
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import PlayerSpec
+
+_TIME_MARGIN = 30.0
+"""Nobody loses an analysis on time, so a late answer is waited for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    move: Move
+    search: tuple[Info, ...]
+    seconds: float
+    backend: str | None
+
+    @property
+    def info(self) -> Info:
+        return self.search[-1] if self.search else Info()
+
+
+@contextmanager
+def prepared_player(
+    spec: PlayerSpec, position: Position, showing_progress: AbstractContextManager[Progress]
+) -> Iterator[Player]:
+    if outcome := position.outcome():
+        raise InputError(f"the game is over in this position: {describe_outcome(position.game, outcome)}")
+    if get_kind(spec.kind).is_human:
+        raise InputError("a human cannot be asked to analyse: choose another player")
+    rules = HouseRules(move_ceiling=1_000_000, memory=1_000_000)
+    with EngineCache() as engine_cache, closing(build_player(spec, position.game, rules, engine_cache)) as player:
+        try:
+            with showing_progress as progress:
+                player.prepare(position.game, progress)
+        except Forfeit as forfeit:
+            raise InputError(f"{spec.name} cannot start: {forfeit}") from None
+        yield player
+
+
+def analyse_position(
+    player: Player,
+    position: Position,
+    limits: Limits,
+    on_report: Callable[[Sequence[Info]], None] | None = None,
+    stop: StopFlag | None = None,
+) -> Analysis:
+    """Ctrl-C or `stop` ends the search early, with what it has found."""
+    if position.must_pass():  # no player is ever asked to pass
+
+        def report_after_pass(search: Sequence[Info]) -> None:
+            if on_report:
+                on_report([*map(before_pass, search)])
+
+        reply = analyse_position(player, position.play(PASS), limits, report_after_pass, stop)
+        return replace(reply, move=PASS, search=tuple(map(before_pass, reply.search)))
+
+    context = Context(
+        limits,
+        random.Random(0),
+        expected_moves=expected_moves(position),
+        time_margin=_TIME_MARGIN,
+        stop=stop,
+        on_report=on_report,
+        analysing=True,
+    )
+    # A kernel hears no signal, so the search has a thread of its own.
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(player.choose, position, context)
+        try:
+            answer.exception()
+        except KeyboardInterrupt:
+            context.stop.set()
+    try:
+        move = answer.result()
+    except (Forfeit, Resign) as end:
+        if not (context.stop.is_set() and context.reports and context.reports[-1].pv):
+            raise Failure(f"the player gave no move: {end if isinstance(end, Forfeit) else 'it resigned'}") from None
+        move = context.reports[-1].pv[0]
+    if move not in position.legal_moves():
+        raise Failure(f"the player's answer {position.illegal(move)}")
+    return Analysis(move, tuple(context.reports), context.elapsed(), player.backend)
+
+
+def table_info(oracle: Oracle, position: Position, lines: int = 1) -> Info | None:
+    """The best lines as the endgame tables give them, or None if they do not cover the position."""
+    ranked = oracle.ranked_moves(position)
+    if not ranked or oracle.probe(position) is None:
+        return None
+    found = [
+        Alternative(each.score, (each.move, *oracle.best_line(position.play(each.move))))
+        for each in ranked[:lines]
+        if each.score
+    ]
+    return Info(score=found[0].score, pv=found[0].pv, alternatives=tuple(found[1:])) if found else None
+
+
+def table_analysis(spec: PlayerSpec, position: Position) -> Analysis | None:
+    """Only for our own engine at full strength: whoever names another player wants that player's view."""
+    if spec.kind != "alphabeta" or spec.options["selective"] != "on":
+        return None
+    began = time.perf_counter()
+    info = table_info(Oracle(position.game), position, int(spec.options["lines"]))
+    return Analysis(info.pv[0], (info,), time.perf_counter() - began, "tables") if info else None
+
+
+def before_pass(info: Info) -> Info:
+    return replace(info, score=-info.score if info.score else None, pv=(PASS, *info.pv), alternatives=())

@@ -1,0 +1,128 @@
+"""The board, with a player card above and below it and the evaluation bar beside it."""
+
+import math
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from arena.gui import theme
+from arena.gui.boards.view import BoardView
+from arena.gui.game_view.line import GameLine
+from arena.gui.widgets.parts import Elided, label, row, set_state
+from engines.position import Position, Side
+
+CARD_HEIGHT = 44
+BAR_ROOM = 20
+_BAR_WIDTH = 12
+
+
+class Token(QWidget):
+    """A side's colour, ringed while it is to move."""
+
+    def __init__(self, size: int = 22) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self._colour, self._is_active = QColor(), False
+
+    def set(self, colour: QColor, *, is_active: bool = False) -> None:
+        self._colour, self._is_active = colour, is_active
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._is_active:
+                painter.setPen(QPen(QColor(theme.tokens.accent), 2))
+                painter.drawEllipse(QRectF(self.rect()).adjusted(1, 1, -1, -1))
+            painter.setPen(QColor(theme.tokens.faint))
+            painter.setBrush(self._colour)
+            painter.drawEllipse(QRectF(self.rect()).adjusted(4, 4, -4, -4))
+
+
+class PlayerCard(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.token, self.name = Token(), Elided(role="heading")
+        self.activity, self.tally, self.clock = label(role="muted"), label(role="heading"), label(role="clock")
+        self.clock.setFixedHeight(32)
+        self.setLayout(row(self.token, self.name, self.activity, self.tally, self.clock, grow=self.name, spacing=12))
+
+
+class EvaluationBar(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Evaluation bar")
+        self._colours = QColor(), QColor()
+        self._bottom_share = 0.5
+
+    def set(self, top: QColor, bottom: QColor, bottom_share: float) -> None:
+        self._colours, self._bottom_share = (top, bottom), bottom_share
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole, outline = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), QPainterPath()
+        outline.addRoundedRect(whole, 3, 3)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(outline, self._colours[0])
+            painter.setClipRect(whole.adjusted(0, whole.height() * (1 - self._bottom_share), 0, 0))
+            painter.fillPath(outline, self._colours[1])
+            painter.setClipping(False)
+            painter.fillRect(QRectF(0, whole.center().y() - 1, self.width(), 2), QColor(theme.tokens.accent))
+            painter.strokePath(outline, QColor(theme.tokens.faint))
+
+
+class BoardColumn(QWidget):
+    def __init__(self, position: Position) -> None:
+        super().__init__()
+        self.board = BoardView(position)
+        self.board.setParent(self)
+        self.top, self.bottom, self.bar = PlayerCard(self), PlayerCard(self), EvaluationBar(self)
+        self.bottom_side = Side.FIRST
+
+    def card_of(self, side: Side) -> PlayerCard:
+        return self.bottom if side is self.bottom_side else self.top
+
+    def show_players(self, line: GameLine, plies: int) -> None:
+        position, painter = line.positions[plies], self.board.painter
+        is_live = plies == len(line.plies) and line.live.record is None
+        for side in Side:
+            card, to_move = self.card_of(side), position.turn is side and not position.outcome()
+            card.token.set(painter.side_colours[side], is_active=to_move)
+            card.name.setText(line.live.names[side])
+            card.tally.setText(painter.tally(position, side))
+            doing = "to move" if side in line.live.humans or not line.live.turn else "thinking"
+            card.activity.setText(doing if to_move and is_live else "")
+        self.show_clocks(line, plies)
+
+        score, share = line.score_after(plies), 0.5
+        outcome = line.live.record.outcome if line.live.record and plies == len(line.plies) else None
+        if outcome:
+            share = 0.5 if outcome.winner is None else float(outcome.winner is Side.FIRST)
+        elif score:
+            share = 0.5 + 0.5 * math.tanh(0.55 * score.value / line.game.decisive_lead)
+        colours, bottom = painter.side_colours, self.bottom_side
+        self.bar.set(colours[bottom.other], colours[bottom], share if bottom is Side.FIRST else 1 - share)
+        self.bar.setToolTip(f"{score} for {line.game.side_names[Side.FIRST]}" if score else "")
+
+    def show_clocks(self, line: GameLine, plies: int) -> None:
+        turn = line.live.turn if plies == len(line.plies) else None
+        for side in Side:
+            clock, seconds = self.card_of(side).clock, line.clock(side, plies)
+            clock.setVisible(seconds is not None)
+            clock.setText(clock_text(seconds or 0.0))
+            set_state(clock, "active", bool(turn and turn[0] is side))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = min(self.width() - BAR_ROOM, self.height() - 2 * CARD_HEIGHT)
+        top = (self.height() - side) // 2
+        self.top.setGeometry(0, top - CARD_HEIGHT, side, CARD_HEIGHT)
+        self.board.setGeometry(0, top, side, side)
+        self.bar.setGeometry(side + BAR_ROOM - _BAR_WIDTH, top, _BAR_WIDTH, side)
+        self.bottom.setGeometry(0, top + side, side, CARD_HEIGHT)
+
+
+def clock_text(seconds: float) -> str:
+    tenths = int(max(0.0, seconds) * 10)
+    return f"{tenths // 600}:{tenths // 10 % 60:02}" + (f".{tenths % 10}" if tenths < 200 else "")

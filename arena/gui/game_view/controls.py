@@ -1,0 +1,106 @@
+"""What every view of a game has: its layout, a field for typed moves, and the buttons and wheel that step."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+
+from arena.gui.game_view.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
+from arena.gui.widgets.parts import Notice, icon_button, row
+from engines.errors import IllegalMove
+from engines.position import Position
+
+_MARGIN = 16
+_NARROWEST_PANEL, _WIDEST_PANEL = 480, 760
+_WHEEL_NOTCH = 120
+_ALL_THE_WAY = 1_000_000
+
+
+def place_side_by_side(view: QWidget, column: BoardColumn, panel: QWidget) -> None:
+    """The board takes all the height that it can, and the two stay together in the middle."""
+    room = view.width() - 3 * _MARGIN
+    board = min(view.height() - 2 * CARD_HEIGHT - 8 + BAR_ROOM, room - _NARROWEST_PANEL)
+    beside = min(room - board, _WIDEST_PANEL)
+    left = _MARGIN + (room - board - beside) // 2
+    column.setGeometry(left, 4, board, view.height() - 8)
+    panel.setGeometry(left + board + _MARGIN, _MARGIN, beside, view.height() - 2 * _MARGIN)
+
+
+class MoveEntry(QLineEdit):
+    entered = Signal(str)
+
+    def __init__(self, view: QWidget, notice: Notice, position: Callable[[], Position | None]) -> None:
+        """`position` gives None while no move is wanted. `view` has the keyboard when nothing is being typed."""
+        super().__init__(placeholderText="Type a move")
+        self._view, self._notice, self._position = view, notice, position
+        self.setAccessibleName("Type a move")
+        self.setFixedWidth(112)
+        self.textEdited.connect(lambda: notice.say())
+
+    def take_key(self, event: QKeyEvent) -> None:
+        """A letter or digit that the view received begins a move."""
+        if event.text().isalnum() and self.isVisible() and not self.hasFocus():
+            self.setFocus()
+            self.insert(event.text())
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        """While it is empty, the menus keep their shortcuts, such as for pasting a game."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.text():
+            event.ignore()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._leave()
+        else:
+            super().keyPressEvent(event)
+
+    def _enter(self) -> None:
+        position = self._position()
+        if position is None:
+            self._notice.say("it is not your turn")
+            return
+        try:
+            move = position.parse_move(self.text())
+        except IllegalMove as error:
+            self._notice.say(str(error).partition(": the legal")[0])
+            self.selectAll()
+        else:
+            self._leave()
+            self.entered.emit(move)
+
+    def _leave(self) -> None:
+        self.clear()
+        self._notice.say()
+        self._view.setFocus()
+
+
+class Wheel:
+    """A touchpad turns by less than a notch at a time."""
+
+    def __init__(self) -> None:
+        self._turned = 0
+
+    def plies(self, event: QWheelEvent) -> int:
+        self._turned -= event.angleDelta().y()
+        notches = int(self._turned / _WHEEL_NOTCH)
+        self._turned -= notches * _WHEEL_NOTCH
+        return notches
+
+
+def step_buttons(step: Callable[[int], object], flip: Callable[[], object] | None = None) -> QBoxLayout:
+    """`step` is given a number of plies, and stops at either end."""
+    return row(
+        icon_button("first", "First position", lambda: step(-_ALL_THE_WAY)),
+        icon_button("back", "Previous move", lambda: step(-1)),
+        icon_button("forward", "Next move", lambda: step(1)),
+        icon_button("last", "Last position", lambda: step(_ALL_THE_WAY)),
+        *([icon_button("flip", "Flip the board", flip)] if flip else []),
+        spacing=0,
+    )

@@ -1,0 +1,56 @@
+"""Saves the game on the analysis board soon after each change, and loads games after the saves before them."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from arena.gui.background import Dispatcher
+from arena.library.library import Library
+from arena.review.study import Study
+from engines.errors import Failure, InputError
+
+Result = TypeVar("Result")
+_QUIET_MILLISECONDS = 600
+
+
+class StudyAutosave(Dispatcher):
+    saved = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._thread = ThreadPoolExecutor(1, "library")
+        self._unsaved: Study | None = None
+        self._timer = QTimer(self, interval=_QUIET_MILLISECONDS, singleShot=True)
+        self._timer.timeout.connect(self.flush)
+
+    def save_soon(self, study: Study) -> None:
+        if self._unsaved is not study:
+            self.flush()
+        self._unsaved = study
+        self._timer.start()
+
+    def flush(self) -> None:
+        self._timer.stop()
+        study, self._unsaved = self._unsaved, None
+        if study:
+            self.run(study.snapshot().save, lambda _: self.saved.emit(), "the game is not saved: ")
+
+    def run(self, work: Callable[[Library], Result], on_done: Callable[[Result], object], excuse: str = "") -> None:
+        def in_library() -> None:
+            try:
+                with Library(create=True) as library:
+                    result = work(library)
+            except (InputError, Failure) as error:
+                message = f"{excuse}{error}"
+                self.post(lambda: self.failed.emit(message))
+            else:
+                self.post(lambda: on_done(result))
+
+        self._thread.submit(in_library).add_done_callback(lambda job: job.result())  # a bug is logged, not swallowed
+
+    def close(self) -> None:
+        self.flush()
+        self._thread.submit(lambda: None).result()

@@ -1,0 +1,62 @@
+"""Above the analysis: which game it is, whether it is saved, and the ways out of it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.widgets.parts import Elided, button, column, menu_button, row, tooltip
+from arena.review.study import Study
+from arena.wording import describe_outcome
+from engines.catalog import all_games
+from engines.position import Side
+
+
+class Header(QWidget):
+    play_requested = Signal()
+    edit_requested = Signal()
+    save_requested = Signal()
+    back_requested = Signal()
+    board_requested = Signal(object)
+    """With the position from which to begin afresh."""
+    overlays_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.details = Elided(role="heading"), Elided(role="muted")
+        self.back_button = button("Summary", self.back_requested.emit)
+        self.play_button = button("Play on from here", self.play_requested.emit)
+        self.more_button, self.menu = menu_button("More")
+        self.menu.addAction("Edit the position…", self.edit_requested.emit)
+        self._save_action = self.menu.addAction("Save in Games", self.save_requested.emit)
+        self.menu.addSeparator()
+        for game in all_games():
+            self.menu.addAction(f"New {game.title} board", partial(self.board_requested.emit, game.start()))
+        self.menu.addSeparator()
+        self._overlays: dict[str, QAction] = {}
+        names = column(self.title, self.details, spacing=0)
+        self.setLayout(row(names, self.back_button, self.play_button, self.more_button, grow=names))
+
+    def offer_overlays(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in self._overlays:
+                self._overlays[name] = self.menu.addAction(name, self._tell_overlays)
+                self._overlays[name].setCheckable(True)
+        for name, action in self._overlays.items():
+            action.setVisible(name in names)
+        self._tell_overlays()
+
+    def _tell_overlays(self) -> None:
+        self.overlays_chosen.emit({name for name, action in self._overlays.items() if action.isChecked()})
+
+    def show_study(self, study: Study) -> None:
+        game, is_saved = study.game, study.copy.id is not None
+        event = game.tags.get("Event", "").strip("?")
+        players = " – ".join(map(game.name_of, Side)) if game.names else ""
+        self.title.setText(players or event or f"{game.game.title} analysis")
+        result = describe_outcome(game.game, game.outcome) if game.outcome else ""
+        self.details.setText(" · ".join(filter(None, [result, "Saved" * is_saved])) or "Your notes are saved in Games.")
+        self.setToolTip(tooltip("\n".join(filter(None, [players, event, result, "Saved in Games" * is_saved]))))
+        self._save_action.setEnabled(not is_saved)

@@ -1,0 +1,95 @@
+"""The moves of a study, with what edits them and steps through them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
+
+from arena.gui.game_view.controls import step_buttons
+from arena.gui.pages.analysis.move_tree import MoveTree
+from arena.gui.widgets.parts import column, menu_button, row
+from arena.review.study import Study, is_main
+from engines.records.annotated import GLYPHS, Node
+
+_GLYPH_NAMES = {3: "Brilliant", 1: "Good", 5: "Interesting", 6: "Dubious", 2: "Mistake", 4: "Blunder"}
+_COMMENT_HEIGHTS = 34, 72
+_ROOMY = 320
+
+
+class MovesPanel(QWidget):
+    changed = Signal()
+    """The study's place or its tree."""
+    flip_requested = Signal()
+
+    def __init__(self, study: Study, entry: QWidget) -> None:
+        super().__init__()
+        self.study = study
+        self.tree, self.comment = MoveTree(), QPlainTextEdit(placeholderText="Comment on this move")
+        self.comment.setAccessibleName("Comment on this move")
+        self.comment.setTabChangesFocus(True)
+        self.comment.document().setDocumentMargin(1)
+        self.edit_button, self.menu = menu_button("This move")
+        self.tree.area.setMinimumHeight(44)
+        bottom = row(step_buttons(self.step, self.flip_requested.emit), None, entry, self.edit_button)
+        self.setLayout(column(self.tree.area, self.comment, bottom, grow=self.tree.area, spacing=4))
+
+        self.tree.clicked.connect(self.go_to)
+        self.tree.menu_requested.connect(self._pop_up)
+        self.menu.aboutToShow.connect(lambda: self._fill(self.menu))
+        self.comment.textChanged.connect(lambda: self.act(self.study.set_comment, self.comment.toPlainText()))
+
+    def show_place(self) -> None:
+        node = self.study.node
+        self.tree.go_to(node)
+        if self.comment.toPlainText() != node.comment:
+            with QSignalBlocker(self.comment):
+                self.comment.setPlainText(node.comment)
+        is_long = len(node.comment) > 60 or "\n" in node.comment
+        self.comment.setFixedHeight(_COMMENT_HEIGHTS[is_long and (self.comment.hasFocus() or self.height() > _ROOMY)])
+        self.edit_button.setEnabled(node.parent is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.tree.go_to(self.study.node)
+
+    def act(self, action: Callable[..., object], *arguments: object) -> None:
+        action(*arguments)
+        self.changed.emit()
+
+    def go_to(self, node: Node) -> None:
+        self.study.node = node
+        self.changed.emit()
+
+    def to_start(self) -> None:
+        self.go_to(self.study.game.root)
+
+    def to_end(self) -> None:
+        self.go_to([self.study.node, *self.study.node.line()][-1])
+
+    def step(self, plies: int) -> None:
+        node = self.study.node
+        reached = [self.study.game.root, *node.path()][::-1] if plies < 0 else [node, *node.line()]
+        self.go_to(reached[min(abs(plies), len(reached) - 1)])
+
+    def switch_line(self, direction: int) -> None:
+        """To the next move that was tried in the same position."""
+        node = self.study.node
+        siblings = node.parent.children if node.parent else [node]
+        self.go_to(siblings[(siblings.index(node) + direction) % len(siblings)])
+
+    def _pop_up(self, node: Node, point: QPoint) -> None:
+        self.go_to(node)
+        self.menu.popup(point)
+
+    def _fill(self, menu: QMenu) -> None:
+        study = self.study
+        menu.clear()
+        menu.addAction("Make this the main line", partial(self.act, study.promote)).setEnabled(not is_main(study.node))
+        menu.addAction("Move this side line up", partial(self.act, study.move_up)).setEnabled(study.can_move_up())
+        menu.addAction("Delete from here", partial(self.act, study.delete))
+        menu.addSeparator()
+        for glyph, name in _GLYPH_NAMES.items():
+            action = menu.addAction(f"{name}\t{GLYPHS[glyph]}", partial(self.act, study.toggle_glyph, glyph))
+            action.setCheckable(True)
+            action.setChecked(glyph in study.node.glyphs)

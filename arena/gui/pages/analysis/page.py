@@ -1,0 +1,277 @@
+"""The Analysis page. It opens games, sets the engine to work on what is in view, and saves what is noted."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from arena.analysis.analysts import EVERY_MOVE
+from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.analysis.autosave import StudyAutosave
+from arena.gui.pages.analysis.header import Header
+from arena.gui.pages.analysis.opening import Opening
+from arena.gui.pages.analysis.puzzle_screen import PuzzleScreen
+from arena.gui.pages.analysis.screen import BoardScreen
+from arena.gui.pages.analysis.study_screen import StudyScreen
+from arena.gui.pages.analysis.summary_screen import SummaryScreen
+from arena.gui.widgets.parts import column
+from arena.match.live import LiveGame
+from arena.match.record import GameRecord
+from arena.review import messages
+from arena.review.cache import cached_review
+from arena.review.model import Effort
+from arena.review.study import Study, with_saved_notes
+from arena.review.summary import Selection
+from arena.tournament.trees import StoredTree
+from arena.wording import describe_outcome
+from arena.workers.wire import Preparing, Refused
+from engines.catalog import get_game
+from engines.position import Move, Position, Side
+from engines.records.annotated import AnnotatedGame
+
+_PERSON = "You"
+
+
+class AnalysisPage(Page):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self.link, self.autosave, self.header = (
+            Link(self, messages.MODULE, messages.Answer),
+            StudyAutosave(self),
+            Header(),
+        )
+        self.view = StudyScreen(shared, Study(AnnotatedGame.of_position(get_game("reversi").start())), self.header)
+        self.puzzles: PuzzleScreen | None = None
+        self.summary: SummaryScreen | None = None
+        self._under_review: tuple[Move, ...] | None = None
+        self._opening: Opening | None = None
+        """While it is being loaded."""
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.view)
+        self.setLayout(column(self._screens))
+        self._connect()
+        self.open(self.study.game)
+
+    @property
+    def study(self) -> Study:
+        return self.view.study
+
+    def open(self, subject: object) -> None:
+        """A Selection asks for a player's summary. Anything else is an Opening, or the subject of one."""
+        self.header.back_button.hide()
+        if isinstance(subject, Selection):
+            self._summarise(subject)
+        elif isinstance(subject, Opening):
+            self._open(subject)
+        else:
+            assert isinstance(subject, Position | AnnotatedGame | GameRecord | LiveGame | int)
+            self._open(Opening(subject))
+
+    def shown_board(self) -> BoardView | None:
+        screen = self._screens.currentWidget()
+        return screen.board if isinstance(screen, BoardScreen) else None
+
+    def shown_game(self) -> AnnotatedGame | None:
+        """A copy, which another thread may write out."""
+        return StoredTree.of(self.study.game).annotated(self.study.copy.id) if self.shown_board() else None
+
+    def undo(self) -> None:
+        if self.view.isVisible():
+            self.view.moves.act(self.study.undo)
+
+    def redo(self) -> None:
+        if self.view.isVisible():
+            self.view.moves.act(self.study.redo)
+
+    def flip(self) -> None:
+        if isinstance(screen := self._screens.currentWidget(), BoardScreen):
+            screen.flip()
+
+    def review(self, effort: Effort = Effort.NORMAL) -> None:
+        game, engine = self.study.game, self.view.engine.spec
+        self._under_review = game.moves
+        self.view.notice.say()
+        self.view.show_lines(None, "Waiting for the review" if self.view.engine.switch.isChecked() else "")
+        self._hear_review(messages.Reviewing(0, 0.0, ()))
+        self.link.ask(
+            lambda ticket: messages.ReviewGame(ticket, engine, game.game.name, str(game.start), game.moves, effort),
+            self._hear_review,
+        )
+
+    def shut_down(self) -> None:
+        self.autosave.close()
+        self.link.shut_down()
+        if self.summary:
+            self.summary.shut_down()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # The page is shown just before it is handed a game, and the last game's kernels may be slow to load.
+        QTimer.singleShot(0, self, self._analyse)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A review that was asked for is finished. Nothing else goes on."""
+        self.autosave.flush()
+        if self._under_review is None and self.puzzles is None:
+            self.link.rest()
+
+    def _connect(self) -> None:
+        view, header = self.view, self.header
+        view.moved.connect(self._analyse)
+        view.edited.connect(self._take_in_edit)
+        view.engine.changed.connect(view.notice.say)
+        view.engine.changed.connect(self._analyse)
+        header.overlays_chosen.connect(view.board.set_overlays)
+        view.reviewing.requested.connect(self.review)
+        view.reviewing.progress.cancelled.connect(self._end_review)
+        view.reviewing.retry_requested.connect(self._retry)
+        view.reviewing.notes_requested.connect(lambda: view.moves.act(self.study.add_review, view.review))
+        header.play_requested.connect(lambda: self.shared.opened.emit("Play", self.study.position))
+        header.edit_requested.connect(self._edit_position)
+        header.save_requested.connect(lambda: self.autosave.save_soon(self.study))
+        header.board_requested.connect(self.open)
+        self.autosave.saved.connect(lambda: header.show_study(self.study))
+        self.autosave.saved.connect(self.shared.games_changed)
+        self.autosave.failed.connect(self._show_failure)
+        self.shared.roster_changed.connect(lambda: view.engine.offer_engines(self.study.game.game))
+
+    def _open(self, opening: Opening) -> None:
+        self.autosave.flush()
+        self._opening, subject = opening, opening.subject
+        if isinstance(subject, int):
+            self.autosave.run(lambda library: library.load(subject), partial(self._show_game, opening))
+        elif isinstance(subject, AnnotatedGame) and subject.id:
+            copy = StoredTree.of(subject).annotated(subject.id)
+            self.autosave.run(partial(with_saved_notes, copy), partial(self._show_game, opening))
+        elif isinstance(subject, Position):
+            self._opening = opening = replace(opening, plies=len(subject.history()) - 1)
+            self._show_game(opening, AnnotatedGame.of_position(subject))
+        else:
+            self._show_game(opening, subject if isinstance(subject, AnnotatedGame) else _annotated(subject))
+
+    def _show_game(self, opening: Opening, game: AnnotatedGame) -> None:
+        if opening is not self._opening:
+            return
+        study, review = Study(game), cached_review(game)
+        study.node = study.main_line_node(opening.plies or 0)
+        people = [side for side in Side if game.names.get(side) == _PERSON]
+        self._under_review = self._opening = None
+        self.view.show_study(study, opening.side or (people[0] if len(people) == 1 else None), review)
+        self.header.show_study(study)
+        self.header.offer_overlays(self.view.board.overlay_names)
+        if opening.review and game.moves and (review is None or review.effort is Effort.QUICK):
+            self.review()
+        self._show_screen(self.view)
+
+    def _show_screen(self, screen: BoardScreen | SummaryScreen) -> None:
+        self._screens.setCurrentWidget(screen)
+        if self.puzzles and screen is not self.puzzles:
+            self.puzzles.deleteLater()
+            self.puzzles = None
+        self._analyse()
+
+    def _show_failure(self, cause: str) -> None:
+        if self._opening:
+            self._opening = None
+            self._show_screen(self.view)
+        self.view.notice.say(cause)
+
+    def _take_in_edit(self) -> None:
+        study, review = self.study, self.view.review
+        moves = study.game.moves
+        if self._under_review is not None and moves[: len(self._under_review)] != self._under_review:
+            self._end_review()
+        if self._under_review is None:
+            holds = review and moves[: len(review.moves)] == review.moves
+            self.view.show_review(review if holds else cached_review(study.game))
+        else:
+            self.view.show_tree()
+        self.header.show_study(study)
+        if study.is_worth_keeping:
+            self.autosave.save_soon(study)
+
+    def _analyse(self) -> None:
+        view, position = self.view, self.study.position
+        outcome = position.outcome()
+        self.header.play_button.setEnabled(outcome is None)
+        if self._under_review is not None or self.puzzles or self._opening:
+            return
+        if outcome or not (view.isVisible() and view.engine.switch.isChecked()):
+            view.show_lines(None, describe_outcome(position.game, outcome) if outcome else "")
+            self.link.rest()
+            return
+        view.show_lines(None, "Thinking…")
+        lines = EVERY_MOVE if position.game.review_scale.values_every_move else view.engine.line_count
+        self.link.ask(
+            lambda ticket: messages.Ponder(ticket, view.engine.spec, position.game.name, *position.recipe(), lines),
+            self._hear_lines,
+        )
+
+    def _hear_lines(self, answer: messages.Answer) -> None:
+        match answer:
+            case messages.Lines():
+                self.view.show_lines(answer)
+            case Preparing() if answer.share < 1:
+                self.view.show_lines(None, f"Preparing, once: {answer.share:.0%}")
+            case Refused():
+                self.view.show_lines(None)
+                self.view.notice.say(answer.cause)
+
+    def _hear_review(self, answer: messages.Answer) -> None:
+        view, game = self.view, self.study.game.game
+        match answer:
+            case Preparing() if answer.share < 1:
+                view.reviewing.show_progress("Preparing the engine", answer.share, game, (), {})
+            case messages.Reviewing():
+                view.reviewing.show_progress(
+                    "Reviewing", answer.share, game, answer.scores, view.board.painter.side_colours
+                )
+            case messages.Reviewed():
+                view.review = answer.review
+                self._end_review()
+            case Refused():
+                self._end_review()
+                view.notice.say(answer.cause)
+
+    def _end_review(self) -> None:
+        review, moves, self._under_review = self.view.review, self.study.game.moves, None
+        self.view.show_review(review if review and moves[: len(review.moves)] == review.moves else None)
+        self._analyse()
+
+    def _retry(self, side: Side) -> None:
+        review = self.view.review
+        assert review
+        self.link.rest()
+        self.puzzles = PuzzleScreen(
+            self.study.game, review, side, self.link, self.view.engine.spec_named(review.engine)
+        )
+        self.puzzles.closed.connect(self.view.go_to_ply)
+        self.puzzles.closed.connect(lambda: self._show_screen(self.view))
+        self._screens.addWidget(self.puzzles)
+        self._show_screen(self.puzzles)
+
+    def _summarise(self, selection: Selection) -> None:
+        if self.summary is None:
+            self.summary = SummaryScreen()
+            self.summary.opened.connect(self.open)
+            self.summary.opened.connect(self.header.back_button.show)
+            self.header.back_requested.connect(partial(self._show_screen, self.summary))
+            self._screens.addWidget(self.summary)
+        self._opening = None
+        self._show_screen(self.summary)
+        self.summary.start(selection)
+
+    def _edit_position(self) -> None:
+        from arena.gui.boards.editor.dialog import edit_position
+
+        edit_position(self, self.study.position, self.open)
+
+
+def _annotated(subject: GameRecord | LiveGame) -> AnnotatedGame:
+    live = LiveGame.of_record(subject) if isinstance(subject, GameRecord) else subject
+    game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
+    game.names, game.outcome = dict(live.names), live.record.outcome if live.record else None
+    return game

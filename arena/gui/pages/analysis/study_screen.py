@@ -1,0 +1,193 @@
+"""The analysis board itself: it shows a study, the engine's lines and a review, and asks for nothing on its own."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.boards.marks import Marks
+from arena.gui.game_view.controls import Wheel
+from arena.gui.page import SharedState
+from arena.gui.pages.analysis.board_marks import engine_marks, with_verdict
+from arena.gui.pages.analysis.engine_panel import EnginePanel
+from arena.gui.pages.analysis.moves_panel import MovesPanel
+from arena.gui.pages.analysis.review_panel import ReviewPanel
+from arena.gui.pages.analysis.screen import BoardScreen, after_moves
+from arena.gui.widgets.parts import card, column
+from arena.review.messages import Lines
+from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
+from arena.review.study import Study
+from engines.position import Move, Position, Side
+from engines.records.annotated import Node
+
+
+class StudyScreen(BoardScreen):
+    moved = Signal()
+    """Another position is in view."""
+    edited = Signal()
+
+    def __init__(self, shared: SharedState, study: Study, header: QWidget) -> None:
+        super().__init__(study.position)
+        self.study, self._height = study, 0.0
+        self.own_side: Side | None = None
+        self.review: Review | None = None
+        self.found: Lines | None = None
+        self._judged: dict[Node, JudgedMove] = {}
+        self._edits, self._wheel, self._is_previewing = 0, Wheel(), False
+        self.engine, self.moves, self.reviewing = EnginePanel(shared), MovesPanel(study, self.entry), ReviewPanel()
+        layout = column(header, self.notice, card(column(self.engine), 8))
+        layout.addWidget(card(column(self.moves), 8), 1)
+        layout.addWidget(card(column(self.reviewing), 8))
+        self.panel.setLayout(layout)
+
+        self.move_entered.connect(lambda move: self._play(self.study.node, (move,)))
+        self.moves.changed.connect(self.refresh)
+        self.moves.flip_requested.connect(self.flip)
+        self.engine.lines.hovered.connect(lambda moves: self._preview(self.study.node, moves))
+        self.engine.lines.clicked.connect(lambda moves: self._play(self.study.node, moves))
+        self.reviewing.verdict.hovered.connect(lambda moves: self._preview(self.study.node.parent, moves))
+        self.reviewing.verdict.clicked.connect(lambda moves: self._play(self.study.node.parent, moves))
+        self.reviewing.graph.chosen.connect(self.go_to_ply)
+        self.reviewing.tallies.clicked.connect(lambda target: self.go_to_mark(*target))
+
+    def show_study(self, study: Study, own_side: Side | None, review: Review | None) -> None:
+        self.study = self.moves.study = study
+        self.own_side, self.found, self._edits = own_side, None, study.edits
+        self.notice.say()
+        self.engine.offer_engines(study.game.game)
+        self.show_position(study.game, study.position, can_move=True, animate=False)
+        self.turn_to(own_side or Side.FIRST)
+        self.show_review(review)
+
+    def show_review(self, review: Review | None) -> None:
+        game, self.review = self.study.game, review
+        self._judged = dict(zip(game.root.line(), review.judged if review else (), strict=False))
+        if review:
+            self.reviewing.show_review(game, review, self.own_side, self.board.painter.side_colours)
+        else:
+            self.reviewing.offer(has_moves=bool(game.root.children))
+        self.show_tree()
+
+    def show_tree(self) -> None:
+        self.moves.tree.show_tree(self.study.game.root, self._judged)
+        self._show_place()
+
+    def show_lines(self, found: Lines | None, status: str = "") -> None:
+        self.found = found
+        if found:
+            self.engine.show_lines(self.position, found)
+        else:
+            self.engine.say(status)
+        self._show_findings()
+
+    def refresh(self) -> None:
+        """Catch up with the study."""
+        has_moved = self.study.position is not self.position
+        if has_moved:
+            self.found = None
+        if self.study.edits != self._edits:
+            self._edits = self.study.edits
+            self.edited.emit()
+        self._show_place()
+        if has_moved:
+            self.moved.emit()
+
+    def go_to_ply(self, plies: int) -> None:
+        self.moves.go_to(self.study.main_line_node(plies))
+
+    def go_to_mark(self, side: Side, mark: Mark) -> None:
+        """To the side's next move with this mark, and after the last to the first."""
+        here = len(self.study.node.path())
+        places = [each.ply + 1 for each in self._judged.values() if each.side is side and each.mark is mark]
+        self.go_to_ply(next((plies for plies in places if plies > here), places[0]))
+
+    def flip(self) -> None:
+        super().flip()
+        self._show_place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.reviewing.graph.setFixedHeight(max(48, min(220, (self.height() - 500) * 3 // 10)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, moves = Qt.Key, self.moves
+        actions = {key.Key_Left: partial(moves.step, -1), key.Key_Right: partial(moves.step, 1)}
+        actions |= dict.fromkeys((key.Key_Up, key.Key_Home), partial(moves.to_start))
+        actions |= dict.fromkeys((key.Key_Down, key.Key_End), partial(moves.to_end))
+        actions |= {key.Key_Delete: partial(moves.act, self.study.delete), key.Key_Space: partial(self._play_best)}
+        actions |= {key.Key_PageUp: partial(self._skip_to_mark, -1), key.Key_PageDown: partial(self._skip_to_mark, 1)}
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            actions = {key.Key_Up: partial(moves.switch_line, -1), key.Key_Down: partial(moves.switch_line, 1)}
+        if event.key() in actions:
+            actions[key(event.key())]()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.column.geometry().contains(event.position().toPoint()):
+            self.moves.step(self._wheel.plies(event))
+
+    def _skip_to_mark(self, direction: int) -> None:
+        here = len(self.study.node.path())
+        places = [each.ply + 1 for each in self._judged.values() if each.mark][::direction]
+        if ahead := [plies for plies in places if (plies - here) * direction > 0]:
+            self.go_to_ply(ahead[0])
+
+    def _play(self, node: Node | None, moves: Sequence[Move]) -> None:
+        self.notice.say()
+        self.study.node = node or self.study.node
+        self.moves.act(self.study.play, moves)
+
+    def _play_best(self) -> None:
+        if self.found and self.position.line_notation(self.found.info.pv[:1]):
+            self._play(self.study.node, self.found.info.pv[:1])
+
+    def _preview(self, node: Node | None, moves: Sequence[Move] | None) -> None:
+        self._is_previewing = bool(node and moves)
+        if node and moves:
+            self.board.show_position(after_moves(node.position, moves))
+            self.board.set_marks(Marks())
+        else:
+            self.board.show_position(self.position, self.position.legal_moves())
+            self._show_findings()
+
+    def _show_place(self) -> None:
+        node = self.study.node
+        self.show_position(self.study.game, node.position, can_move=True)
+        self.moves.show_place()
+        self.reviewing.graph.set_marker(self._reviewed_plies())
+        self.reviewing.show_verdict(node.parent.position if node.parent else None, self._judged.get(node))
+        self._show_findings()
+
+    def _reviewed_plies(self) -> int | None:
+        node = self.study.node
+        return self._judged[node].ply + 1 if node in self._judged else None if node.parent else 0
+
+    def _show_findings(self) -> None:
+        node, position, painter = self.study.node, self.position, self.board.painter
+        verdicts = verdicts_in(self.found.info) if self.found else []
+        self._show_bar(position, verdicts)
+        if self._is_previewing:
+            return
+        marks = engine_marks(painter, position, self.found.info) if self.found else Marks()
+        if node.parent and node in self._judged:
+            marks = with_verdict(marks, painter, node.parent.position, self._judged[node])
+        self.board.set_marks(marks)
+
+    def _show_bar(self, position: Position, verdicts: list[Verdict]) -> None:
+        outcome, plies, game = position.outcome(), self._reviewed_plies(), position.game
+        score = self.review.scores[plies] if self.review and plies is not None else None
+        if outcome or verdicts:
+            score = for_first_side(
+                (Verdict.of_outcome(position, outcome) if outcome else verdicts[0]).score, position.turn
+            )
+        if score:  # otherwise it keeps its height until the engine speaks, and does not flicker
+            self._height = game.review_scale.height(score)
+        elif not self.engine.switch.isChecked():
+            self._height = 0.0
+        colours, bottom = self.board.painter.side_colours, self.column.bottom_side
+        share = (1 + (self._height if bottom is Side.FIRST else -self._height)) / 2
+        self.column.bar.set(colours[bottom.other], colours[bottom], share)
+        self.column.bar.setToolTip(f"{score} for {game.side_names[Side.FIRST]}" if score else "")

@@ -1,0 +1,103 @@
+"""In which phase a player loses most, over its latest games, and its worst moves."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from arena.analysis.analysts import OWN_ENGINE
+from arena.gui.link import Link
+from arena.gui.pages.analysis.opening import Opening
+from arena.gui.widgets.parts import Elided, Notice, card, column, holder, label, padded, row
+from arena.gui.widgets.progress import ProgressRow
+from arena.gui.widgets.tables import Column, Table
+from arena.review import messages
+from arena.review.model import Effort
+from arena.review.summary import PHASE_HEADINGS, Selection, Summary
+from arena.wording import plural
+from arena.workers.wire import Preparing, Refused
+from engines.catalog import get_game
+
+_MAX_WIDTH = 1100
+
+
+class SummaryScreen(QWidget):
+    opened = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.summary: Summary | None = None
+        self._link = Link(self, messages.MODULE, messages.Answer)
+        self.title, self.scope = Elided(role="title"), Elided(role="muted")
+        self.headline, self.notice, self.progress = label(role="heading", wrap=True), Notice(), ProgressRow()
+        self.phases = Table(
+            "Losses by phase",
+            [
+                Column(heading, lambda cells, index=index: cells[index], 104 if index else None, is_number=bool(index))  # type: ignore[misc]
+                for index, heading in enumerate(PHASE_HEADINGS)
+            ],
+        )
+        self.phases.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.phases.setFixedHeight(148)
+        self.worst = Table(
+            "The worst moves",
+            [
+                Column("Move", lambda worst: worst.played, 128),
+                Column("Better", lambda worst: worst.better, 96),
+                Column("Phase", lambda worst: worst.judged.phase.capitalize(), 128, is_muted=True),
+                Column("Against", lambda worst: worst.opponent),
+                Column("Loses", lambda worst: worst.loss, 240, is_number=True),
+            ],
+            row_height=26,
+        )
+        hint = row(label("The worst moves", "heading"), label("Click one to open its game there.", "muted"), None)
+        worst = card(column(hint, self.worst))
+        names = column(self.title, self.scope, spacing=0)
+        content = holder(
+            column(names, self.notice, self.progress, card(column(self.headline, self.phases)), worst, grow=worst)
+        )
+        content.setMaximumWidth(_MAX_WIDTH)
+        self.setLayout(padded(row(content), 16))
+        self.progress.cancelled.connect(self._stop)
+        self.worst.opened.connect(
+            lambda worst: self.opened.emit(Opening(worst.game_id, plies=worst.judged.ply + 1, side=worst.judged.side))
+        )
+
+    def start(self, selection: Selection) -> None:
+        self._event, self.summary = selection.event, None
+        self.title.setText(f"Where {selection.player} loses")
+        self.scope.setText(selection.event or "")
+        self.headline.setText("")
+        self.notice.say()
+        for table in (self.phases, self.worst):
+            table.show_rows([])
+        self.progress.show_share("Reviewing the games", 0.0)
+        self._link.ask(lambda ticket: messages.Summarise(ticket, OWN_ENGINE, selection, Effort.QUICK), self._hear)
+
+    def shut_down(self) -> None:
+        self._link.shut_down()
+
+    def _stop(self) -> None:
+        self._link.rest()
+        self.progress.hide()
+
+    def _hear(self, answer: messages.Answer) -> None:
+        match answer:
+            case Preparing() if answer.share < 1:
+                self.progress.show_share("Preparing the engine", answer.share)
+            case Refused():
+                self.notice.say(answer.cause)
+                self._stop()
+            case messages.Summarised():
+                self._show(answer.summary)
+
+    def _show(self, summary: Summary) -> None:
+        self.summary, game = summary, get_game(summary.game)
+        games = f"Its latest {plural(summary.games, f'{game.title} game')}" + (
+            f" in {self._event}" if self._event else ""
+        )
+        self.scope.setText(f"{games}, without prescribed openings. Losses are in {game.review_scale.loss_unit}.")
+        self.headline.setText(summary.headline())
+        self.phases.show_rows(summary.rows())
+        self.worst.show_rows(summary.worst)
+        self.progress.show_share("Reviewing the games", summary.games / summary.of_games)
+        if summary.games == summary.of_games:
+            self._stop()

@@ -1,0 +1,109 @@
+"""The row of fields that narrows the list of games."""
+
+from typing import cast
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from arena.gui.widgets.parts import Notice, column, combo, line_edit, row, tooltip
+from arena.library.search import Query, Result, date_span
+from arena.tournament.store import StoredEvent
+from engines.catalog import all_games
+from engines.errors import InputError
+from engines.game import Game
+
+_SOURCES = {
+    "All games": "",
+    "Played": "played",
+    "Analysed": "analysis",
+    "All tournaments": "tournament",
+    "All imports": "import",
+}
+_RESULTS = {"Any result": "", "1–0": "first", "½–½": "draw", "0–1": "second", "No result": "none"}
+_PLAYERS_RESULTS = {"Player won": "won", "Player lost": "lost"}
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.player, self.event_text = line_edit("Player", "Player, or one vs another"), line_edit("Event", "Event")
+        self.dates, self.notice = line_edit("Date", "Date: 2024-03, 2019..2021"), Notice()
+        self.dates.setToolTip(tooltip("A year, a month or a day, the year first; or a span, with .. between its ends."))
+        self.collection = _choices("Collection", _SOURCES)
+        self.game = _choices("Game", {"Any game": ""} | {game.title: game.name for game in all_games()})
+        self.result = _choices("Result", _RESULTS | _PLAYERS_RESULTS)
+        self._events: dict[int, StoredEvent] = {}
+        line = row()
+        for field, share in ((self.collection, 20), (self.player, 22), (self.event_text, 16), (self.dates, 20)):
+            line.addWidget(field, share)
+        for box in (self.result, self.game):
+            line.addWidget(box, 12)
+        self.setLayout(column(line, self.notice))
+        for text in (self.player, self.event_text, self.dates):
+            text.textChanged.connect(self.changed)
+        for box in (self.collection, self.result, self.game):
+            box.currentIndexChanged.connect(self.changed)
+
+    @property
+    def chosen_event(self) -> StoredEvent | None:
+        return self._events.get(self.collection.currentData())
+
+    @property
+    def chosen_game(self) -> Game | None:
+        name = self.chosen_event.settings.game if self.chosen_event else self.game.currentData()
+        return next((game for game in all_games() if game.name == name), None)
+
+    def query(self) -> Query | None:
+        """None while the dates cannot be read."""
+        try:
+            date_span(self.dates.text())
+        except InputError as error:
+            self.notice.say(str(error))
+            return None
+        needs_player = self.result.currentData() in _PLAYERS_RESULTS.values() and not self.player.text().strip()
+        self.notice.say("Name a player, to see what they won or lost." * needs_player)
+        event = self.chosen_event
+        return Query(
+            self.player.text(),
+            cast(Result, self.result.currentData()),
+            self.event_text.text(),
+            self.dates.text(),
+            self.game.currentData(),
+            "" if event else self.collection.currentData(),
+            event.id if event else None,
+        )
+
+    def offer_events(self, events: list[StoredEvent]) -> None:
+        chosen, box = self.collection.currentData(), self.collection
+        names = {event.id: event.name for event in self._events.values()}
+        self._events = {event.id: event for event in events}
+        if names == {event.id: event.name for event in events}:
+            return
+        with QSignalBlocker(box):
+            while box.count() > len(_SOURCES):
+                box.removeItem(len(_SOURCES))
+            if events:
+                box.insertSeparator(len(_SOURCES))
+            for event in events:
+                box.addItem(event.name, event.id)
+            box.setCurrentIndex(max(0, box.findData(chosen)))
+        if box.currentData() != chosen:
+            self.changed.emit()
+
+    def show_only(self, event: StoredEvent | None) -> None:
+        with QSignalBlocker(self):
+            for text in (self.player, self.event_text, self.dates):
+                text.clear()
+            for box in (self.result, self.game):
+                box.setCurrentIndex(0)
+            self.collection.setCurrentIndex(max(0, self.collection.findData(event.id)) if event else 0)
+        self.changed.emit()
+
+
+def _choices(name: str, values: dict[str, str]) -> QComboBox:
+    box = combo(name)
+    for text, value in values.items():
+        box.addItem(text, value)
+    return box

@@ -1,0 +1,239 @@
+"""Every game that was played, analysed, imported or part of a tournament."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from arena.gui.background import BackgroundCall
+from arena.gui.boards.view import BoardView
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.analysis.opening import Opening
+from arena.gui.pages.games.filters import Filters
+from arena.gui.pages.games.preview import Preview
+from arena.gui.pages.games.table import GamesTable
+from arena.gui.pages.games.transfers import ImportRequest, Transfers
+from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target, format_filters
+from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row
+from arena.library import messages
+from arena.library.importing import Imported
+from arena.library.library import Library
+from arena.library.search import Listing
+from arena.tournament.store import StoredEvent
+from arena.wording import plural
+from assets import ASSETS
+from engines.records.annotated import AnnotatedGame
+
+_TYPING_MILLISECONDS = 40
+_PURPOSE = (
+    "The games that you play, analyse or import are listed here, with those of your tournaments. Drop a file on the "
+    "window, or paste a game: PGN, FEN, EPD, a transcript, OBF, GGF or WTHOR."
+)
+
+
+class GamesPage(Page):
+    listed = Signal()
+
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self.filters, self.table, self.preview, self.transfers = Filters(), GamesTable(), Preview(), Transfers()
+        self.count, self.notice, self._why_empty = label(role="muted"), Notice(), label(role="muted", wrap=True)
+        self.import_button = button("Import…", lambda: self.import_files(choose_files(self, "Import games")))
+        self.board_button = button("Analysis board", lambda: shared.opened.emit("Analysis", None))
+        self.export_button = button("Export…", self.export)
+        self.more_button, self.menu = menu_button("More")
+        self.example_button = button("Try an example", self._import_example, "primary")
+        self.clear_button = button("Show all games", partial(self.filters.show_only, None))
+        self._content = QStackedWidget()
+        self._lay_out()
+
+        self._searching, self._loading = (
+            BackgroundCall(self, self.notice.say),
+            BackgroundCall(self, self._say_unloadable),
+        )
+        self._changing = BackgroundCall(self, self.notice.say)
+        self._timer = QTimer(self, interval=_TYPING_MILLISECONDS, singleShot=True)
+        self._keeps_place = False
+        self._wanted_event: str | None = None
+        self._connect()
+        self.preview.show_game(None)
+
+    def open(self, subject: object) -> None:
+        """An event's name shows its games, and an ImportRequest is carried out."""
+        if isinstance(subject, ImportRequest):
+            self.transfers.start(subject.job, partial(self._show_import, subject))
+        else:
+            assert isinstance(subject, str)
+            self._wanted_event = subject
+            self._search()
+
+    def import_files(self, paths: list[Path]) -> None:
+        if paths:
+            self.open(ImportRequest(messages.Import([str(path.absolute()) for path in paths])))
+
+    def export(self, path: Path | None = None) -> None:
+        """All the games that are listed."""
+        if self.preview.game:
+            event, game = self.filters.chosen_event, self.preview.game.game
+            path = path or choose_target(
+                self, "Export the games", event.name if event else "games", format_filters(game)
+            )
+            if path:
+                self.transfers.start(messages.Export(list(self.table.ids), str(path.absolute())))
+
+    def shown_board(self) -> BoardView | None:
+        return self.preview.board if self.preview.game else None
+
+    def shown_game(self) -> AnnotatedGame | None:
+        return self.preview.game
+
+    def shut_down(self) -> None:
+        self.transfers.shut_down()
+        for background in (self._searching, self._loading, self._changing):
+            background.join()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.preview.setFixedWidth(max(300, min(round(0.3 * self.width()), self.height() - 330)))
+
+    def _lay_out(self) -> None:
+        actions = self.board_button, self.import_button, self.export_button, self.more_button
+        title = row(label("Games", "title"), self.count, None, *actions)
+        self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._why_empty.setFixedWidth(440)
+        buttons = row(None, self.example_button, self.clear_button, None)
+        self._content.addWidget(holder(row(table := card(column(self.table), 8), self.preview, grow=table, spacing=16)))
+        self._content.addWidget(card(column(None, row(None, self._why_empty, None), buttons, None, spacing=16)))
+        parts = title, self.filters, self.transfers, self.notice, self._content
+        self.setLayout(padded(column(*parts, grow=self._content), 16))
+
+    def _connect(self) -> None:
+        self._timer.timeout.connect(self._search)
+        self.filters.changed.connect(self._filter)
+        self.table.order_changed.connect(self._filter)
+        self.table.chosen.connect(self._load)
+        self.table.stepped.connect(self.preview.step)
+        self.table.delete_requested.connect(self._delete_game)
+        self.table.entered.connect(self._analyse)
+        self.preview.analyse_requested.connect(self._analyse)
+        self.preview.review_requested.connect(partial(self._analyse, review=True))
+        self.preview.play_requested.connect(lambda: self.shared.opened.emit("Play", self.preview.game))
+        self.shared.games_changed.connect(self._refresh)
+        self.transfers.ended.connect(self.shared.games_changed)
+        self.menu.aboutToShow.connect(self._fill_menu)
+
+    def _show_import(self, request: ImportRequest, result: Imported) -> None:
+        if result.games:
+            request.on_done(result)
+            self.open(result.name)
+
+    def _filter(self) -> None:
+        self._keeps_place, self._wanted_event = False, None
+        self._timer.start()
+
+    def _refresh(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            self._timer.start()
+
+    def _search(self) -> None:
+        query = self.filters.query()
+        if query is None and self._wanted_event is None:
+            return
+        order, descending = self.table.order or ("newest", self.filters.chosen_event is None)
+
+        def search() -> tuple[list[StoredEvent], list[int], bool]:
+            with Library() as library:
+                ids = library.search(replace(query, order=order, descending=descending)) if query else []
+                return library.events(), ids, bool(ids) or library.has_games()
+
+        self._searching.start(search, lambda found: self._show_found(*found))
+
+    def _show_found(self, events: list[StoredEvent], ids: list[int], has_games: bool) -> None:
+        wanted, self._wanted_event = self._wanted_event, None
+        self.filters.offer_events(events)
+        if event := next((event for event in events if event.name == wanted), None):
+            self.table.order = None
+            self.filters.show_only(event)
+        if self._timer.isActive() and not self._keeps_place:  # the filters have changed meanwhile
+            return
+        self.table.show_ids(ids, self.filters.chosen_game, keep_place=self._keeps_place)
+        self._keeps_place = True
+        self.count.setText(plural(len(ids), "game") if has_games else "")
+        self.export_button.setEnabled(bool(ids))
+        self._why_empty.setText("No game fits these filters." if has_games else _PURPOSE)
+        self.example_button.setVisible(not has_games)
+        self.clear_button.setVisible(has_games)
+        self._content.setCurrentIndex(0 if ids else 1)
+        if self.isVisible() and not self.filters.isAncestorOf(self.window().focusWidget() or self):
+            self.table.setFocus()
+        self.listed.emit()
+
+    def _load(self, listing: Listing | None) -> None:
+        if listing is None:
+            self._loading.cancel()
+            self.preview.show_game(None)
+            return
+
+        def load() -> AnnotatedGame:
+            with Library() as library:
+                game = library.load(listing.id)
+            _ = game.end.position  # replayed here, and not on the window's thread
+            return game
+
+        self.notice.say()
+        self._loading.start(load, lambda game: self.preview.show_game(game, can_go_on=listing.can_go_on))
+
+    def _say_unloadable(self, cause: str) -> None:
+        self.preview.show_game(None)
+        self.notice.say(cause)
+
+    def _analyse(self, *, review: bool = False) -> None:
+        if listing := self.table.current:
+            game, plies = self.preview.game, self.preview.plies
+            has_stepped = game and game.id == listing.id and plies < len(game.moves)
+            self.shared.opened.emit("Analysis", Opening(listing.id, review, plies if has_stepped else None))
+
+    def _import_example(self) -> None:
+        self.import_files([ASSETS / "examples" / "traps.pgn"])
+
+    def _fill_menu(self) -> None:
+        event, listing = self.filters.chosen_event, self.table.current
+        self.menu.clear()
+        self.menu.addAction("Delete this game…", self._delete_game).setEnabled(bool(listing))
+        self.menu.addSeparator()
+        for text, action in (
+            ("Standings of this {}", self._show_standings),
+            ("Rename this {}…", self._rename),
+            ("Delete this {}…", self._delete),
+        ):
+            title = text.format("import" if event and event.imported else "event")
+            self.menu.addAction(title, partial(action, event) if event else lambda: None).setEnabled(bool(event))
+
+    def _show_standings(self, event: StoredEvent) -> None:
+        self.shared.opened.emit("Tournaments", event.name)
+
+    def _rename(self, event: StoredEvent) -> None:
+        if name := ask_name(self, event.name):
+            self._change(lambda library: library.rename_event(event, name))
+
+    def _delete(self, event: StoredEvent) -> None:
+        if ask(self, f"Delete {event.name} and its games for good?", "Delete"):
+            self._change(lambda library: library.delete_event(event))
+
+    def _delete_game(self) -> None:
+        listing = self.table.current
+        if listing and (listing.source == "tournament" or ask(self, "Delete this game for good?", "Delete")):
+            self._change(lambda library: library.delete_games([listing.id]))
+
+    def _change(self, work: Callable[[Library], object]) -> None:
+        def run() -> None:
+            with Library() as library:
+                work(library)
+
+        self._changing.start(run, lambda _: self.shared.games_changed.emit())

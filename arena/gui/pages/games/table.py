@@ -1,0 +1,134 @@
+"""The list of games. It holds their ids, and reads the lines that come into view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from arena.gui.widgets.tables import Column, Table
+from arena.library.library import Library
+from arena.library.search import Listing
+from arena.wording import result_text
+from engines.catalog import all_games
+from engines.errors import Failure, InputError
+from engines.game import Game
+from engines.position import Side
+
+_PAGE = 100
+_ORDERS = ("date", "game", "first", "second", "result", "plies", "event")
+_GONE = Listing(0, "", "", "", "", "", None, 0, "", "", False)
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+class GamesTable(Table):
+    chosen = Signal(object)
+    """With a Listing, or None."""
+    entered = Signal()
+    stepped = Signal(int)
+    delete_requested = Signal()
+    order_changed = Signal()
+
+    def __init__(self) -> None:
+        games = {game.name: game for game in all_games()}
+
+        def of(text: Callable[[Listing], str]) -> Callable[[int], str]:
+            return lambda row: text(self.listing(row))
+
+        columns = [
+            Column("Date", of(lambda game: game.date), 88, is_muted=True),
+            Column(
+                "Game", of(lambda game: games[game.game].title if game.game in games else game.game), 68, is_muted=True
+            ),
+            Column("", of(lambda game: game.first)),
+            Column("", of(lambda game: game.second)),
+            Column("Result", of(lambda game: _result(game, games.get(game.game))), 80),
+            Column("Plies", of(lambda game: str(game.plies)), 52, is_number=True, is_muted=True),
+            Column("", lambda row: "", 16),
+            Column("Event", of(lambda game: game.event or "Analysis" * (game.source == "analysis")), is_muted=True),
+        ]
+        super().__init__("Games", columns)
+        self.ids: Sequence[int] = ()
+        self.order: tuple[str, bool] | None = None
+        """A key of `Query.order`, and whether it descends."""
+        self._headings = [column.heading for column in columns]
+        self._page = lru_cache(32)(self._read_page)
+        self.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.doubleClicked.connect(self.entered)
+
+    @property
+    def current(self) -> Listing | None:
+        row = self.currentIndex().row()
+        listing = self.listing(row) if 0 <= row < len(self.ids) else _GONE
+        return None if listing is _GONE else listing
+
+    def listing(self, row: int) -> Listing:
+        return self._page(row // _PAGE).get(self.ids[row], _GONE) if row < len(self.ids) else _GONE
+
+    def show_ids(self, ids: list[int], game: Game | None, *, keep_place: bool) -> None:
+        """Black moves first in one game and White in another, so colours are named only if `game` is known."""
+        row, before = max(0, self.currentIndex().row()), self.current
+        was_blocked = self.blockSignals(True)
+        self.ids = ids
+        self._page.cache_clear()
+        self._headings[2:4] = [game.side_names[side] if game else f"{side.title()} player" for side in Side]
+        self.setColumnHidden(_ORDERS.index("game"), game is not None)
+        self._show_headings()
+        self.show_rows(range(len(ids)))
+        scrolled = self.verticalScrollBar().value()
+        if keep_place and before and before.id in ids:
+            row = ids.index(before.id)
+        self.setCurrentIndex(self.source.index(min(row, len(ids) - 1) if keep_place else 0, 0))
+        self.verticalScrollBar().setValue(scrolled if keep_place else 0)
+        self.blockSignals(was_blocked)
+        self.chosen.emit(self.current)
+
+    def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
+        super().currentChanged(current, previous)
+        if current.row() != previous.row():
+            self.chosen.emit(self.current)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _STEPS:
+            self.stepped.emit(_STEPS[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+        elif key == Qt.Key.Key_Delete:
+            self.delete_requested.emit()
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.setCurrentIndex(self.source.index(0 if key == Qt.Key.Key_Home else len(self.ids) - 1, 0))
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, text: str) -> None:
+        """Qt's own would read every line."""
+
+    def _read_page(self, page: int) -> dict[int, Listing]:
+        try:
+            with Library() as library:
+                return library.listings(self.ids[page * _PAGE : (page + 1) * _PAGE])
+        except (InputError, Failure):  # the next search says what is wrong
+            return {}
+
+    def _sort_by(self, section: int) -> None:
+        """Ascending, descending, and then as the games came."""
+        key = _ORDERS[min(section, len(_ORDERS) - 1)]
+        self.order = None if self.order == (key, True) else (key, self.order == (key, False))
+        self.order_changed.emit()
+
+    def _show_headings(self) -> None:
+        key, descends = self.order or ("", False)
+        for section, heading in enumerate(self._headings):
+            is_sorted = heading and key == _ORDERS[min(section, len(_ORDERS) - 1)]
+            arrow = (" ↓" if descends else " ↑") if is_sorted else ""
+            self.source.columns[section] = replace(self.source.columns[section], heading=heading + arrow)
+        self.horizontalHeader().viewport().update()
+
+
+def _result(listing: Listing, game: Game | None) -> str:
+    if listing.result in ("none", ""):
+        return "going on" if listing.can_go_on else "–"
+    winner = None if listing.result == "draw" else Side(listing.result)
+    return game.points_text(winner, listing.margin) if game and listing.margin is not None else result_text(winner)

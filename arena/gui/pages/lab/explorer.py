@@ -1,0 +1,168 @@
+"""The tree explorer: a trace with its iterations, the canvas, the transport and the chosen node."""
+
+import copy
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from arena.gui import theme
+from arena.gui.background import BackgroundCall
+from arena.gui.pages.lab.canvas import ZOOM_STEP, TreeCanvas
+from arena.gui.pages.lab.drawing import svg_of
+from arena.gui.pages.lab.inspector import Inspector
+from arena.gui.pages.lab.link import Outlined
+from arena.gui.pages.lab.pictures import Illustrator
+from arena.gui.pages.lab.transport import Transport
+from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
+from arena.lab.trees.outline import Outline
+from arena.lab.trees.tree import Trace
+from engines.textfiles import atomic_writer
+
+_MOST_SLOTS_OPEN, _MOST_TYPED_SLOTS_OPEN = 20, 40
+"""A wider tree opens folded."""
+
+
+class Explorer(QWidget):
+    def __init__(self, *, has_steps: bool = True) -> None:
+        super().__init__()
+        self.trace = Trace([], "")
+        self._outlines: list[Outline] = []
+        self._illustrator: Illustrator | None = None
+        self.canvas, self.transport, self.inspector = TreeCanvas(), Transport(), Inspector()
+        self.iterations, self.summary = combo("Iteration"), Elided(role="muted")
+        self.warning, self.notice = label(role="muted", wrap=True), Notice()
+        self.fold_button = button("Unfold all", self._toggle_folds)
+        self.export_button = button("Export SVG…", self._ask_where_to_export)
+        self.background = BackgroundCall(self, self._export_ended)
+        self._thumbnail = lru_cache(maxsize=256)(self._draw_thumbnail)
+        self._lay_out(has_steps)
+        self.iterations.activated.connect(self.show_iteration)
+        self.canvas.selected_changed.connect(self._inspect)
+        self.canvas.folds_changed.connect(self._name_fold_button)
+        self.transport.stepped.connect(self._show_step)
+        self.transport.ran_over.connect(self._run_over)
+        self.clear()
+
+    def clear(self, text: str = "") -> None:
+        self.canvas.empty_text = text
+        self.show_trace(Outlined(Trace([], ""), []), None)
+
+    def show_trace(self, outlined: Outlined, illustrator: Illustrator | None) -> None:
+        (self.trace, self._outlines), self._illustrator = outlined, illustrator
+        for outline in self._outlines:
+            if outline.slots[0] > (_MOST_TYPED_SLOTS_OPEN if outline.tree.is_given else _MOST_SLOTS_OPEN):
+                outline.fold_to_line()
+        self.transport.pause()
+        self.iterations.clear()
+        self.iterations.addItems([tree.title for tree in self.trace.trees])
+        self.iterations.setVisible(any(tree.title for tree in self.trace.trees))
+        self.warning.setText(self.trace.warning)
+        self.warning.setVisible(bool(self.trace.warning))
+        self.notice.say()
+        for part in (self._tools, self.inspector):
+            part.setVisible(bool(self._outlines))
+        self.canvas.board_of = self._board_of if illustrator else None
+        self.show_iteration(len(self._outlines) - 1)
+
+    def show_iteration(self, number: int, at: int | None = None) -> None:
+        outline = self._outlines[number] if self._outlines else None
+        self._thumbnail.cache_clear()
+        self.iterations.setCurrentIndex(number)
+        self.canvas.show_outline(outline)
+        self.summary.setText(outline.tree.summary if outline else "")
+        self.transport.set_length(len(outline.tree.steps) if outline else 0, at)
+        if outline:
+            self._name_fold_button()
+            self._inspect(0) if at is None else self._show_step(at)
+
+    def export(self, path: Path) -> None:
+        assert self.canvas.outline
+        outline, step, font, title = copy.copy(self.canvas.outline), self.canvas.step, self.font(), self.trace.summary
+        outline.folded, outline.slots, outline.levels = list(outline.folded), list(outline.slots), list(outline.levels)
+
+        def write() -> str:
+            with atomic_writer(path) as file:
+                file.write(svg_of(outline, step, font, title))
+            return ""
+
+        self.export_button.setEnabled(False)
+        self.background.start(write, self._export_ended)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        transport = self.transport
+        actions: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: transport.toggle,
+            Qt.Key.Key_Comma: transport.back_button.click,
+            Qt.Key.Key_Period: transport.forward_button.click,
+            Qt.Key.Key_Home: transport.rewind_button.click,
+            Qt.Key.Key_End: transport.end_button.click,
+        }
+        (actions.get(event.key(), event.ignore) if transport.isVisible() and transport.isEnabled() else event.ignore)()
+
+    def _lay_out(self, has_steps: bool) -> None:
+        self.iterations.setFixedWidth(188)
+        self.fold_button.setFixedWidth(92)
+        zooms = (
+            icon_button("zoom-out", "Zoom out (−)", lambda: self.canvas.zoom(1 / ZOOM_STEP)),
+            icon_button(
+                "zoom-in", "Zoom in (+). Close up, each node has its board.", lambda: self.canvas.zoom(ZOOM_STEP)
+            ),
+            icon_button("fit", "Fit the whole tree (0)", self.canvas.fit),
+        )
+        self._tools = QWidget()
+        tools = self.iterations, self.summary, row(*zooms, spacing=0), self.fold_button, self.export_button
+        self._tools.setLayout(row(*tools, grow=self.summary))
+        parts = self._tools, self.notice, self.warning, self.canvas, self.transport
+        tree_card = card(column(*parts, grow=self.canvas), 8)
+        self.transport.setVisible(has_steps)
+        self.setLayout(row(tree_card, self.inspector, grow=tree_card, spacing=12))
+
+    def _inspect(self, index: int) -> None:
+        if outline := self.canvas.outline:
+            self.inspector.show_node(outline, index, self.canvas.step, self._illustrator)
+            self.canvas.setAccessibleDescription(f"{self.inspector.way.text()}. {self.inspector.note.text()}")
+
+    def _show_step(self, step: int) -> None:
+        if outline := self.canvas.outline:
+            self.canvas.step = step
+            self.canvas.select(outline.tree.steps[step])
+
+    def _run_over(self, direction: int) -> None:
+        if 0 <= (number := self.iterations.currentIndex() + direction) < len(self._outlines):
+            self.show_iteration(number, 0 if direction > 0 else None)
+
+    def _toggle_folds(self) -> None:
+        if outline := self.canvas.outline:
+            outline.fold_to_line() if outline.is_unfolded else outline.unfold_all()
+            self.canvas.frame()
+            self.canvas.select(outline.nearest_shown(self.canvas.selected))
+            self._name_fold_button()
+
+    def _name_fold_button(self) -> None:
+        self.fold_button.setText("Fold" if self.canvas.outline and self.canvas.outline.is_unfolded else "Unfold all")
+
+    def _board_of(self, index: int, size: int) -> QPixmap:
+        return self._thumbnail(index, size, self.devicePixelRatioF(), theme.tokens)
+
+    def _draw_thumbnail(self, index: int, size: int, ratio: float, tokens: theme.Tokens) -> QPixmap:
+        picture = QPixmap(round(size * ratio), round(size * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(tokens.card)
+        if self._illustrator and self.canvas.outline:
+            with QPainter(picture) as painter:
+                painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+                self._illustrator.paint(painter, QRectF(0, 0, size, size), self.canvas.outline.tree.moves_to(index))
+        return picture
+
+    def _ask_where_to_export(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Export the tree", "tree.svg", "SVG drawings (*.svg)")
+        if name:
+            self.export(Path(name if Path(name).suffix else f"{name}.svg"))
+
+    def _export_ended(self, error: str) -> None:
+        self.export_button.setEnabled(True)
+        self.notice.say(error)

@@ -1,0 +1,39 @@
+"""Backtracking against brute force, on three puzzles."""
+
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from arena.gui.page import SharedState
+from arena.gui.pages.lab.pictures import Illustrator, PuzzleIllustrator
+from arena.gui.pages.lab.tab import TraceTab
+from arena.gui.widgets.parts import Elided, Segments, holder, label, line_edit, row
+from arena.lab import jobs
+from arena.lab.trees.puzzles import PUZZLES, make_puzzle
+
+
+class LessonsTab(TraceTab):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared, has_growth=True)
+        self.puzzles = Segments("Lesson", list(PUZZLES))
+        self.methods = Segments("Method", ["Backtracking", "Brute force"])
+        self.fields = {name: line_edit(name) for puzzle in PUZZLES.values() for name in puzzle.fields}
+        forms = QStackedWidget()
+        forms.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        for puzzle in PUZZLES.values():
+            parts = []
+            for name, example in puzzle.fields.items():
+                field = self.fields[name]
+                field.setText(example)
+                field.setFixedWidth(176 if "," in example else 64)
+                field.textChanged.connect(self.run_soon)
+                parts.append(row(label(name, "muted"), field))
+            task = Elided(puzzle.task, "muted")
+            forms.addWidget(holder(row(*parts, task, grow=task, spacing=16)))
+        self.puzzles.chosen.connect(forms.setCurrentIndex)
+        for signal in (self.puzzles.chosen, self.methods.chosen):
+            signal.connect(self.run_soon)
+        self.lay_out(row(self.puzzles, self.methods, None, spacing=12), forms)
+
+    def make_job(self) -> tuple[jobs.Job, Illustrator]:
+        title = list(PUZZLES)[self.puzzles.index]
+        texts = tuple(self.fields[name].text() for name in PUZZLES[title].fields)
+        return jobs.TraceLesson(title, texts, self.methods.index == 0), PuzzleIllustrator(make_puzzle(title, texts))

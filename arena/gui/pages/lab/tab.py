@@ -1,0 +1,100 @@
+"""What the three tabs that show a run have in common."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.lab.explorer import Explorer
+from arena.gui.pages.lab.growth_view import GrowthView
+from arena.gui.pages.lab.link import BusyStrip, LabLink, Outlined
+from arena.gui.pages.lab.pictures import Illustrator
+from arena.gui.widgets.parts import Elided, Notice, Segments, column, row
+from arena.lab import jobs
+from arena.lab.trees.growth import Growth
+from engines.errors import InputError
+
+_TYPING_MILLISECONDS = 250
+
+
+class TraceTab(Page):
+    """It runs again whenever a setting changes, and not while it is hidden."""
+
+    def __init__(self, shared: SharedState, *, has_growth: bool) -> None:
+        super().__init__(shared)
+        self.link, self.explorer, self.growth = LabLink(self), Explorer(), GrowthView()
+        self.result, self.notice, self.busy = Elided(role="heading"), Notice(), BusyStrip(self.link)
+        self.views = Segments("View", ["Tree", "Nodes against depth"])
+        self._has_growth, self._is_stale = has_growth, True
+        self._illustrator: Illustrator | None = None
+        self._stack = QStackedWidget()
+        for view in (self.explorer, self.growth):
+            self._stack.addWidget(view)
+        self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._timer.timeout.connect(self.run)
+        self.views.chosen.connect(self._stack.setCurrentIndex)
+        self.link.found.connect(self._take)
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self._is_stale or self.link.is_busy)
+
+    def make_job(self) -> tuple[jobs.Job, Illustrator | None]:
+        """Raises InputError."""
+        raise NotImplementedError
+
+    def lay_out(self, *settings: QWidget | QLayout) -> None:
+        self.busy.setFixedWidth(248)
+        self.result.setMinimumHeight(34)  # so that nothing jumps when the strip comes and goes
+        status = row(self.views, self.result, self.busy, grow=self.result, spacing=12)
+        self.setLayout(column(*settings, self.notice, status, self._stack, grow=self._stack))
+        self.views.setVisible(self._has_growth)
+
+    def run_soon(self) -> None:
+        self._is_stale = True
+        self._timer.start()
+
+    def run(self) -> None:
+        self._timer.stop()
+        self._is_stale = not self.isVisible()
+        if self._is_stale:
+            return
+        self.notice.say()
+        try:
+            job, self._illustrator = self.make_job()
+        except InputError as error:
+            self.link.cancel()
+            self._fail(str(error))
+        else:
+            self.link.start(job)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_stale:
+            self.run()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.link.is_busy and not event.spontaneous():
+            self.link.cancel()
+            self._is_stale = True
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.link.shut_down()
+        self.explorer.background.join()
+
+    def _take(self, finding: object) -> None:
+        match finding:
+            case Outlined():
+                self.explorer.show_trace(finding, self._illustrator)
+                self.result.setText(finding.trace.summary)
+            case jobs.Grown(growth):
+                self.growth.show_growth(growth)
+            case jobs.Ended(error) if error:
+                self._fail(error)
+
+    def _fail(self, message: str) -> None:
+        """What is on show belongs to other settings."""
+        self.notice.say(message)
+        self.result.clear()
+        self.explorer.clear()
+        self.growth.show_growth(Growth({}, ""))

@@ -1,0 +1,181 @@
+"""The list of tables, and the buttons that build and verify them in another process."""
+
+import time
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QProgressBar, QWidget
+
+from arena.gui.background import BackgroundCall, Dispatcher
+from arena.gui.widgets.parts import Notice, button, card, column, holder, label, row
+from arena.gui.widgets.tables import Column, Table
+from arena.lab.tables.job import Finished, Order, Progressed, TableReport, start_job
+from arena.lab.tables.listing import Listing, find_endgames, list_table
+from arena.lab.tables.wording import moves_text, size_text
+from arena.wording import rough_duration
+from arena.workers.worker import Worker
+from engines.catalog import get_game
+from engines.retrograde.endgame import Endgame, Stage
+from engines.retrograde.folder import TableFolder
+
+_ROW_HEIGHT, _HEADER_HEIGHT, _MOST_ROWS = 24, 36, 7
+_ABOUT = "A table works back from every lost position, one ply at a time. What it never reaches is a draw."
+_FACTS = ("Positions", "Mover wins", "Draws", "Mover loses", "Longest win", "File", "Checksum")
+_SHARE_FOR_AN_ESTIMATE = 0.1
+
+
+class TableList(QWidget):
+    picked = Signal()
+    """The user has chosen another table."""
+    listed = Signal()
+    """The shelf has been read again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listings = [Listing(endgame, "not built") for endgame in find_endgames()]
+        self._row = 0
+        self._worker: Worker | None = None
+        self._pace = "", 0.0
+        self._dispatcher, self._reading, self._ending = (
+            Dispatcher(self),
+            BackgroundCall(self, self._fail),
+            BackgroundCall(self, self._fail),
+        )
+        columns = (
+            Column("Table", lambda each: each.endgame.name, 72),
+            Column("Game", lambda each: get_game(each.endgame.game).title, 72, is_muted=True),
+            Column("State", lambda each: each.state.capitalize()),
+        )
+        self.table = Table("Endgame tables", columns, _ROW_HEIGHT)
+        self.title, self.facts = label(role="heading", wrap=True), {name: label() for name in _FACTS}
+        self.build_button = button("Build", lambda: self._start([self.current.endgame]), "primary")
+        self.verify_button = button("Verify", lambda: self._start([self.current.endgame], verify_only=True))
+        self.all_button = button("Build all", lambda: self._start([each.endgame for each in self.listings]))
+        self.cancel_button = button("Cancel", lambda: self._end("Stopped. A build goes on from where it stopped."))
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.status, self.notice = label(role="muted", wrap=True), Notice()
+        self._lay_out()
+        self.table.show_rows(self.listings)
+        self.table.selectRow(0)
+        self.table.selectionModel().currentRowChanged.connect(lambda index, _: self._pick(index.row()))
+        self._show()
+
+    @property
+    def current(self) -> Listing:
+        return self.listings[self._row]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker is not None or self._ending.is_pending
+
+    def follow(self, endgame: Endgame) -> None:
+        """Select it, as the board has moved into it."""
+        self._row = [each.endgame for each in self.listings].index(endgame)
+        self.table.selectRow(self._row)
+        self._show()
+
+    def refresh(self) -> None:
+        endgames = [each.endgame for each in self.listings]
+        self._reading.start(lambda: [list_table(TableFolder(), endgame) for endgame in endgames], self._take)
+
+    def shut_down(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.join()
+        self._ending.join()
+        self._reading.join()
+
+    def _lay_out(self) -> None:
+        facts = QFormLayout(verticalSpacing=3)
+        facts.setContentsMargins(0, 0, 0, 0)
+        for name, value in self.facts.items():
+            facts.addRow(label(name, "muted"), row(None, value))
+        self._figures, self._about = holder(facts), label(_ABOUT, "muted", wrap=True)
+        self.table.setFixedHeight(min(_MOST_ROWS, len(self.listings)) * _ROW_HEIGHT + _HEADER_HEIGHT)
+        buttons = row(self.build_button, self.verify_button, self.all_button, self.cancel_button, None)
+        details = column(self.title, self._figures, buttons, self.progress, self.status, self.notice, None, self._about)
+        lower = card(details)
+        self.setLayout(column(card(column(self.table), 4), lower, grow=lower))
+
+    def _pick(self, row: int) -> None:
+        if row != self._row and row >= 0:
+            self._row = row
+            if not self.is_busy:
+                self.status.clear()
+                self.notice.say(self.current.problem or "")
+            self._show()
+            self.picked.emit()
+
+    def _take(self, listings: list[Listing]) -> None:
+        self.listings = listings
+        self.table.show_rows(listings)
+        if self.current.problem and not self.is_busy:
+            self.notice.say(self.current.problem)
+        self._show()
+        self.listed.emit()
+
+    def _show(self) -> None:
+        listing, is_idle = self.current, not self.is_busy
+        self.title.setText(listing.endgame.description)
+        if census := listing.census:
+            shares = (
+                f"{count:,} ({count / census.positions:.0%})" for count in (census.wins, census.draws, census.losses)
+            )
+            file = size_text(listing.file_bytes or 0)
+            values = f"{census.positions:,}", *shares, moves_text(census.longest_win), file, listing.checksum or ""
+            for name, value in zip(_FACTS, values, strict=True):
+                self.facts[name].setText(value)
+        self._figures.setVisible(census is not None)
+        self._about.setVisible(census is None)
+        self.build_button.setText("Resume" if listing.state == "unfinished" else "Build")
+        self.build_button.setVisible(is_idle and census is None)
+        self.verify_button.setVisible(is_idle and census is not None)
+        self.all_button.setVisible(is_idle and not all(each.census for each in self.listings))
+        self.cancel_button.setVisible(not is_idle)
+        self.cancel_button.setEnabled(self._worker is not None)
+        self.progress.setVisible(not is_idle)
+        self.status.setVisible(bool(self.status.text()))
+
+    def _start(self, endgames: list[Endgame], *, verify_only: bool = False) -> None:
+        order = Order(tuple((endgame.game, endgame.name) for endgame in endgames), verify_only)
+        worker = self._worker = start_job(order, lambda report: self._dispatcher.post(lambda: hear(report)))
+
+        def hear(report: TableReport) -> None:
+            if worker is not self._worker:
+                return
+            if isinstance(report, Progressed):
+                self._show_stage(report.stage)
+            elif problem := report.problem if isinstance(report, Finished) else f"the work failed: {report.cause}":
+                self._fail(problem)
+                self._end("")
+            else:
+                self._end("Every value and distance agrees with the moves." if verify_only else "Built and verified.")
+
+        self._pace = "", 0.0
+        self.notice.say()
+        self.status.setText("Starting")
+        self.progress.setValue(0)
+        self._show()
+
+    def _show_stage(self, stage: Stage) -> None:
+        if stage.table != self._pace[0]:
+            self.refresh()
+        if stage.table != self._pace[0] or stage.share == 0:
+            self._pace = stage.table, time.monotonic()
+        text = f"{stage.table}: {stage.activity.lower()}"
+        if stage.share > _SHARE_FOR_AN_ESTIMATE:
+            text += f", {rough_duration((time.monotonic() - self._pace[1]) * (1 / stage.share - 1))} left"
+        self.status.setText(text)
+        self.progress.setValue(round(1000 * stage.share))
+
+    def _end(self, status: str) -> None:
+        def ended(_: None) -> None:
+            self.status.setText(status)
+            self.refresh()
+
+        worker, self._worker = self._worker, None
+        if worker:
+            self._ending.start(worker.join, ended)
+            self._show()
+
+    def _fail(self, problem: str) -> None:
+        self.notice.say(problem)

@@ -1,0 +1,38 @@
+"""Search a tree that is typed in, as in a textbook exercise."""
+
+from functools import partial
+
+from arena.gui.page import SharedState
+from arena.gui.pages.lab.tab import TraceTab
+from arena.gui.widgets.parts import Segments, line_edit, menu_button, row
+from arena.lab import jobs
+from arena.lab.trees.visits import Algorithm
+
+_EXAMPLES = {
+    "Two levels": "[[-2, 3], [-2, 1, -6]]",
+    "Best order": "[[[5, 2], [8, 1]], [[3, 0], [9, 7]], [[4, 1], [6, 6]]]",
+    "Worst order": "[[[0, 4], [1, 2]], [[3, 7], [2, 5]], [[1, 9], [6, 8]]]",
+    "A cut that only AlphaBeta makes": "[5, [[[3, 9, 8], 7], 6]]",
+}
+_SETTING = "lab/tree"
+
+
+class TypedTab(TraceTab):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared, has_growth=False)
+        self.text = line_edit("Tree", "Numbers in nested brackets, such as [[-2, 3], [-2, 1, -6]]")
+        self.text.setMaxLength(200_000)
+        self.text.setText(str(shared.settings.value(_SETTING, next(iter(_EXAMPLES.values())))))
+        self.algorithms = Segments("Algorithm", list(Algorithm))
+        self.algorithms.choose(list(Algorithm).index(Algorithm.ALPHA_BETA))
+        self.roots = Segments("Root", ["The root maximises", "The root minimises"])
+        examples, menu = menu_button("Examples")
+        for title, tree in _EXAMPLES.items():
+            menu.addAction(title, partial(self.text.setText, tree))
+        for signal in (self.text.textChanged, self.algorithms.chosen, self.roots.chosen):
+            signal.connect(self.run_soon)
+        self.lay_out(row(self.algorithms, self.roots, None, spacing=12), row(self.text, examples, grow=self.text))
+
+    def make_job(self) -> tuple[jobs.Job, None]:
+        self.shared.settings.setValue(_SETTING, self.text.text())
+        return jobs.TraceTyped(self.text.text(), list(Algorithm)[self.algorithms.index], self.roots.index == 0), None

@@ -1,0 +1,96 @@
+"""Hints, draw offers and resignation: what passes between a person and the computer beside the moves."""
+
+from functools import partial
+
+from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.game_view.view import GameView
+from arena.gui.pages.play.prompt import Prompt
+from arena.gui.pages.play.table import PlayTable
+from arena.play.draws import allows_agreed_draws, answer_to_offer, offers_draw
+from engines.position import Position
+from players.player import Info
+
+
+class GameActions:
+    """Whatever is said or offered holds for one position, and lapses with the next move."""
+
+    def __init__(self, table: PlayTable, view: GameView, prompt: Prompt) -> None:
+        self._table, self._view, self._prompt = table, view, prompt
+        self._moment: tuple[object, ...] = ()
+        self._hint: tuple[Position, Arrow] | None = None
+        self._acceptance: tuple[object, str] = None, ""
+        """Where the computer accepted a draw, and why. That stays on show when the game has ended."""
+        view.board.position_changed.connect(self._show_hint)
+        table.failed.connect(lambda: prompt.say())
+
+    @property
+    def can_resign(self) -> bool:
+        live = self._table.live
+        return bool(live.humans and not live.record and self._table.casual and self._table.casual.is_begun)
+
+    @property
+    def can_offer_draw(self) -> bool:
+        line = self._view.line
+        return self.can_resign and line.awaits_human and allows_agreed_draws(line.game)
+
+    def catch_up(self) -> None:
+        line = self._view.line
+        moment = line.position, line.live.record is None
+        if moment == self._moment:
+            return
+        self._moment, self._hint = moment, None
+        self._show_hint()
+        if line.live.record and self._acceptance[0] == line.position.recipe():
+            self._prompt.say(self._acceptance[1])
+        else:
+            self._prompt.say()
+        if line.awaits_human and len(line.live.humans) == 1 and offers_draw(line.position, line.plies):
+            self._prompt.ask(f"{self._opponent} offers a draw.", "Accept", "Decline", self._table.agree_draw)
+
+    def ask_for_hint(self) -> None:
+        line = self._view.line
+        if line.awaits_human:
+            self._view.go_to(len(line.plies))
+            self._prompt.say("Looking for a good move…")
+            self._table.consult(line.position, partial(self._give_hint, line.position))
+
+    def offer_draw(self) -> None:
+        line = self._view.line
+        if not self.can_offer_draw:
+            return
+        if len(line.live.humans) == 2:
+            offerer = line.game.side_names[line.position.turn]
+            self._prompt.ask(f"{offerer} offers a draw.", "Accept", "Decline", self._table.agree_draw)
+        else:
+            self._prompt.say(f"{self._opponent} considers your offer…")
+            self._table.consult(line.position, self._answer_offer)
+
+    def resign(self) -> None:
+        line = self._view.line
+        if self.can_resign:
+            side = line.position.turn if line.position.turn in line.live.humans else line.position.turn.other
+            question = f"Resign as {line.game.side_names[side]}?"
+            self._prompt.ask(question, "Resign", "Play on", partial(self._table.resign, side))
+
+    @property
+    def _opponent(self) -> str:
+        line = self._view.line
+        return line.live.names[line.position.turn.other]
+
+    def _answer_offer(self, info: Info) -> None:
+        assert info.score
+        answer = answer_to_offer(self._view.line.position, info.score)
+        text = f"{self._opponent} {'accepts' if answer.accepts else 'declines'}: {answer.reason}."
+        self._prompt.say(text)
+        if answer.accepts:
+            self._acceptance = self._view.line.position.recipe(), text
+            self._table.agree_draw()
+
+    def _give_hint(self, position: Position, info: Info) -> None:
+        self._hint = position, Arrow(info.pv[0])
+        self._prompt.say(f"Hint: {position.notation(info.pv[0])}")
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        board, hint = self._view.board, self._hint
+        board.set_marks(Marks(arrows=[hint[1]]) if hint and hint[0] is board.scene.position else Marks())

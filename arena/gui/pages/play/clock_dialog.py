@@ -1,0 +1,33 @@
+"""Asks for a game clock that the list does not offer."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
+
+from arena.gui.widgets.parts import button, column, label, padded, row
+from players.search.limits import TimeControl
+
+
+class ClockDialog(QDialog):
+    def __init__(self, parent: QWidget, shown: TimeControl | None, on_accept: Callable[[TimeControl], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Clock")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        shown = shown or TimeControl(600, 5)
+        self.minutes = QSpinBox(minimum=1, maximum=600, suffix=" min")
+        self.increment = QSpinBox(minimum=0, maximum=600, suffix=" s")
+        fields = []
+        for title, box, value in (
+            ("Time for each side", self.minutes, shown.base / 60),
+            ("Added after each move", self.increment, shown.increment),
+        ):
+            box.setValue(round(value))
+            box.setAccessibleName(title)
+            box.setMinimumWidth(160)
+            fields.append(column(label(title, "muted"), box, spacing=4))
+        self.accept_button = button("Use this clock", self.accept, "primary")
+        buttons = row(None, button("Cancel", self.reject), self.accept_button)
+        self.setLayout(padded(column(row(*fields), buttons, spacing=16), 16))
+        self.accept_button.setDefault(True)
+        self.accepted.connect(lambda: on_accept(TimeControl(60 * self.minutes.value(), self.increment.value())))

@@ -1,0 +1,204 @@
+"""The choice of game, start, time and players for the next game."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from arena.gui.boards.painter import painter_for
+from arena.gui.game_view.board_column import Token
+from arena.gui.page import SharedState
+from arena.gui.widgets.parts import button, card, column, combo, icon_button, row
+from arena.play.casual_game import HUMAN, YOU, CasualGame
+from arena.play.starts import start_titles
+from engines.catalog import all_games
+from engines.game import Game
+from engines.position import Position, Side
+from players.search.handicap import level_name, level_specs
+from players.search.limits import Limits, TimeControl
+from players.specs.words import split_spec
+
+NO_CLOCK = Limits(move_time=1)
+"""A person has none, and a program that does not limit itself gets a second."""
+TIMES = (
+    (NO_CLOCK,),
+    tuple(
+        Limits(tc=TimeControl(60 * minutes, increment))
+        for minutes, increment in ((1, 0), (3, 2), (5, 3), (10, 5), (15, 10), (30, 0))
+    ),
+    tuple(Limits(move_time=seconds) for seconds in (0.1, 0.5, 3, 10)),
+    tuple(Limits(depth=depth) for depth in (1, 2, 3, 4)),
+)
+SET_UP, THIS_POSITION, OTHER_CLOCK = "Set up a position…", "Chosen position", "Other clock…"
+_SEAT_FRAME = 72
+"""Pixels of a seat that are not its text."""
+_FIRST_GAME = "reversi"
+_USUAL_SEATS = {Side.FIRST: YOU, Side.SECOND: level_name(3)}
+
+
+class Header(QWidget):
+    changed = Signal()
+    """By the user."""
+    editor_wanted = Signal()
+
+    def __init__(self, shared: SharedState, new_game: Callable[[], object]) -> None:
+        super().__init__()
+        self._settings, self._roster = shared.settings, shared.roster
+        self._all_games = sorted(all_games(), key=lambda game: game.name != _FIRST_GAME)
+        self.games = combo("Game", [game.title for game in self._all_games])
+        self.starts, self.times = combo("Start"), combo("Time")
+        self.seats = {side: combo("") for side in Side}
+        self.new_button = button("New game", new_game, "primary")
+        self.swap_button = icon_button("swap", "Swap colours", self.swap_seats)
+        self.position: Position | None = None
+        """The start, where the user has chosen one."""
+        self._tokens = {side: Token() for side in Side}
+        self._start_title, self._limits = "", NO_CLOCK
+        self._lay_out()
+        self._restore()
+
+        self.games.activated.connect(self._offer_choices)
+        shared.roster_changed.connect(self._offer_players)
+        self.starts.activated.connect(self._choose_start)
+        self.swap_button.clicked.connect(self.changed)
+        self.times.activated.connect(self._choose_time)
+        for box in (self.games, *self.seats.values()):
+            box.activated.connect(self.changed)
+
+    @property
+    def game(self) -> Game:
+        return self._all_games[self.games.currentIndex()]
+
+    @property
+    def limits(self) -> Limits:
+        limits: Limits = self.times.currentData()
+        return limits
+
+    @property
+    def players(self) -> dict[Side, str]:
+        return {side: seat.currentData() for side, seat in self.seats.items()}
+
+    @property
+    def chosen_position(self) -> Position | None:
+        return self.position if self.starts.currentText() == THIS_POSITION else None
+
+    def remember(self) -> None:
+        values = {side.value: seat.currentText() for side, seat in self.seats.items()}
+        values |= {"game": self.game.name, "start": self.starts.currentText()}
+        for key, value in {**values, "limits": msgspec.json.encode(self.limits).decode()}.items():
+            self._settings.setValue(f"play/{key}", value)
+
+    def swap_seats(self) -> None:
+        chosen = [(seat.currentText(), seat.currentData()) for seat in self.seats.values()]
+        for seat, (name, spec) in zip(self.seats.values(), reversed(chosen), strict=True):
+            _select(seat, name, spec)
+
+    def show_position(self, position: Position) -> None:
+        """A person who plays the computer takes the side that is to move."""
+        self.position, self._start_title = position, THIS_POSITION
+        self._show_game(position.game.name)
+        if self.players[position.turn] != HUMAN == self.players[position.turn.other]:
+            self.swap_seats()
+
+    def show_casual_game(self, casual: CasualGame) -> None:
+        self._show_game(casual.game)
+        self._show_limits(casual.limits)
+        for side, spec in casual.players.items():
+            _select(self.seats[side], split_spec(spec)[1].get("name", spec), spec)
+
+    def _lay_out(self) -> None:
+        top = row(self.games, self.starts, self.times)
+        first, second = (row(self._tokens[side], self.seats[side], grow=self.seats[side], spacing=4) for side in Side)
+        self._seat_row = row(first, self.swap_button, second, self.new_button)
+        self.setLayout(column(card(column(top, self._seat_row))))
+        for seat in self.seats.values():
+            seat.setMinimumContentsLength(1)
+            seat.currentTextChanged.connect(self._share_width)
+        for group in TIMES:
+            for limits in group:
+                self.times.addItem(time_title(limits), limits)
+            self.times.insertSeparator(self.times.count())
+        self.times.addItem(OTHER_CLOCK)
+        self.times.setToolTip("Minutes and increment are clocks for both sides. The rest limit only a program.")
+        for box in (self.games, self.starts, self.times, *self.seats.values()):
+            box.setMaxVisibleItems(24)
+
+    def _share_width(self) -> None:
+        for index, seat in zip((0, 2), self.seats.values(), strict=True):
+            self._seat_row.setStretch(index, seat.fontMetrics().horizontalAdvance(seat.currentText()) + _SEAT_FRAME)
+            seat.view().setMinimumWidth(seat.view().sizeHintForColumn(0) + 24)
+
+    def _restore(self) -> None:
+        self._start_title = str(self._settings.value("play/start"))
+        self._show_game(str(self._settings.value("play/game")))
+        with suppress(msgspec.DecodeError):
+            self._show_limits(msgspec.json.decode(str(self._settings.value("play/limits")), type=Limits) or NO_CLOCK)
+
+    def _show_game(self, name: str) -> None:
+        self.games.setCurrentIndex(next((at for at, game in enumerate(self._all_games) if game.name == name), 0))
+        self._offer_choices()
+
+    def _offer_choices(self) -> None:
+        has_position = self.position is not None and self.position.game is self.game
+        self.starts.clear()
+        self.starts.addItems([*start_titles(self.game), *[THIS_POSITION] * has_position, SET_UP])
+        self.starts.setCurrentText(self._start_title)
+        self._offer_players()
+
+    def _offer_players(self) -> None:
+        colours = painter_for(self.game).side_colours
+        groups = {YOU: HUMAN}, level_specs(), self._roster.choices(self.game)
+        for side, seat in self.seats.items():
+            chosen = seat.currentText() or str(self._settings.value(f"play/{side}"))
+            seat.clear()
+            for group in groups:
+                if seat.count():
+                    seat.insertSeparator(seat.count())
+                for name, spec in group.items():
+                    seat.addItem(name, spec)
+            seat.setCurrentText(chosen if seat.findText(chosen) >= 0 else _USUAL_SEATS[side])
+            seat.setAccessibleName(f"{self.game.side_names[side]} player")
+            seat.setToolTip(f"Plays {self.game.side_names[side]}")
+            self._tokens[side].set(colours[side])
+
+    def _choose_start(self) -> None:
+        if self.starts.currentText() == SET_UP:
+            self.starts.setCurrentIndex(max(0, self.starts.findText(self._start_title)))
+            self.editor_wanted.emit()
+        else:
+            self._start_title = self.starts.currentText()
+            self.changed.emit()
+
+    def _choose_time(self) -> None:
+        if self.times.currentText() != OTHER_CLOCK:
+            self._set_limits(self.limits)
+            return
+        from arena.gui.pages.play.clock_dialog import ClockDialog
+
+        self._show_limits(self._limits)
+        ClockDialog(self, self._limits.tc, lambda control: self._set_limits(Limits(tc=control))).open()
+
+    def _set_limits(self, limits: Limits) -> None:
+        self._show_limits(limits)
+        self.changed.emit()
+
+    def _show_limits(self, limits: Limits) -> None:
+        self._limits, title = limits, time_title(limits)
+        if self.times.findText(title) < 0:
+            self.times.insertItem(self.times.count() - 1, title, limits)
+        self.times.setCurrentText(title)
+
+
+def time_title(limits: Limits) -> str:
+    if limits.tc:
+        return f"{limits.tc.base / 60:g} min + {limits.tc.increment:g} s"
+    return "No clock" if limits == NO_CLOCK else str(limits).capitalize()
+
+
+def _select(seat: QComboBox, name: str, spec: str) -> None:
+    """A saved game may have a player that is no longer on offer."""
+    if seat.findData(spec) < 0:
+        seat.addItem(name, spec)
+    seat.setCurrentIndex(seat.findData(spec))

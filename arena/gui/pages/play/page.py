@@ -1,0 +1,240 @@
+"""Choose a game, an opponent and a time, and play."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+
+from arena.gui.background import BackgroundCall
+from arena.gui.boards.view import BoardView
+from arena.gui.game_view.view import GameView
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.play.actions import GameActions
+from arena.gui.pages.play.header import Header
+from arena.gui.pages.play.options import ViewOptions
+from arena.gui.pages.play.prompt import Prompt
+from arena.gui.pages.play.table import PlayTable
+from arena.gui.widgets.parts import button, column, holder, icon_button, row
+from arena.play.autosave import Seating, Slot, find_unfinished
+from arena.play.casual_game import CasualGame
+from arena.play.draws import allows_agreed_draws
+from arena.play.starts import draw_start
+from arena.wording import describe_outcome
+from engines.errors import Failure, InputError
+from engines.position import Position
+from engines.records.annotated import AnnotatedGame
+
+
+class PlayPage(Page):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self.header, self.prompt = Header(shared, self.new_game), Prompt()
+        self.table = PlayTable(self.header.game, self)
+        self.options = ViewOptions(shared.settings)
+        self.hint_button = icon_button("hint", "Hint", lambda: self.game_actions.ask_for_hint())
+        self.take_back_button = icon_button("takeback", "Take back", self.undo)
+        self.redo_button = icon_button("replay", "Redo", self.redo)
+        self.draw_button = icon_button("draw", "Offer a draw", lambda: self.game_actions.offer_draw())
+        self.resign_button = icon_button("resign", "Resign", lambda: self.game_actions.resign())
+        self.pause_button = button("Pause", self._toggle_pause)
+        self.rematch_button = button("Rematch", self.rematch)
+        self.review_button = button("Review", self.review, "primary")
+        icons = self.hint_button, self.take_back_button, self.redo_button, self.draw_button, self.resign_button
+        buttons = holder(row(*icons, self.options.button, spacing=0)), self.pause_button
+        self.view = GameView(
+            self.table.live, self.header, (*buttons, self.rematch_button, self.review_button), self.prompt
+        )
+        self.game_actions = GameActions(self.table, self.view, self.prompt)
+        self.options.attach(self.view)
+        self.setLayout(column(self.view))
+        self._background = BackgroundCall(self, self.view.notice.say)
+        self._is_paused = False
+        self._problem = ""
+        """Why the unfinished game is not back. It is said once the new one is on the board."""
+
+        self.table.began.connect(self._show_game)
+        self.table.changed.connect(self.view.refresh)
+        self.table.failed.connect(self.view.notice.say)
+        self.table.saved.connect(shared.games_changed)
+        self.view.refreshed.connect(self._catch_up)
+        self.view.move_entered.connect(self._play)
+        self.header.changed.connect(self._apply_if_nothing_is_lost)
+        self.header.editor_wanted.connect(self.set_up_position)
+        self._show_buttons()
+        self._resume(None, otherwise=partial(self._begin, wait_for_request=True))
+
+    def new_game(self) -> None:
+        self._begin()
+
+    def rematch(self) -> None:
+        """From the same start, with the colours swapped."""
+        casual = self.table.casual
+        self.header.swap_seats()
+        self._begin(casual.after_opening() if casual and casual.game == self.header.game.name else None)
+
+    def open(self, subject: object) -> None:
+        """Play on from a position, or from the end of a game: with its own opponent and clocks, if it is ours."""
+        if isinstance(subject, Position):
+            self._play_on(subject)
+        elif isinstance(subject, AnnotatedGame):
+            from_its_end = partial(self._play_on, subject.end.position)
+            if subject.id is None:
+                from_its_end()
+            elif subject.id != self.table.slot.id or self.table.live.record:
+                self._resume(subject.id, otherwise=from_its_end)
+
+    def set_up_position(self) -> None:
+        from arena.gui.boards.editor.dialog import edit_position
+
+        shown, game = self.view.board.scene.position, self.header.game
+        edit_position(
+            self, shown if shown.game is game else game.start(), self._play_on, "Play from here", playable=True
+        )
+
+    def review(self) -> None:
+        def open_it() -> None:
+            from arena.gui.pages.analysis.opening import Opening
+
+            if game := self.shown_game():
+                self.shared.opened.emit("Analysis", Opening(game, review=True))
+
+        self.table.after_saving(open_it)
+
+    def shown_board(self) -> BoardView:
+        return self.view.board
+
+    def shown_game(self) -> AnnotatedGame | None:
+        if snapshot := self.table.snapshot():
+            game = snapshot.annotated()
+            game.id = self.table.slot.id
+            return game
+        return None
+
+    def flip(self) -> None:
+        self.view.flip()
+
+    def undo(self) -> None:
+        self.table.take_back(self.view.line.plies)
+
+    def redo(self) -> None:
+        self.table.redo()
+
+    def shut_down(self) -> None:
+        self._background.join()
+        self.table.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.table.set_paused(self._is_paused)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.table.set_paused(not self.table.live.humans)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.view.board.cancel_premove()
+            self.prompt.say()
+        else:
+            event.ignore()
+
+    def _begin(self, position: Position | None = None, *, wait_for_request: bool = False) -> None:
+        header = self.header
+        header.remember()
+        game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
+        position = position or header.chosen_position
+
+        def read_players() -> Seating:
+            casual = CasualGame.begin(position or draw_start(game, start), players, limits)
+            return Seating(casual, casual.setup(), Slot())
+
+        self._background.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
+
+    def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
+        def look() -> Seating | str | None:
+            try:
+                self.table.autosave.flush()
+                return find_unfinished(game_id)
+            except (InputError, Failure) as error:
+                return f"No unfinished game could be brought back: {error}"
+
+        def take_up(found: Seating | str | None) -> None:
+            if isinstance(found, Seating):
+                self.header.show_casual_game(found.casual)
+                self._seat(found, wait_for_request=True)
+                self.game_actions.catch_up()
+                self.prompt.say("Your unfinished game is back.")
+            else:
+                otherwise()
+                self._problem = found or ""
+
+        self._background.start(look, take_up)
+
+    def _seat(self, found: Seating, *, wait_for_request: bool) -> None:
+        self._set_paused(False)
+        self.table.seat(found, wait_for_request=wait_for_request)
+        problem, self._problem = self._problem, ""
+        self.view.notice.say(problem)
+        self.view.setFocus()
+
+    def _play_on(self, position: Position) -> None:
+        if outcome := position.outcome():
+            self.view.notice.say(f"the game is over in that position: {describe_outcome(position.game, outcome)}")
+        else:
+            self.header.show_position(position)
+            self._begin(wait_for_request=True)
+
+    def _apply_if_nothing_is_lost(self) -> None:
+        """A game that has begun stays on the board until New game is pressed."""
+        if not (self.table.casual and self.table.casual.is_begun):
+            self._begin(wait_for_request=True)
+        elif not self.table.live.record:
+            self.prompt.ask("That is for the next game. This one is saved.", "Start it now", "Later", self.new_game)
+
+    def _toggle_pause(self) -> None:
+        self._set_paused(self.table.is_refereed and not self._is_paused)
+        self.table.go_on()
+        self.view.refresh()
+
+    def _set_paused(self, paused: bool) -> None:
+        self._is_paused = paused
+        self.table.set_paused(paused)
+
+    def _play(self, move: str) -> None:
+        side = self.view.line.position.turn
+        self.view.line.anticipate(move)
+        self.table.play(side, move)
+        self.view.refresh()
+
+    def _show_game(self, is_the_same: bool) -> None:
+        self.view.board.cancel_premove()
+        self.view.show_game(self.table.live, keep_sides=is_the_same)
+
+    def _catch_up(self) -> None:
+        line, board = self.view.line, self.view.board
+        self.game_actions.catch_up()
+        self._show_buttons()
+        is_waiting = len(line.live.humans) == 1 and line.position.turn not in line.live.humans
+        board.allow_premove(line.position if is_waiting and not line.live.record else None)
+        if line.awaits_human or line.live.record:
+            board.play_premove()
+
+    def _show_buttons(self) -> None:
+        table, live, game_actions = self.table, self.table.live, self.game_actions
+        is_over, is_begun = live.record is not None, bool(table.casual and table.casual.is_begun)
+        is_playing = bool(live.humans) and not is_over
+        for each, shown, enabled in (
+            (self.hint_button, is_playing, self.view.line.awaits_human),
+            (self.take_back_button, bool(live.humans), is_begun),
+            (self.redo_button, is_playing, table.can_redo),
+            (self.draw_button, is_playing and allows_agreed_draws(self.view.line.game), game_actions.can_offer_draw),
+            (self.resign_button, is_playing, game_actions.can_resign),
+            (self.pause_button, table.casual is not None and not (live.humans or is_over), True),
+            (self.rematch_button, is_over, True),
+            (self.review_button, is_over, True),
+        ):
+            each.setVisible(shown)
+            each.setEnabled(enabled)
+        is_running = table.is_refereed and not self._is_paused
+        self.pause_button.setText("Pause" if is_running else "Continue" if is_begun else "Start")
+        if table.casual and not (live.humans or table.is_refereed or is_begun):
+            self.view.status.setText("Press Start, and watch them play")

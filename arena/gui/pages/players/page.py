@@ -1,0 +1,279 @@
+"""Add bots and engines, configure and check them, and see their records."""
+
+import itertools
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+
+from arena.bots.intake import games_of, players_in
+from arena.gui.background import BackgroundCall
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.players.checker import Checker
+from arena.gui.pages.players.editor import PlayerEditor
+from arena.gui.widgets.parts import (
+    Elided,
+    Notice,
+    button,
+    card,
+    column,
+    combo,
+    dropped_paths,
+    label,
+    listed_games,
+    menu_button,
+    menu_text,
+    padded,
+    row,
+    scrolled,
+)
+from arena.gui.widgets.tables import Column, Table
+from arena.roster import kind_of
+from arena.tournament.store import Store
+from engines.errors import InputError
+from players.specs.catalog import all_kinds
+from players.specs.discovery import installed_engines
+from players.specs.parsing import parse_spec
+from players.specs.spec import PlayerSpec
+
+_HINT = "Drop bots, a class's folder or ZIP, or an engine's program here. A bot runs with your rights."
+
+
+class PlayersPage(Page):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self.setAcceptDrops(True)
+        self._roster = roster = shared.roster
+        self._specs: dict[str, str] = {}
+        """The roster as it is shown. The Tuning page and commands change it too."""
+        self._records: dict[str, tuple[int, int, int]] = {}
+        self._installed: dict[str, str] = {}
+        self.statuses: dict[str, str] = {}
+        self._findings: dict[str, str] = {}
+        self.selected = ""
+        self.editor: PlayerEditor | None = None
+
+        columns = [
+            Column("Name", str),
+            Column("Kind", lambda name: kind_of(self._specs[name]).title, 112, is_muted=True),
+            Column(
+                "Status", lambda name: self.statuses.get(name, "Built in" if name in roster.built_in else "Not checked")
+            ),
+            Column("Record", self._record, 128, is_number=True, hint="Wins, draws and losses in all tournaments"),
+        ]
+        self.table, self.notice = Table("Players", columns, 32), Notice()
+        self._offers = row(label("Found on this machine:", "muted"), None)
+        self._title, self._description = Elided(role="heading"), label(role="muted", wrap=True)
+        self._editor_area = scrolled(QWidget())
+        self.findings = QPlainTextEdit(readOnly=True)
+        self.findings.setMaximumHeight(200)
+        self.findings.setAccessibleName("What the check found")
+        self.game = combo("The game in which to check")
+        for game in listed_games():
+            self.game.addItem(game.title, game.name)
+        self.check_button = button("Check", lambda: self._check([self.selected]))
+        self.check_all_button = button("Check all", self._check_all_or_cancel)
+        self.copy_button, self.remove_button = button("Copy", self._copy), button("Remove", self._remove)
+        self.save_button = button("Save", self._save, "primary")
+        self.summary_button = button("Where it loses", self._summarise)
+        self.summary_button.setToolTip("Review its latest games, and see in which phase it loses most")
+        self._lay_out()
+
+        self._checker = Checker(self)
+        self._checker.checked.connect(self._show_check)
+        self._surveying, self._saving = BackgroundCall(self, self.notice.say), BackgroundCall(self, self._blame)
+        self.table.selectionModel().currentRowChanged.connect(
+            lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
+        )
+        self.notice.say(shared.roster.problem or "")
+        shared.roster_changed.connect(self._follow_roster)
+        self._follow_roster()
+
+    def add_paths(self, paths: list[str]) -> None:
+        def add(found: tuple[list[tuple[str, str]], list[str]]) -> None:
+            self._add(found[0])
+            if found[1]:
+                self.notice.say("\n".join(found[1][:5]))
+
+        if paths:
+            BackgroundCall(self, self.notice.say).start(lambda: players_in(paths), add)
+
+    def shut_down(self) -> None:
+        self._checker.cancel()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        def survey() -> tuple[dict[str, str], dict[str, tuple[int, int, int]]]:
+            with Store() as store:
+                return installed_engines(), store.records_by_name()
+
+        self._surveying.start(survey, lambda found: self._show_survey(*found))
+        self._roster.reload()
+        if self._roster.everyone() != self._specs:
+            self.shared.roster_changed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_paths(dropped_paths(event.mimeData()))
+
+    def _lay_out(self) -> None:
+        add_button, menu = menu_button("Add")
+        menu.addAction("Bot files or a ZIP…", partial(self._choose_files, "Bots (*.py *.zip)"))
+        menu.addAction("Engine programs…", partial(self._choose_files, ""))
+        menu.addAction(
+            "A folder of bots…", lambda: self.add_paths([*filter(None, [QFileDialog.getExistingDirectory(self)])])
+        )
+        menu.addSeparator()
+        for kind in all_kinds():
+            if kind.is_external and kind.games:
+                menu.addAction(kind.title, partial(self._add, [(kind.title, kind.name)]))
+        self.game.setMinimumWidth(104)
+        top = row(label("Players", "title"), None, self.game, self.check_all_button, add_button)
+        listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
+        buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
+        title = row(self._title, self.summary_button, grow=self._title)
+        details = card(
+            column(title, self._description, self._editor_area, self.findings, buttons, grow=self._editor_area),
+            16,
+        )
+        halves = row()
+        halves.addWidget(listing, 3)
+        halves.addWidget(details, 2)
+        self.setLayout(padded(column(top, self.notice, halves, grow=halves), 16))
+
+    def _choose_files(self, pattern: str) -> None:
+        self.add_paths(QFileDialog.getOpenFileNames(self, "Add players", filter=pattern)[0])
+
+    def _record(self, name: str) -> str:
+        return "+{:,} ={:,} −{:,}".format(*self._records[name]) if name in self._records else ""
+
+    def _show_survey(self, installed: dict[str, str], records: dict[str, tuple[int, int, int]]) -> None:
+        self._installed, self._records = installed, records
+        self.summary_button.setEnabled(self.selected in records)
+        self.table.viewport().update()
+        self._show_offers()
+
+    def _show_offers(self) -> None:
+        while self._offers.count() > 2:
+            if (item := self._offers.takeAt(1)) and (offer := item.widget()):
+                offer.deleteLater()
+        offers = [(name, spec) for name, spec in self._installed.items() if name not in self._roster.added][:4]
+        for index, (name, spec) in enumerate(offers, 1):
+            self._offers.insertWidget(index, button(f"+ {menu_text(name)}", partial(self._add, [(name, spec)])))
+        if (first := self._offers.itemAt(0)) and (caption := first.widget()):
+            caption.setVisible(bool(offers))
+
+    def _follow_roster(self) -> None:
+        if self._roster.everyone() != self._specs:
+            self._show_roster(self.selected)
+
+    def _show_roster(self, selected: str) -> None:
+        self.table.selectionModel().clear()
+        self.table.show_rows([])
+        self._specs = self._roster.everyone()
+        names = list(self._specs)
+        self.table.show_rows(names)
+        self.table.selectRow(names.index(selected) if selected in names else 0)
+        self._show_offers()
+
+    def _edit(self, name: str) -> None:
+        self.selected, is_own = name, name in self._roster.added
+        self.editor = PlayerEditor(name, self._specs[name])
+        self.editor.changed.connect(lambda: self.save_button.setEnabled(True))
+        self._editor_area.setWidget(self.editor)
+        self._title.setText(name)
+        self._description.setText(self.editor.kind.description)
+        self.remove_button.setEnabled(is_own)
+        self.summary_button.setEnabled(name in self._records)
+        self.save_button.setText("Save" if is_own else "Save as a copy")
+        self.save_button.setEnabled(False)
+        self._show_findings()
+
+    def _change_roster(self, change: Callable[[], str]) -> None:
+        """`change` returns the name to select."""
+        self.notice.say()
+        try:
+            selected = change()
+        except InputError as error:
+            selected = self.selected
+            self.notice.say(str(error))
+        self._show_roster(selected)
+        self.shared.roster_changed.emit()
+
+    def _add(self, players: list[tuple[str, str]]) -> None:
+        if players:
+            self._change_roster(lambda: self._roster.add(players)[0])
+
+    def _copy(self) -> None:
+        names = self._specs
+        copies = (f"{self.selected[:80]} copy{f' {number}' * (number > 1)}" for number in itertools.count(1))
+        self._add([(next(name for name in copies if name not in names), names[self.selected])])
+
+    def _remove(self) -> None:
+        def remove() -> str:
+            self._roster.remove(self.selected)
+            return ""
+
+        self.statuses.pop(self.selected, None)
+        self._change_roster(remove)
+
+    def _save(self) -> None:
+        assert self.editor
+        old_name, text, games = self.selected, self.editor.spec(), games_of(self.editor.kind)
+
+        def read() -> PlayerSpec:
+            """In the first game that it suits. An evaluation belongs to one game."""
+            for game in games[:-1]:
+                with suppress(InputError):
+                    return parse_spec(text, game)
+            return parse_spec(text, games[-1])
+
+        def keep(spec: PlayerSpec) -> None:
+            self.statuses.pop(old_name, None)
+            if old_name in self._roster.added:
+                self._change_roster(lambda: self._roster.change(old_name, spec.name, spec.text))
+            else:
+                self._add([(spec.name, spec.text)])
+
+        self._saving.start(read, keep)
+
+    def _summarise(self) -> None:
+        from arena.review.summary import Selection
+
+        self.shared.opened.emit("Analysis", Selection(self.selected))
+
+    def _blame(self, message: str) -> None:
+        if self.editor:
+            self.editor.blame(message)
+
+    def _check(self, names: list[str]) -> None:
+        for name in names:
+            spec = self._specs[name]
+            playable = [game.name for game in games_of(kind_of(spec))]
+            self.statuses[name] = "Checking…"
+            self._checker.check(
+                name, spec, self.game.currentData() if self.game.currentData() in playable else playable[0]
+            )
+        self._show_findings()
+
+    def _check_all_or_cancel(self) -> None:
+        if self._checker.is_busy:
+            for name in self._checker.cancel():
+                self.statuses.pop(name, None)
+            self._show_findings()
+        else:
+            self._check([name for name in self._specs if name not in self._roster.built_in])
+
+    def _show_check(self, name: str, status: str, findings: str) -> None:
+        self.statuses[name], self._findings[name] = status, findings
+        self._show_findings()
+
+    def _show_findings(self) -> None:
+        findings = self._findings.get(self.selected, "") if self.selected in self.statuses else ""
+        self.findings.setPlainText(findings)
+        self.findings.setVisible(bool(findings))
+        self.check_all_button.setText("Cancel the checks" if self._checker.is_busy else "Check all")
+        self.table.viewport().update()

@@ -1,0 +1,91 @@
+"""One of an event's games at full size: replayed, watched, or played by the person who entered."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.game_view.view import GameView
+from arena.gui.pages.analysis.opening import Opening
+from arena.gui.pages.tournaments.run import EventRun
+from arena.gui.widgets.parts import Elided, button, column, holder, row
+from arena.match.live import LiveGame
+from arena.match.messages import HumanMove, Resignation
+
+
+class GameScreen(QWidget):
+    closed = Signal()
+    analysis_requested = Signal(object)
+    """With what the Analysis page opens."""
+
+    def __init__(self, live: LiveGame) -> None:
+        super().__init__()
+        self._run: EventRun | None = None
+        self._game_id: int | None = None
+        self._station, self._version = 0, -1
+        self._title = Elided(role="heading")
+        self.back_button = button("Back to the tournament", self.closed.emit)
+        self.back_button.setShortcut("Esc")
+        self.resign_button = button("Resign", self._resign)
+        self.next_button = button("Next game", self._show_latest, "primary")
+        self.analyse_button = button("Analyse", lambda: self._analyse(review=False))
+        self.review_button = button("Review", lambda: self._analyse(review=True), "primary")
+        header = holder(row(self.back_button, self._title, self.analyse_button, self.review_button, grow=self._title))
+        self.view = GameView(live, header, [self.resign_button, self.next_button])
+        self.view.move_entered.connect(self._play)
+        self.setLayout(column(self.view))
+
+    def replay(self, title: str, live: LiveGame, game_id: int | None = None) -> None:
+        self._run, self._game_id = None, game_id
+        self._title.setText(title)
+        self.view.show_game(live)
+        self._show_buttons()
+
+    def follow(self, title: str, run: EventRun, station: int) -> None:
+        """Show whatever game this worker plays."""
+        self.replay(title, run.watch.boards[station])
+        self.queue(run, station)
+        self._show_buttons()
+
+    def queue(self, run: EventRun, station: int) -> None:
+        """Offer this worker's game as the next one."""
+        self._run, self._station = run, station
+
+    def poll(self) -> None:
+        live = self.view.line.live
+        if live.version != self._version:
+            self._version = live.version
+            self.view.refresh()
+        # A finished game stays up for the person who played it, and for anyone stepping through it.
+        if self._latest() is not live and not live.humans and self.view.shown_plies == len(self.view.line.plies):
+            self._show_latest()
+        self._show_buttons()
+
+    def _latest(self) -> LiveGame:
+        live = self.view.line.live
+        return self._run.watch.boards.get(self._station, live) if self._run else live
+
+    def _show_latest(self) -> None:
+        self._game_id = None
+        self.view.show_game(self._latest())
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        live = self.view.line.live
+        self.resign_button.setVisible(bool(self._run and live.humans and live.record is None))
+        self.next_button.setVisible(self._latest() is not live)
+        self.analyse_button.setVisible(live.record is not None or not live.humans)  # no help for a game in progress
+        self.review_button.setVisible(live.record is not None)
+
+    def _analyse(self, *, review: bool) -> None:
+        self.analysis_requested.emit(Opening(self._game_id or self.view.line.live, review, self.view.shown_plies))
+
+    def _play(self, move: str) -> None:
+        line = self.view.line
+        if self._run:
+            self._run.runner.forward(HumanMove(line.live.ticket, line.position.turn, move))
+            line.anticipate(move)
+            self.view.refresh()
+
+    def _resign(self) -> None:
+        live, turn = self.view.line.live, self.view.line.position.turn
+        if self._run:
+            self._run.runner.forward(Resignation(live.ticket, turn if turn in live.humans else turn.other))

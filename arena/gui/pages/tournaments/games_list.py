@@ -1,0 +1,108 @@
+"""An event's games, all or those of one player or one pairing."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from arena.gui.widgets.parts import Elided, button, column, menu_button, menu_text, row
+from arena.gui.widgets.tables import Column, Table
+from arena.tournament.results import GameRow
+from arena.tournament.standings import Standings
+from arena.wording import describe_outcome, plural, result_text
+from engines.game import Game
+from engines.position import Outcome, Side
+
+
+class GamesList(QWidget):
+    opened = Signal(object)
+    summary_requested = Signal(str)
+    replacement_requested = Signal(str)
+    """Both with a player's name."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._game: Game | None = None
+        self._names: dict[int, str] = {}
+        self._all: list[GameRow] = []
+        self._shown: list[GameRow] = []
+        self._duplicates: set[int] = set()
+        self._seats: set[int] = set()
+        self._problems: dict[int, str | None] = {}
+        self.can_replace = False
+        self.table = Table(
+            "Games",
+            [
+                Column(
+                    "Round", lambda game: f"{game.round + 1}.{game.pair + 1}", 64, is_muted=True, hint="Round and pair"
+                ),
+                Column("First", lambda game: self._names[game.first]),
+                Column("Result", lambda game: result_text(game.winning_side), 64),
+                Column("Second", lambda game: self._names[game.second]),
+                Column("Ending", self._ending, 280, is_muted=True),
+                Column("Plies", lambda game: str(game.plies), 56, is_number=True),
+            ],
+        )
+        self.table.opened.connect(self.opened)
+        self.title, self._all_button = Elided(role="heading"), button("Show all", self.filter)
+        self.summary_button, self.summary_menu = menu_button("Where a player loses")
+        self.summary_menu.aboutToShow.connect(self._offer_summaries)
+        self.replace_button = button("Replace…", lambda: self.replacement_requested.emit(self._names[min(self._seats)]))
+        self.problem = QPlainTextEdit(readOnly=True)
+        self.problem.setAccessibleName("Why it could not start")
+        self.problem.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        top = row(self.title, self._all_button, self.replace_button, self.summary_button, grow=self.title)
+        self.setLayout(column(top, self.problem, self.table))
+
+    def show_games(self, game: Game, names: dict[int, str], rows: list[GameRow], duplicates: set[int]) -> None:
+        self.table.show_rows([])
+        self._game, self._names, self._all, self._duplicates = game, names, list(rows), set(duplicates)
+        for section, side in ((1, Side.FIRST), (3, Side.SECOND)):
+            self.table.source.columns[section] = Column(game.side_names[side], self.table.source.columns[section].text)
+        self.filter(*(seat for seat in self._seats if seat in names))
+
+    def show_standings(self, standings: Standings) -> None:
+        self._problems = {player.seat: player.problem for player in standings.players}
+        self._show()
+
+    def add(self, games: Iterable[tuple[GameRow, bool]]) -> None:
+        for game, is_duplicate in games:
+            if self._all and game.id <= self._all[-1].id:
+                continue  # it was stored before the list was read
+            self._all.append(game)
+            if self._seats <= {game.first, game.second}:
+                self._shown.append(game)
+            if is_duplicate:
+                self._duplicates.add(game.id)
+        self._show()
+
+    def filter(self, *seats: int) -> None:
+        self._seats = wanted = set(seats)
+        self._shown = [game for game in self._all if wanted <= {game.first, game.second}] if seats else list(self._all)
+        self._show()
+
+    def _show(self) -> None:
+        self.table.show_rows(self._shown)
+        whose = " and ".join(self._names[seat] for seat in sorted(self._seats))
+        problem = self._problems.get(min(self._seats)) if len(self._seats) == 1 else None
+        count = plural(len(self._shown), "game") + (f" of {whose}" if whose else "")
+        self.title.setText(f"{whose} could not start" if problem else count)
+        if problem and problem != self.problem.toPlainText():
+            self.problem.setPlainText(problem)
+        self.problem.setVisible(bool(problem))
+        self.table.setVisible(not problem)
+        self.replace_button.setVisible(self.can_replace and len(self._seats) == 1)
+        self._all_button.setVisible(bool(whose))
+        self.summary_button.setEnabled(bool(self._shown))
+
+    def _offer_summaries(self) -> None:
+        self.summary_menu.clear()
+        for name in sorted((self._names[seat] for seat in self._seats or self._names), key=str.casefold):
+            self.summary_menu.addAction(menu_text(name), partial(self.summary_requested.emit, name))
+
+    def _ending(self, game: GameRow) -> str:
+        assert self._game
+        text = describe_outcome(self._game, Outcome(game.winning_side, game.reason, game.margin))
+        return f"{text} (duplicate)" if game.id in self._duplicates else text

@@ -1,0 +1,258 @@
+"""The list of events, and beside it the set-up, an event, or one of its games."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QStackedWidget
+
+from arena.gui.background import BackgroundCall
+from arena.gui.boards.view import BoardView
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.tournaments.actions import EventActions
+from arena.gui.pages.tournaments.event_view import EventView
+from arena.gui.pages.tournaments.game_screen import GameScreen
+from arena.gui.pages.tournaments.run import EventRun
+from arena.gui.pages.tournaments.setup import SetupView
+from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row
+from arena.match.live import LiveGame
+from arena.tournament.entry import Plan
+from arena.tournament.event import core_count
+from arena.tournament.results import GameRow
+from arena.tournament.standings import Standings, standings_of
+from arena.tournament.state import EventState
+from arena.tournament.store import Store, StoredEvent
+from arena.wording import plural
+from engines.catalog import all_games, get_game
+from engines.records.annotated import AnnotatedGame
+
+_POLL_MILLISECONDS = 66
+_MAX_CONTENT_WIDTH = 1800
+
+
+class TournamentsPage(Page):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self.runs: dict[int, EventRun] = {}
+        self._events: list[StoredEvent] = []
+        self.game_screen: GameScreen | None = None
+        self._offered_tickets: set[tuple[int, int]] = set()
+
+        self.setup, self.view = SetupView(shared.settings, shared.roster), EventView()
+        self.list, self._list_notice = QListWidget(), Notice()
+        self._empty = label(
+            "Your tournaments will be listed here. Press Start to try the one that is set up.", "muted", wrap=True
+        )
+        self.new_button = button("New tournament", self.show_setup)
+        self._content, self._outer = QStackedWidget(), QStackedWidget()
+        self._lay_out()
+
+        self._listing, self._loading = (
+            BackgroundCall(self, self._list_notice.say),
+            BackgroundCall(self, self._list_notice.say),
+        )
+        self._storing, self._replaying = (
+            BackgroundCall(self, self.setup.show_refusal),
+            BackgroundCall(self, self.view.notice.say),
+        )
+        self.commands = EventActions(self, self.view.show_error)
+        self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._connect()
+
+    def show_setup(self) -> SetupView:
+        self._loading.cancel()
+        self.list.setCurrentRow(-1)
+        self._content.setCurrentWidget(self.setup)
+        self._outer.setCurrentIndex(0)
+        return self.setup
+
+    def open_event(self, name: str, error: str = "") -> None:
+        def read() -> tuple[EventState, Standings]:
+            with Store() as store:
+                state = EventState(store, store.event(name), keep_rows=True)
+                return state, standings_of(state, store.efforts(state.event))
+
+        self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
+
+    def open(self, subject: object) -> None:
+        """An event's name shows that event, and the path of an event file fills the set-up from it."""
+        self._outer.setCurrentIndex(0)
+        if isinstance(subject, Path):
+            self.show_setup().open_file(subject)
+        else:
+            assert isinstance(subject, str)
+            self.open_event(subject)
+
+    def shown_board(self) -> BoardView | None:
+        return self.game_screen.view.board if self.game_screen and self.game_screen.isVisible() else None
+
+    def shown_game(self) -> AnnotatedGame | None:
+        if not (self.game_screen and self.shown_board()):
+            return None
+        live = self.game_screen.view.line.live
+        game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
+        game.names, game.tags = dict(live.names), {"Event": self._shown_event().name}
+        game.outcome = live.record.outcome if live.record else None
+        return game
+
+    def shut_down(self) -> None:
+        for run in self.runs.values():
+            run.runner.stop()
+        for run in self.runs.values():
+            run.shut_down()
+        self.runs.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read_list()
+        if self.runs:
+            self._poll_timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._poll_timer.stop()
+
+    def _lay_out(self) -> None:
+        self.list.setAccessibleName("Tournaments")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side = holder(column(self.new_button, self._list_notice, self._empty, self.list, grow=self.list))
+        side.setFixedWidth(200)
+        for page in (self.setup, self.view):
+            self._content.addWidget(page)
+        self._content.setMaximumWidth(_MAX_CONTENT_WIDTH)
+        self._outer.addWidget(holder(padded(row(side, self._content, grow=self._content, spacing=16), 16)))
+        self.setLayout(column(self._outer))
+
+    def _connect(self) -> None:
+        self._poll_timer.timeout.connect(self._poll)
+        self.list.currentRowChanged.connect(
+            lambda index: self.open_event(self._events[index].name) if index >= 0 else None
+        )
+        self.setup.planned.connect(self._store)
+        self.view.wall.opened.connect(self._watch)
+        self.view.games.opened.connect(self._replay)
+        self.view.games.summary_requested.connect(self._summarise)
+        self.view.resume_requested.connect(lambda: self.commands.resume(self._shown_event()))
+        self.view.games.replacement_requested.connect(lambda name: self.commands.replace(self._shown_event(), name))
+        self.view.menu.aboutToShow.connect(self._fill_menu)
+        self.view.exports.aboutToShow.connect(
+            lambda: self.commands.fill_exports(self.view.exports, self._shown_event())
+        )
+        self.commands.ready_to_resume.connect(lambda event: self._run(event, self.view.jobs.value()))
+        self.commands.changed.connect(lambda name: self.open_event(name) if name else self.show_setup())
+        self.commands.changed.connect(self._read_list)
+        self.commands.changed.connect(self.shared.games_changed)
+        self.commands.reported.connect(self.view.news.say)
+
+    def _fill_menu(self) -> None:
+        view = self.view
+        assert view.standings
+        names = view.standings.names().values()
+        self.commands.fill(view.menu, view.standings.event, names, is_running=view.run is not None)
+
+    def _shown_event(self) -> StoredEvent:
+        assert self.view.standings
+        return self.view.standings.event
+
+    def _read_list(self) -> None:
+        def read() -> list[StoredEvent]:
+            with Store() as store:
+                return store.events()
+
+        self._listing.start(read, self._show_list)
+
+    def _show_list(self, events: list[StoredEvent]) -> None:
+        self._events = events
+        self._list_notice.say()
+        self._empty.setVisible(not events)
+        shown = self._shown_event().id if self._content.currentWidget() is self.view else None
+        titles = {game.name: game.title for game in all_games()}  # an outside game may have been uninstalled
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for index, event in enumerate(events):
+                state = (
+                    "running" if event.id in self.runs else plural(event.games, "game") if event.finished else "stopped"
+                )
+                self.list.addItem(f"{event.name}\n{titles.get(event.settings.game, event.settings.game)} · {state}")
+                if event.id == shown:
+                    self.list.setCurrentRow(index)
+
+    def _show_event(self, state: EventState, standings: Standings, error: str) -> None:
+        self.view.show_event(state, standings, self.runs.get(state.event.id))
+        self.view.notice.say(error)
+        self._content.setCurrentWidget(self.view)
+        self._read_list()
+
+    def _store(self, plan: Plan) -> None:
+        def store() -> StoredEvent:
+            with Store(create=True) as opened:
+                return plan.store(opened)
+
+        self._storing.start(store, lambda event: self._run(event, plan.event.jobs or core_count()))
+
+    def _run(self, event: StoredEvent, jobs: int) -> None:
+        if event.id not in self.runs:
+            run = self.runs[event.id] = EventRun(event, jobs, self)
+            run.ended.connect(partial(self._run_ended, event))
+        self._poll_timer.start()
+        self.open_event(event.name)
+
+    def _run_ended(self, event: StoredEvent, error: str) -> None:
+        self._poll()
+        self.runs.pop(event.id).deleteLater()
+        if not self.runs:
+            self._poll_timer.stop()
+        if self._loading.is_pending or (
+            self._content.currentWidget() is self.view and self._shown_event().id == event.id
+        ):
+            self.open_event(event.name, error)
+        else:
+            self._read_list()
+            self.setup.notice.say(f"{event.name}: {error}" if error else "")
+
+    def _poll(self) -> None:
+        if self.game_screen and self.game_screen.isVisible():
+            self.game_screen.poll()
+        elif self.view.isVisible():
+            self.view.poll()
+        if run := self.view.run:
+            for station, live in run.watch.boards.items():
+                if live.humans and live.record is None and (id(run), live.ticket) not in self._offered_tickets:
+                    self._offer_board(run, station, live)
+
+    def _offer_board(self, run: EventRun, station: int, live: LiveGame) -> None:
+        """The person's game comes up by itself, unless their last one is still on screen and has no clock."""
+        self._offered_tickets.add((id(run), live.ticket))
+        screen = self.game_screen
+        if screen and screen.isVisible() and screen.view.line.live.humans and not live.starting_clocks:
+            screen.queue(run, station)
+        else:
+            self._watch(station)
+
+    def _open_screen(self, live: LiveGame) -> GameScreen:
+        if self.game_screen is None:
+            self.game_screen = GameScreen(live)
+            self.game_screen.closed.connect(lambda: self._outer.setCurrentIndex(0))
+            self.game_screen.analysis_requested.connect(partial(self.shared.opened.emit, "Analysis"))
+            self._outer.addWidget(self.game_screen)
+        self._outer.setCurrentWidget(self.game_screen)
+        return self.game_screen
+
+    def _watch(self, station: int) -> None:
+        if (run := self.view.run) and (live := run.watch.boards.get(station)):
+            self._open_screen(live).follow(self._shown_event().name, run, station)
+
+    def _replay(self, game: GameRow) -> None:
+        def read() -> LiveGame:
+            with Store() as store:
+                return LiveGame.of_record(store.record(game.id))
+
+        event = self._shown_event()
+        if event.imported:  # it has comments and side lines to show, and no searches
+            self.shared.opened.emit("Analysis", game.id)
+        else:
+            self._replaying.start(read, lambda live: self._open_screen(live).replay(event.name, live, game.id))
+
+    def _summarise(self, player: str) -> None:
+        from arena.review.summary import Selection
+
+        self.shared.opened.emit("Analysis", Selection(player, self._shown_event().name))

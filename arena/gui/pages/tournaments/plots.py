@@ -1,0 +1,57 @@
+"""Each player's statistics, and the event's plots."""
+
+from PySide6.QtWidgets import QWidget
+
+from arena.gui.background import BackgroundCall
+from arena.gui.pages.tournaments.standings import statistics_table
+from arena.gui.widgets.chart import Chart, Series
+from arena.gui.widgets.parts import Notice, card, column, label, row
+from arena.tournament.curves import Curves, curves_of
+from arena.tournament.standings import Standings
+from arena.tournament.state import EventState
+from arena.tournament.store import Store
+from arena.wording import short_seconds
+
+_TITLES = ("Elo by games played", "Depth by move", "Time by move")
+
+
+class StatisticsPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table, self._notice = statistics_table(), Notice()
+        self.charts = [Chart(title, "Nothing to plot yet.") for title in _TITLES]
+        self._background = BackgroundCall(self, self._notice.say)
+        self._plotted: tuple[int, int] | None = None
+        titled = [
+            card(column(label(title, "heading"), chart, grow=chart))
+            for title, chart in zip(_TITLES, self.charts, strict=True)
+        ]
+        layout = column(self._notice)
+        layout.addLayout(row(*titled), 1)
+        layout.addWidget(card(column(self.table), 8), 1)
+        self.setLayout(layout)
+
+    def show_standings(self, standings: Standings) -> None:
+        players = [player for player in standings.players if player.problem is None]
+        self.table.show_rows(players)
+        event, games = self._plotted or (None, 0)
+        # Plotting reads every game, so a running event is plotted again only when it has grown by a tenth.
+        allowed_growth = 1.0 if standings.event.finished else 1.1
+        if event == standings.event.id and games <= standings.games <= allowed_growth * games:
+            return
+        self._plotted = standings.event.id, standings.games
+
+        def read() -> Curves:
+            with Store() as store:
+                return curves_of(
+                    store, EventState(store, standings.event, keep_rows=True), [each.seat for each in players]
+                )
+
+        self._background.start(read, self._plot)
+
+    def _plot(self, curves: Curves) -> None:
+        formats = "{:+.0f}".format, "{:g}".format, short_seconds
+        for chart, lines, format in zip(
+            self.charts, (curves.ratings, curves.depths, curves.seconds), formats, strict=True
+        ):
+            chart.plot([Series(name, points) for name, points in lines.items()], format)

@@ -1,0 +1,229 @@
+"""Setting an event up on one page, which says what it will cost before it starts."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QSettings, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from arena.gui.background import BackgroundCall
+from arena.gui.pages.tournaments.entrants import EntrantsList
+from arena.gui.widgets.form import Form
+from arena.gui.widgets.parts import Notice, Segments, button, card, column, holder, label, listed_games, row, scrolled
+from arena.roster import BUILT_IN, Roster
+from arena.tournament.entry import Plan, plan_event
+from arena.tournament.event import DEFAULT_SPRT_PAIRS, Event, core_count
+from arena.tournament.event_file import make_event, read_event, write_event
+from arena.wording import plural, rough_duration
+from engines.catalog import get_game
+from engines.errors import InputError
+
+EXAMPLE = Event(game="reversi", players=BUILT_IN, pairs=3, move_time=0.1)
+_FORMATS = {"round-robin": "Round robin", "gauntlet": "Gauntlet", "swiss": "Swiss", "knockout": "Knockout"}
+_LIMITS = {
+    "move-time": ("Time a move", "Seconds", "0.1"),
+    "tc": ("Game clock", "Seconds", "10+0.1"),
+    "depth": ("Fixed depth", "Plies", "3"),
+    "nodes": ("Fixed nodes", "Nodes", "10000"),
+}
+_TEST_KEYS = ("sprt", "alpha", "beta", "sprt-model")
+_DEFAULTS = msgspec.to_builtins(Event(game=""))
+
+
+class SetupView(QWidget):
+    planned = Signal(object)
+    """Start was pressed, and the event is sound."""
+
+    def __init__(self, settings: QSettings, roster: Roster) -> None:
+        super().__init__()
+        self._settings = settings
+        self.form, self.rules, self.adjudication = Form(), Form(160), Form(160)
+        self._forms = self.form, self.rules, self.adjudication
+        self._add_fields()
+        self._add_rules()
+        self.entrants = EntrantsList(roster, lambda: get_game(self.form.value("game")))
+        self.cost, self.notice = label(role="heading"), Notice()
+        self.start_button = button("Start", self.start, "primary")
+        self.tabs = Segments("Settings", ["Schedule", "House rules", "Adjudication"])
+        self._background = BackgroundCall(self, self._show_error)
+        self._check_soon = QTimer(self, singleShot=True, interval=200)
+        self._lay_out()
+
+        self._check_soon.timeout.connect(lambda: self._plan(self._show_cost))
+        for source in (*self._forms, self.entrants):
+            source.changed.connect(self._changed)
+        self.tabs.chosen.connect(self._show_tab)
+        self._show_tab(0)
+        last = EXAMPLE
+        with suppress(msgspec.DecodeError):
+            last = msgspec.json.decode(str(settings.value("tournaments/last")), type=Event)
+        self.show_event(last)
+
+    def show_event(self, event: Event) -> None:
+        values = msgspec.to_builtins(event)
+        values["game"] = get_game(event.game).name
+        values["format"] = "sprt" if event.sprt else event.format
+        values["sprt"] = ",".join(f"{elo:g}" for elo in event.sprt or (0, 5))
+        values["references"] = len(event.references) or None
+        given = [key for key in _LIMITS if values[key] is not None]
+        values["limit"] = given[0] if len(given) == 1 else "several" if given else "move-time"
+        if len(given) < 2:
+            values |= {key: default for key, (_, _, default) in _LIMITS.items() if values[key] is None}
+        for form in self._forms:
+            for key in form.fields:
+                is_default = values[key] is None or (values[key] == _DEFAULTS.get(key) and key != "openings")
+                form.set_value(key, "" if is_default else str(values[key]))
+        self.entrants.set_specs([*event.references, *event.players])
+
+    def start(self) -> None:
+        self._check_soon.stop()
+        self.start_button.setEnabled(False)
+        self._plan(self._start)
+
+    def open_file(self, path: Path | None = None) -> None:
+        name = path or QFileDialog.getOpenFileName(self, "Open an event", filter="Events (*.toml)")[0]
+        try:
+            if name:
+                self.show_event(read_event(Path(name)))
+        except InputError as error:
+            self._check_soon.stop()
+            self._background.cancel()
+            self.notice.say(str(error))
+
+    def save_file(self, path: Path | None = None) -> None:
+        try:
+            event = make_event(self._values())
+            if name := path or QFileDialog.getSaveFileName(self, "Save the event", "event.toml", "Events (*.toml)")[0]:
+                write_event(event, Path(name))
+        except InputError as error:
+            self._show_error(str(error))
+
+    def _add_fields(self) -> None:
+        form = self.form
+        form.add_text("name", "Name", "Automatic")
+        form.add_choice("game", "Game", {game.name: game.title for game in listed_games()})
+        form.add_choice("format", "Format", {**_FORMATS, "sprt": "SPRT: the first player against the second"})
+        form.add_text("references", "References", "1", "How many lines at the top of the list everyone meets.")
+        form.add_text("rounds", "Rounds", "Automatic")
+        form.add_text("sprt", "Elo bounds", "ELO0,ELO1")
+        form.add_choice("sprt-model", "Model", {"normalized": "Normalized Elo", "logistic": "Logistic Elo"})
+        form.add_text("alpha", "Alpha", "0.05", "The rate of false acceptance.")
+        form.add_text("beta", "Beta", "0.05", "The rate of false rejection.")
+        form.add_text("pairs", "Game pairs", "1", "Each pair is one opening, played with both colours.")
+        form.add_choice(
+            "limit", "Limit", {key: title for key, (title, _, _) in _LIMITS.items()} | {"several": "Several"}
+        )
+        for key, (title, unit, _) in _LIMITS.items():
+            form.add_text(
+                key, f"{title} (s)" if unit == "Seconds" else title, hint="A clock is [MOVES/]S+INC." * (key == "tc")
+            )
+        browse = button("File…", self._choose_openings)
+        form.add_choice("openings", "Openings", ["builtin", "fresh", "none", "chess960"], beside=browse, editable=True)
+        form.add_text("jobs", "Games at once", str(core_count()))
+        form.add_text("seed", "Seed", "Random", "Under depth or node limits, the same seed gives the same games.")
+
+    def _add_rules(self) -> None:
+        def add(form: Form, key: str, title: str, hint: str = "") -> None:
+            form.add_text(key, title, "Off" if _DEFAULTS[key] is None else f"{_DEFAULTS[key]:g}", hint)
+
+        add(self.rules, "time-margin", "Time margin (s)", "By how much a move may be late.")
+        add(self.rules, "move-ceiling", "Move ceiling (s)", "For a bot or engine under a depth or node limit.")
+        add(self.rules, "startup-time", "Start-up time (s)")
+        add(self.rules, "memory", "Memory (MB)", "For each bot or engine.")
+        self.rules.add_switch("allow-proposed", "Play proposed moves", "A late bot plays its last proposed move.")
+        self.rules.add_switch("sandbox", "Sandbox", "Bots get no network, and see no files but their own. Linux only.")
+        add(self.rules, "anchor", "Rating anchor", "The name of a player whose rating is fixed.")
+        add(self.rules, "anchor-elo", "Anchor's Elo")
+        add(self.adjudication, "resign-score", "Resign at score", "Both players must agree. In pawns or discs.")
+        add(self.adjudication, "resign-moves", "held for moves")
+        add(self.adjudication, "draw-score", "Draw within score")
+        add(self.adjudication, "draw-moves", "held for moves")
+        add(self.adjudication, "draw-after", "not before move")
+        add(self.adjudication, "max-moves", "Draw after moves")
+        add(self.adjudication, "syzygy", "Syzygy folder")
+
+    def _lay_out(self) -> None:
+        forms = scrolled(holder(column(*self._forms, None)))
+        halves = row()
+        halves.addWidget(card(column(self.tabs, forms, spacing=12), 16), 1)
+        halves.addWidget(card(column(self.entrants), 16), 1)
+        files = button("Open…", self.open_file), button("Save…", self.save_file)
+        self.start_button.setMinimumWidth(120)
+        top, bottom = (
+            row(label("New tournament", "title"), None, *files),
+            row(None, self.cost, self.start_button, spacing=16),
+        )
+        self.setLayout(column(top, halves, self.notice, bottom, grow=halves))
+
+    def _show_tab(self, index: int) -> None:
+        for each, form in enumerate(self._forms):
+            form.setVisible(each == index)
+
+    def _choose_openings(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Choose an opening suite")[0]:
+            self.form.set_value("openings", name)
+
+    def _changed(self) -> None:
+        chosen, limit = self.form.value("format"), self.form.value("limit")
+        shown = {"references": chosen == "gauntlet", "rounds": chosen == "swiss"}
+        shown |= dict.fromkeys(_TEST_KEYS, chosen == "sprt") | {key: limit in (key, "several") for key in _LIMITS}
+        for key, is_shown in shown.items():
+            self.form.show_field(key, is_shown)
+        self.form.fields["pairs"].setProperty(
+            "placeholderText", f"At most {DEFAULT_SPRT_PAIRS:,}" if chosen == "sprt" else "1"
+        )
+        self._check_soon.start()
+
+    def _values(self) -> dict[str, Any]:
+        values: dict[str, Any] = {key: value for form in self._forms for key, value in form.values().items()}
+        del values["limit"]
+        references = values.pop("references", "1" if values["format"] == "gauntlet" else "0")
+        if not references.isdecimal():
+            raise InputError(f"references must be a whole number, not {references!r}")
+        if values["format"] == "sprt":
+            values |= {"format": "round-robin", "sprt": values.get("sprt", "")}
+        specs = self.entrants.specs()
+        return values | {"references": specs[: int(references)], "players": specs[int(references) :]}
+
+    def _plan(self, on_done: Callable[[Plan], None]) -> None:
+        """The fields are read here, and the players' files on another thread."""
+        try:
+            event = make_event(self._values())
+        except InputError as error:
+            self._background.cancel()
+            self._show_error(str(error))
+            return
+        remembered = msgspec.json.encode(msgspec.structs.replace(event, name=None))
+        self._settings.setValue("tournaments/last", remembered.decode())
+        self._background.start(lambda: plan_event(event), on_done)
+
+    def _show_cost(self, plan: Plan) -> None:
+        self._show_error("")
+        self.entrants.show_players(plan.specs)
+        seconds = plan.estimated_seconds()
+        cost = plural(plan.games, "game") + ("" if seconds is None else f", about {rough_duration(seconds)}")
+        self.cost.setText(f"At most {cost}" if plan.event.sprt else cost)
+
+    def _start(self, plan: Plan) -> None:
+        self._show_cost(plan)
+        self.planned.emit(plan)
+
+    def show_refusal(self, message: str) -> None:
+        """The event was sound, and could not be stored."""
+        if not self.form.blame(message):
+            self.notice.say(message)
+
+    def _show_error(self, message: str) -> None:
+        self.start_button.setEnabled(not message)
+        self.cost.setText("")
+        about_players = message.startswith("player ") or " players" in message
+        self.entrants.notice.say(message if about_players else "")
+        if message:
+            self.entrants.show_players([])
+        aliases = {"time control": "tc", self.form.value("openings"): "openings"}
+        blamed = [form.blame("" if about_players else message, aliases) for form in self._forms]
+        is_in_view = about_players or blamed[self.tabs.index]
+        self.notice.say("" if is_in_view else message)

@@ -1,0 +1,117 @@
+"""The standings, with each rating's interval drawn as a bar, and the table of players' statistics."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPalette
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from arena.gui import theme
+from arena.gui.widgets.tables import LEFT, Column, Index, Table
+from arena.tournament import summary
+from arena.tournament.standings import PlayerStanding, Standings
+
+_FIRST_FIGURE = 3
+
+
+def _forfeits(player: PlayerStanding) -> str:
+    return f"{sum(player.forfeits.values()):,}" if player.forfeits else ""
+
+
+def _number(heading: str, width: int, hint: str = "") -> Column:
+    return Column(heading, summary.CELLS[heading], width, is_number=True, hint=hint)
+
+
+class StandingsTable(Table):
+    def __init__(self) -> None:
+        columns = [
+            _number("#", 32),
+            Column("", lambda player: "", 16),
+            Column("Player", lambda player: player.name),
+            *(_number(heading, 52) for heading in ("Games", "Won", "Drawn", "Lost")),
+            Column(
+                "Forfeits", _forfeits, 60, is_number=True, hint="Games lost by a crash, a timeout or an illegal move"
+            ),
+            _number("Points", 56),
+            _number("Bye", 48, "Points for byes, which count towards the rank"),
+            _number("Tie-break", 72),
+            _number("Margin", 60, "The sum of the final margins"),
+            _number("Elo", 56),
+            _number("±", 44, "Half the width of the 95% interval, which the bar shows"),
+            Column("", lambda player: ""),
+        ]
+        super().__init__("Standings", columns)
+        self._bars = _IntervalBars(self)
+        self.setItemDelegateForColumn(len(columns) - 1, self._bars)
+        self.setItemDelegateForColumn(_FIRST_FIGURE, _Causes(self))
+
+    def show_standings(self, standings: Standings) -> None:
+        players = standings.players
+        ends = [each.elo + way * (each.elo_error or 0) for each in players if each.elo is not None for way in (-1, 1)]
+        self._bars.span = min(ends, default=0.0), max(ends, default=0.0)
+        self.show_rows(players)
+        self.clearSpans()
+        for index in (index for index, player in enumerate(players) if player.problem):
+            self.setSpan(index, _FIRST_FIGURE, 1, len(self.source.columns) - _FIRST_FIGURE)
+        self.show_column("Forfeits", any(player.forfeits for player in players))
+        self.show_column("Bye", any(player.byes for player in players))
+        self.show_column("Tie-break", standings.tie_break_name is not None)
+        self.show_column("Margin", any(player.margin is not None for player in players))
+
+
+class _Causes(QStyledItemDelegate):
+    """Why a player could not start, in place of its figures."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._source = table.source
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        player: PlayerStanding = self._source.rows[index.row()]
+        if player.problem:
+            option.text, option.displayAlignment = player.cause, LEFT
+            option.palette.setColor(QPalette.ColorRole.Text, QColor(theme.tokens.bad))
+
+
+class _IntervalBars(QStyledItemDelegate):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._source = table.source
+        self.span = 0.0, 0.0
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        player: PlayerStanding = self._source.rows[index.row()]
+        (low, high), area = self.span, QRectF(option.rect).adjusted(20, 0, -8, 0)
+        if player.elo is None or player.elo_error is None or high <= low:
+            return
+
+        def x_of(elo: float) -> float:
+            return area.left() + (elo - low) / (high - low) * area.width()
+
+        middle = area.center().y()
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme.tokens.line))
+        painter.drawLine(QLineF(area.left(), middle, area.right(), middle))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.tint(theme.tokens.accent, 0.4))
+        left, right = x_of(player.elo - player.elo_error), x_of(player.elo + player.elo_error)
+        painter.drawRoundedRect(QRectF(left, middle - 4, right - left, 8), 4, 4)
+        painter.setBrush(QColor(theme.tokens.accent))
+        painter.drawEllipse(QPointF(x_of(player.elo), middle), 5, 5)
+        painter.restore()
+
+
+def statistics_table() -> Table:
+    return Table(
+        "Players' statistics",
+        [
+            Column("Player", lambda player: player.name),
+            _number("Depth", 72, "The mean depth of its searches"),
+            _number("Nodes/s", 88),
+            _number("Time", 72, "The share of its time that it used"),
+            _number("As first", 96, "Points and games with the side that begins"),
+            _number("As second", 96),
+            Column("Forfeits", summary.CELLS["Forfeits"], is_number=True),
+        ],
+    )

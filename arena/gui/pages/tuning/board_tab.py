@@ -1,0 +1,143 @@
+"""One position: where its score comes from, and what the candidate would play."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QToolTip
+
+from arena.gui.boards.editor.dialog import edit_position
+from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.link import Link
+from arena.gui.pages.tuning.bars import TermBars
+from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
+from arena.gui.pages.tuning.moves import MoveRanking
+from arena.gui.pages.tuning.navigator import PositionEntry, step_buttons
+from arena.gui.pages.tuning.state import TuningState
+from arena.gui.pages.tuning.view import SIDE_WIDTH, View
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Elided, Notice, card, column, combo, menu_button, row, tooltip
+from arena.tuning import lens
+from arena.tuning.explanation import Explanation
+from arena.tuning.sample_games import Line
+from arena.tuning.wording import signed, title_of
+from arena.wording import describe_outcome
+from arena.workers.wire import Preparing, Refused
+from engines.position import Position, Side
+from engines.score import HUNDREDTHS
+
+_ARROW = "#101216"
+
+
+class BoardTab(View):
+    board: HeatBoard
+
+    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(tuning, viewpoint, link)
+        game = tuning.game
+        self.term: str | None = None
+        self._explanation: Explanation | None = None
+        self._shown: Position | None = None
+
+        self.board = HeatBoard(viewpoint.position)
+        self.board.move_entered.connect(viewpoint.play)
+        self.legend = Legend(*(f"Good for {game.side_names[side]}" for side in (Side.SECOND, Side.FIRST)))
+        self.caption, self.aside = Elided(role="muted"), Elided(role="muted")
+        self.term_box = combo("Term on the heat map")
+        self.term_box.setProperty("role", "quiet")
+        self.term_box.setFixedWidth(168)
+        self.term_box.activated.connect(lambda index: self.choose_term(self.term_box.itemData(index)))
+        self.entry = PositionEntry(viewpoint)
+        more, self.menu = menu_button("Position")
+        self.menu.addAction("The start", lambda: viewpoint.show_position(game.start(), "The start"))
+        self.menu.addAction("Set up…", lambda: edit_position(self, viewpoint.position, viewpoint.show_position))
+        self.menu.addAction("Another game…", lambda: tuning.tab_wanted.emit("Game"))
+        self.menu.addAction("Open on the analysis board", lambda: tuning.shared.opened.emit("Analysis", self._shown))
+        left = column(
+            row(self.caption, self.term_box, grow=self.caption),
+            self.board,
+            self.legend,
+            self.entry.notice,
+            row(step_buttons(viewpoint, self), self.entry.field, more, grow=self.entry.field),
+            grow=self.board,
+            spacing=6,
+        )
+
+        self.bars, self.moves, self.notice = TermBars(), MoveRanking(viewpoint), Notice()
+        self.bars.chosen.connect(self.choose_term)
+        self.moves.ranked.connect(self._draw_arrows)
+        ranking = card(column(self.moves), 10)
+        parts = card(column(self.notice, self.bars, self.aside, spacing=0), 8)
+        self.lay_out(left, column(parts, ranking, grow=ranking), SIDE_WIDTH)
+        self.legend.setVisible(bool(game.vocabulary.squares))
+
+    def choose_term(self, term: str | None) -> None:
+        self.term = term
+        self._show_parts()
+        if term:
+            self.viewpoint.term_chosen.emit(term)
+
+    def refresh(self) -> None:
+        position = self.viewpoint.position
+        if position is not self._shown:
+            self._shown, outcome = position, position.outcome()
+            self.board.show_position(position, position.legal_moves(), animate=False)
+            self.caption.setText(self.viewpoint.caption)
+            self.moves.clear(position, describe_outcome(position.game, outcome) if outcome else "Searching…")
+        if position.outcome():
+            self.link.rest()
+        else:
+            line, depth = Line(*position.recipe()), self.viewpoint.depth
+            self.link.ask(
+                lambda ticket: lens.RankMoves(ticket, *self.subjects(), line, depth),
+                lambda answer: self._hear(answer) if position is self._shown else None,
+            )
+        self._show_parts()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self._explanation:
+            square = self.board.painter.target_at(self.board.mapFrom(self, event.pos()).toPointF(), ())
+            terms = self._explanation.terms_on(square or "")
+            lines = [f"{signed(value)}\t{title_of(term)}" for term, value in terms.items()]
+            QToolTip.showText(event.globalPos(), tooltip("\n".join([square, *lines]) if square and lines else ""))
+            return True
+        return super().event(event)
+
+    def _show_parts(self) -> None:
+        both, game = self.viewpoint.explanations(), self.tuning.game
+        self._explanation = both[0] if both else None
+        self.notice.say(self.viewpoint.problem)
+        self._list_terms()
+        self.bars.show_explanations(both, self.term)
+        new, old = (each.by_square(self.term) for each in both) if both else ({}, {})
+        values = {square: value / HUNDREDTHS for square, value in new.items() if square and value}
+        others = (value / HUNDREDTHS for square, value in old.items() if square)
+        scale = scale_for((*values.values(), *others), game.decisive_lead / 50)
+        self.board.show_values(values, scale)
+        self.legend.show_scale(scale)
+        waiting = " Waiting for your terms…" if self.viewpoint.background.is_pending else ""
+        aside = f" {signed(new[None])} is on no square." if new.get(None) else ""
+        self.aside.setText(f" In {game.unit}, for {game.side_names[Side.FIRST]}.{aside}" if both else waiting)
+
+    def _list_terms(self) -> None:
+        box, names = self.term_box, [None, *(term.name for term in self.tuning.draft.candidate.evaluation.terms)]
+        if names != [box.itemData(index) for index in range(box.count())]:
+            box.clear()
+            for name in names:
+                box.addItem(title_of(name or "all terms"), name)
+        self.term = self.term if self.term in names else None
+        box.setCurrentIndex(names.index(self.term))
+
+    def _hear(self, answer: lens.Answer) -> None:
+        if isinstance(answer, lens.Ranked):
+            self.moves.show_ranking(answer.ranking, is_final=answer.is_final)
+        elif isinstance(answer, Preparing):
+            self.moves.status.setText(f"Preparing the search: {answer.share:.0%}")
+        elif isinstance(answer, Refused):
+            self.moves.clear(self.viewpoint.position, "No ranking")
+            self.moves.notice.say(answer.cause)
+
+    def _draw_arrows(self) -> None:
+        ranking = self.moves.ranking
+        strengths = {ranking.baseline_best: 0.0, ranking.moves[0].move: 0.7} if ranking else {}
+        marks = Marks(arrows=[Arrow(move, strength, _ARROW) for move, strength in strengths.items()])
+        if marks != self.board.marks:
+            self.board.set_marks(marks)

@@ -1,0 +1,121 @@
+"""The top of the page: what is being edited, against what, and the buttons that undo and save."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
+
+from arena.gui.pages.tuning.saving import SaveDialog
+from arena.gui.pages.tuning.state import TuningState
+from arena.gui.widgets.parts import (
+    Elided,
+    Notice,
+    button,
+    column,
+    combo,
+    icon_button,
+    label,
+    menu_button,
+    menu_text,
+    row,
+    tooltip,
+)
+from arena.tuning.edits import count_differences
+from arena.tuning.version import Version, write_text
+from arena.wording import plural
+from engines.catalog import all_games
+from engines.errors import InputError
+from engines.evaluation.weights import built_in_evaluations
+
+_FILTER = "Weights (*.toml);;Python evaluators (*.py);;All files (*)"
+
+
+class Header(QWidget):
+    game_wanted = Signal(str)
+
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__()
+        self._tuning, self._draft = tuning, (draft := tuning.draft)
+        games = all_games()
+        self.game = combo("Game", [game.title for game in games])
+        self.game.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(game.title) for game in games) + 52)
+        self.game.setCurrentText(tuning.game.title)
+        self.game.activated.connect(lambda index: self._leave_for(games[index].name))
+        self.candidate = self._chooser("Candidate", "Start from", draft.start_from)
+        self.baseline = self._chooser("Baseline", "Compare with", draft.compare_with)
+        self.status, self.notice = Elided(role="muted"), Notice()
+        self.undo, self.redo = icon_button("undo", "Undo", draft.undo), icon_button("redo", "Redo", draft.redo)
+        self.reset = button("Reset", draft.reset)
+        self.reset.setToolTip("Go back to the baseline’s weights")
+        self.export = button("Export…", lambda: self.attempt(self._export))
+        self.export.setToolTip("Write the candidate to a TOML file of your choice")
+        self.save = button("Save version…", lambda: self.attempt(self._ask_name), "primary")
+        subjects = label("Editing", "muted"), self.candidate, label("against", "muted"), self.baseline
+        tools = row(self.undo, self.redo, spacing=0), self.reset, self.export, self.save
+        self.setLayout(column(row(self.game, *subjects, self.status, *tools, grow=self.status), self.notice))
+        tuning.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        draft = self._draft
+        for chooser, version in ((self.candidate, draft.candidate), (self.baseline, draft.baseline)):
+            chooser.setText(menu_text(self.fontMetrics().elidedText(version.name, Qt.TextElideMode.ElideMiddle, 150)))
+        for tool, verb, title in ((self.undo, "Undo", draft.undo_title), (self.redo, "Redo", draft.redo_title)):
+            tool.setEnabled(bool(title))
+            tool.setToolTip(tooltip(f"{verb} {title}"))
+        count, is_changed = count_differences(draft.baseline.evaluation, draft.candidate.evaluation), draft.is_changed
+        changes = f"{plural(count, 'weight')} changed" if count else "The same weights, with other terms or settings"
+        self.status.setText(changes if is_changed else "Move a slider to see what it does")
+        self.reset.setEnabled(is_changed)
+        self.notice.say()
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self.notice.say(str(error))
+
+    def _leave_for(self, game: str) -> None:
+        self.game.setCurrentText(self._tuning.game.title)
+        self.game_wanted.emit(game)
+
+    def _chooser(self, name: str, heading: str, take: Callable[[Version], object]) -> QPushButton:
+        result, menu = menu_button(name)
+        result.setAccessibleName(name)
+        menu.aboutToShow.connect(lambda: self.attempt(partial(self._fill, menu, heading, take)))
+        return result
+
+    def _fill(self, menu: QMenu, heading: str, take: Callable[[Version], object]) -> None:
+        history = self._draft.history
+
+        def load(name: str) -> None:
+            if name:
+                self.attempt(lambda: take(history.load(name)))
+
+        menu.clear()
+        menu.addAction(heading).setEnabled(False)
+        for name in built_in_evaluations(history.game):
+            menu.addAction(menu_text(name), partial(load, name))
+        menu.addAction("A weights file…", lambda: load(QFileDialog.getOpenFileName(self, heading, "", _FILTER)[0]))
+        menu.addSeparator()
+        for entry in reversed(history.entries()):
+            menu.addAction(menu_text(entry.name), partial(load, entry.name))
+
+    def _ask_name(self) -> None:
+        dialog = SaveDialog(self._draft, self)
+        dialog.accepted.connect(self._announce_saved)
+        dialog.open()
+
+    def _announce_saved(self) -> None:
+        entry = self._draft.history.entries()[-1]
+        self.status.setText(f"Saved. It plays as “{entry.player}”")
+
+    def _export(self) -> None:
+        candidate = self._draft.candidate
+        if path := QFileDialog.getSaveFileName(self, "Export the weights", f"{candidate.name}.toml", _FILTER)[0]:
+            write_text(Path(path), candidate.text)
+            self.status.setText(f"Wrote {path}")
+            if candidate.options:
+                self.notice.say(f"A weights file holds no search settings. Play it as: {candidate.spec_at(Path(path))}")

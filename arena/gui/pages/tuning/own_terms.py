@@ -1,0 +1,156 @@
+"""The candidate's Python file of terms. Saving it reloads it, and a broken file leaves the last sound one in use."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from arena.gui.background import BackgroundCall
+from arena.gui.pages.tuning.state import TuningState
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Elided, Notice, column, menu_button, row, tooltip
+from arena.tuning.edits import with_own_terms
+from arena.tuning.version import write_text
+from engines.errors import InputError
+from engines.evaluation.own_terms.template import starter_source
+from engines.textfiles import read_text
+
+_FILTER = "Python (*.py);;All files (*)"
+_SETTLING_MILLISECONDS = 80
+"""An editor saves in several steps."""
+
+
+class OwnTerms(QWidget):
+    def __init__(self, tuning: TuningState, viewpoint: Viewpoint) -> None:
+        super().__init__()
+        self._draft, self._viewpoint = tuning.draft, viewpoint
+        self.path: Path | None = None
+        """The file that is being watched. It is the candidate's, or one that has yet to load without an error."""
+        self._seen: str | None = None
+        self._code: object = None
+        self.status, self.notice = Elided(role="hint"), Notice()
+        self.background = BackgroundCall(self, self._fail)
+        self._watcher = QFileSystemWatcher(self)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MILLISECONDS)
+        self._settling.timeout.connect(self._look)
+        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
+            signal.connect(lambda _: self._settling.start())
+        self.button, menu = menu_button("Your terms")
+        menu.addAction("New Python file…", self._create)
+        menu.addAction("Use a Python file…", self._choose)
+        menu.addSeparator()
+        self._needing_file = [menu.addAction("Show its folder", self._show), menu.addAction("Reload", self.reload)]
+        self._drop = menu.addAction("Stop using it", lambda: self.use(None))
+        self.setLayout(column(row(self.status, self.button, grow=self.status), self.notice, spacing=4))
+        tuning.changed.connect(self._follow_candidate)
+        self._follow_candidate()
+        self._describe()
+
+    def use(self, path: Path | None) -> None:
+        self.background.cancel()
+        self._watch(path)
+        if path:
+            self.reload()
+        elif (evaluation := self._draft.candidate.evaluation).vocabulary.code:
+            self._draft.propose(with_own_terms(self._draft.game, evaluation, None), "dropping your terms")
+        self._describe()
+
+    def reload(self) -> None:
+        game, evaluation, path = self._draft.game, self._draft.candidate.evaluation, self.path
+        positions = [] if self._viewpoint.position.outcome() else [self._viewpoint.position]
+        if path is None:
+            return
+
+        def check() -> None:
+            code = with_own_terms(game, evaluation, path).vocabulary.code
+            assert code
+            if not code.terms:
+                raise InputError(f"{path.name} has no terms: each function in it would be one")
+            code.measure_ahead(positions)
+
+        def adopt(_: None) -> None:
+            try:  # on the weights as they are by now
+                self._draft.propose(
+                    with_own_terms(game, self._draft.candidate.evaluation, path), f"loading {path.name}"
+                )
+                self.notice.say()
+                self._describe()
+            except InputError as error:
+                self._fail(str(error))
+
+        self.background.start(check, adopt)
+        self.status.setText(f"Loading {path.name}…")
+
+    def _follow_candidate(self) -> None:
+        code = self._draft.candidate.evaluation.vocabulary.code
+        if code is not self._code:
+            self._code = code
+            if (path := code.path if code else None) != self.path:
+                self.background.cancel()
+                self._watch(path)
+            self._describe()
+
+    def _watch(self, path: Path | None) -> None:
+        if watched := self._watcher.files() + self._watcher.directories():
+            self._watcher.removePaths(watched)
+        self.path = path and path.absolute()
+        self._seen = self._read()
+        self.notice.say()
+
+    def _read(self) -> str | None:
+        if self.path is None:
+            return None
+        # Many editors save by replacing the file, which ends a watch on it.
+        watched = self._watcher.files() + self._watcher.directories()
+        for each in (self.path, self.path.parent):
+            if each.exists() and each not in map(Path, watched):
+                self._watcher.addPath(str(each))
+        try:
+            return read_text(self.path)
+        except InputError:
+            return None
+
+    def _look(self) -> None:
+        if (source := self._read()) != self._seen:
+            self._seen = source
+            self.reload()
+
+    def _fail(self, problem: str) -> None:
+        self.notice.say(problem)
+        self._describe()
+
+    def _describe(self) -> None:
+        code = self._draft.candidate.evaluation.vocabulary.code
+        if code and self.path and code.source != self._seen:
+            text = f"Using an earlier {code.file}"
+        elif code:
+            text = f"Using {code.file}"
+        else:
+            text = f"{self.path.name} is not loaded" if self.path else "Write a term in Python"
+        if not self.background.is_pending:
+            self.status.setText(text)
+        self.status.setToolTip(tooltip(f"{self.path}\nIt is reloaded when you save it." if self.path else ""))
+        for action in self._needing_file:
+            action.setEnabled(self.path is not None)
+        self._drop.setEnabled(bool(code or self.path))
+
+    def _choose(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Use a file of terms", "", _FILTER)[0]:
+            self.use(Path(name))
+
+    def _create(self) -> None:
+        suggestion = f"{self._draft.game.name}_terms.py"
+        if name := QFileDialog.getSaveFileName(self, "New file of terms", suggestion, _FILTER)[0]:
+            try:
+                write_text(Path(name), starter_source(self._draft.game))
+            except InputError as error:
+                self.notice.say(str(error))
+            else:
+                self.use(Path(name))
+                self._show()
+
+    def _show(self) -> None:
+        """The folder, because opening a Python file may run it."""
+        if self.path:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(self.path.parent))

@@ -1,0 +1,92 @@
+"""The Tuning page. Each game has a studio of its own, so that its work goes on while another is shown."""
+
+from typing import cast
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QStackedWidget
+
+from arena.gui.boards.view import BoardView
+from arena.gui.page import Page, SharedState
+from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.pages.tuning.studio import Studio
+from arena.gui.pages.tuning.view import View
+from arena.gui.widgets.parts import column
+from arena.tuning.sample_games import Line
+from engines.catalog import get_game
+from engines.errors import InputError
+from engines.evaluation.own_terms.host import HOST
+from engines.game import Game
+from engines.position import Position, Side
+from engines.records.annotated import AnnotatedGame
+
+_FIRST_GAME = "reversi"
+
+
+class TuningPage(Page):
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared)
+        self._studios: dict[Game, Studio] = {}
+        self._stack = QStackedWidget()
+        self.setLayout(column(self._stack))
+        try:
+            self.show_game(str(shared.settings.value("tuning/game", _FIRST_GAME)))
+        except InputError:  # the game has been uninstalled
+            self.show_game(_FIRST_GAME)
+
+    @property
+    def studio(self) -> Studio:
+        return cast(Studio, self._stack.currentWidget())
+
+    @property
+    def tuning(self) -> TuningState:
+        return self.studio.tuning
+
+    def show_game(self, name: str) -> Studio:
+        game = get_game(name)
+        if game not in self._studios:
+            self._studios[game] = Studio(self.shared, game)
+            self._studios[game].header.game_wanted.connect(self.show_game)
+            self._stack.addWidget(self._studios[game])
+        self._stack.setCurrentWidget(self._studios[game])
+        self.shared.settings.setValue("tuning/game", game.name)
+        return self.studio
+
+    def show_tab(self, name: str) -> Tab:
+        return self.studio.show_tab(name)
+
+    def open(self, subject: object) -> None:
+        if isinstance(subject, Position):
+            self.show_game(subject.game.name).viewpoint.show_position(subject)
+            self.show_tab("Board")
+        elif isinstance(subject, AnnotatedGame):
+            line = Line(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
+            self.show_game(subject.game.name).viewpoint.show(line, 0)
+            self.show_tab("Game")
+
+    def event(self, event: QEvent) -> bool:
+        """Here the key for saving saves a version, and not the menu's event file."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            if event.type() == QEvent.Type.KeyPress:
+                self.studio.header.save.click()
+            event.accept()
+            return True
+        return super().event(event)
+
+    def shown_board(self) -> BoardView | None:
+        tab = self.studio.current_tab
+        return tab.board if isinstance(tab, View) else None
+
+    def shown_position(self) -> Position:
+        return self.studio.viewpoint.position
+
+    def undo(self) -> None:
+        self.tuning.draft.undo()
+
+    def redo(self) -> None:
+        self.tuning.draft.redo()
+
+    def shut_down(self) -> None:
+        for studio in self._studios.values():
+            studio.shut_down()
+        HOST.close()

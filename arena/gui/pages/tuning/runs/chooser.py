@@ -1,0 +1,81 @@
+"""A list with a filter, from which to choose one row or to tick several."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from arena.gui.widgets.parts import column, line_edit, tooltip
+
+_KEY = Qt.ItemDataRole.UserRole
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_ROWS_WITHOUT_FILTER = 8
+
+
+class Choice(NamedTuple):
+    key: str
+    title: str
+    hint: str = ""
+    is_enabled: bool = True
+
+
+class Chooser(QWidget):
+    changed = Signal()
+
+    def __init__(self, name: str, *, ticks: bool) -> None:
+        super().__init__()
+        self._ticks = ticks
+        self._choices: Sequence[Choice] = ()
+        self.filter, self.rows = line_edit(f"Filter for {name}", "Filter"), QListWidget()
+        self.rows.setAccessibleName(name)
+        self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rows.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.rows.setUniformItemSizes(True)
+        self.rows.setMinimumHeight(64)
+        self.filter.textChanged.connect(self._narrow)
+        (self.rows.itemChanged if ticks else self.rows.itemSelectionChanged).connect(self.changed)
+        self.setLayout(column(self.filter, self.rows, grow=self.rows, spacing=4))
+
+    def offer(self, choices: Sequence[Choice]) -> None:
+        """What was chosen stays so, if it is still on offer."""
+        if choices == self._choices:
+            return
+        chosen, self._choices = self.chosen(), choices
+        self.rows.clear()
+        for choice in choices:
+            item = QListWidgetItem(choice.title)
+            item.setData(_KEY, choice.key)
+            item.setToolTip(tooltip("\n".join(filter(None, (choice.title, choice.hint)))))
+            if self._ticks:
+                item.setCheckState(_UNTICKED)
+            if not choice.is_enabled:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+            self.rows.addItem(item)
+        self.filter.setVisible(len(choices) > _ROWS_WITHOUT_FILTER or bool(self.filter.text()))
+        self.choose(chosen)
+        self._narrow()
+
+    def chosen(self) -> list[str]:
+        is_chosen = (lambda item: item.checkState() == _TICKED) if self._ticks else QListWidgetItem.isSelected
+        return [item.data(_KEY) for item in self._items() if is_chosen(item)]
+
+    def choose(self, keys: Iterable[str]) -> None:
+        wanted = set(keys)
+        for item, choice in zip(self._items(), self._choices, strict=True):
+            is_wanted = choice.key in wanted and choice.is_enabled
+            if self._ticks:
+                item.setCheckState(_TICKED if is_wanted else _UNTICKED)
+            elif is_wanted:
+                self.rows.setCurrentItem(item)
+
+    def shown(self) -> list[str]:
+        return [item.data(_KEY) for item in self._items() if not item.isHidden()]
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.rows.item(row) for row in range(self.rows.count())]
+
+    def _narrow(self) -> None:
+        words = self.filter.text().casefold().split()
+        for item in self._items():
+            item.setHidden(not all(word in item.text().casefold() for word in words))

@@ -1,0 +1,285 @@
+"""What the four tabs share: settings on the left, and on the right one run, which can be stopped and resumed."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, ClassVar, Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QProgressBar
+
+from arena.gui.background import BackgroundCall
+from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.widgets.form import Form
+from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, holder, label, row
+from arena.tournament.event import core_count
+from arena.tuning.runs.fit import FitRun
+from arena.tuning.runs.games import usual_nodes
+from arena.tuning.runs.process import RunProcess
+from arena.tuning.runs.prove import ProveRun
+from arena.tuning.runs.spsa import SpsaRun
+from arena.tuning.runs.store import add_run, all_runs, forget_run, is_running, load_run
+from arena.tuning.runs.sweep import SweepRun
+from arena.tuning.version import Version
+from engines.errors import Failure, InputError
+
+Kind = TypeVar("Kind", FitRun, SpsaRun, SweepRun, ProveRun)
+
+_LIMITS = {"nodes": "nodes", "move-time": "seconds", "tc": "clock", "depth": "plies"}
+_USUAL_LIMITS = {"move-time": "0.02", "tc": "2+0.02", "depth": "4"}
+_SETTINGS_WIDTH = 288
+_OWN_RUN_MILLISECONDS, _OTHERS_RUN_MILLISECONDS = 100, 1000
+
+
+class RunTab(Tab, Generic[Kind]):
+    kind: type[Kind]
+    watches_games: ClassVar[bool] = False
+
+    def __init__(self, tuning: TuningState, action: str) -> None:
+        super().__init__(tuning)
+        self.run: Kind | None = None
+        self.process: RunProcess | None = None
+        self._runs_elsewhere = False
+        self.form, self.notice, self.problem = Form(label_width=80), Notice(), Notice()
+        self.unit = combo("Kind of limit", list(_LIMITS.values()))
+        self.start_button = button(action, self.start, "primary")
+        self.stop_button, self.resume_button = button("Stop", self.stop), button("Resume", self.resume)
+        self.forget_button = button("Forget", self._forget)
+        self.forget_button.setToolTip("Remove this run from the list. Its games and its versions stay.")
+        self.runs = combo("Runs")
+        self.runs.activated.connect(lambda: self._look_at(self.runs.currentData()))
+        self.progress, self.progress_text = QProgressBar(textVisible=False), Elided(role="muted")
+        self._state = Elided(role="muted")
+        self._status = holder(column(self._run_row(), self.progress_text, self.progress, spacing=4))
+        self._planning, self._ending = BackgroundCall(self, self._refuse), BackgroundCall(self, self.problem.say)
+        self._reading = BackgroundCall(self, self.problem.say)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self.poll)
+        self._settings_key = f"tuning/{tuning.game.name}/{self.kind.title}"
+
+    # What each tab brings.
+
+    def planner(self) -> Callable[[], Kind]:
+        """Reads the form, and returns what makes the run on another thread. Both may raise InputError."""
+        raise NotImplementedError
+
+    def show_run(self, run: Kind | None) -> None:
+        raise NotImplementedError
+
+    def finished(self, run: Kind) -> None:
+        """A run of this window has just finished."""
+
+    # For the tabs to build with.
+
+    def lay_out(self, heading: str, purpose: str, settings: list[Part], findings: QLayout, grow: Part = None) -> None:
+        top = label(heading, "heading"), label(purpose, "muted", wrap=True)
+        left = card(column(*top, *settings, self.form, *[None] * (not grow), self.notice, self.start_button, grow=grow))
+        left.setFixedWidth(_SETTINGS_WIDTH)
+        right = column(self._status, self.problem, findings, grow=findings)
+        self.setLayout(row(left, right, grow=right, spacing=12))
+        with suppress(ValueError, KeyError, AttributeError):  # none yet, or those of another version
+            for key, value in json.loads(str(self.tuning.shared.settings.value(self._settings_key))).items():
+                self.unit.setCurrentText(value) if key == "unit" else self.form.set_value(key, value)
+        self._show(None)
+
+    def add_game_fields(self) -> None:
+        hint = "Under a node limit, games are alike on any machine. A time limit also counts what the terms cost."
+        hint += " A clock is [MOVES/]S+INC, for the whole game."
+        self.form.add_text("limit", "Limit", hint=hint, beside=self.unit)
+        self.add_jobs_field()
+        self.unit.setFixedWidth(92)
+        self.unit.currentTextChanged.connect(self._suggest_limit)
+        self._suggest_limit()
+
+    def add_jobs_field(self) -> None:
+        self.form.add_text("jobs", "At once", str(core_count()), "How many games are played side by side.")
+
+    def game_fields(self, usual_pairs: int) -> dict[str, Any]:
+        """With the keys of an event file. The form counts games, and an event pairs of them."""
+        key, usual = self._limit_key(), self._usual_limit()
+        seconds = self.form.value("limit").replace(",", ".") or usual
+        limit = seconds if key in ("move-time", "tc") else self.whole_number("limit", int(usual))
+        pairs = (self.whole_number("games", 2 * usual_pairs) + 1) // 2
+        return {key: limit, "jobs": self.whole_number("jobs", core_count()), "pairs": pairs}
+
+    def whole_number(self, key: str, usual: int) -> int:
+        text = self.form.value(key) or str(usual)
+        digits = re.sub(r"[\s,.'](?=\d{3}\b)", "", text)  # thousands, as any country writes them
+        if not (digits.isdecimal() and len(digits) < 10 and int(digits) > 0):
+            raise InputError(f"{key} must be a whole number above 0, not {text!r}")
+        return int(digits)
+
+    def take(self, find: Callable[[], Version | None], title: str) -> bool:
+        """Make a result the candidate, as one step that can be undone."""
+        try:
+            version = find()
+        except InputError as error:
+            self.problem.say(str(error))
+            return False
+        if version and version.fingerprint != self.tuning.draft.candidate.fingerprint:
+            self.tuning.draft.propose(version.evaluation, title, version.options)
+        return version is not None
+
+    # The life of a run.
+
+    def start(self) -> None:
+        self._refuse("")
+        try:
+            plan = self.planner()
+        except InputError as error:
+            return self._refuse(str(error))
+        values: Mapping[str, str] = {**self.form.values(), "unit": self.unit.currentText()}
+        self.tuning.shared.settings.setValue(self._settings_key, json.dumps(values))
+        self._keep_focus()
+        self.start_button.setEnabled(False)
+        return self._planning.start(lambda: add_run(plan()), self._begin)
+
+    def resume(self) -> None:
+        if self.run:
+            self._keep_focus()
+            self._begin(self.run)
+
+    def stop(self) -> None:
+        self._keep_focus()
+        self._end("")
+
+    def poll(self) -> None:
+        if self.process:
+            assert isinstance(self.process.run, self.kind)
+            if self.process.run is not self.run:
+                self._show(self.process.run)
+        elif self.run and not self._reading.is_pending:
+            self._look_at(self.run.name)
+
+    def shut_down(self) -> None:
+        self._planning.join()
+        self._ending.join()
+        if self.process:
+            self.process.join()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._suggest_limit()
+        if self.process:
+            self._show(self.run)
+        else:
+            self._look_at(self.run.name if self.run and self.runs.currentIndex() > 0 else None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+
+    def _keep_focus(self) -> None:
+        """A button that is disabled or hidden would pass it on, as far as the sidebar."""
+        self.setFocus()
+
+    def _run_row(self) -> QLayout:
+        self.runs.setFixedWidth(184)
+        buttons = self.stop_button, self.resume_button, self.forget_button
+        return row(self.runs, self._state, *buttons, grow=self._state)
+
+    def _begin(self, run: Kind) -> None:
+        self._reading.cancel()
+        self.problem.say()
+        process: RunProcess = RunProcess(
+            run,
+            lambda problem: self._ending.post(lambda: self._end(problem) if self.process is process else None),
+            watched=self.watches_games,
+        )
+        self.process, self._runs_elsewhere = process, False
+        self._show(run)
+        self.busy_changed.emit(True)
+
+    def _end(self, problem: str) -> None:
+        if problem:
+            self.problem.say(problem)
+        if (process := self.process) is None or self._ending.is_pending:
+            return
+
+        def wait() -> Kind:
+            process.join()
+            with suppress(InputError):
+                process.run = load_run(process.run.name)
+            assert isinstance(process.run, self.kind)
+            return process.run
+
+        def ended(run: Kind) -> None:
+            self.process = None
+            self.busy_changed.emit(False)
+            if run.finished:
+                self.finished(run)
+            self._show(run)
+
+        self.stop_button.setEnabled(False)
+        self._ending.start(wait, ended)
+
+    def _look_at(self, name: str | None) -> None:
+        """List the runs afresh, and show this one, or else the newest."""
+        game, kind = self.tuning.game.name, self.kind
+
+        def read() -> tuple[list[str], Kind | None, bool]:
+            runs = {run.name: run for run in all_runs() if isinstance(run, kind) and run.start.game == game}
+            run = runs.get(name or "") or next(iter(runs.values()), None)
+            return list(runs), run, run is not None and is_running(run)
+
+        def show(found: tuple[list[str], Kind | None, bool]) -> None:
+            names, run, self._runs_elsewhere = found
+            if names != [self.runs.itemData(index) for index in range(self.runs.count())]:
+                self.runs.clear()
+                for each in names:
+                    self.runs.addItem(each, each)
+            if run and self.run and run.name != self.run.name:
+                self.problem.say()
+            self._show(run)
+
+        self._reading.start(read, show)
+
+    def _show(self, run: Kind | None) -> None:
+        self.run, is_own = run, self.process is not None
+        is_going = is_own or self._runs_elsewhere
+        self._status.setVisible(run is not None)
+        self.start_button.setEnabled(not is_own and not self._planning.is_pending)
+        self.runs.setEnabled(not is_own)
+        self.stop_button.setVisible(is_own)
+        self.stop_button.setEnabled(not self._ending.is_pending)
+        self.forget_button.setVisible(not is_going)
+        if run:
+            if self.runs.findData(run.name) < 0:
+                self.runs.insertItem(0, run.name, run.name)
+            self.runs.setCurrentIndex(self.runs.findData(run.name))
+            self.resume_button.setVisible(not is_going and not run.finished)
+            for part in (self.progress, self.progress_text):
+                part.setVisible(not run.finished)
+            self.progress.setValue(100 * run.done // max(1, run.total))
+            self.progress_text.setText(run.progress_text(is_running=is_going))
+            self._state.setText(f"From {run.start.name}" if is_own or not is_going else "Running elsewhere")
+        if not (is_going and self.isVisible()):
+            self._timer.stop()
+        elif not self._timer.isActive() or is_own:
+            self._timer.start(_OWN_RUN_MILLISECONDS if is_own else _OTHERS_RUN_MILLISECONDS)
+        self.show_run(run)
+
+    def _forget(self) -> None:
+        if self.run:
+            try:
+                forget_run(self.run.name)
+            except (InputError, Failure) as error:
+                return self.problem.say(str(error))
+            self.problem.say()
+        return self._look_at(None)
+
+    def _refuse(self, message: str) -> None:
+        aliases = dict.fromkeys((*_LIMITS, "time control"), "limit") | {"pairs": "games", "self-play": "games"}
+        is_placed = self.form.blame(message, aliases)
+        self.notice.say("" if is_placed else message)
+        self.start_button.setEnabled(self.process is None)
+
+    def _limit_key(self) -> str:
+        return list(_LIMITS)[self.unit.currentIndex()]
+
+    def _usual_limit(self) -> str:
+        return _USUAL_LIMITS.get(self._limit_key()) or str(usual_nodes(self.tuning.draft.candidate))
+
+    def _suggest_limit(self) -> None:
+        if field := self.form.fields.get("limit"):
+            field.setProperty("placeholderText", self._usual_limit())

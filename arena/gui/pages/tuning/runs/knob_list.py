@@ -1,0 +1,41 @@
+"""The candidate's weights and search parameters, as a list to choose from."""
+
+from PySide6.QtGui import QShowEvent
+
+from arena.gui.pages.tuning.runs.chooser import Choice, Chooser
+from arena.gui.pages.tuning.state import TuningState
+from arena.tuning.runs.knobs import search_parameters
+from players.specs.spec import PARAMETER_PREFIX
+
+
+class KnobList(Chooser):
+    """With `ticks`, a row is a weight in all its phases. Without, there is also a row for each phase."""
+
+    def __init__(self, tuning: TuningState, *, ticks: bool) -> None:
+        super().__init__("Weights and search parameters", ticks=ticks)
+        self._tuning = tuning
+        self._listed: object = None
+        tuning.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        draft = self._tuning.draft
+        evaluation = draft.candidate.evaluation
+        if not self.isVisible() or self._listed == (listed := (evaluation.terms, draft.locked)):
+            return
+        self._listed, choices = listed, []
+        for term in dict.fromkeys((*evaluation.own_terms, *evaluation.terms)):
+            for name in (f"{term.name}.{weight}" for weight in term.weights if self._ticks or not term.by_square):
+                is_free = name not in draft.locked
+                names = [name] if self._ticks else [name, *(f"{name}.{each}" for each in evaluation.vocabulary.phases)]
+                choices += [
+                    Choice(each, each if is_free else f"{each} (locked)", term.description, is_free) for each in names
+                ]
+        for parameter in search_parameters(draft.candidate):
+            name = PARAMETER_PREFIX + parameter.name
+            choices.append(Choice(name, name, parameter.description))
+        self.offer(choices)
+        if not self._ticks and not self.chosen():
+            self.choose([choice.key for choice in choices if choice.is_enabled][:1])

@@ -1,0 +1,122 @@
+"""One game's studio: the sliders on the left, and beside them a choice of views and runs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from arena.gui.link import Link
+from arena.gui.page import SharedState
+from arena.gui.pages.tuning.board_tab import BoardTab
+from arena.gui.pages.tuning.game_tab import GameTab
+from arena.gui.pages.tuning.header import Header
+from arena.gui.pages.tuning.positions_tab import PositionsTab
+from arena.gui.pages.tuning.squares_tab import SquaresTab
+from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.pages.tuning.terms_panel import TermsPanel
+from arena.gui.pages.tuning.versions_tab import VersionsTab
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Segments, column, holder, padded, row
+from arena.tuning import lens
+from arena.tuning.draft import Draft
+from arena.tuning.history import History
+from engines.game import Game
+
+_RUNS = "Fit", "SPSA", "Sweep", "Prove"
+_REMEMBER_MILLISECONDS = 1000
+_SLIDERS_SHARE, _NARROWEST, _WIDEST = 0.285, 320, 600
+
+
+class Studio(QWidget):
+    def __init__(self, shared: SharedState, game: Game) -> None:
+        super().__init__()
+        draft = Draft.recall(History(game, shared.roster))
+        self.tuning = tuning = TuningState(shared, draft, self)
+        self.viewpoint, self.link = Viewpoint(tuning), Link(self, lens.MODULE, lens.Answer, hears_earlier=True)
+        self.header, self.terms = Header(tuning), TermsPanel(tuning, self.viewpoint)
+        self.header.notice.say(draft.problem)
+        self.terms.table_wanted.connect(self._paint)
+
+        has_tables = any(term.by_square for term in game.vocabulary.terms)
+        views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
+        views |= {"Game": GameTab, "Positions": PositionsTab}
+        self._makers: dict[str, Callable[[], Tab]] = {
+            **{name: partial(view, tuning, self.viewpoint, self.link) for name, view in views.items()},
+            **{name: partial(self._run_tab, name) for name in _RUNS},
+            "Versions": partial(VersionsTab, tuning, self.viewpoint, self.link),
+        }
+        self._names = list(self._makers)
+        self._tabs: dict[str, Tab] = {}
+        self._stack = QStackedWidget()
+        self.tabs = Segments("View", self._names)
+        self.tabs.chosen.connect(lambda index: self.show_tab(self._names[index]))
+        tuning.tab_wanted.connect(self.show_tab)
+
+        self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_MILLISECONDS)
+        self._remember.timeout.connect(lambda: self.header.attempt(draft.remember))
+        tuning.changed.connect(self._remember.start)
+
+        # The tabs stay where they are when a wide one hides the sliders.
+        self._corner = holder(row(self.terms.phase))
+        body = row(self.terms, self._stack, grow=self._stack, spacing=12)
+        layout = column(self.header, row(self._corner, self.tabs, None, spacing=12), body, grow=body)
+        self.setLayout(padded(layout, 12))
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)  # or the window could not shrink again
+        self.show_tab("Board")
+
+    @property
+    def current_tab(self) -> Tab:
+        return cast(Tab, self._stack.currentWidget())
+
+    def show_tab(self, name: str) -> Tab:
+        if name not in self._tabs:
+            tab = self._tabs[name] = self._makers[name]()
+            button = self.tabs.buttons[self._names.index(name)]
+            tab.busy_changed.connect(lambda is_busy: button.setText(f"{name} •" if is_busy else name))
+            self._stack.addWidget(tab)
+        tab = self._tabs[name]
+        leaving = self.current_tab, *[self.terms] * tab.is_wide
+        had_focus = (focus := self.focusWidget()) is not None and any(part.isAncestorOf(focus) for part in leaving)
+        if self.current_tab is not tab:
+            self.current_tab.hide()  # first, so that it does not cancel what the next one asks for
+        self.tabs.choose(self._names.index(name))
+        self.terms.setVisible(not tab.is_wide)
+        self.terms.phase.setVisible(not tab.is_wide and len(self.tuning.game.vocabulary.phases) > 1)
+        self._stack.setCurrentWidget(tab)
+        if had_focus:
+            tab.setFocus()
+        return tab
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.current_tab.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for part in (self.terms, self._corner):
+            part.setFixedWidth(max(_NARROWEST, min(_WIDEST, round(self.width() * _SLIDERS_SHARE))))
+
+    def shut_down(self) -> None:
+        for tab in self._tabs.values():
+            tab.shut_down()
+        self.link.shut_down()
+        for background in (self.viewpoint.background, self.terms.own_terms.background):
+            background.cancel()
+        if self._remember.isActive():
+            self._remember.stop()
+            self.header.attempt(self.tuning.draft.remember)
+
+    def _run_tab(self, name: str) -> Tab:
+        from arena.gui.pages.tuning.runs import (  # only now, since they load the tournament runner
+            fit,
+            prove,
+            spsa,
+            sweep,
+        )
+
+        return (fit.FitTab, spsa.SpsaTab, sweep.SweepTab, prove.ProveTab)[_RUNS.index(name)](self.tuning)
+
+    def _paint(self, term: str, weight: str) -> None:
+        cast(SquaresTab, self.show_tab("Squares")).choose_table(term, weight)

@@ -1,0 +1,137 @@
+"""One term in the list of sliders: whether it takes part, what it measures, and a row for each weight."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain
+from statistics import fmean
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
+
+from arena.gui.pages.tuning.dial import Dial
+from arena.gui.theme import icon
+from arena.gui.widgets.parts import Elided, Notice, column, holder, label, menu_text, row, tooltip
+from arena.tuning.draft import Draft
+from arena.tuning.edits import WeightKey, keys_of, row_of, shifted
+from arena.tuning.wording import title_of
+from engines.errors import InputError
+from engines.evaluation.linear import WEIGHT_SCALE, Term
+
+_SMALL_BUTTON = 20
+_NARROW_NAME, _WIDE_NAME = 76, 120
+"""Two widths keep most sliders in line, and none shorter than it has to be."""
+_icon: Callable[[str], QIcon] = cache(icon)
+
+
+class WeightRow(QWidget):
+    """Where it stands for several numbers, as of a table or of all phases, it shows their mean and shifts them all."""
+
+    def __init__(self, draft: Draft, term: Term, weight: str, section: "TermSection") -> None:
+        super().__init__()
+        self._draft, self._term, self._weight, self._section = draft, term, weight, section
+        self._shown: object = None
+        self.name = f"{term.name}.{weight}"
+        self._all_keys = [key for key in keys_of(draft.candidate.evaluation.vocabulary, term) if key.weight == weight]
+        self._keys: list[WeightKey] = []
+        self._title = title_of(f"{term.name}, {weight}")
+        self.dial = Dial(self._title)
+        self.dial.turned.connect(self._turn)
+        self.dial.settled.connect(draft.end_gesture)
+        self.dial.refused.connect(section.notice.say)
+        self.lock = _small_button("unlocked", f"Lock {self._title.lower()}, so that fitting leaves it alone")
+        self.lock.setCheckable(True)
+        self.lock.clicked.connect(lambda checked: draft.lock(self.name, locked=checked))
+        caption = Elided(title_of(weight))
+        caption.setToolTip(tooltip(self.name + ": the mean of its table" * term.by_square))
+        parts: list[QWidget] = [caption]
+        if term.by_square:
+            self.paint = _small_button("brush", f"Paint {self._title.lower()} on the board")
+            self.paint.clicked.connect(lambda: section.table_wanted.emit(term.name, weight))
+            parts.append(self.paint)
+        self.tab_stops = [*parts[1:], self.dial.slider, self.dial.field, self.lock]
+        self.caption = holder(row(*parts, grow=caption, spacing=0))
+        self.setLayout(row(self.caption, self.dial, self.lock, grow=self.dial, spacing=2))
+
+    def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
+        draft, is_locked = self._draft, self.name in locked
+        new, old = (row_of(each.evaluation, self._term, self._weight) for each in (draft.candidate, draft.baseline))
+        if self._shown == (state := (new, old, phases, is_locked)):
+            return
+        self._shown, self._keys = state, [key for key in self._all_keys if key.phase in phases]
+        chosen = [draft.game.vocabulary.phases.index(phase) for phase in phases]
+        value, mark = (fmean([each for index in chosen for each in row[index]]) / WEIGHT_SCALE for row in (new, old))
+        largest = max(map(abs, chain(*old))) / WEIGHT_SCALE
+        self.dial.show_value(value, mark, max(2 * largest, draft.game.decisive_lead / 10))
+        self.lock.setChecked(is_locked)
+        self.lock.setIcon(_icon("locked" if is_locked else "unlocked"))
+
+    def _turn(self, value: float) -> None:
+        try:
+            self._section.notice.say()
+            values = shifted(self._draft.candidate.evaluation, self._keys, value)
+            self._draft.set_weights(values, f"the change of {self._title.lower()}", self)
+        except InputError as error:
+            self._section.notice.say(str(error))
+
+
+class TermSection(QWidget):
+    table_wanted = Signal(str, str)
+    """With the term and the weight."""
+
+    def __init__(self, draft: Draft, term: Term) -> None:
+        super().__init__()
+        self._draft, self.term = draft, term
+        self._shown: object = None
+        names = (title_of(weight) + "MM" * term.by_square for weight in term.weights)
+        widest = max(self.fontMetrics().horizontalAdvance(name) + 6 for name in names)
+        self._name_width = _NARROW_NAME if widest <= _NARROW_NAME else _WIDE_NAME
+        self.rows: dict[str, WeightRow] = {}
+        """Built when the term first takes part."""
+        self.switch, self.notice = QCheckBox(menu_text(title_of(term.name))), Notice()
+        self.switch.setProperty("role", "heading")
+        self.switch.clicked.connect(lambda checked: draft.include(term.name, checked))
+        self._body = holder(column(spacing=1))
+        description, code = label(term.description, "hint", wrap=True), draft.candidate.evaluation.vocabulary.code
+        speed = ("compiled" if term.is_compiled else "plain Python") if code and term in code.terms else ""
+        self.setLayout(
+            column(row(self.switch, None, label(speed, "hint")), description, self._body, self.notice, spacing=2)
+        )
+
+    def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
+        name, candidate, baseline = self.term.name, self._draft.candidate.evaluation, self._draft.baseline.evaluation
+        state = candidate.weights.get(name), baseline.weights.get(name), phases, locked
+        if state == self._shown:
+            return
+        self._shown, takes_part = state, name in candidate.weights
+        self.switch.setChecked(takes_part)
+        self._body.setVisible(takes_part)
+        if takes_part:
+            for weight in self.term.weights:
+                self._row_for(weight).refresh(phases, locked)
+
+    def tab_stops(self) -> list[QWidget]:
+        return [self.switch, *(stop for each in self.rows.values() for stop in each.tab_stops)]
+
+    def matches(self, words: Sequence[str]) -> bool:
+        text = title_of(" ".join((self.term.name, self.term.description, *self.term.weights))).casefold()
+        return all(title_of(word).casefold() in text for word in words)
+
+    def _row_for(self, weight: str) -> WeightRow:
+        if weight not in self.rows and (layout := self._body.layout()) is not None:
+            self.rows[weight] = WeightRow(self._draft, self.term, weight, self)
+            self.rows[weight].caption.setFixedWidth(self._name_width)
+            layout.addWidget(self.rows[weight])
+        return self.rows[weight]
+
+
+def _small_button(icon_name: str, description: str) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(_icon(icon_name))
+    result.setIconSize(QSize(15, 15))
+    result.setFixedSize(_SMALL_BUTTON, _SMALL_BUTTON)
+    result.setProperty("role", "icon")
+    result.setProperty("small", True)
+    result.setToolTip(tooltip(description))
+    result.setAccessibleName(description)
+    return result

@@ -1,0 +1,104 @@
+"""The sliders: every term of the game, for one phase or for all."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
+
+from arena.gui.pages.tuning.own_terms import OwnTerms
+from arena.gui.pages.tuning.state import TuningState
+from arena.gui.pages.tuning.term_section import TermSection
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Elided, Segments, column, holder, line_edit, scrolled
+from arena.tuning.explanation import phase_shares
+from arena.tuning.wording import title_of
+
+_TERMS_WITHOUT_FILTER = 12
+
+
+class TermsPanel(QFrame):
+    table_wanted = Signal(str, str)
+
+    def __init__(self, tuning: TuningState, viewpoint: Viewpoint) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._draft, self._viewpoint = tuning.draft, viewpoint
+        self._listed: object = None
+        self._ordered: object = None
+        self.sections: dict[str, TermSection] = {}
+        phases = tuning.game.vocabulary.phases
+        choices = [*((phase,) for phase in phases), phases]
+        self.phase = Segments("Phase of the game", [*map(title_of, phases), "All"])
+        """It stands above the panel, where the studio puts it."""
+        self.phase.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.phase.choose(choices.index(viewpoint.phases))
+        self.phase.chosen.connect(lambda index: viewpoint.set_phases(choices[index]))
+        self.shares = Elided(role="hint")
+        self.filter = line_edit("Find a term", "Find a term")
+        self.filter.textChanged.connect(self._narrow)
+        self.area = scrolled(holder(column()))
+        self.own_terms = OwnTerms(tuning, viewpoint)
+        self.own_terms.setContentsMargins(0, 0, 8, 0)
+        top = column(self.filter, self.shares)
+        top.setContentsMargins(0, 0, 10, 0)
+        layout = column(top, self.area, self.own_terms, grow=self.area)
+        layout.setContentsMargins(12, 10, 2, 8)
+        self.setLayout(layout)
+        tuning.changed.connect(self.refresh)
+        viewpoint.term_chosen.connect(self.reveal)
+        viewpoint.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        candidate, baseline = self._draft.candidate.evaluation, self._draft.baseline.evaluation
+        listed = candidate.vocabulary.terms, baseline.weights.keys()
+        if listed != self._listed:
+            self._listed = listed
+            self._list_terms()
+        locked = self._draft.locked
+        for section in self.sections.values():
+            section.refresh(self._viewpoint.phases, locked)
+        if self._ordered != (ordered := (listed, candidate.weights.keys())):
+            self._ordered = ordered
+            self._order_tab_stops()
+        shares = phase_shares(candidate, self._viewpoint.position)
+        blend = ", ".join(f"{share:.0%} {phase}" for phase, share in shares.items() if share)
+        words = f"This position is {blend}." if self.sections else "This game has no terms but those you write."
+        self.shares.setText(words)
+        self.shares.setVisible(len(shares) > 1 or not self.sections)
+
+    def reveal(self, term: str) -> None:
+        if section := self.sections.get(term):
+            if section.isHidden():
+                self.filter.clear()
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.area.verticalScrollBar().setValue(section.y())
+
+    def _list_terms(self) -> None:
+        """The user's own come first, and then those that the baseline uses."""
+        baseline, old = self._draft.baseline.evaluation, self.sections
+        vocabulary = self._draft.candidate.evaluation.vocabulary
+        own = vocabulary.code.terms if vocabulary.code else ()
+        terms = sorted(vocabulary.terms, key=lambda term: (term not in own, term.name not in baseline.weights))
+        self.sections = {}
+        for term in terms:
+            if term.name in old and old[term.name].term == term:
+                self.sections[term.name] = old[term.name]
+            else:
+                self.sections[term.name] = TermSection(self._draft, term)
+                self.sections[term.name].table_wanted.connect(self.table_wanted)
+        layout = column(*self.sections.values(), None, spacing=14)
+        layout.setContentsMargins(0, 2, 2, 4)
+        self.area.setWidget(holder(layout))
+        self.filter.clear()
+        self.filter.setVisible(len(terms) > _TERMS_WITHOUT_FILTER)
+
+    def _order_tab_stops(self) -> None:
+        """Rows are built late, and would otherwise come after everything else in the window."""
+        stops = [stop for section in self.sections.values() for stop in section.tab_stops()]
+        for earlier, later in pairwise([self.filter, *stops, self.own_terms.button]):
+            self.setTabOrder(earlier, later)
+
+    def _narrow(self) -> None:
+        for section in self.sections.values():
+            section.setVisible(section.matches(self.filter.text().split()))

@@ -1,0 +1,132 @@
+"""The named versions with their results, and how the candidate differs from the baseline."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from arena.gui.link import Link
+from arena.gui.pages.tuning.state import TuningState
+from arena.gui.pages.tuning.view import View
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Elided, Notice, button, card, column, label, row
+from arena.gui.widgets.tables import Column, Table
+from arena.tuning.history import Entry
+from arena.tuning.wording import Change, changes_between
+from arena.wording import plural
+from engines.errors import InputError
+
+_EMPTY = "A saved version is a TOML file, and at once a player in Play and Tournaments. Its SPRT results are kept here."
+
+
+class VersionsTab(View):
+    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(tuning, viewpoint, link)
+        draft, history = tuning.draft, tuning.draft.history
+        self._promoted = ""
+        self.notice, self.details = Notice(), label(role="muted", wrap=True)
+        version_columns = [
+            Column("Version", lambda entry: entry.name + " ★" * (entry.name == self._promoted), 150),
+            Column("Made from", lambda entry: entry.parent, 110, is_muted=True),
+            Column("Saved", lambda entry: _local_time(entry.saved), 136, is_muted=True),
+            Column("Result", lambda entry: str(entry.proofs[-1]) if entry.proofs else "Not tested"),
+        ]
+        self.versions = Table("Versions", version_columns)
+        self.versions.selectionModel().selectionChanged.connect(lambda: self._show_details())
+        actions: dict[str, Callable[[Entry], object]] = {
+            "Edit": lambda entry: draft.edit(history.load(entry.name)),
+            "Compare with": lambda entry: draft.compare_with(history.load(entry.name)),
+            "Promote": lambda entry: draft.promote(history.load(entry.name)),
+            "Show file": lambda entry: QDesktopServices.openUrl(QUrl.fromLocalFile(history.path_of(entry).parent)),
+            "Remove": lambda entry: draft.remove(entry.name),
+        }
+        self.buttons = {text: button(text, self._on_selected(action)) for text, action in actions.items()}
+        heading = row(label("Versions", "heading"), None, *self.buttons.values())
+        upper = card(column(heading, self.notice, self.versions, self.details, grow=self.versions))
+
+        self.summary = Elided(role="muted")
+        change_columns = [
+            Column("Weight", lambda change: change.name),
+            Column("Baseline", lambda change: change.before, 90, is_number=True, is_muted=True),
+            Column("Candidate", lambda change: change.after, 90, is_number=True),
+            Column("Change", lambda change: change.step, 90, is_number=True),
+        ]
+        self.changes = Table("Changes against the baseline", change_columns, 24)
+        self.changes.selectionModel().selectionChanged.connect(lambda: self._enable_revert())
+        self.revert = button("Revert", self._revert)
+        heading = row(label("Changes", "heading"), self.summary, self.revert, grow=self.summary)
+        lower = card(column(heading, self.changes, grow=self.changes))
+        self.setLayout(column(upper, lower, spacing=12))
+        tuning.history_changed.connect(self._list_versions)
+
+    def refresh(self) -> None:
+        draft = self.tuning.draft
+        changes = changes_between(draft.baseline, draft.candidate)
+        self.changes.show_rows(changes)
+        count = plural(len(changes), "difference") if changes else "No difference"
+        self.summary.setText(f"{count} from the baseline, {draft.baseline.name}")
+        self._enable_revert()
+
+    def wake(self) -> None:
+        self._list_versions()
+
+    def _list_versions(self) -> None:
+        history = self.tuning.draft.history
+        try:
+            self._promoted, entries = history.promoted(), history.entries()[::-1]
+        except InputError as error:
+            self.notice.say(str(error))
+            return
+        names = [entry.name for entry in entries]
+        is_new = len(entries) > len(self.versions.source.rows)
+        selected = next((each.name for each in _selected(self.versions) if each.name in names and not is_new), None)
+        self.versions.show_rows(entries)
+        self.versions.selectRow(names.index(selected) if selected else 0)
+        self._show_details()
+
+    def _show_details(self) -> None:
+        selected: list[Entry] = _selected(self.versions)
+        for each in self.buttons.values():
+            each.setEnabled(bool(selected))
+        lines = [_EMPTY]
+        for entry in selected:
+            lines = [str(proof) for proof in entry.proofs[-4:]]
+            lines.append(f"Plays as “{entry.player}”." + " ★ It was promoted last." * (entry.name == self._promoted))
+        self.details.setText("\n".join(lines))
+
+    def _on_selected(self, action: Callable[[Entry], object]) -> Callable[[], None]:
+        def act() -> None:
+            self.notice.say()
+            try:
+                for entry in _selected(self.versions):
+                    action(entry)
+            except InputError as error:
+                self.notice.say(str(error))
+
+        return act
+
+    def _enable_revert(self) -> None:
+        self.revert.setEnabled(bool(self._revertible()))
+
+    def _revertible(self) -> list[Change]:
+        terms = self.tuning.draft.candidate.evaluation.weights
+        return [change for change in _selected(self.changes) if change.key and change.key.term in terms]
+
+    def _revert(self) -> None:
+        for change in self._revertible():
+            assert change.key
+            self.tuning.draft.revert(change.key)
+
+
+def _selected(table: Table) -> list[Any]:
+    rows = table.source.rows
+    return [rows[index.row()] for index in table.selectionModel().selectedRows() if index.row() < len(rows)]
+
+
+def _local_time(saved: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(saved).astimezone():%Y-%m-%d %H:%M}"
+    except ValueError:
+        return saved

@@ -1,0 +1,79 @@
+"""The base of the tabs that follow the sliders."""
+
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLayout, QWidget
+
+from arena.gui.boards.view import BoardView
+from arena.gui.link import Link
+from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.widgets.parts import Part, combo, holder, row
+from arena.tuning.version import Packed
+
+_SIDE_SHARE = 0.28
+SIDE_WIDTH = 324
+"""Of the cards beside a board."""
+_DEEPEST = 12
+
+
+class View(Tab):
+    """It does nothing while it is hidden, and catches up when it is shown."""
+
+    board: BoardView | None = None
+
+    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
+        super().__init__(tuning)
+        self.viewpoint = viewpoint
+        self.link = link
+        self._side: tuple[QWidget, int] | None = None
+        tuning.changed.connect(self._refresh_if_visible)
+        viewpoint.changed.connect(self._refresh_if_visible)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def wake(self) -> None:
+        """It is being shown."""
+
+    def rest(self) -> None:
+        """It has been hidden, and what it asked of the link will not be answered."""
+
+    def lay_out(self, main: Part, side: QLayout, least_width: int) -> None:
+        """The side grows with a large window."""
+        self._side = holder(side), least_width
+        self._side[0].setFixedWidth(least_width)
+        self.setLayout(row(main, self._side[0], grow=main, spacing=12))
+
+    @property
+    def side_width(self) -> int:
+        return max(self._side[1], round(self.width() * _SIDE_SHARE)) if self._side else 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._side:
+            self._side[0].setFixedWidth(self.side_width)
+
+    def subjects(self) -> tuple[str, Packed, Packed]:
+        """What every request to the link begins with."""
+        return self.tuning.game.name, self.tuning.draft.candidate.pack(), self.tuning.draft.baseline.pack()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.wake()
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.link.rest()
+        self.rest()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+
+def depth_box(viewpoint: Viewpoint) -> QComboBox:
+    box = combo("Depth of the short search", ["Usual depth", *(f"Depth {depth}" for depth in range(1, _DEEPEST + 1))])
+    box.setProperty("role", "quiet")
+    box.setFixedWidth(120)
+    box.activated.connect(lambda index: viewpoint.set_depth(index or None))
+    viewpoint.changed.connect(lambda: box.setCurrentIndex(viewpoint.chosen_depth or 0))
+    box.setCurrentIndex(viewpoint.chosen_depth or 0)
+    return box

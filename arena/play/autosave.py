@@ -1,0 +1,138 @@
+"""Saves games in the library as they go, on a thread of its own, and finds the unfinished one again."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from arena.home import default_database
+from arena.match.record import GameRecord
+from arena.match.setup import GameSetup
+from arena.play.casual_game import CasualGame, SavedGame
+from engines.catalog import get_game
+from engines.errors import Failure, InputError
+from engines.position import Side
+from engines.records.annotated import AnnotatedGame
+
+if TYPE_CHECKING:
+    from arena.library.library import Library
+
+EVENT = "Casual game"
+
+
+@dataclass(eq=False)
+class Slot:
+    """One game's place in the library. It has no id before the first save."""
+
+    id: int | None = None
+
+
+class Seating(NamedTuple):
+    """A game that is ready to be put on the board."""
+
+    casual: CasualGame
+    setup: GameSetup
+    slot: Slot
+
+
+class Snapshot(NamedTuple):
+    casual: CasualGame
+    setup: GameSetup
+    record: GameRecord | None = None
+    """Once the game is over."""
+    is_on_the_board: bool = True
+
+    def annotated(self) -> AnnotatedGame:
+        casual, game = self.casual, get_game(self.casual.game)
+        if self.record:
+            from arena.tournament.export.sheets import annotate
+
+            limits = {side: self.setup.limits_of(side) for side in Side}
+            return annotate(replace(self.record, started=casual.started), EVENT, "-", limits)
+        annotated = AnnotatedGame.of_moves(game.start(casual.start), [ply.move for ply in casual.plies])
+        annotated.names = {side: self.setup.spec_of(side).name for side in Side}
+        annotated.tags = {"Event": EVENT, "Date": f"{datetime.fromtimestamp(casual.started):%Y.%m.%d}"}
+        return annotated
+
+
+class Autosave:
+    """`on_saved` is called on the keeper's thread, with None or with why the game could not be saved."""
+
+    def __init__(self, on_saved: Callable[[str | None], object]) -> None:
+        self._on_saved = on_saved
+        self._thread = ThreadPoolExecutor(1, "keeper")
+        self._lock = threading.Lock()
+        self._waiting: dict[Slot, Snapshot] = {}
+        """Only a game's latest state is written. One that failed stays here, for the next save to try again."""
+
+    def save(self, slot: Slot, snapshot: Snapshot) -> None:
+        with self._lock:
+            self._waiting[slot] = snapshot
+        self._thread.submit(self._write)
+
+    def after_saving(self, action: Callable[[], object]) -> None:
+        self._thread.submit(action)
+
+    def flush(self) -> None:
+        """Wait until all that was handed in has been written."""
+        self._thread.submit(self._write).result()
+
+    def _write(self) -> None:
+        with self._lock:
+            waiting = dict(self._waiting)
+        if not waiting:
+            return
+        try:
+            with _library() as library:
+                for slot, snapshot in waiting.items():
+                    _put(library, slot, snapshot)
+                    with self._lock:
+                        if self._waiting[slot] is snapshot:
+                            del self._waiting[slot]
+        except Exception as error:
+            is_foreseen = isinstance(error, InputError | Failure)
+            if not is_foreseen:
+                logging.getLogger(__name__).exception("a game could not be saved")
+            self._on_saved(str(error) if is_foreseen else repr(error))
+        else:
+            self._on_saved(None)
+
+
+def find_unfinished(game_id: int | None = None) -> Seating | None:
+    """That game, or else the one that lay on the board of a window that has gone. Raises InputError and Failure."""
+    if not default_database().exists():
+        return None
+    with _library() as library:
+        found = library.unfinished(game_id)
+        if found is None:
+            return None
+        saved = SavedGame.decode(found.state)
+        is_taken = saved.is_in_another_window()
+        if game_id is None and (is_taken or not saved.holder):
+            return None
+        try:
+            # Two windows must not write over each other's moves, so the second plays on in a copy.
+            return Seating(saved.casual, saved.casual.setup(), Slot(None if is_taken else found.game.id))
+        except InputError:  # a player's file has gone: say so once, and not at every launch
+            library.save_played(found.game, SavedGame.of(saved.casual, is_on_the_board=False).encode())
+            raise
+
+
+def _library() -> "Library":
+    from arena.library.library import Library
+
+    return Library(create=True)
+
+
+def _put(library: "Library", slot: Slot, snapshot: Snapshot) -> None:
+    if not snapshot.casual.is_begun:  # every move has been taken back
+        library.delete_games([slot.id] if slot.id else [])
+        slot.id = None
+        return
+    game = snapshot.annotated()
+    game.id = slot.id
+    saved = SavedGame.of(snapshot.casual, is_on_the_board=snapshot.is_on_the_board)
+    slot.id = library.save_played(game, None if snapshot.record else saved.encode(), snapshot.record)

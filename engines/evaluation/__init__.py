@@ -1,0 +1,1 @@
+"""Evaluations: terms, their weights, and the terms that users write."""

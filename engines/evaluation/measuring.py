@@ -1,0 +1,26 @@
+"""What a game may offer to speed up a fit, which measures up to millions of positions."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+import numpy.typing as npt
+
+from engines.evaluation.linear import Term
+from engines.position import Move, Position
+
+Totals = npt.NDArray[np.int16]
+"""One row for each position and one column for each of a term's slots: the sum of the amounts that the term gives."""
+
+
+class BulkMeasurer:
+    """As it stands, it suits any game and leaves every term to its own `measure`."""
+
+    terms: Collection[Term] = ()
+
+    def is_quiet(self, position: Position, move: Move) -> bool:
+        """Whether a static evaluation can be expected to judge a position in which `move` was played."""
+        return not (position.in_check() or move in position.tactical_moves())
+
+    def measure(self, positions: Sequence[Position]) -> Mapping[str, Totals]:
+        """By name, for each of `terms`."""
+        return {}

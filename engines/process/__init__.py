@@ -1,0 +1,1 @@
+"""Child processes for every layer above: their start, their pipes and their end."""

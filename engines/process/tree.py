@@ -1,0 +1,91 @@
+"""A child process with all its descendants, even those that have left its process group or lost their parent."""
+
+import itertools
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+MARK = "ARENA_FAMILY"
+"""An environment variable that descendants inherit, and by which they are found."""
+_numbers = itertools.count()
+
+
+class ProcessTree:
+    """Make it before the child is started. Only processes that are new since the last look are examined."""
+
+    def __init__(self) -> None:
+        self.mark = f"{os.getpid()}-{next(_numbers)}"
+        self._seen = set(psutil.pids())
+        self._members: dict[int, psutil.Process] = {}
+        self._leader = 0
+
+    def found(self, leader: int) -> None:
+        self._leader = leader
+        self._seen.discard(leader)
+
+    def memory(self) -> int:
+        """Resident bytes now, of all members."""
+        total = 0
+        for member in self._look():
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
+
+    def suspend(self) -> None:
+        self.signal_group("SIGSTOP")
+        for member in self._look():
+            with suppress(psutil.Error):
+                member.suspend()
+
+    def resume(self) -> None:
+        self.signal_group("SIGCONT")
+        for member in self._members.values():
+            with suppress(psutil.Error):
+                member.resume()
+
+    def kill(self) -> None:
+        self.suspend()  # so that nobody starts another while the rest are killed
+        self.signal_group("SIGKILL")
+        killed: set[int] = set()
+        while left := [member for member in self._look() if member.pid not in killed]:
+            for member in left:
+                killed.add(member.pid)
+                with suppress(psutil.Error):
+                    member.kill()
+
+    def signal_group(self, name: str) -> None:
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._leader, signal.Signals[name])
+
+    def _look(self) -> list[psutil.Process]:
+        now = set(psutil.pids())
+        self._members = {pid: member for pid, member in self._members.items() if pid in now}
+        for pid in sorted(now - self._seen):
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if pid == self._leader or process.ppid() in self._members or process.environ().get(MARK) == self.mark:
+                    self._members[pid] = process
+        self._seen = now
+        return list(self._members.values())
+
+
+def scratch_folder() -> Path:
+    """A new temporary folder, which `clean_up_after` finds if this process is killed."""
+    return Path(tempfile.mkdtemp(prefix=f"arena-{os.getpid()}-")).resolve()
+
+
+def clean_up_after(pid: int, born: float) -> None:
+    """Remove what the players of a dead worker have left: stray descendants, and folders."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.create_time() >= born - 2 and process.environ().get(MARK, "").startswith(f"{pid}-"):
+                process.kill()
+    for folder in Path(tempfile.gettempdir()).glob(f"arena-{pid}-*"):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Users' Python bots: finding them in submissions, and hosting them in a process."""

@@ -1,0 +1,1 @@
+"""Outside engines, and the protocols that they speak."""

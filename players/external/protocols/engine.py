@@ -1,0 +1,200 @@
+"""An outside engine as a Player. A protocol is a subclass of `Engine`, which lives as long as its process."""
+
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from engines.errors import InputError, unknown_name
+from engines.game import Game
+from engines.position import Move, Position
+from engines.process.tree import scratch_folder
+from engines.search.backend import Progress
+from players.external.child import Child, Wait
+from players.external.protocols.program import CHECKSUM, checksum_of, command_words, find_program
+from players.external.trail import Trail
+from players.player import Context, Fault, Forfeit, Player
+from players.specs.conditions import EngineCache, HouseRules
+from players.specs.spec import OPTION_PREFIX, PlayerSpec
+
+_QUIT_SECONDS = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class EngineOption:
+    """A setting that an engine says it has."""
+
+    name: str
+    form: Literal["check", "spin", "combo", "string", "button"]
+    default: str = ""
+    bounds: tuple[int, int] | None = None
+    choices: tuple[str, ...] = ()
+
+    def checked(self, value: str) -> str:
+        if self.form == "check":
+            truth = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}.get(value.lower())
+            if truth is None:
+                raise InputError(f"option.{self.name} must be true or false, not {value!r}")
+            return str(truth).lower()
+        if self.form == "combo":
+            for choice in self.choices:
+                if choice.lower() == value.lower():
+                    return choice
+            raise unknown_name(f"value of option.{self.name}:", value, self.choices)
+        if self.form == "spin":
+            low, high = self.bounds or (-(2**63), 2**63)
+            if not (value.removeprefix("-").isdecimal() and len(value) < 25 and low <= int(value) <= high):
+                raise InputError(f"option.{self.name} must be a whole number from {low} to {high}, not {value!r}")
+        return value
+
+
+class Engine(ABC):
+    def __init__(self, spec: PlayerSpec, rules: HouseRules) -> None:
+        self.rules = rules
+        self.trail = Trail()
+        self.name = ""
+        """What the engine calls itself."""
+        self.options: list[EngineOption] = []
+        self._wanted = {
+            key.removeprefix(OPTION_PREFIX): value
+            for key, value in spec.options.items()
+            if key.startswith(OPTION_PREFIX)
+        }
+        words = command_words(spec.options["cmd"])
+        program = find_program(words[0]) or words[0]
+        if not Path(program).exists():
+            raise Forfeit(Fault.CRASH, f"there is no program {words[0]!r}: install it, or give its full path")
+        if checksum_of(words) != spec.options[CHECKSUM]:
+            raise InputError(f"{words[0]} is no longer the program that entered: resume with --update")
+        try:
+            log = Path(spec.options["log"]).open("a", 1, "utf-8") if "log" in spec.options else None  # noqa: SIM115
+        except OSError as error:
+            raise Forfeit(Fault.CRASH, f"cannot write the log {spec.options['log']}: {error.strerror}") from None
+        own_folder = spec.options.get("dir") or os.path.dirname(words[0])  # noqa: PTH120
+        self._scratch = None if own_folder else scratch_folder()
+        try:
+            folder = self._scratch or Path(own_folder)
+            self.child = Child([program, *words[1:]], folder, rules.memory + _hash_megabytes(self._wanted), log=log)
+        except Forfeit:
+            if log:
+                log.close()
+            self._remove_scratch()
+            raise
+
+    @abstractmethod
+    def handshake(self) -> None:
+        """Learn the engine's name and options, and set those that the spec gives."""
+
+    @abstractmethod
+    def new_game(self) -> None:
+        """Returns when the engine is ready, and owes no answer from before."""
+
+    @abstractmethod
+    def think(self, position: Position, context: Context, wait: Wait) -> Move: ...
+
+    def check_start(self, start: Position) -> None:  # noqa: B027
+        """Raises InputError if the protocol cannot tell this engine the position."""
+
+    def wanted_options(self) -> list[tuple[EngineOption, str]]:
+        known = {_plain(option.name): option for option in self.options}
+        for name in self._wanted:
+            if _plain(name) not in known:
+                raise unknown_name("engine option", name, [option.name for option in self.options])
+        return [(known[_plain(name)], known[_plain(name)].checked(value)) for name, value in self._wanted.items()]
+
+    def read_until(self, answer: str, wait: Wait) -> None:
+        while self.child.read_line(wait) != answer:
+            pass
+
+    def close(self, *, politely: bool = True) -> None:
+        if politely and self.child.is_alive:
+            with suppress(Forfeit):
+                self.child.send("quit")
+        self.child.close(_QUIT_SECONDS if politely else 0.0)
+        self._remove_scratch()
+
+    def _remove_scratch(self) -> None:
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _plain(option_name: str) -> str:
+    return option_name.lower().replace("_", " ")
+
+
+def _hash_megabytes(options: Mapping[str, str]) -> int:
+    """A table that the user has asked for does not count against the memory limit."""
+    return sum(int(value) for name, value in options.items() if name.lower() == "hash" and value.isdecimal())
+
+
+class EnginePlayer(Player):
+    """Takes a running engine from the venue if there is one, and leaves it there if it behaved."""
+
+    def __init__(self, protocol: type[Engine], spec: PlayerSpec, rules: HouseRules, engine_cache: EngineCache) -> None:
+        self._protocol, self._spec, self._rules, self._engine_cache = protocol, spec, rules, engine_cache
+        self._key = f"{spec.name} {spec.content_hash()}"
+        idle = engine_cache.take(self._key)
+        self.engine: Engine | None = idle if isinstance(idle, Engine) else None
+
+    def prepare(self, game: Game, progress: Progress | None = None) -> None:
+        # An engine that died between games has lost none, and is started again.
+        with suppress(Forfeit):
+            if self.engine:
+                with self._guarded() as engine:
+                    self._begin_game(engine)
+                return
+        self.engine = self._protocol(self._spec, self._rules)
+        with self._guarded() as engine:
+            engine.handshake()
+            self._begin_game(engine)
+
+    def check_start(self, start: Position) -> None:
+        assert self.engine
+        self.engine.check_start(start)
+
+    def choose(self, position: Position, context: Context) -> Move:
+        if self.engine is None:
+            self.prepare(position.game)
+        with self._guarded() as engine:
+            move = engine.think(position, context, Wait.for_move(context, self._rules))
+            context.output = engine.child.take_output()
+            return move
+
+    def close(self) -> None:
+        if self.engine:
+            self._engine_cache.keep(self._key, self.engine)
+            self.engine = None
+
+    def _begin_game(self, engine: Engine) -> None:
+        engine.trail = Trail()
+        engine.new_game()
+        engine.child.take_output()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[Engine]:
+        """After a fault nothing that the engine says can be trusted, so it is ended."""
+        engine = self.engine
+        assert engine
+        try:
+            yield engine
+        except BaseException as error:
+            self.engine = None
+            engine.close(politely=False)
+            if not isinstance(error, Forfeit | InputError):
+                raise
+            forfeit = error if isinstance(error, Forfeit) else Forfeit(Fault.CRASH, str(error))
+            forfeit.output = engine.child.last_lines() + engine.child.take_output()
+            raise forfeit from None
+
+
+def number(text: str) -> float | None:
+    """A finite number of a size that can be stored, or None."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if abs(value) < 1e18 else None

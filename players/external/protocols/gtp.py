@@ -1,0 +1,104 @@
+"""Reversi engines that speak the Go Text Protocol."""
+
+import math
+from contextlib import suppress
+
+from engines.errors import InputError
+from engines.position import PASS, Move, Position, Side
+from players.external.child import Wait
+from players.external.protocols.engine import Engine, EnginePlayer
+from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
+from players.player import Context, Fault, Forfeit, Resign
+from players.specs.spec import Kind
+
+_COLOURS = {Side.FIRST: "black", Side.SECOND: "white"}
+_SET_UP = "grhino-setup_board"
+
+
+class Refused(Forfeit):
+    """The engine answered a command with `?`."""
+
+
+class GtpEngine(Engine):
+    _last_id = 0
+
+    def handshake(self) -> None:
+        wait = Wait.for_start(self.rules, "answer the GTP command `name`")
+        self.name = self._ask("name", wait)
+        self._commands: list[str] = []
+        with suppress(Refused):
+            self._commands = self._ask("list_commands", wait).split()
+        if "set_game" in self._commands:
+            self._ask("set_game Othello", wait)
+        with suppress(Refused):
+            self._ask("boardsize 8", wait)
+
+    def new_game(self) -> None:
+        self._ask("clear_board", Wait.for_start(self.rules, "answer `clear_board`"))
+
+    def check_start(self, start: Position) -> None:
+        if start.key() != start.game.start().key() and _SET_UP not in self._commands:
+            raise InputError("over GTP it cannot be told a set-up position: use openings that are moves, or NBoard")
+
+    def think(self, position: Position, context: Context, wait: Wait) -> Move:
+        was_playing = self.trail.told is not None
+        start, later = self.trail.news(position)
+        if start:
+            self.check_start(start)
+            if was_playing:
+                self._ask("clear_board", wait)
+            if start.key() != start.game.start().key():
+                # An engine infers passes after moves only, so one that is due at once is made here.
+                self._ask(f"{_SET_UP} {start.play(PASS) if start.must_pass() else start}", wait)
+            self._tell_time_control(context, wait)
+        for after in later:
+            if after.last_move != PASS:  # every dialect infers a pass, and some refuse to be told one
+                self._ask(f"play {_COLOURS[after.turn.other]} {after.last_move}", wait)
+        colour = _COLOURS[position.turn]
+        if context.clock and "time_left" in self._commands:
+            with suppress(Refused):
+                self._ask(f"time_left {colour} {max(1, int(context.clock.remaining))} 0", wait)
+        move = self._ask(f"genmove {colour}", wait).lower()
+        if move == "resign":
+            raise Resign
+        self.trail.expect(position, move)
+        return move
+
+    def _tell_time_control(self, context: Context, wait: Wait) -> None:
+        """GTP counts whole seconds, and has no word for depth or nodes."""
+        limits = context.limits
+        if limits.is_timed and "time_settings" in self._commands:
+            setting = f"{math.ceil(limits.tc.base)} 0 0" if limits.tc else f"0 {max(1, int(limits.move_time or 0))} 1"
+            with suppress(Refused):
+                self._ask(f"time_settings {setting}", wait)
+
+    def _ask(self, command: str, wait: Wait) -> str:
+        """The reply with this command's id. Dialects differ in the space before the id."""
+        self._last_id += 1
+        self.child.send(f"{self._last_id} {command}")
+        while True:
+            line = self.child.read_line(wait)
+            reply_id, _, text = line[1:].strip().partition(" ")
+            if line[:1] not in ("=", "?") or (
+                reply_id.isdecimal() and reply_id != str(self._last_id) and line[0] == "="
+            ):
+                continue
+            lines = [text if reply_id.isdecimal() else line[1:]]
+            while more := self.child.read_line(wait):
+                lines = [*lines[:1000], more]
+            reply = "\n".join(lines).strip()
+            if line[0] == "?":
+                raise Refused(Fault.CRASH, f"refused `{command}`: {reply[:200]}")
+            return reply
+
+
+KIND = Kind(
+    "gtp",
+    "GTP engine",
+    "A Reversi engine such as GRhino or Egaroucid.",
+    lambda spec, game, rules, engine_cache: EnginePlayer(GtpEngine, spec, rules, engine_cache),
+    PROGRAM_OPTIONS,
+    complete_program,
+    games=("reversi",),
+    is_external=True,
+)

@@ -1,0 +1,179 @@
+"""Chess engines that speak UCI."""
+
+import itertools
+import re
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from engines.errors import InputError
+from engines.position import Move, Position, Side
+from engines.score import Score
+from players.external.child import Wait
+from players.external.protocols.engine import Engine, EngineOption, EnginePlayer, number
+from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
+from players.player import Alternative, Context, Forfeit, Info
+from players.specs.conditions import HouseRules
+from players.specs.spec import Kind, Option, PlayerSpec
+
+_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|string|button)\b(.*)")
+_OPTION_FIELD = re.compile(r"\s(default|min|max|var)(?=\s|$)")
+_COUNTERS = ("seldepth", "hashfull", "tbhits")
+_STOP_SECONDS = 2.0
+_USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
+
+class UciEngine(Engine):
+    _chess960 = False
+    _position = ""
+
+    def __init__(self, spec: PlayerSpec, rules: HouseRules) -> None:
+        super().__init__(spec, rules)
+        self._lines = int(spec.options.get("lines", "1"))
+
+    def handshake(self) -> None:
+        wait = Wait.for_start(self.rules, "answer `uci` with `uciok`")
+        self.child.send("uci")
+        while (line := self.child.read_line(wait)) != "uciok":
+            if line.startswith("id name "):
+                self.name = line.removeprefix("id name ")
+            elif found := _OPTION.match(line):
+                self.options.append(_parse_option(found))
+        for option, value in self.wanted_options():
+            self.child.send(f"setoption name {option.name}" + (f" value {value}" if option.form != "button" else ""))
+            self._chess960 |= option.name == "UCI_Chess960" and value == "true"
+        for option in self.options:
+            if option.name.lower() == "multipv" and self._lines > 1:
+                count = min(self._lines, option.bounds[1] if option.bounds else self._lines)
+                self.child.send(f"setoption name {option.name} value {count}")
+
+    def new_game(self) -> None:
+        self.child.send("ucinewgame", "isready")
+        self.read_until("readyok", Wait.for_start(self.rules, "answer `isready` with `readyok`"))
+
+    def check_start(self, start: Position) -> None:
+        if is_chess960(start) and all(option.name != "UCI_Chess960" for option in self.options):
+            raise InputError("it has no option UCI_Chess960, and the openings are Chess960")
+
+    def think(self, position: Position, context: Context, wait: Wait) -> Move:
+        # Whatever comes before `readyok` belongs to an earlier position.
+        self.child.send(*self._describe(position), "isready", _go(position, context))
+        self.read_until("readyok", wait._replace(stop=None) if context.analysing else wait)
+        lines: dict[int, Info] = {}
+        try:
+            return self._await_move(context, wait, lines)
+        except Forfeit:
+            if not (context.analysing and context.stop.is_set()):
+                raise
+        # An analysis moves on often, and an engine that stops when asked keeps its process and its table.
+        self.child.send("stop")
+        return self._await_move(context, Wait(time.perf_counter() + _STOP_SECONDS, "did not answer `stop`"), lines)
+
+    def _await_move(self, context: Context, wait: Wait, lines: dict[int, Info]) -> Move:
+        while True:
+            words = self.child.read_line(wait).split()
+            if words[:1] == ["bestmove"]:
+                return words[1].lower() if words[1:] else ""
+            if words[:1] == ["info"] and "score" in words and (ranked := parse_info(words)):
+                rank, info = ranked
+                if rank <= self._lines:
+                    lines[rank] = info
+                    if 1 in lines:
+                        context.report(_joined(lines))
+                if rank == 1 and info.pv:
+                    context.propose(info.pv[0])
+
+    def _describe(self, position: Position) -> list[str]:
+        """With the moves, without which the engine could not see repetitions."""
+        commands = []
+        start, later = self.trail.news(position)
+        if start:
+            self.check_start(start)
+            if is_chess960(start) != self._chess960:
+                self._chess960 = not self._chess960
+                commands.append(f"setoption name UCI_Chess960 value {str(self._chess960).lower()}")
+            self._position = "position startpos" if str(start) == _USUAL_START else f"position fen {start}"
+        if later and " moves" not in self._position:
+            self._position += " moves"
+        self._position += "".join(f" {each.last_move}" for each in later)
+        return [*commands, self._position]
+
+
+def is_chess960(position: Position) -> bool:
+    """A position's text names its castling rights by file exactly when it is Chess960."""
+    return bool(str(position).split()[2].strip("KQkq-"))
+
+
+def _go(position: Position, context: Context) -> str:
+    limits, words = context.limits, ["go"]
+    if limits.tc and context.clock:
+        own, other = context.clock, context.opponent_clock or context.clock
+        white, black = (own, other) if position.turn is Side.FIRST else (other, own)
+        increment = round(1000 * limits.tc.increment)
+        words.append(f"wtime {_milliseconds(white.remaining)} btime {_milliseconds(black.remaining)}")
+        words.append(
+            f"winc {increment} binc {increment}" + (f" movestogo {own.moves_to_go}" if own.moves_to_go else "")
+        )
+    if limits.move_time:
+        words.append(f"movetime {_milliseconds(context.deadline - context.started)}")
+    if limits.depth:
+        words.append(f"depth {limits.depth}")
+    if limits.nodes:
+        words.append(f"nodes {limits.nodes}")
+    return " ".join(words if limits else ["go", "infinite"])
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(1, round(1000 * seconds))
+
+
+def _joined(lines: dict[int, Info]) -> Info:
+    """While a depth's lines come in, a move may still stand in the last depth's too."""
+    if len(lines) == 1:
+        return lines[1]
+    by_move: dict[tuple[Move, ...], Alternative] = {}
+    for _, info in sorted(lines.items()):
+        if info.score and info.pv and info.pv[:1] != lines[1].pv[:1]:
+            by_move.setdefault(info.pv[:1], Alternative(info.score, info.pv))
+    return replace(lines[1], alternatives=tuple(by_move.values()))
+
+
+def parse_info(words: list[str]) -> tuple[int, Info] | None:
+    """A variation and its rank, from 1. None for a line that gives only a bound, or that cannot be read."""
+    end = words.index("pv") if "pv" in words else len(words)
+    after = dict(itertools.pairwise(words[:end]))
+    if "string" in after or "lowerbound" in words or "upperbound" in words:
+        return None
+    if (mate := number(after.get("mate", ""))) is not None:
+        score = Score.mate(int(2 * mate - 1 if mate > 0 else -2 * mate), winning=mate > 0)
+    elif (centipawns := number(after.get("cp", ""))) is not None:
+        score = Score(centipawns / 100)
+    else:
+        return None
+    counters = {name: value for name in _COUNTERS if name in after and (value := number(after[name]))}
+    depth, nodes = number(after.get("depth", "0")) or 0, number(after.get("nodes", "0")) or 0
+    rank = max(1, int(number(after.get("multipv", "1")) or 1))
+    return rank, Info(int(depth), int(nodes), score, tuple(words[end + 1 : end + 65]), counters)
+
+
+def _parse_option(found: re.Match[str]) -> EngineOption:
+    parts = _OPTION_FIELD.split(found[3])[1:]
+    fields = [(key, value.strip()) for key, value in zip(parts[::2], parts[1::2], strict=True)]
+    values, bounds = dict(fields), None
+    with suppress(KeyError, ValueError):
+        bounds = int(values["min"]), int(values["max"])
+    choices = tuple(value for key, value in fields if key == "var")
+    return EngineOption(found[1], found[2], values.get("default", "").replace("<empty>", ""), bounds, choices)  # type: ignore[arg-type]
+
+
+KIND = Kind(
+    "uci",
+    "UCI engine",
+    "A chess engine such as Stockfish.",
+    lambda spec, game, rules, engine_cache: EnginePlayer(UciEngine, spec, rules, engine_cache),
+    (*PROGRAM_OPTIONS, Option("lines", "How many of the best lines to report.", "integer", bounds=(1, 256))),
+    complete_program,
+    games=("chess",),
+    is_external=True,
+    has_engine_options=True,
+)

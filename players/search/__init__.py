@@ -1,0 +1,1 @@
+"""What the searching players share: limits, deepening and the management of time."""

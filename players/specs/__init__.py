@@ -1,0 +1,1 @@
+"""Players as data: SPECs, and the catalogue of the kinds that they name."""

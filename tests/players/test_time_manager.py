@@ -1,0 +1,37 @@
+import pytest
+
+from arena import Context, Limits, TimeControl, get_game
+from players.search.limits import ClockReading
+from players.search.time_manager import TimeManager
+
+CHESS, REVERSI = get_game("chess"), get_game("reversi")
+
+
+def patience_after(game, depths):
+    time_manager = TimeManager(game.start(), Context(Limits(tc=TimeControl(60))))
+    for move, value in depths:
+        time_manager.note_depth(move, value)
+    return time_manager.patience()
+
+
+def test_a_changing_move_and_a_falling_value_earn_time_and_a_clear_move_saves_it():
+    steady = [("e2e4", 0.3)] * 8
+    assert patience_after(CHESS, steady) < 1 < patience_after(CHESS, [*steady, ("d2d4", 0.3)])
+    assert patience_after(CHESS, [*steady, ("e2e4", 0.0)]) > patience_after(CHESS, [*steady, ("e2e4", 0.6)])
+    assert patience_after(REVERSI, [("d3", 5.0), ("c4", -5.0)]) == 1
+
+
+@pytest.mark.parametrize("control", ["5+0.05", "1+2", "60", "3/2", "1/1"])
+def test_thinking_as_long_as_allowed_never_empties_the_clock(control):
+    tc = TimeControl.parse(control)
+    remaining = tc.base
+    for move in range(60):
+        context = Context(Limits(tc=tc), clock=ClockReading(remaining, tc.moves and tc.moves - move % tc.moves))
+        remaining -= TimeManager(CHESS.start(), context).allowance().deadline - context.started
+        assert remaining > 0.005
+        remaining += tc.increment + (tc.base if tc.moves and (move + 1) % tc.moves == 0 else 0)
+
+
+def test_a_time_for_each_move_is_never_stretched():
+    context = Context(Limits(move_time=1))
+    assert TimeManager(CHESS.start(), context).allowance().deadline == context.deadline
