@@ -24,7 +24,7 @@ from arena.tournament.openings import load_openings
 from arena.tournament.standings import Standings
 from arena.tournament.store import Store
 from engines.process.tree import MARK
-from players.external.protocols.program import find_program
+from players.specs.commands import find_program
 
 FAULTS = {
     "raise ValueError": "crash",

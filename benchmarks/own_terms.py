@@ -19,9 +19,10 @@ import psutil
 from arena import AlphaBeta, Context, Game, Limits, Position, get_game
 from engines.evaluation.linear import Evaluation
 from engines.evaluation.weights import load_evaluation, with_code
-from players.specs.catalog import build_player
-from players.specs.conditions import EngineCache, HouseRules
+from players.external.build import build_player
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 
 TERMS = Path(__file__).parent / "terms"
 EXAMPLES = Path(__file__).parents[1] / "examples" / "terms"

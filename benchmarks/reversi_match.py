@@ -22,9 +22,10 @@ from arena.tournament.openings import load_openings
 from engines.game import Game
 from engines.position import Move, Position, Side
 from engines.search.backend import Progress
-from players.specs.catalog import build_player
-from players.specs.conditions import EngineCache, HouseRules
+from players.external.build import build_player
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 
 RULES = HouseRules(move_ceiling=600)
 

@@ -31,7 +31,7 @@ from stress.descendants import Descendants
 
 from arena.match.record import GameRecord
 from arena.tournament.store import Store
-from players.external.protocols.program import find_program
+from players.specs.commands import find_program
 from players.specs.words import join_spec
 
 ARENA = [sys.executable, "-P", "-m", "arena"]

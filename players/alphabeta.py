@@ -21,10 +21,11 @@ from engines.search.backend import (
     Step,
 )
 from players.player import Alternative, Context, Info, Player
-from players.search.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
 from players.search.python_backend import PythonBackend
 from players.search.time_manager import TimeManager
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 BACKENDS = ("compiled", "python")

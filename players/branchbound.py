@@ -6,7 +6,7 @@ from engines.position import Position
 from engines.score import INFINITY, final_value
 from engines.search.backend import Allowance, Line, depth_after
 from players.minmax import MinMax, MinMaxSearch
-from players.search.evaluators import EVALUATION_OPTION, evaluation_in
+from players.specs.evaluators import EVALUATION_OPTION, evaluation_in
 from players.specs.spec import Kind
 
 

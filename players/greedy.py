@@ -8,7 +8,7 @@ from engines.position import Move, Position
 from engines.score import final_value, score_of
 from engines.search.backend import Progress
 from players.player import Context, Info, Player
-from players.search.evaluators import GREEDY_EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.specs.evaluators import GREEDY_EVALUATION_OPTION, evaluation_in, resolve_evaluator
 from players.specs.spec import Kind
 
 

@@ -12,9 +12,9 @@ from engines.score import Score, final_value, score_of
 from engines.search.backend import Progress
 from players.alphabeta import AlphaBeta
 from players.player import Alternative, Context, Info, Player
-from players.search.evaluators import resolve_evaluator
 from players.search.handicap import NAMES, Handicap, ladder_of, level_name
 from players.search.limits import Limits
+from players.specs.evaluators import resolve_evaluator
 from players.specs.spec import Kind, Option, PlayerSpec
 
 _SAFE_LEAD = 2.0

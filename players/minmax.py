@@ -8,14 +8,11 @@ from engines.position import Move, Position
 from engines.score import INFINITY, final_value, score_of
 from engines.search.backend import Allowance, Line, Progress, depth_after
 from players.player import Context, Info, Player
-from players.search.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
+from players.search.limits import LimitReached
+from players.specs.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
 from players.specs.spec import Kind
 
 DEFAULT_DEPTH = 3
-
-
-class AllowanceSpent(Exception):
-    """Unwinds a search that has run out of time or nodes."""
 
 
 class MinMaxSearch:
@@ -41,7 +38,7 @@ class MinMaxSearch:
 
     def _count_node(self) -> None:
         if self._allowance.is_spent(self.nodes):
-            raise AllowanceSpent
+            raise LimitReached
         self.nodes += 1
 
 
@@ -68,7 +65,7 @@ class MinMax(Player):
         for depth in range(1 if may_be_cut else full_depth, full_depth + 1):
             try:
                 line = search.best_line(position, depth)
-            except AllowanceSpent:
+            except LimitReached:
                 break
             move = line.moves[0]
             context.propose(move)

@@ -1,24 +1,15 @@
 """The one interface behind which people, searches, bots and outside engines play."""
 
-from __future__ import annotations
-
-import math
-import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engines.game import Game
 from engines.position import Move, Position
-from engines.score import Score
-from engines.search.backend import Allowance, Progress, StopFlag
-from players.search.limits import ClockReading, Limits, move_budget
+from engines.search.backend import Progress
+from players.search.context import Alternative, Context, Info
 
-ANSWER_MARGIN = 0.010
-"""Seconds of each budget that are kept back for returning the move."""
-MAX_REPORTS = 128
+__all__ = ["Alternative", "Context", "Fault", "Forfeit", "Info", "Player", "Resign"]
 
 
 class Resign(Exception):
@@ -40,107 +31,6 @@ class Forfeit(Exception):
         self.output = output
         """The tail of what the player printed, or its traceback."""
         self.noticed = noticed or time.perf_counter()
-
-
-@dataclass(frozen=True, slots=True)
-class Alternative:
-    score: Score
-    pv: tuple[Move, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Info:
-    """What a search has found. Nodes, seconds and counters run from the start of the move."""
-
-    depth: int = 0
-    nodes: int = 0
-    score: Score | None = None
-    """A plain number, in the game's unit, is accepted too."""
-    pv: tuple[Move, ...] = ()
-    extra: Mapping[str, float] = field(default_factory=dict)
-    seconds: float = 0.0
-    """Filled in by `Context.report`."""
-    alternatives: tuple[Alternative, ...] = ()
-    """The next best lines, where several were asked for."""
-
-    def __post_init__(self) -> None:
-        if self.score is not None and not isinstance(self.score, Score):
-            object.__setattr__(self, "score", Score(float(self.score)))
-        object.__setattr__(self, "pv", tuple(self.pv))
-
-    @property
-    def speed(self) -> float:
-        """Nodes a second."""
-        return self.nodes / self.seconds if self.seconds > 0 else 0.0
-
-
-class Context:
-    """One move's limits, and the player's line to the referee. Its clock starts when it is made."""
-
-    def __init__(
-        self,
-        limits: Limits | None = None,
-        rng: random.Random | None = None,
-        *,
-        clock: ClockReading | None = None,
-        opponent_clock: ClockReading | None = None,
-        expected_moves: int = 30,
-        time_margin: float = 0.0,
-        stop: StopFlag | None = None,
-        on_report: Callable[[Sequence[Info]], None] | None = None,
-        analysing: bool = False,
-        started: float | None = None,
-    ) -> None:
-        self.limits = limits = limits or Limits()
-        self.rng = rng or random.Random()
-        self.clock = clock or (ClockReading(limits.tc.base, limits.tc.moves) if limits.tc else None)
-        self.opponent_clock = opponent_clock
-        self.expected_moves = expected_moves
-        self.stop = stop or StopFlag()
-        self.analysing = analysing
-        """Whether the search's findings are wanted even when there is only one move."""
-        self.reports: list[Info] = []
-        """The latest report for each depth."""
-        self.proposed: Move | None = None
-        self.output = ""
-        """What the player printed during this move."""
-        self._on_report = on_report
-
-        self.budget = move_budget(limits, self.clock, expected_moves)
-        self.allowed = self.clock.remaining if self.clock else self.budget
-        self.started = started or time.perf_counter()
-        self.deadline = self.started + self.budget - min(ANSWER_MARGIN, self.budget / 2)
-        self.flag_falls = self.started + self.allowed + time_margin
-        """The `time.perf_counter` reading after which an answer loses on time. Infinite without a clock."""
-
-    def time_left(self) -> float:
-        """Seconds of this move's budget. It is safe to answer when they run out. Infinite without a clock."""
-        return max(0.0, self.deadline - time.perf_counter())
-
-    def should_stop(self) -> bool:
-        return self.stop.is_set() or time.perf_counter() >= self.deadline
-
-    def report(self, info: Info) -> None:
-        if self.reports and (self.reports[-1].depth == info.depth or len(self.reports) == MAX_REPORTS):
-            self.reports.pop()
-        seconds = info.seconds or self.elapsed()
-        self.reports.append(Info(info.depth, info.nodes, info.score, info.pv, info.extra, seconds, info.alternatives))
-        if self._on_report:
-            self._on_report(self.reports)
-
-    def propose(self, move: Move) -> None:
-        """Name the best move so far. An event may allow it to be played if the player overruns."""
-        self.proposed = move
-
-    def elapsed(self) -> float:
-        return time.perf_counter() - self.started
-
-    def allowance(self) -> Allowance:
-        return Allowance(self.deadline, self.limits.nodes, self.stop)
-
-    def seconds_to_flag(self) -> float | None:
-        """How long an answer can still be waited for, or None without a clock."""
-        return None if math.isinf(self.flag_falls) else max(0.0, self.flag_falls - time.perf_counter())
 
 
 class Player(ABC):

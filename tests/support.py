@@ -15,9 +15,10 @@ from arena import Limits, get_game
 from arena.match.control import Control, Observer
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
-from players.external.protocols.program import find_program
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.commands import find_program
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
 FIRST_MOVE = "def choose(position, context):\n    return position.legal_moves()[0]\n"

@@ -2,7 +2,7 @@
 
 from arena.roster import Roster, kind_of
 from engines.game import Game
-from players.specs.discovery import installed_engines
+from players.external.protocols.discovery import installed_engines
 from players.specs.words import join_spec, split_spec
 
 OWN_NAME = "Arena"

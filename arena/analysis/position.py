@@ -13,10 +13,12 @@ from engines.errors import Failure, InputError
 from engines.position import PASS, Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.search.backend import Progress, StopFlag
+from players.external.build import build_player
 from players.player import Alternative, Context, Forfeit, Info, Player, Resign
 from players.search.limits import Limits
-from players.specs.catalog import build_player, get_kind
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.catalog import get_kind
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 _TIME_MARGIN = 30.0

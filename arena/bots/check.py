@@ -13,7 +13,8 @@ from engines.game import Game
 from engines.position import Position, Side
 from players.player import Fault
 from players.search.limits import Limits
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 _OPPONENT = PlayerSpec("random", "Random")

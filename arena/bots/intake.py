@@ -7,7 +7,7 @@ from pathlib import Path
 from engines.catalog import all_games
 from engines.errors import InputError
 from engines.game import Game
-from players.specs.discovery import recognise
+from players.external.protocols.discovery import recognise
 from players.specs.parsing import parse_entrants
 from players.specs.spec import Kind
 

@@ -24,8 +24,7 @@ from engines.evaluation.linear import search_value_of
 from engines.evaluation.weights import load_evaluation
 from engines.position import Move, Position
 from engines.search.backend import StopFlag
-from players.minmax import AllowanceSpent
-from players.search.limits import Limits
+from players.search.limits import LimitReached, Limits
 
 _STRATEGY_CAP = 3000
 _STRATEGY_SECONDS, _GLANCE_SECONDS = 5.0, 1.0
@@ -41,7 +40,7 @@ class _Task:
         try:
             for finding in self._findings():
                 self._outbox.send(jobs.Answer(self._ticket, finding))
-        except AllowanceSpent:
+        except LimitReached:
             error = "it was stopped before it had an answer"
         self._outbox.send(jobs.Answer(self._ticket, jobs.Ended(error)))
 

@@ -5,7 +5,7 @@ from arena.match.setup import GameSetup
 from arena.workers.wire import Message, Preparing, Ticketed, WorkerLost
 from engines.position import Move, Side
 from players.player import Info
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 # To the worker. Games and try-outs are done one at a time, in order. The rest acts at once.

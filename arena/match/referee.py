@@ -18,7 +18,7 @@ from engines.game import Game
 from engines.position import PASS, Move, Outcome, Position, Side
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
 from players.search.limits import Limits
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 
 DEFAULT_LIMITS = Limits(move_time=0.1)
 _KEPT_PLIES_OF_SHALLOWER_LINES = 8

@@ -13,11 +13,13 @@ from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position, Side
 from engines.search.backend import Progress
+from players.external.build import build_player
 from players.external.child import was_killed
 from players.player import Forfeit
 from players.search.limits import Limits
-from players.specs.catalog import build_player, get_kind
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.catalog import get_kind
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 _TRIES_WHEN_KILLED = 5

@@ -19,7 +19,7 @@ from engines.catalog import get_game
 from engines.position import Side
 from players.player import Info
 from players.specs.catalog import get_kind
-from players.specs.conditions import EngineCache
+from players.specs.engine_cache import EngineCache
 
 _EXIT_GRACE_SECONDS = 1.0
 

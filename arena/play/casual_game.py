@@ -16,8 +16,8 @@ from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position, Side
 from players.search.limits import Limits
-from players.specs.conditions import HouseRules
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 
 FORMAT_VERSION = 1
 HUMAN, YOU = "human", "You"

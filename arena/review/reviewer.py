@@ -13,7 +13,7 @@ from engines.position import Position
 from engines.records.annotated import AnnotatedGame
 from engines.score import Score
 from engines.search.backend import StopFlag
-from players.search.evaluators import evaluation_in
+from players.specs.evaluators import evaluation_in
 
 _SECOND_LOOK_BOOST = 2.5
 _PLIES_FOR_EACH_SECOND_LOOK = 6

@@ -11,10 +11,11 @@ from arena.match.referee import expected_moves
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import PASS, Move
+from players.external.build import build_player
 from players.player import Context, Forfeit, Info, Player, Resign
 from players.search.limits import ClockReading, Limits
-from players.specs.catalog import build_player
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 _RULES = HouseRules(move_ceiling=1_000_000, memory=1_000_000)

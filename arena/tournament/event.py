@@ -12,7 +12,7 @@ from arena.match.referee import DEFAULT_LIMITS
 from arena.tournament.statistics.sprt import Model, Sprt
 from engines.errors import InputError
 from players.search.limits import Limits, TimeControl
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout"]
 

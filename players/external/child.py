@@ -16,7 +16,7 @@ from engines.process.pipes import open_pipes
 from engines.process.tree import MARK, ProcessTree
 from engines.search.backend import StopFlag
 from players.player import Context, Fault, Forfeit
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 
 OUTPUT_TAIL_BYTES = 4096
 _MAX_LINE_BYTES = 2**20

@@ -1,1 +1,1 @@
-"""What the searching players share: limits, deepening and the management of time."""
+"""What players think with: a move's limits and context, deepening and the management of time."""

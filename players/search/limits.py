@@ -15,6 +15,10 @@ MAX_SECONDS = 1_000_000
 MAX_NODES = 10**18
 
 
+class LimitReached(Exception):
+    """Unwinds a search that has run out of time or nodes."""
+
+
 @dataclass(frozen=True, slots=True)
 class TimeControl:
     base: float

@@ -7,7 +7,7 @@ from dataclasses import replace
 from engines.position import Move, Position
 from engines.score import INFINITY, WON, final_value
 from engines.search.backend import Allowance, Backend, Counters, Line, SearchOptions, depth_after
-from players.minmax import AllowanceSpent
+from players.search.limits import LimitReached
 
 _BYTES_PER_ENTRY = 512
 _MAX_ENTRIES = 50_000
@@ -42,7 +42,7 @@ class PythonBackend(Backend):
         self._excluded = excluded
         try:
             return self._alpha_beta(self._root, depth, 0, -INFINITY, INFINITY)
-        except AllowanceSpent:
+        except LimitReached:
             return None
 
     def best_so_far(self) -> Move | None:
@@ -96,7 +96,7 @@ class PythonBackend(Backend):
 
     def _count_node(self) -> None:
         if self._allowance.is_spent(self._counters.nodes):
-            raise AllowanceSpent
+            raise LimitReached
         self._counters.nodes += 1
 
     def _in_order(self, position: Position, ply: int, hint: Move | None) -> list[Move]:

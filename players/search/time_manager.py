@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engines.position import Move, Position
 from engines.search.backend import Allowance
-from players.player import Context
+from players.search.context import Context
 
 _SHARE_AFTER_WHICH_NO_DEPTH_FINISHES = 0.5
 _PATIENCE_BY_AGREEING_DEPTHS = (1.9, 1.45, 1.15, 0.95, 0.85, 0.75)

@@ -1,15 +1,15 @@
-"""Finds kinds of player by name: the modules of this package, and the entry points `arena.players`."""
+"""Finds kinds of player by name: the modules of `players`, and the entry points `arena.players`."""
 
 import importlib
 from functools import cache
 from pathlib import Path
 
 from engines.errors import InputError
-from engines.game import Game
 from engines.plugins import Plugins, check_name
 from players.player import Player
-from players.specs.conditions import EngineCache, HouseRules
-from players.specs.spec import Kind, PlayerSpec
+from players.specs.spec import Kind
+
+_MODULES_WITH_KINDS = ("[!_]*.py", "external/bots/bot.py", "external/protocols/[!_]*.py")
 
 
 @cache
@@ -34,16 +34,6 @@ def all_kinds() -> tuple[Kind, ...]:
     return (*_built_in(), *_outside().accepted)
 
 
-def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, engine_cache: EngineCache) -> Player:
-    from players.search.evaluators import own_code_in
-
-    if own_code_in(spec):
-        from players.own_terms import HostedPlayer
-
-        return HostedPlayer(spec, rules, engine_cache)
-    return get_kind(spec.kind).build(spec, game, rules, engine_cache)
-
-
 @cache
 def _outside() -> Plugins[Kind]:
     return Plugins("arena.players", "player", _kind_of_class)
@@ -63,7 +53,7 @@ def _built_in() -> list[Kind]:
 
 def _modules() -> list[str]:
     package = Path(__file__).parents[1]
-    paths = (*sorted(package.glob("[!_]*.py")), *sorted(package.glob("external/*/[!_]*.py")))
+    paths = [path for pattern in _MODULES_WITH_KINDS for path in sorted(package.glob(pattern))]
     return [".".join(path.relative_to(package.parent).with_suffix("").parts) for path in paths]
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from engines.errors import InputError, unknown_name
 from engines.game import Game
 from engines.search.parameters import with_defaults
-from players.external.protocols.program import anchored_command
-from players.search.evaluators import with_weights
 from players.search.limits import Limits, TimeControl
 from players.specs.catalog import get_kind, no_such_kind
+from players.specs.commands import anchored_command
+from players.specs.evaluators import with_weights
 from players.specs.spec import OPTION_PREFIX, PARAMETER_PREFIX, Kind, PlayerSpec
 from players.specs.words import checked_name, join_spec, settings_in, split_spec, split_words
 

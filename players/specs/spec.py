@@ -11,7 +11,8 @@ from engines.errors import InputError, unknown_name
 from engines.game import Game
 from players.player import Player
 from players.search.limits import Limits
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 
 OPTION_PREFIX = "option."
 PARAMETER_PREFIX = "search."

@@ -7,9 +7,10 @@ import psutil
 import pytest
 
 from arena import AlphaBeta, Context, InputError, Limits
-from players.specs.catalog import build_player
-from players.specs.conditions import EngineCache, HouseRules
+from players.external.build import build_player
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from tests.engines.own_terms.files import CHESS, EXAMPLES, REVERSI, terms_file
 from tests.support import assert_all_end, referee
 

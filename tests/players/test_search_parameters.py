@@ -6,8 +6,9 @@ import pytest
 
 from arena import AlphaBeta, Context, InputError, Limits, get_game
 from players.specs.catalog import get_kind
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from tests.engines.chess.searchers import KIWIPETE
 from tests.positions import random_line
 

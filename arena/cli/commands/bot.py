@@ -55,8 +55,8 @@ def check(
     from players.external.bots.sandbox import check_sandbox
     from players.player import Fault
     from players.search.limits import Limits
-    from players.specs.conditions import HouseRules
     from players.specs.parsing import parse_entrants
+    from players.specs.rules import HouseRules
 
     chosen, limits = get_game(game), Limits(move_time)
     specs, rules = parse_entrants(paths, chosen), HouseRules(startup_time=startup_time, memory=memory, sandbox=sandbox)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from engines.position import Move, Position, Side
 from engines.score import Score
 from engines.search.backend import Allowance
-from players.minmax import AllowanceSpent
+from players.search.limits import LimitReached
 
 Probe = Callable[[Position], Score | None]
 
@@ -53,7 +53,7 @@ class Graph:
 
     def count_node(self) -> None:
         if self.allowance.is_spent(self.nodes):
-            raise AllowanceSpent
+            raise LimitReached
         self.nodes += 1
 
     def moves(self, vertex: Vertex) -> Sequence[Move]:

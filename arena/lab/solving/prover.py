@@ -11,7 +11,7 @@ from engines.position import Move, Position
 from engines.retrograde.oracle import Oracle
 from engines.score import Score
 from engines.search.backend import Allowance
-from players.minmax import AllowanceSpent
+from players.search.limits import LimitReached
 
 MOST_POSITIONS = 600_000
 """About 1 GB at the worst."""
@@ -52,7 +52,7 @@ class Prover:
                 self._begin(by_key=False)
             except (GraphFull, RecursionError):
                 self.is_full = True
-            except AllowanceSpent:
+            except LimitReached:
                 return
             finally:
                 self.nodes = before + graph.nodes
@@ -110,7 +110,7 @@ class Prover:
         graph = self._graph
         limit = graph.nodes + _NODES_TO_SHORTEN_A_TABLE_WIN
         graph.allowance = replace(graph.allowance, nodes=min(limit, graph.allowance.nodes or limit))
-        with suppress(AllowanceSpent, GraphFull, HistoryInterferes):
+        with suppress(LimitReached, GraphFull, HistoryInterferes):
             exact = Question(graph, win.side, counts_table_plies=True)
             if exact.settle():
                 return self._win(exact)[0]

@@ -5,7 +5,7 @@ from arena.lab.trees.puzzles import Puzzle, State
 from arena.lab.trees.tree import NO_PARENT, NODE_CAP, Mark, Node, Trace, Tree, cap_warning
 from arena.wording import plural
 from engines.search.backend import StopFlag
-from players.minmax import AllowanceSpent
+from players.search.limits import LimitReached
 
 _MOST_SOLUTIONS_LISTED = 3
 
@@ -20,7 +20,7 @@ class Walk:
     def explore(self, state: State = ()) -> str:
         """Returns the objection that ended the walk here, if one did."""
         if self._stop.is_set():
-            raise AllowanceSpent
+            raise LimitReached
         self.nodes_by_depth[len(state)] += 1
         is_complete = len(state) == self.puzzle.size
         if (self._backtracks or is_complete) and (objection := self.puzzle.objection(state)):
@@ -69,7 +69,7 @@ class _WatchedWalk(Walk):
 def trace_lesson(
     puzzle: Puzzle, *, backtracks: bool, stop: StopFlag | None = None, cap: int = NODE_CAP
 ) -> tuple[Trace, Growth]:
-    """Both methods run, and one is recorded. Raises AllowanceSpent if it is stopped."""
+    """Both methods run, and one is recorded. Raises LimitReached if it is stopped."""
     watched = _WatchedWalk(puzzle, backtracks=backtracks, stop=stop, cap=cap)
     other = Walk(puzzle, backtracks=not backtracks, stop=stop)
     for walk in (watched, other):

@@ -19,7 +19,7 @@ from players.external.bots.submissions import ENTRY, REFUSAL, expand_path
 from players.external.child import Child, Wait
 from players.external.trail import Trail
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 _CLOSE_SECONDS = 0.3

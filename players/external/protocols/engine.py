@@ -15,10 +15,12 @@ from engines.position import Move, Position
 from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
 from players.external.child import Child, Wait
-from players.external.protocols.program import CHECKSUM, checksum_of, command_words, find_program
+from players.external.protocols.program import CHECKSUM, checksum_of
 from players.external.trail import Trail
 from players.player import Context, Fault, Forfeit, Player
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.commands import command_words, find_program
+from players.specs.engine_cache import EngineCache
+from players.specs.rules import HouseRules
 from players.specs.spec import OPTION_PREFIX, PlayerSpec
 
 _QUIT_SECONDS = 0.3

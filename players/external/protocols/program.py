@@ -1,17 +1,14 @@
-"""An outside engine's command line: finding the program, and telling when it has been replaced."""
+"""An outside engine's program: its options in a SPEC, and a checksum that tells when it has been replaced."""
 
 import hashlib
-import os
-import shlex
-import shutil
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from engines.errors import InputError
 from engines.game import Game
+from players.specs.commands import command_words, find_program
 from players.specs.spec import Option, PlayerSpec
-from players.specs.words import split_words
 
 CHECKSUM = "program-checksum"
 PROGRAM_OPTIONS = (
@@ -20,32 +17,6 @@ PROGRAM_OPTIONS = (
     Option("log", "A file to which the protocol is appended.", "path"),
 )
 _SCRIPT_ENDINGS = (".py", ".pyz", ".jar", ".js", ".sh", ".dll", ".exe")
-
-
-def find_program(name: str) -> str | None:
-    """Debian keeps engines in /usr/games, which is not on everyone's PATH."""
-    return shutil.which(name, path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games", "/usr/local/games"]))
-
-
-def command_words(text: str) -> list[str]:
-    """An existing path is taken whole, spaces and all."""
-    words = [text] if os.path.isfile(os.path.expanduser(text)) else split_words(text)  # noqa: PTH111, PTH113
-    if not words:
-        raise InputError("cmd is empty: give the engine's program")
-    return words
-
-
-def anchored_command(text: str, folder: Path) -> str:
-    """The command with its files, relative to `folder`, made absolute, since the engine runs in another folder."""
-
-    def absolute(word: str) -> str | None:
-        path = folder.absolute() / os.path.expanduser(word)  # noqa: PTH111
-        return str(path) if os.path.isfile(path) else None  # noqa: PTH113
-
-    program, *arguments = [text] if absolute(text) else command_words(text)
-    if os.path.dirname(program) or not find_program(program):  # noqa: PTH120
-        program = absolute(program) or program
-    return shlex.join([program, *(("." in word and absolute(word)) or word for word in arguments)])
 
 
 def checksum_of(words: list[str]) -> str:

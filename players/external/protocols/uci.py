@@ -13,7 +13,7 @@ from players.external.child import Wait
 from players.external.protocols.engine import Engine, EngineOption, EnginePlayer, number
 from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
 from players.player import Alternative, Context, Forfeit, Info
-from players.specs.conditions import HouseRules
+from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|string|button)\b(.*)")

@@ -25,7 +25,7 @@ from arena.tuning.symmetry import symmetries, symmetry_of
 from arena.tuning.version import Version
 from engines.catalog import get_game
 from engines.errors import InputError
-from players.search.evaluators import evaluation_in
+from players.specs.evaluators import evaluation_in
 from players.specs.parsing import parse_spec
 
 GAMES = ["reversi", "chess", "morris"]

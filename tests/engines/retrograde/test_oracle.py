@@ -7,9 +7,10 @@ from engines.errors import InputError
 from engines.retrograde.guide import TableGuide
 from engines.retrograde.oracle import Oracle
 from engines.score import Score
-from players.specs.catalog import build_player
-from players.specs.conditions import EngineCache, HouseRules
+from players.external.build import build_player
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from tests.engines.retrograde.folders import built, cache_review
 from tests.support import referee
 

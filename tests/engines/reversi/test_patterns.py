@@ -18,7 +18,7 @@ from engines.reversi.pattern_terms import weights_text
 from engines.reversi.patterns import SHAPES, STARTS, TABLE_SIZE
 from engines.reversi.tables import KNOTS, STEPS_PER_DISC, WEIGHT_LIMIT, PatternTables, parse_tables
 from players.player import Context
-from players.search.evaluators import evaluation_in
+from players.specs.evaluators import evaluation_in
 from players.specs.parsing import parse_spec
 from tests.engines.reversi.searches import REVERSI, result
 from tests.positions import live_positions

@@ -14,8 +14,8 @@ from engines.process import parent_death as lifeline
 from engines.process import pipes
 from players.external import child
 from players.external.bots.sandbox import check_sandbox
-from players.specs.conditions import HouseRules
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from tests.support import FIRST_MOVE, assert_all_end, bot_doing, program, referee, write
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -8,9 +8,10 @@ import pytest
 from arena import InputError, Limits, Score, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
-from players.specs.conditions import EngineCache, HouseRules
-from players.specs.discovery import installed_engines, introduce, recognise
+from players.external.protocols.discovery import installed_engines, introduce, recognise
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from players.specs.words import join_spec
 from tests.support import ARENA, assert_all_end, is_alive, program, referee
 

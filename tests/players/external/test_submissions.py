@@ -5,8 +5,8 @@ import pytest
 from arena import InputError, get_game
 from arena.match.setup import try_out
 from players.external.bots import file_tree
-from players.specs.conditions import HouseRules
 from players.specs.parsing import parse_entrants, parse_spec
+from players.specs.rules import HouseRules
 from tests.support import FIRST_MOVE, write
 
 REVERSI = get_game("reversi")

@@ -9,8 +9,8 @@ from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Notice, column, label
 from arena.roster import kind_of
 from engines.evaluation.weights import built_in_evaluations
+from players.external.protocols.discovery import introduce
 from players.external.protocols.engine import EngineOption
-from players.specs.discovery import introduce
 from players.specs.spec import OPTION_PREFIX, Option
 from players.specs.words import join_spec, split_spec
 

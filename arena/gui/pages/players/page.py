@@ -33,8 +33,8 @@ from arena.gui.widgets.tables import Column, Table
 from arena.roster import kind_of
 from arena.tournament.store import Store
 from engines.errors import InputError
+from players.external.protocols.discovery import installed_engines
 from players.specs.catalog import all_kinds
-from players.specs.discovery import installed_engines
 from players.specs.parsing import parse_spec
 from players.specs.spec import PlayerSpec
 

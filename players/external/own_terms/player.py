@@ -19,9 +19,10 @@ from players.external.bots.sandbox import sandboxed
 from players.external.child import Child, Wait
 from players.external.trail import Trail
 from players.player import Context, Fault, Forfeit, Player, Resign
-from players.search.evaluators import evaluation_in, own_code_in
 from players.search.limits import ClockReading, Limits
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.evaluators import evaluation_in, own_code_in
+from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
 _COMPILE_SECONDS = 180.0
@@ -59,7 +60,10 @@ class _Process:
 
     def __init__(self, rules: HouseRules, table_megabytes: int) -> None:
         self._folder = scratch_folder()
-        command, environment = [sys.executable, "-P", "-m", "players.own_terms_host"], {**_ENVIRONMENT, **os.environ}
+        command, environment = (
+            [sys.executable, "-P", "-m", "players.external.own_terms.host"],
+            {**_ENVIRONMENT, **os.environ},
+        )
         if rules.sandbox:
             command, environment = sandboxed(command, self._folder, _ENVIRONMENT)
         self.child = Child(command, self._folder, rules.memory + 2 * table_megabytes, environment)

@@ -20,11 +20,12 @@ from engines.evaluation.own_terms.watchdog import WATCHDOG
 from engines.position import Move, Position
 from engines.search.backend import StopFlag
 from players.external.bots.host import Channel
-from players.own_terms import Choose, NewGame, Request, Stop
+from players.external.own_terms.player import Choose, NewGame, Request, Stop
 from players.player import Context, Info, Player, Resign
-from players.search.evaluators import evaluation_in
 from players.specs.catalog import get_kind
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.engine_cache import EngineCache
+from players.specs.evaluators import evaluation_in
+from players.specs.rules import HouseRules
 
 
 class _RelayingContext(Context):

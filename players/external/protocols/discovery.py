@@ -7,12 +7,14 @@ from pathlib import Path
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
+from players.external.build import build_player
 from players.external.protocols.engine import EngineOption, EnginePlayer
-from players.external.protocols.program import find_program
 from players.player import Forfeit
-from players.specs.catalog import build_player, get_kind
-from players.specs.conditions import EngineCache, HouseRules
+from players.specs.catalog import get_kind
+from players.specs.commands import find_program
+from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from players.specs.words import join_spec
 
 _KNOWN_ENGINES = (

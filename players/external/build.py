@@ -1,0 +1,17 @@
+"""Makes the player of a spec, so that no code of a user's runs in this process."""
+
+from engines.game import Game
+from players.player import Player
+from players.specs.catalog import get_kind
+from players.specs.engine_cache import EngineCache
+from players.specs.evaluators import own_code_in
+from players.specs.rules import HouseRules
+from players.specs.spec import PlayerSpec
+
+
+def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, engine_cache: EngineCache) -> Player:
+    if own_code_in(spec):
+        from players.external.own_terms.player import HostedPlayer
+
+        return HostedPlayer(spec, rules, engine_cache)
+    return get_kind(spec.kind).build(spec, game, rules, engine_cache)
