@@ -32,10 +32,10 @@ def play(window: Any) -> None:
 
 
 def review(window: Any) -> None:
-    from arena.gui.pages.analysis.opening import Opening
+    from arena.gui.page import AnalysisRequest
 
     record = play_game("reversi", AlphaBeta(), AlphaBeta(), Limits(depth=1), start="f5 d6 c3 d3 c4")
-    window.shared.opened.emit("Analysis", Opening(record, review=True, plies=24))
+    window.shared.opened.emit("Analysis", AnalysisRequest(record, review=True, plies=24))
     view = window.page("Analysis").view
     run_until(lambda: view.review and view.found)
     settle(3)
@@ -43,10 +43,10 @@ def review(window: Any) -> None:
 
 def tuning(window: Any) -> None:
     window.show_page("Tuning")
-    studio = window.current_page.studio
-    studio.terms.sections["frontier"].rows["disc"].dial.turned.emit(-1.2)
-    studio.terms.sections["mobility"].rows["move"].dial.turned.emit(-0.6)
-    run_until(lambda: studio.current_tab.moves.status.text().endswith(f"depth {studio.viewpoint.depth}"))
+    workspace = window.current_page.workspace
+    workspace.terms.sections["frontier"].rows["disc"].editor.edited.emit(-1.2)
+    workspace.terms.sections["mobility"].rows["move"].editor.edited.emit(-0.6)
+    run_until(lambda: workspace.current_tab.moves.status.text().endswith(f"depth {workspace.view_state.depth}"))
 
 
 def lab(window: Any) -> None:
@@ -63,7 +63,7 @@ def tournament(window: Any) -> None:
     page.setup.show_event(Event(name="Club night", game="reversi", players=field, move_time=0.03, pairs=4, seed=1))
     page.setup.start()
     run_until(lambda: page.view.standings and page.view.standings.games >= 24)
-    run_until(lambda: all(25 < len(tile.line.plies) < 55 for tile in page.view.wall.tiles.values()))
+    run_until(lambda: all(25 < len(tile.line.plies) < 55 for tile in page.view.live_boards.tiles.values()))
 
 
 def shoot(window: Any) -> None:

@@ -25,21 +25,23 @@ PLIES, STEPS = (10, 20, 30, 40), 15
 def measure(window: Any) -> None:
     window.show_page("Tuning")
     for game, start, term, weight in CASES:
-        studio = window.current_page.show_game(game)
-        studio.tuning.draft.start_from(studio.tuning.draft.history.load(start))
-        studio.terms.phase.choose(len(studio.terms.phase.buttons) - 1)
-        times = [each for ply in PLIES for each in drag(studio, studio.terms.sections[term].rows[weight], ply)]
+        workspace = window.current_page.show_game(game)
+        workspace.tuning.draft.start_from(workspace.tuning.draft.history.load(start))
+        workspace.terms.phase.choose(len(workspace.terms.phase.buttons) - 1)
+        times = [each for ply in PLIES for each in drag(workspace, workspace.terms.sections[term].rows[weight], ply)]
         drawn, ranked = (summary(column) for column in zip(*times, strict=True))
-        print(f"{game} {start}, {term}: heat map and bars {drawn}; moves at depth {studio.viewpoint.depth} {ranked}")
+        print(
+            f"{game} {start}, {term}: heat map and bars {drawn}; moves at depth {workspace.view_state.depth} {ranked}"
+        )
 
 
-def drag(studio: Any, row: Any, ply: int) -> list[tuple[float, float]]:
+def drag(workspace: Any, row: Any, ply: int) -> list[tuple[float, float]]:
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    tab, slider, times = studio.current_tab, row.dial.slider, []
-    studio.viewpoint.go_to(ply)
+    tab, slider, times = workspace.current_tab, row.editor.slider, []
+    workspace.view_state.go_to(ply)
     run_until(lambda: tab.moves.ranking and not tab.moves.status.text().endswith("…"))
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=slider.point_of(slider.value()).toPoint())
     for step in range(STEPS):

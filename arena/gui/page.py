@@ -1,17 +1,32 @@
 """What the window asks of a page, and what pages may ask of each other."""
 
+from dataclasses import dataclass
+
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.view import BoardView
-from arena.home import home_folder
+from arena.match.live import LiveGame
+from arena.match.record import GameRecord
 from arena.roster import Roster
-from engines.position import Position
+from engines.position import Position, Side
 from engines.records.annotated import AnnotatedGame
 
+Subject = Position | AnnotatedGame | GameRecord | LiveGame | int
+"""A number is a game's id in the library."""
 
-def window_settings(parent: QObject | None = None) -> QSettings:
-    return QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat, parent)
+
+@dataclass(frozen=True)
+class AnalysisRequest:
+    """What a page sends to the Analysis page, when it has more to say than which game."""
+
+    subject: Subject
+    review: bool = False
+    """Whether to review it at once, unless that has been done."""
+    plies: int | None = None
+    """Where in the main line to begin."""
+    side: Side | None = None
+    """Whose game it is."""
 
 
 class SharedState(QObject):

@@ -21,9 +21,10 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStacked
 from arena import log
 from arena.gui import theme
 from arena.gui.help import fill_help_menu
-from arena.gui.page import Page, SharedState, window_settings
+from arena.gui.page import Page, SharedState
 from arena.gui.pages.play.menu import fill_game_menu
 from arena.gui.pages.play.page import PlayPage
+from arena.gui.settings import window_settings
 from arena.gui.widgets.parts import add_action, column, holder, padded, row
 from arena.gui.widgets.toast import Toast
 

@@ -17,7 +17,7 @@ BAR_ROOM = 20
 _BAR_WIDTH = 12
 
 
-class Token(QWidget):
+class SideMarker(QWidget):
     """A side's colour, ringed while it is to move."""
 
     def __init__(self, size: int = 22) -> None:
@@ -43,10 +43,10 @@ class Token(QWidget):
 class PlayerCard(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.token, self.name = Token(), Elided(role="heading")
+        self.marker, self.name = SideMarker(), Elided(role="heading")
         self.activity, self.tally, self.clock = label(role="muted"), label(role="heading"), label(role="clock")
         self.clock.setFixedHeight(32)
-        self.setLayout(row(self.token, self.name, self.activity, self.tally, self.clock, grow=self.name, spacing=12))
+        self.setLayout(row(self.marker, self.name, self.activity, self.tally, self.clock, grow=self.name, spacing=12))
 
 
 class EvaluationBar(QWidget):
@@ -89,7 +89,7 @@ class BoardColumn(QWidget):
         is_live = plies == len(line.plies) and line.live.record is None
         for side in Side:
             card, to_move = self.card_of(side), position.turn is side and not position.outcome()
-            card.token.set(painter.side_colours[side], is_active=to_move)
+            card.marker.set(painter.side_colours[side], is_active=to_move)
             card.name.setText(line.live.names[side])
             card.tally.setText(painter.tally(position, side))
             doing = "to move" if side in line.live.humans or not line.live.turn else "thinking"

@@ -8,14 +8,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from arena.gui.game_view.line import GameLine
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.wording import seconds_text
 from engines.position import Side
 
 _COLUMN_OF = {Side.FIRST: 2, Side.SECOND: 5}
 
 
-class MoveList(Table):
+class MoveList(RowsTable):
     chosen = Signal(int)
     """With the number of plies up to and including the chosen move."""
 

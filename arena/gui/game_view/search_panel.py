@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from arena.gui import theme
 from arena.gui.widgets.parts import Elided, Segments, column, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.wording import count_text, search_counters, seconds_text
 from engines.position import Move, Position
 from players.player import Info
@@ -26,7 +26,7 @@ class SearchPanel(QWidget):
         self._words: dict[tuple[Move, ...], list[str]] = {}
         self._previewed: tuple[Move, ...] = ()
         self.title, self.counters = Elided(role="heading"), Elided(role="muted")
-        self.table = Table(
+        self.table = RowsTable(
             "Search by depth",
             [
                 Column("Depth", lambda info: str(info.depth or "–"), 44, is_number=True),
@@ -40,7 +40,7 @@ class SearchPanel(QWidget):
             row_height=22,
         )
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.table.setSelectionMode(RowsTable.SelectionMode.NoSelection)
         self.table.setMouseTracking(True)
         self.table.viewport().installEventFilter(self)
         self.output = QPlainTextEdit(readOnly=True)

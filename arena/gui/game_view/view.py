@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from arena.gui.game_view.board_column import BoardColumn
 from arena.gui.game_view.controls import MoveEntry, Wheel, place_side_by_side, step_buttons
@@ -13,6 +13,7 @@ from arena.gui.game_view.move_graph import MoveGraph
 from arena.gui.game_view.move_list import MoveList
 from arena.gui.game_view.search_panel import SearchPanel
 from arena.gui.widgets.parts import Elided, Notice, card, column, holder, row, tooltip
+from arena.gui.widgets.progress import ProgressBar
 from arena.match.live import LiveGame
 from arena.wording import describe_outcome, seconds_text
 from engines.game import Game
@@ -39,7 +40,7 @@ class GameView(QWidget):
         self.board = self.column.board
         self.moves, self.graph, self.search = MoveList(), MoveGraph(), SearchPanel()
         self.status, self.notice = Elided(role="heading"), Notice()
-        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress = ProgressBar()
         self.entry = MoveEntry(self, self.notice, lambda: self.line.position if self.line.awaits_human else None)
         self._lay_out(header, buttons, prompt)
 
@@ -174,7 +175,7 @@ class GameView(QWidget):
         line, live = self.line, self.line.live
         self.progress.setVisible(live.preparing is not None)
         if live.preparing:
-            self.progress.setValue(round(100 * live.preparing.share))
+            self.progress.show_share(live.preparing.share)
         if live.record:
             text = _ending(line.game, live.record.outcome, live.humans)
         elif live.preparing:

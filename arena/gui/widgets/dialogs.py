@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from arena.gui.page import window_settings
+from arena.gui.settings import window_settings
 from arena.library.reading import known_endings
 from engines.game import Game
 

@@ -34,7 +34,7 @@ class Word(NamedTuple):
     """Set before the text, more faintly."""
 
 
-class Flow(QWidget):
+class FlowText(QWidget):
     hovered = Signal(object)
     """With a target, or None when the pointer leaves it."""
     clicked = Signal(object)

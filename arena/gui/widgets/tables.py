@@ -97,7 +97,7 @@ def plain_table(table: QTableView, name: str, row_height: int) -> None:
     table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
 
-class Table(QTableView):
+class RowsTable(QTableView):
     opened = Signal(object)
     """A row was clicked, or entered from the keyboard."""
 

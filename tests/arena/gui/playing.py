@@ -9,8 +9,8 @@ from tests.arena.gui.clicks import PATIENCE, click, pick
 
 def start(qtbot, page, game, first, second, time="Depth 2", start="Usual start"):
     header = page.header
-    page.table.pace = 0
-    qtbot.waitUntil(lambda: page.table.casual is not None, timeout=PATIENCE)
+    page.controller.pace = 0
+    qtbot.waitUntil(lambda: page.controller.casual is not None, timeout=PATIENCE)
     boxes = header.games, header.starts, header.times, header.seats[Side.FIRST], header.seats[Side.SECOND]
     for box, text in zip(boxes, (game, start, time, first, second), strict=True):
         pick(box, text)
@@ -20,7 +20,7 @@ def start(qtbot, page, game, first, second, time="Depth 2", start="Usual start")
 
 
 def new_game(qtbot, page):
-    return qtbot.waitSignal(page.table.began, timeout=PATIENCE, check_params_cb=lambda same_game: not same_game)
+    return qtbot.waitSignal(page.controller.began, timeout=PATIENCE, check_params_cb=lambda same_game: not same_game)
 
 
 def moves_of(view):

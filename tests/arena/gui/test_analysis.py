@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from arena import InputError, get_game
-from arena.gui.pages.analysis.opening import Opening
+from arena.gui.page import AnalysisRequest
 from arena.library.library import Library
 from arena.review.cache import cached_review
 from arena.review.model import Mark
@@ -144,11 +144,11 @@ def test_reversi_moves_are_numbered_by_their_discs_across_a_pass(window):
 
 
 def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qtbot, window):
-    page = analyse(window, Opening(random_line(REVERSI, 1, 40)[-1], review=True), engine_on=False)
+    page = analyse(window, AnalysisRequest(random_line(REVERSI, 1, 40)[-1], review=True), engine_on=False)
     psutil.Process(page.link.worker.pid).kill()
     qtbot.waitUntil(lambda: "has died" in page.view.notice.text(), timeout=PATIENCE)
     assert page.view.reviewing.start_button.isVisible()
-    page.open(Opening(get_game("morris").start("d2"), review=True))
+    page.open(AnalysisRequest(get_game("morris").start("d2"), review=True))
     qtbot.waitUntil(page.view.reviewing.tallies.isVisible, timeout=PATIENCE)
 
 

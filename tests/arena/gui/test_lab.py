@@ -44,20 +44,20 @@ def click_node(canvas, index):
 
 def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, tmp_path):
     tab = settle(lab.current)
-    explorer, canvas, transport = tab.explorer, tab.explorer.canvas, tab.explorer.transport
+    explorer, canvas, playback = tab.explorer, tab.explorer.canvas, tab.explorer.playback
     assert tab.result.text() == "The value is −2. AlphaBeta skips the leaves 1, −6."
     click_node(canvas, 7)
     assert explorer.inspector.note.text().startswith("Pruned, as −2 ≤ α")
 
-    click(transport.rewind_button)
+    click(playback.rewind_button)
     for _ in range(2):
-        click(transport.forward_button)
+        click(playback.forward_button)
     assert explorer.inspector.note.text() == "The leaf is −2. MIN takes it."
     QTest.keyClick(canvas, Qt.Key.Key_Up)
     assert "Value −2 so far" in explorer.inspector.facts.text()
-    pick(transport.speeds, "1,000 steps/s")
+    pick(playback.speeds, "1,000 steps/s")
     QTest.keyClick(canvas, Qt.Key.Key_Space)
-    qtbot.waitUntil(lambda: canvas.step == 9 and not transport.is_playing, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: canvas.step == 9 and not playback.is_playing, timeout=PATIENCE)
 
     QTest.mouseDClick(canvas, LEFT, pos=canvas.point_of(1))
     assert canvas.point_of(2) is None
@@ -102,8 +102,8 @@ def test_a_search_on_a_position_from_another_page(window, lab, settle):
     assert canvas.camera.board
     canvas.grab()
 
-    click(explorer.transport.rewind_button)
-    click(explorer.transport.back_button)
+    click(explorer.playback.rewind_button)
+    click(explorer.playback.back_button)
     assert explorer.iterations.currentText() == "Depth 1"
     pick(tab.limits, "100 nodes")
     tab.plies.setValue(4)

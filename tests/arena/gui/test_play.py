@@ -94,7 +94,7 @@ def test_a_game_goes_on_when_its_worker_is_killed(qtbot, window):
     view = start(qtbot, window.play, "Reversi", "You", "Greedy")
     click_squares(view.board, "f5")
     wait_for_plies(qtbot, view, 2)
-    with qtbot.waitSignal(window.play.table.began, timeout=PATIENCE):
+    with qtbot.waitSignal(window.play.controller.began, timeout=PATIENCE):
         psutil.Process().children()[0].kill()
     click_squares(view.board, view.line.position.legal_moves()[0])
     wait_for_plies(qtbot, view, 4)

@@ -26,7 +26,7 @@ def opponent_without_kernels(arena_home):
 
 
 def play_on(qtbot, page, text, game=CHESS):
-    page.table.pace = 0
+    page.controller.pace = 0
     with new_game(qtbot, page):
         page.open(game.start(text))
     return page.view
@@ -57,7 +57,7 @@ def test_a_hint_a_declined_and_an_accepted_draw_and_the_review(qtbot, window):
     click(page.review_button)
     qtbot.waitUntil(lambda: window.current_page is not page, timeout=PATIENCE)
     with Library() as library:
-        saved = library.load(page.table.slot.id)
+        saved = library.load(page.controller.slot.id)
     assert (saved.outcome.reason, saved.name_of(Side.SECOND)) == ("agreement", "Random")
     assert saved.moves == tuple(moves_of(view))
     qtbot.waitUntil(lambda: getattr(window.current_page.shown_game(), "id", None) == saved.id, timeout=PATIENCE)
@@ -189,7 +189,7 @@ def test_overlays_and_hidden_thinking_are_remembered(qtbot, open_window):
 
 def test_a_persons_clock_waits_for_their_first_move_when_the_computer_begins(qtbot, window):
     view = start(qtbot, window.play, "Reversi", "Random", "You", "1 min + 0 s")
-    qtbot.waitUntil(lambda: len(view.line.plies) == 1 and not window.play.table.is_refereed, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: len(view.line.plies) == 1 and not window.play.controller.is_refereed, timeout=PATIENCE)
     assert view.line.clock(Side.SECOND, 1) == 60
 
 
@@ -235,4 +235,4 @@ def test_the_unfinished_game_is_back_after_a_kill(qtbot, open_window, arena_home
         page.new_game()
     with new_game(qtbot, page):
         page.open(saved)
-    assert (moves_of(view), page.table.slot.id) == (played, saved.id)
+    assert (moves_of(view), page.controller.slot.id) == (played, saved.id)

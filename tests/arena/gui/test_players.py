@@ -88,7 +88,7 @@ def test_the_list_follows_versions_that_the_tuning_page_and_commands_save_and_re
 
     page = players_page(window)
     window.show_page("Tuning")
-    tuning = window.current_page.studio.tuning
+    tuning = window.current_page.workspace.tuning
     tuning.draft.save("mine")
     tuning.history_changed.emit()
     assert names() == ["mine"]

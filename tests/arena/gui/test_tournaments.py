@@ -40,8 +40,10 @@ def test_a_round_robin_is_watched_and_drilled_into(qtbot, window):
     page = set_up(window, limit=("Time a move", "move-time", "0.02"), jobs="2")
     qtbot.waitUntil(lambda: page.setup.cost.text().startswith("12 games, about "), timeout=PATIENCE)
     view = start(qtbot, page)
-    qtbot.waitUntil(lambda: any(len(tile.line.plies) > 14 for tile in view.wall.tiles.values()), timeout=PATIENCE)
-    click(next(iter(view.wall.tiles.values())))
+    qtbot.waitUntil(
+        lambda: any(len(tile.line.plies) > 14 for tile in view.live_boards.tiles.values()), timeout=PATIENCE
+    )
+    click(next(iter(view.live_boards.tiles.values())))
     assert page.game_screen.isVisible()
     click(page.game_screen.back_button)
     wait_for_the_end(qtbot, view)
@@ -74,7 +76,7 @@ def test_pause_stop_closing_and_one_click_to_resume(qtbot, open_window, tmp_path
     click(view.stop_button)
     qtbot.waitUntil(view.resume_button.isVisible, timeout=PATIENCE)
     click(view.resume_button)
-    qtbot.waitUntil(lambda: view.run is not None and bool(view.wall.tiles), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: view.run is not None and bool(view.live_boards.tiles), timeout=PATIENCE)
     window.close()
     assert psutil.Process().children() == []
     assert 0 < arena_json("standings", "Cup")["games_played"] < 16

@@ -28,13 +28,13 @@ def enter(field, text):
     QTest.keyClick(field, Qt.Key.Key_Return)
 
 
-def set_number(studio, term, weight, text):
-    enter(studio.terms.sections[term].rows[weight].dial.field, text)
+def set_number(workspace, term, weight, text):
+    enter(workspace.terms.sections[term].rows[weight].editor.field, text)
 
 
-def open_tab(studio, name):
-    click(next(button for button in studio.tabs.buttons if button.text() == name))
-    return studio.current_tab
+def open_tab(workspace, name):
+    click(next(button for button in workspace.tabs.buttons if button.text() == name))
+    return workspace.current_tab
 
 
 def changes(draft):
@@ -42,12 +42,12 @@ def changes(draft):
 
 
 def test_a_drag_redraws_at_once_reranks_the_moves_and_is_undone_in_one_step(qtbot, page):
-    studio, tab = page.studio, page.studio.current_tab
+    workspace, tab = page.workspace, page.workspace.current_tab
     enter(tab.entry.field, "f5 d6 c3 d3 c4")
-    click(studio.terms.phase.buttons[-1])
+    click(workspace.terms.phase.buttons[-1])
     pick(tab.term_box, "Mobility")
-    before, slider = dict(tab.board.values), studio.terms.sections["mobility"].rows["move"].dial.slider
-    position = studio.viewpoint.position
+    before, slider = dict(tab.board.values), workspace.terms.sections["mobility"].rows["move"].editor.slider
+    position = workspace.view_state.position
     assert {square for square, value in before.items() if value < 0} <= set(position.legal_moves())
 
     QTest.mousePress(slider, LEFT, pos=slider.point_of(slider.value()).toPoint())
@@ -67,24 +67,24 @@ def test_a_drag_redraws_at_once_reranks_the_moves_and_is_undone_in_one_step(qtbo
 
 
 def test_a_bad_number_is_refused_beside_its_field_and_a_lock_reaches_the_draft(page):
-    section = page.studio.terms.sections["mobility"]
-    set_number(page.studio, "mobility", "move", "lots")
+    section = page.workspace.terms.sections["mobility"]
+    set_number(page.workspace, "mobility", "move", "lots")
     assert "must be a number" in section.notice.text()
-    assert (section.rows["move"].dial.field.text(), page.tuning.draft.is_changed) == ("1", False)
-    set_number(page.studio, "mobility", "move", "2,5")
+    assert (section.rows["move"].editor.field.text(), page.tuning.draft.is_changed) == ("1", False)
+    set_number(page.workspace, "mobility", "move", "2,5")
     assert (changes(page.tuning.draft), section.notice.isVisible()) == ({"mobility.move.middle": 2.5}, False)
     click(section.rows["move"].lock)
     assert page.tuning.draft.locked == {"mobility.move"}
-    section.rows["move"].dial.field.setFocus()
-    QTest.keySequence(section.rows["move"].dial.field, QKeySequence(QKeySequence.StandardKey.Undo))
+    section.rows["move"].editor.field.setFocus()
+    QTest.keySequence(section.rows["move"].editor.field, QKeySequence(QKeySequence.StandardKey.Undo))
     assert not page.tuning.draft.is_changed
 
 
 def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(page):
-    studio = page.show_game("chess")
-    terms, tab = studio.terms, studio.current_tab
-    set_number(studio, "material", "queen", "-35.986")
-    field = terms.sections["material"].rows["queen"].dial.field
+    workspace = page.show_game("chess")
+    terms, tab = workspace.terms, workspace.current_tab
+    set_number(workspace, "material", "queen", "-35.986")
+    field = terms.sections["material"].rows["queen"].editor.field
     assert (field.text(), field.cursorPositionAt(QPoint(0, 5))) == ("-35.99", 0)
     type_into(terms.filter, "passed rank")
     assert [name for name, section in terms.sections.items() if section.isVisible()] == ["passed_pawns"]
@@ -93,7 +93,7 @@ def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(pag
 
 
 def test_a_stroke_paints_each_mirror_image_once(page):
-    tab, draft = open_tab(page.studio, "Squares"), page.tuning.draft
+    tab, draft = open_tab(page.workspace, "Squares"), page.tuning.draft
     enter(tab.brush.field, "2")
     pick(tab.symmetry, "Left and right")
     drag(tab.board, "d1", "e1")
@@ -109,18 +109,18 @@ def test_a_stroke_paints_each_mirror_image_once(page):
 
 
 def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
-    studio, draft = page.studio, page.tuning.draft
+    workspace, draft = page.workspace, page.tuning.draft
     for value, is_taken in (("2", False), ("3", True)):
-        set_number(studio, "mobility", "move", value)
-        click(studio.header.save)
-        dialog = next(each for each in studio.findChildren(SaveDialog) if each.isVisible())
+        set_number(workspace, "mobility", "move", value)
+        click(workspace.header.save)
+        dialog = next(each for each in workspace.findChildren(SaveDialog) if each.isVisible())
         enter(dialog.name, "R&D <b>1")
         assert dialog.isVisible() == is_taken
     assert weight_at(draft.history.load("R&D <b>1").evaluation, MOBILITY) == 2
     click(dialog.replace)
     assert "R&D <b>1" in window.shared.roster.choices(get_game("reversi"))
 
-    tab = open_tab(studio, "Versions")
+    tab = open_tab(workspace, "Versions")
     assert [change[:4] for change in tab.changes.source.rows] == [("mobility.move.middle", "1", "3", "+2")]
     draft.record(draft.candidate, Proof("classic", "accepted", 80))
     assert "Beat classic" in tab.details.text()
@@ -129,46 +129,46 @@ def test_saving_makes_a_player_and_the_history_keeps_its_result(window, page):
 
 
 def test_an_unsaved_draft_outlives_the_window(open_window, window, page):
-    set_number(page.studio, "mobility", "move", "2")
+    set_number(page.workspace, "mobility", "move", "2")
     window.close()
     assert changes(open_window().current_page.tuning.draft) == {"mobility.move.middle": 2}
 
 
 def test_a_changed_position_of_a_set_is_one_click_from_the_board(qtbot, page, tmp_path):
-    studio = page.show_game("chess")
+    workspace = page.show_game("chess")
     queen_for_the_taking = "4k3/8/8/3q4/4P3/8/P7/4K3 w - -"
-    tab = open_tab(studio, "Positions")
+    tab = open_tab(workspace, "Positions")
     tab.source.open_file(write(tmp_path / "bad.epd", "no position\n"))
     qtbot.waitUntil(lambda: "bad.epd, line 1" in tab.notice.text(), timeout=PATIENCE)
     tab.source.open_file(write(tmp_path / "good.epd", f'{queen_for_the_taking} c9 "1-0";\n'))
-    click(studio.terms.phase.buttons[-1])
-    set_number(studio, "material", "queen", "-20")
+    click(workspace.terms.phase.buttons[-1])
+    set_number(workspace, "material", "queen", "-20")
     qtbot.waitUntil(lambda: len(tab.table.source.rows) == 1, timeout=PATIENCE)
     (change,) = tab.table.source.rows
     assert change.was_written == "exd5"
 
     click_cell(tab.table, 0)
-    board = studio.current_tab
+    board = workspace.current_tab
     assert str(board.board.scene.position).startswith(queen_for_the_taking)
     qtbot.waitUntil(lambda: f"{change.now_written}, was exd5" in board.moves.status.text(), timeout=PATIENCE)
 
 
 def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_process(qtbot, page):
-    studio = page.show_game("morris")
-    tab = open_tab(studio, "Game")
+    workspace = page.show_game("morris")
+    tab = open_tab(workspace, "Game")
     qtbot.waitUntil(lambda: bool(tab.strips.rows), timeout=PATIENCE)
     before = tab.strips.rows
     for child in psutil.Process().children():
         if "arena.tuning.lens_main" in child.cmdline():
             child.kill()
-    section = studio.terms.sections["mobility"]
+    section = workspace.terms.sections["mobility"]
     click(section.switch)
     qtbot.waitUntil(lambda: tab.strips.rows not in ([], before), timeout=PATIENCE)
 
     QTest.mouseClick(tab.strips, LEFT, pos=QPoint(round(tab.strips.x_of(7)), 40))
     click(tab.explain)
-    rows = studio.current_tab.bars.rows
-    assert (studio.viewpoint.ply, rows["mobility"][0]) == (7, None)
+    rows = workspace.current_tab.bars.rows
+    assert (workspace.view_state.ply, rows["mobility"][0]) == (7, None)
     assert [values[7] for values in tab.strips.rows[0][1:]] == [
         sum(pair[side] or 0 for pair in rows.values()) for side in (0, 1)
     ]
@@ -176,7 +176,7 @@ def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_pr
 
 def test_a_finished_game_is_neither_explained_nor_searched(window, page):
     window.shared.opened.emit("Tuning", get_game("chess").start("f3 e5 g4 Qh4"))
-    tab = page.studio.current_tab
+    tab = page.workspace.current_tab
     assert (tab.moves.status.text(), tab.bars.rows, tab.board.values) == ("Black mates", {}, {})
 
 
@@ -188,13 +188,13 @@ def test_a_file_of_terms_is_reloaded_on_saving_and_never_runs_in_the_window(qtbo
     def wait_for_heat(value):
         qtbot.waitUntil(lambda: tab.board.values == {"a1": value}, timeout=PATIENCE)
 
-    studio, tab, own = page.studio, page.studio.current_tab, page.studio.terms.own_terms
+    workspace, tab, own = page.workspace, page.workspace.current_tab, page.workspace.terms.own_terms
     enter(tab.entry.field, "f5 d6")
-    click(studio.terms.phase.buttons[-1])
+    click(workspace.terms.phase.buttons[-1])
     save("2")
     own.use(tmp_path / "mine.py")
-    qtbot.waitUntil(lambda: "corner" in studio.terms.sections, timeout=PATIENCE)
-    set_number(studio, "corner", "weight", "1.5")
+    qtbot.waitUntil(lambda: "corner" in workspace.terms.sections, timeout=PATIENCE)
+    set_number(workspace, "corner", "weight", "1.5")
     pick(tab.term_box, "Corner")
     wait_for_heat(3)
     page.tuning.draft.save("doubled")

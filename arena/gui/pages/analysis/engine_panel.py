@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from arena.analysis.analysts import OWN_NAME, analysts_for
 from arena.gui.page import SharedState
-from arena.gui.widgets.flow import Flow, Word
+from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import Elided, column, combo, row
 from arena.review.messages import Lines
 from arena.review.model import Verdict, verdicts_in
@@ -29,7 +29,7 @@ class EnginePanel(QWidget):
         self._held: list[Word] | None = None
         self.switch, self.engine = QCheckBox("Analyse"), combo("The engine that analyses and reviews")
         self.count = combo("How many lines", [plural(count, "line") for count in range(1, _MOST_LINES + 1)])
-        self.status, self.lines = Elided(role="muted"), Flow("The best lines", rows=1)
+        self.status, self.lines = Elided(role="muted"), FlowText("The best lines", rows=1)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.engine.setFixedWidth(120)
         self.count.setFixedWidth(88)

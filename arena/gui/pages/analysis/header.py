@@ -14,7 +14,7 @@ from engines.catalog import all_games
 from engines.position import Side
 
 
-class Header(QWidget):
+class AnalysisHeader(QWidget):
     play_requested = Signal()
     edit_requested = Signal()
     save_requested = Signal()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QScrollArea
 
-from arena.gui.widgets.flow import MARK_COLOURS, ROW_HEIGHT, Flow, Word, prose
+from arena.gui.widgets.flow import MARK_COLOURS, ROW_HEIGHT, FlowText, Word, prose
 from arena.gui.widgets.parts import scrolled
 from arena.review.model import JudgedMove
 from arena.review.notes import move_label
@@ -16,7 +16,7 @@ _GLYPH_COLOURS = {mark.glyph: colour for mark, colour in MARK_COLOURS.items()}
 _INDENT, _DEEPEST_INDENT = 16, 8
 
 
-class MoveTree(Flow):
+class MoveTree(FlowText):
     def __init__(self) -> None:
         super().__init__("Moves")
         self.area: QScrollArea = scrolled(self)

@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QStackedWidget
 from arena.analysis.analysts import EVERY_MOVE
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
-from arena.gui.page import Page, SharedState
+from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.analysis.autosave import StudyAutosave
-from arena.gui.pages.analysis.header import Header
-from arena.gui.pages.analysis.opening import Opening
+from arena.gui.pages.analysis.header import AnalysisHeader
 from arena.gui.pages.analysis.puzzle_screen import PuzzleScreen
 from arena.gui.pages.analysis.screen import BoardScreen
 from arena.gui.pages.analysis.study_screen import StudyScreen
@@ -42,13 +41,13 @@ class AnalysisPage(Page):
         self.link, self.autosave, self.header = (
             Link(self, messages.MODULE, messages.Answer),
             StudyAutosave(self),
-            Header(),
+            AnalysisHeader(),
         )
         self.view = StudyScreen(shared, Study(AnnotatedGame.of_position(get_game("reversi").start())), self.header)
         self.puzzles: PuzzleScreen | None = None
         self.summary: SummaryScreen | None = None
         self._under_review: tuple[Move, ...] | None = None
-        self._opening: Opening | None = None
+        self._request: AnalysisRequest | None = None
         """While it is being loaded."""
         self._screens = QStackedWidget()
         self._screens.addWidget(self.view)
@@ -65,11 +64,11 @@ class AnalysisPage(Page):
         self.header.back_button.hide()
         if isinstance(subject, Selection):
             self._summarise(subject)
-        elif isinstance(subject, Opening):
+        elif isinstance(subject, AnalysisRequest):
             self._open(subject)
         else:
             assert isinstance(subject, Position | AnnotatedGame | GameRecord | LiveGame | int)
-            self._open(Opening(subject))
+            self._open(AnalysisRequest(subject))
 
     def shown_board(self) -> BoardView | None:
         screen = self._screens.currentWidget()
@@ -138,31 +137,31 @@ class AnalysisPage(Page):
         self.autosave.failed.connect(self._show_failure)
         self.shared.roster_changed.connect(lambda: view.engine.offer_engines(self.study.game.game))
 
-    def _open(self, opening: Opening) -> None:
+    def _open(self, request: AnalysisRequest) -> None:
         self.autosave.flush()
-        self._opening, subject = opening, opening.subject
+        self._request, subject = request, request.subject
         if isinstance(subject, int):
-            self.autosave.run(lambda library: library.load(subject), partial(self._show_game, opening))
+            self.autosave.run(lambda library: library.load(subject), partial(self._show_game, request))
         elif isinstance(subject, AnnotatedGame) and subject.id:
             copy = StoredTree.of(subject).annotated(subject.id)
-            self.autosave.run(partial(with_saved_notes, copy), partial(self._show_game, opening))
+            self.autosave.run(partial(with_saved_notes, copy), partial(self._show_game, request))
         elif isinstance(subject, Position):
-            self._opening = opening = replace(opening, plies=len(subject.history()) - 1)
-            self._show_game(opening, AnnotatedGame.of_position(subject))
+            self._request = request = replace(request, plies=len(subject.history()) - 1)
+            self._show_game(request, AnnotatedGame.of_position(subject))
         else:
-            self._show_game(opening, subject if isinstance(subject, AnnotatedGame) else _annotated(subject))
+            self._show_game(request, subject if isinstance(subject, AnnotatedGame) else _annotated(subject))
 
-    def _show_game(self, opening: Opening, game: AnnotatedGame) -> None:
-        if opening is not self._opening:
+    def _show_game(self, request: AnalysisRequest, game: AnnotatedGame) -> None:
+        if request is not self._request:
             return
         study, review = Study(game), cached_review(game)
-        study.node = study.main_line_node(opening.plies or 0)
+        study.node = study.main_line_node(request.plies or 0)
         people = [side for side in Side if game.names.get(side) == _PERSON]
-        self._under_review = self._opening = None
-        self.view.show_study(study, opening.side or (people[0] if len(people) == 1 else None), review)
+        self._under_review = self._request = None
+        self.view.show_study(study, request.side or (people[0] if len(people) == 1 else None), review)
         self.header.show_study(study)
         self.header.offer_overlays(self.view.board.overlay_names)
-        if opening.review and game.moves and (review is None or review.effort is Effort.QUICK):
+        if request.review and game.moves and (review is None or review.effort is Effort.QUICK):
             self.review()
         self._show_screen(self.view)
 
@@ -174,8 +173,8 @@ class AnalysisPage(Page):
         self._analyse()
 
     def _show_failure(self, cause: str) -> None:
-        if self._opening:
-            self._opening = None
+        if self._request:
+            self._request = None
             self._show_screen(self.view)
         self.view.notice.say(cause)
 
@@ -197,7 +196,7 @@ class AnalysisPage(Page):
         view, position = self.view, self.study.position
         outcome = position.outcome()
         self.header.play_button.setEnabled(outcome is None)
-        if self._under_review is not None or self.puzzles or self._opening:
+        if self._under_review is not None or self.puzzles or self._request:
             return
         if outcome or not (view.isVisible() and view.engine.switch.isChecked()):
             view.show_lines(None, describe_outcome(position.game, outcome) if outcome else "")
@@ -260,7 +259,7 @@ class AnalysisPage(Page):
             self.summary.opened.connect(self.header.back_button.show)
             self.header.back_requested.connect(partial(self._show_screen, self.summary))
             self._screens.addWidget(self.summary)
-        self._opening = None
+        self._request = None
         self._show_screen(self.summary)
         self.summary.start(selection)
 

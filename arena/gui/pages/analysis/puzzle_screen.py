@@ -10,7 +10,7 @@ from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.link import Link
 from arena.gui.pages.analysis.engine_panel import line_words
 from arena.gui.pages.analysis.screen import BoardScreen, after_moves
-from arena.gui.widgets.flow import Flow, Word
+from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import button, card, column, label, row
 from arena.review import messages
 from arena.review.model import JudgedMove, Review, Verdict, loss_of
@@ -33,7 +33,7 @@ class PuzzleScreen(BoardScreen):
         self._puzzles = puzzles_for(review, side)
         self._index, self._is_open, self._has_failed, self._solved = 0, True, False, 0
         self.title, self.task = label(role="title"), label(wrap=True)
-        self.feedback, self.answer = label(role="heading", wrap=True), Flow("The better line", rows=3)
+        self.feedback, self.answer = label(role="heading", wrap=True), FlowText("The better line", rows=3)
         self.score = label(role="muted")
         self.answer_button = button("Show the answer", self._give_up)
         self.next_button = button("Next", self._go_on, "primary")

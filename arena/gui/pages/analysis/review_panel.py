@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from arena.gui.pages.analysis.engine_panel import line_words
 from arena.gui.pages.analysis.graph import ReviewGraph
-from arena.gui.widgets.flow import MARK_COLOURS, Flow, Word
+from arena.gui.widgets.flow import MARK_COLOURS, FlowText, Word
 from arena.gui.widgets.parts import Elided, button, column, holder, menu_button, menu_text, row, tooltip
 from arena.gui.widgets.progress import ProgressRow
 from arena.review.model import Effort, JudgedMove, Mark, Review, Tally
@@ -43,7 +43,10 @@ class ReviewPanel(QWidget):
         self.menu.addAction("Write the marks and better lines into the game", self.notes_requested.emit)
         self.menu.addAction("Review again", lambda: self.requested.emit(Effort.NORMAL))
         self.menu.addAction("Review deeply (eight times as long)", lambda: self.requested.emit(Effort.DEEP))
-        self.tallies, self.verdict = Flow("Accuracy and marks", rows=2), Flow("The verdict on this move", rows=3)
+        self.tallies, self.verdict = (
+            FlowText("Accuracy and marks", rows=2),
+            FlowText("The verdict on this move", rows=3),
+        )
         self._head = holder(row(self.title, self.start_button, self.retry_button, self.more_button, grow=self.title))
         parts = self._head, self.progress, self.graph, self.tallies, self.verdict
         self.setLayout(column(*parts, grow=self.graph, spacing=4))

@@ -33,7 +33,7 @@ class BoardScreen(QWidget):
         self.board.show_position(position, position.legal_moves() if can_move else (), animate=animate)
         for side in Side:
             card, painter = self.column.card_of(side), self.board.painter
-            card.token.set(painter.side_colours[side], is_active=position.turn is side and not position.outcome())
+            card.marker.set(painter.side_colours[side], is_active=position.turn is side and not position.outcome())
             card.name.setText(game.name_of(side))
             card.tally.setText(painter.tally(position, side))
             card.clock.hide()

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from arena.analysis.analysts import OWN_ENGINE
 from arena.gui.link import Link
-from arena.gui.pages.analysis.opening import Opening
+from arena.gui.page import AnalysisRequest
 from arena.gui.widgets.parts import Elided, Notice, card, column, holder, label, padded, row
 from arena.gui.widgets.progress import ProgressRow
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.review import messages
 from arena.review.model import Effort
 from arena.review.summary import PHASE_HEADINGS, Selection, Summary
@@ -28,16 +28,16 @@ class SummaryScreen(QWidget):
         self._link = Link(self, messages.MODULE, messages.Answer)
         self.title, self.scope = Elided(role="title"), Elided(role="muted")
         self.headline, self.notice, self.progress = label(role="heading", wrap=True), Notice(), ProgressRow()
-        self.phases = Table(
+        self.phases = RowsTable(
             "Losses by phase",
             [
                 Column(heading, lambda cells, index=index: cells[index], 104 if index else None, is_number=bool(index))  # type: ignore[misc]
                 for index, heading in enumerate(PHASE_HEADINGS)
             ],
         )
-        self.phases.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.phases.setSelectionMode(RowsTable.SelectionMode.NoSelection)
         self.phases.setFixedHeight(148)
-        self.worst = Table(
+        self.worst = RowsTable(
             "The worst moves",
             [
                 Column("Move", lambda worst: worst.played, 128),
@@ -58,7 +58,9 @@ class SummaryScreen(QWidget):
         self.setLayout(padded(row(content), 16))
         self.progress.cancelled.connect(self._stop)
         self.worst.opened.connect(
-            lambda worst: self.opened.emit(Opening(worst.game_id, plies=worst.judged.ply + 1, side=worst.judged.side))
+            lambda worst: self.opened.emit(
+                AnalysisRequest(worst.game_id, plies=worst.judged.ply + 1, side=worst.judged.side)
+            )
         )
 
     def start(self, selection: Selection) -> None:

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
-from arena.gui.page import Page, SharedState
-from arena.gui.pages.analysis.opening import Opening
+from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.games.filters import Filters
 from arena.gui.pages.games.preview import Preview
 from arena.gui.pages.games.table import GamesTable
@@ -197,7 +196,7 @@ class GamesPage(Page):
         if listing := self.table.current:
             game, plies = self.preview.game, self.preview.plies
             has_stepped = game and game.id == listing.id and plies < len(game.moves)
-            self.shared.opened.emit("Analysis", Opening(listing.id, review, plies if has_stepped else None))
+            self.shared.opened.emit("Analysis", AnalysisRequest(listing.id, review, plies if has_stepped else None))
 
     def _import_example(self) -> None:
         self.import_files([ASSETS / "examples" / "traps.pgn"])

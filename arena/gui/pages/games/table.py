@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.library.library import Library
 from arena.library.search import Listing
 from arena.wording import result_text
@@ -22,7 +22,7 @@ _GONE = Listing(0, "", "", "", "", "", None, 0, "", "", False)
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
-class GamesTable(Table):
+class GamesTable(RowsTable):
     chosen = Signal(object)
     """With a Listing, or None."""
     entered = Signal()

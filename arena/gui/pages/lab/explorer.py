@@ -16,7 +16,7 @@ from arena.gui.pages.lab.drawing import svg_of
 from arena.gui.pages.lab.inspector import Inspector
 from arena.gui.pages.lab.link import Outlined
 from arena.gui.pages.lab.pictures import Illustrator
-from arena.gui.pages.lab.transport import Transport
+from arena.gui.pages.lab.playback import PlaybackControls
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
 from arena.lab.trees.outline import Outline
 from arena.lab.trees.tree import Trace
@@ -32,7 +32,7 @@ class Explorer(QWidget):
         self.trace = Trace([], "")
         self._outlines: list[Outline] = []
         self._illustrator: Illustrator | None = None
-        self.canvas, self.transport, self.inspector = TreeCanvas(), Transport(), Inspector()
+        self.canvas, self.playback, self.inspector = TreeCanvas(), PlaybackControls(), Inspector()
         self.iterations, self.summary = combo("Iteration"), Elided(role="muted")
         self.warning, self.notice = label(role="muted", wrap=True), Notice()
         self.fold_button = button("Unfold all", self._toggle_folds)
@@ -43,8 +43,8 @@ class Explorer(QWidget):
         self.iterations.activated.connect(self.show_iteration)
         self.canvas.selected_changed.connect(self._inspect)
         self.canvas.folds_changed.connect(self._name_fold_button)
-        self.transport.stepped.connect(self._show_step)
-        self.transport.ran_over.connect(self._run_over)
+        self.playback.stepped.connect(self._show_step)
+        self.playback.ran_over.connect(self._run_over)
         self.clear()
 
     def clear(self, text: str = "") -> None:
@@ -56,7 +56,7 @@ class Explorer(QWidget):
         for outline in self._outlines:
             if outline.slots[0] > (_MOST_TYPED_SLOTS_OPEN if outline.tree.is_given else _MOST_SLOTS_OPEN):
                 outline.fold_to_line()
-        self.transport.pause()
+        self.playback.pause()
         self.iterations.clear()
         self.iterations.addItems([tree.title for tree in self.trace.trees])
         self.iterations.setVisible(any(tree.title for tree in self.trace.trees))
@@ -74,7 +74,7 @@ class Explorer(QWidget):
         self.iterations.setCurrentIndex(number)
         self.canvas.show_outline(outline)
         self.summary.setText(outline.tree.summary if outline else "")
-        self.transport.set_length(len(outline.tree.steps) if outline else 0, at)
+        self.playback.set_length(len(outline.tree.steps) if outline else 0, at)
         if outline:
             self._name_fold_button()
             self._inspect(0) if at is None else self._show_step(at)
@@ -93,15 +93,15 @@ class Explorer(QWidget):
         self.background.start(write, self._export_ended)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        transport = self.transport
+        playback = self.playback
         actions: dict[int, Callable[[], None]] = {
-            Qt.Key.Key_Space: transport.toggle,
-            Qt.Key.Key_Comma: transport.back_button.click,
-            Qt.Key.Key_Period: transport.forward_button.click,
-            Qt.Key.Key_Home: transport.rewind_button.click,
-            Qt.Key.Key_End: transport.end_button.click,
+            Qt.Key.Key_Space: playback.toggle,
+            Qt.Key.Key_Comma: playback.back_button.click,
+            Qt.Key.Key_Period: playback.forward_button.click,
+            Qt.Key.Key_Home: playback.rewind_button.click,
+            Qt.Key.Key_End: playback.end_button.click,
         }
-        (actions.get(event.key(), event.ignore) if transport.isVisible() and transport.isEnabled() else event.ignore)()
+        (actions.get(event.key(), event.ignore) if playback.isVisible() and playback.isEnabled() else event.ignore)()
 
     def _lay_out(self, has_steps: bool) -> None:
         self.iterations.setFixedWidth(188)
@@ -116,9 +116,9 @@ class Explorer(QWidget):
         self._tools = QWidget()
         tools = self.iterations, self.summary, row(*zooms, spacing=0), self.fold_button, self.export_button
         self._tools.setLayout(row(*tools, grow=self.summary))
-        parts = self._tools, self.notice, self.warning, self.canvas, self.transport
+        parts = self._tools, self.notice, self.warning, self.canvas, self.playback
         tree_card = card(column(*parts, grow=self.canvas), 8)
-        self.transport.setVisible(has_steps)
+        self.playback.setVisible(has_steps)
         self.setLayout(row(tree_card, self.inspector, grow=tree_card, spacing=12))
 
     def _inspect(self, index: int) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from arena.gui.widgets.chart import Chart, Series
 from arena.gui.widgets.parts import column, label, padded, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.trees.growth import Growth
 from arena.wording import count_text
 
@@ -23,7 +23,7 @@ class GrowthView(QFrame):
         self.chart = Chart("Nodes against depth", "")
         self.note = label(role="muted", wrap=True)
         self._first_depth = 0
-        self.table = Table("Nodes at each depth", self._columns())
+        self.table = RowsTable("Nodes at each depth", self._columns())
         self.table.setFixedWidth(_NAME_WIDTH + _DEPTHS_LISTED * _FIGURE_WIDTH)
         body = row(self.chart, self.table, grow=self.chart, spacing=24)
         heading = label("Nodes against depth, on a logarithmic scale", "heading")

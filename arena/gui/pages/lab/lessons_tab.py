@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from arena.gui.page import SharedState
 from arena.gui.pages.lab.pictures import Illustrator, PuzzleIllustrator
-from arena.gui.pages.lab.tab import TraceTab
+from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Elided, Segments, holder, label, line_edit, row
 from arena.lab import jobs
 from arena.lab.trees.puzzles import PUZZLES, make_puzzle

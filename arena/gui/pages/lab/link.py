@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from arena.gui.link import Link
 from arena.gui.widgets.parts import Elided, button, row
+from arena.gui.widgets.progress import ProgressBar
 from arena.lab import jobs
 from arena.lab.trees.outline import Outline
 from arena.lab.trees.tree import Trace
@@ -61,7 +62,8 @@ class BusyStrip(QWidget):
         self._links = links
         self.status = Elided(role="muted")
         self.stop_button = button("Stop", self._stop)
-        bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        bar = ProgressBar()
+        bar.show_share(None)
         bar.setFixedWidth(96)
         self.setLayout(row(bar, self.status, self.stop_button, grow=self.status))
         self.hide()

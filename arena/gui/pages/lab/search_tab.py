@@ -6,7 +6,7 @@ from arena.gui.boards.view import BoardView
 from arena.gui.page import SharedState
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator, Illustrator
-from arena.gui.pages.lab.tab import TraceTab
+from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Segments, column, combo, label, row, tooltip
 from arena.lab import jobs
 from arena.lab.trees.growth import Growth

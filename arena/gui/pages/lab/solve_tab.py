@@ -8,7 +8,7 @@ from arena.gui.pages.lab.link import BusyStrip, LabLink, Outlined
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab import jobs
 from arena.lab.trees.tree import Recipe
 from engines.position import Move, Position
@@ -31,7 +31,7 @@ class SolveTab(Page):
         self.verdict, self.detail = label(role="title"), Elided(role="muted")
         self.notice, self.busy = Notice(), BusyStrip(self.link)
         columns = Column("Move", lambda found: found.notation, 88), Column("Result", lambda found: found.result)
-        self.moves = Table("The result of each move", columns, 24)
+        self.moves = RowsTable("The result of each move", columns, 24)
         self._lay_out()
         self.picker.changed.connect(self.open)
         self.picker.text.returnPressed.connect(self.solve)

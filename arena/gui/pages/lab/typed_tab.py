@@ -3,7 +3,7 @@
 from functools import partial
 
 from arena.gui.page import SharedState
-from arena.gui.pages.lab.tab import TraceTab
+from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Segments, line_edit, menu_button, row
 from arena.lab import jobs
 from arena.lab.trees.visits import Algorithm

@@ -4,8 +4,8 @@ from functools import partial
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.game_view.view import GameView
+from arena.gui.pages.play.controller import PlayController
 from arena.gui.pages.play.prompt import Prompt
-from arena.gui.pages.play.table import PlayTable
 from arena.play.draws import allows_agreed_draws, answer_to_offer, offers_draw
 from engines.position import Position
 from players.player import Info
@@ -14,19 +14,19 @@ from players.player import Info
 class GameActions:
     """Whatever is said or offered holds for one position, and lapses with the next move."""
 
-    def __init__(self, table: PlayTable, view: GameView, prompt: Prompt) -> None:
-        self._table, self._view, self._prompt = table, view, prompt
+    def __init__(self, controller: PlayController, view: GameView, prompt: Prompt) -> None:
+        self._controller, self._view, self._prompt = controller, view, prompt
         self._moment: tuple[object, ...] = ()
         self._hint: tuple[Position, Arrow] | None = None
         self._acceptance: tuple[object, str] = None, ""
         """Where the computer accepted a draw, and why. That stays on show when the game has ended."""
         view.board.position_changed.connect(self._show_hint)
-        table.failed.connect(lambda: prompt.say())
+        controller.failed.connect(lambda: prompt.say())
 
     @property
     def can_resign(self) -> bool:
-        live = self._table.live
-        return bool(live.humans and not live.record and self._table.casual and self._table.casual.is_begun)
+        live = self._controller.live
+        return bool(live.humans and not live.record and self._controller.casual and self._controller.casual.is_begun)
 
     @property
     def can_offer_draw(self) -> bool:
@@ -45,14 +45,14 @@ class GameActions:
         else:
             self._prompt.say()
         if line.awaits_human and len(line.live.humans) == 1 and offers_draw(line.position, line.plies):
-            self._prompt.ask(f"{self._opponent} offers a draw.", "Accept", "Decline", self._table.agree_draw)
+            self._prompt.ask(f"{self._opponent} offers a draw.", "Accept", "Decline", self._controller.agree_draw)
 
     def ask_for_hint(self) -> None:
         line = self._view.line
         if line.awaits_human:
             self._view.go_to(len(line.plies))
             self._prompt.say("Looking for a good move…")
-            self._table.consult(line.position, partial(self._give_hint, line.position))
+            self._controller.consult(line.position, partial(self._give_hint, line.position))
 
     def offer_draw(self) -> None:
         line = self._view.line
@@ -60,17 +60,17 @@ class GameActions:
             return
         if len(line.live.humans) == 2:
             offerer = line.game.side_names[line.position.turn]
-            self._prompt.ask(f"{offerer} offers a draw.", "Accept", "Decline", self._table.agree_draw)
+            self._prompt.ask(f"{offerer} offers a draw.", "Accept", "Decline", self._controller.agree_draw)
         else:
             self._prompt.say(f"{self._opponent} considers your offer…")
-            self._table.consult(line.position, self._answer_offer)
+            self._controller.consult(line.position, self._answer_offer)
 
     def resign(self) -> None:
         line = self._view.line
         if self.can_resign:
             side = line.position.turn if line.position.turn in line.live.humans else line.position.turn.other
             question = f"Resign as {line.game.side_names[side]}?"
-            self._prompt.ask(question, "Resign", "Play on", partial(self._table.resign, side))
+            self._prompt.ask(question, "Resign", "Play on", partial(self._controller.resign, side))
 
     @property
     def _opponent(self) -> str:
@@ -84,7 +84,7 @@ class GameActions:
         self._prompt.say(text)
         if answer.accepts:
             self._acceptance = self._view.line.position.recipe(), text
-            self._table.agree_draw()
+            self._controller.agree_draw()
 
     def _give_hint(self, position: Position, info: Info) -> None:
         self._hint = position, Arrow(info.pv[0])

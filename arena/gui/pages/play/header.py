@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from arena.gui.boards.painter import painter_for
-from arena.gui.game_view.board_column import Token
+from arena.gui.game_view.board_column import SideMarker
 from arena.gui.page import SharedState
 from arena.gui.widgets.parts import button, card, column, combo, icon_button, row
 from arena.play.casual_game import HUMAN, YOU, CasualGame
@@ -38,7 +38,7 @@ _FIRST_GAME = "reversi"
 _USUAL_SEATS = {Side.FIRST: YOU, Side.SECOND: level_name(3)}
 
 
-class Header(QWidget):
+class PlayHeader(QWidget):
     changed = Signal()
     """By the user."""
     editor_wanted = Signal()
@@ -54,7 +54,7 @@ class Header(QWidget):
         self.swap_button = icon_button("swap", "Swap colours", self.swap_seats)
         self.position: Position | None = None
         """The start, where the user has chosen one."""
-        self._tokens = {side: Token() for side in Side}
+        self._markers = {side: SideMarker() for side in Side}
         self._start_title, self._limits = "", NO_CLOCK
         self._lay_out()
         self._restore()
@@ -110,7 +110,7 @@ class Header(QWidget):
 
     def _lay_out(self) -> None:
         top = row(self.games, self.starts, self.times)
-        first, second = (row(self._tokens[side], self.seats[side], grow=self.seats[side], spacing=4) for side in Side)
+        first, second = (row(self._markers[side], self.seats[side], grow=self.seats[side], spacing=4) for side in Side)
         self._seat_row = row(first, self.swap_button, second, self.new_button)
         self.setLayout(column(card(column(top, self._seat_row))))
         for seat in self.seats.values():
@@ -161,7 +161,7 @@ class Header(QWidget):
             seat.setCurrentText(chosen if seat.findText(chosen) >= 0 else _USUAL_SEATS[side])
             seat.setAccessibleName(f"{self.game.side_names[side]} player")
             seat.setToolTip(f"Plays {self.game.side_names[side]}")
-            self._tokens[side].set(colours[side])
+            self._markers[side].set(colours[side])
 
     def _choose_start(self) -> None:
         if self.starts.currentText() == SET_UP:

@@ -9,12 +9,12 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.game_view.view import GameView
-from arena.gui.page import Page, SharedState
+from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.play.actions import GameActions
-from arena.gui.pages.play.header import Header
+from arena.gui.pages.play.controller import PlayController
+from arena.gui.pages.play.header import PlayHeader
 from arena.gui.pages.play.options import ViewOptions
 from arena.gui.pages.play.prompt import Prompt
-from arena.gui.pages.play.table import PlayTable
 from arena.gui.widgets.parts import button, column, holder, icon_button, row
 from arena.play.autosave import Seating, Slot, find_unfinished
 from arena.play.casual_game import CasualGame
@@ -29,8 +29,8 @@ from engines.records.annotated import AnnotatedGame
 class PlayPage(Page):
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
-        self.header, self.prompt = Header(shared, self.new_game), Prompt()
-        self.table = PlayTable(self.header.game, self)
+        self.header, self.prompt = PlayHeader(shared, self.new_game), Prompt()
+        self.controller = PlayController(self.header.game, self)
         self.options = ViewOptions(shared.settings)
         self.hint_button = icon_button("hint", "Hint", lambda: self.game_actions.ask_for_hint())
         self.take_back_button = icon_button("takeback", "Take back", self.undo)
@@ -43,9 +43,9 @@ class PlayPage(Page):
         icons = self.hint_button, self.take_back_button, self.redo_button, self.draw_button, self.resign_button
         buttons = holder(row(*icons, self.options.button, spacing=0)), self.pause_button
         self.view = GameView(
-            self.table.live, self.header, (*buttons, self.rematch_button, self.review_button), self.prompt
+            self.controller.live, self.header, (*buttons, self.rematch_button, self.review_button), self.prompt
         )
-        self.game_actions = GameActions(self.table, self.view, self.prompt)
+        self.game_actions = GameActions(self.controller, self.view, self.prompt)
         self.options.attach(self.view)
         self.setLayout(column(self.view))
         self._background = BackgroundCall(self, self.view.notice.say)
@@ -53,10 +53,10 @@ class PlayPage(Page):
         self._problem = ""
         """Why the unfinished game is not back. It is said once the new one is on the board."""
 
-        self.table.began.connect(self._show_game)
-        self.table.changed.connect(self.view.refresh)
-        self.table.failed.connect(self.view.notice.say)
-        self.table.saved.connect(shared.games_changed)
+        self.controller.began.connect(self._show_game)
+        self.controller.changed.connect(self.view.refresh)
+        self.controller.failed.connect(self.view.notice.say)
+        self.controller.saved.connect(shared.games_changed)
         self.view.refreshed.connect(self._catch_up)
         self.view.move_entered.connect(self._play)
         self.header.changed.connect(self._apply_if_nothing_is_lost)
@@ -69,7 +69,7 @@ class PlayPage(Page):
 
     def rematch(self) -> None:
         """From the same start, with the colours swapped."""
-        casual = self.table.casual
+        casual = self.controller.casual
         self.header.swap_seats()
         self._begin(casual.after_opening() if casual and casual.game == self.header.game.name else None)
 
@@ -81,7 +81,7 @@ class PlayPage(Page):
             from_its_end = partial(self._play_on, subject.end.position)
             if subject.id is None:
                 from_its_end()
-            elif subject.id != self.table.slot.id or self.table.live.record:
+            elif subject.id != self.controller.slot.id or self.controller.live.record:
                 self._resume(subject.id, otherwise=from_its_end)
 
     def set_up_position(self) -> None:
@@ -94,20 +94,18 @@ class PlayPage(Page):
 
     def review(self) -> None:
         def open_it() -> None:
-            from arena.gui.pages.analysis.opening import Opening
-
             if game := self.shown_game():
-                self.shared.opened.emit("Analysis", Opening(game, review=True))
+                self.shared.opened.emit("Analysis", AnalysisRequest(game, review=True))
 
-        self.table.after_saving(open_it)
+        self.controller.after_saving(open_it)
 
     def shown_board(self) -> BoardView:
         return self.view.board
 
     def shown_game(self) -> AnnotatedGame | None:
-        if snapshot := self.table.snapshot():
+        if snapshot := self.controller.snapshot():
             game = snapshot.annotated()
-            game.id = self.table.slot.id
+            game.id = self.controller.slot.id
             return game
         return None
 
@@ -115,20 +113,20 @@ class PlayPage(Page):
         self.view.flip()
 
     def undo(self) -> None:
-        self.table.take_back(self.view.line.plies)
+        self.controller.take_back(self.view.line.plies)
 
     def redo(self) -> None:
-        self.table.redo()
+        self.controller.redo()
 
     def shut_down(self) -> None:
         self._background.join()
-        self.table.close()
+        self.controller.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.table.set_paused(self._is_paused)
+        self.controller.set_paused(self._is_paused)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.table.set_paused(not self.table.live.humans)
+        self.controller.set_paused(not self.controller.live.humans)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -152,7 +150,7 @@ class PlayPage(Page):
     def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
         def look() -> Seating | str | None:
             try:
-                self.table.autosave.flush()
+                self.controller.autosave.flush()
                 return find_unfinished(game_id)
             except (InputError, Failure) as error:
                 return f"No unfinished game could be brought back: {error}"
@@ -171,7 +169,7 @@ class PlayPage(Page):
 
     def _seat(self, found: Seating, *, wait_for_request: bool) -> None:
         self._set_paused(False)
-        self.table.seat(found, wait_for_request=wait_for_request)
+        self.controller.seat(found, wait_for_request=wait_for_request)
         problem, self._problem = self._problem, ""
         self.view.notice.say(problem)
         self.view.setFocus()
@@ -185,29 +183,29 @@ class PlayPage(Page):
 
     def _apply_if_nothing_is_lost(self) -> None:
         """A game that has begun stays on the board until New game is pressed."""
-        if not (self.table.casual and self.table.casual.is_begun):
+        if not (self.controller.casual and self.controller.casual.is_begun):
             self._begin(wait_for_request=True)
-        elif not self.table.live.record:
+        elif not self.controller.live.record:
             self.prompt.ask("That is for the next game. This one is saved.", "Start it now", "Later", self.new_game)
 
     def _toggle_pause(self) -> None:
-        self._set_paused(self.table.is_refereed and not self._is_paused)
-        self.table.go_on()
+        self._set_paused(self.controller.is_refereed and not self._is_paused)
+        self.controller.go_on()
         self.view.refresh()
 
     def _set_paused(self, paused: bool) -> None:
         self._is_paused = paused
-        self.table.set_paused(paused)
+        self.controller.set_paused(paused)
 
     def _play(self, move: str) -> None:
         side = self.view.line.position.turn
         self.view.line.anticipate(move)
-        self.table.play(side, move)
+        self.controller.play(side, move)
         self.view.refresh()
 
     def _show_game(self, is_the_same: bool) -> None:
         self.view.board.cancel_premove()
-        self.view.show_game(self.table.live, keep_sides=is_the_same)
+        self.view.show_game(self.controller.live, keep_sides=is_the_same)
 
     def _catch_up(self) -> None:
         line, board = self.view.line, self.view.board
@@ -219,22 +217,22 @@ class PlayPage(Page):
             board.play_premove()
 
     def _show_buttons(self) -> None:
-        table, live, game_actions = self.table, self.table.live, self.game_actions
-        is_over, is_begun = live.record is not None, bool(table.casual and table.casual.is_begun)
+        controller, live, game_actions = self.controller, self.controller.live, self.game_actions
+        is_over, is_begun = live.record is not None, bool(controller.casual and controller.casual.is_begun)
         is_playing = bool(live.humans) and not is_over
         for each, shown, enabled in (
             (self.hint_button, is_playing, self.view.line.awaits_human),
             (self.take_back_button, bool(live.humans), is_begun),
-            (self.redo_button, is_playing, table.can_redo),
+            (self.redo_button, is_playing, controller.can_redo),
             (self.draw_button, is_playing and allows_agreed_draws(self.view.line.game), game_actions.can_offer_draw),
             (self.resign_button, is_playing, game_actions.can_resign),
-            (self.pause_button, table.casual is not None and not (live.humans or is_over), True),
+            (self.pause_button, controller.casual is not None and not (live.humans or is_over), True),
             (self.rematch_button, is_over, True),
             (self.review_button, is_over, True),
         ):
             each.setVisible(shown)
             each.setEnabled(enabled)
-        is_running = table.is_refereed and not self._is_paused
+        is_running = controller.is_refereed and not self._is_paused
         self.pause_button.setText("Pause" if is_running else "Continue" if is_begun else "Start")
-        if table.casual and not (live.humans or table.is_refereed or is_begun):
+        if controller.casual and not (live.humans or controller.is_refereed or is_begun):
             self.view.status.setText("Press Start, and watch them play")

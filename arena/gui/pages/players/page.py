@@ -29,7 +29,7 @@ from arena.gui.widgets.parts import (
     row,
     scrolled,
 )
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.roster import kind_of
 from arena.tournament.store import Store
 from engines.errors import InputError
@@ -63,7 +63,7 @@ class PlayersPage(Page):
             ),
             Column("Record", self._record, 128, is_number=True, hint="Wins, draws and losses in all tournaments"),
         ]
-        self.table, self.notice = Table("Players", columns, 32), Notice()
+        self.controller, self.notice = RowsTable("Players", columns, 32), Notice()
         self._offers = row(label("Found on this machine:", "muted"), None)
         self._title, self._description = Elided(role="heading"), label(role="muted", wrap=True)
         self._editor_area = scrolled(QWidget())
@@ -84,8 +84,8 @@ class PlayersPage(Page):
         self._checker = Checker(self)
         self._checker.checked.connect(self._show_check)
         self._surveying, self._saving = BackgroundCall(self, self.notice.say), BackgroundCall(self, self._blame)
-        self.table.selectionModel().currentRowChanged.connect(
-            lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
+        self.controller.selectionModel().currentRowChanged.connect(
+            lambda index: self._edit(self.controller.source.rows[index.row()]) if index.isValid() else None
         )
         self.notice.say(shared.roster.problem or "")
         shared.roster_changed.connect(self._follow_roster)
@@ -132,7 +132,7 @@ class PlayersPage(Page):
                 menu.addAction(kind.title, partial(self._add, [(kind.title, kind.name)]))
         self.game.setMinimumWidth(104)
         top = row(label("Players", "title"), None, self.game, self.check_all_button, add_button)
-        listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
+        listing = card(column(self.controller, self._offers, label(_HINT, "muted", wrap=True), grow=self.controller))
         buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
         title = row(self._title, self.summary_button, grow=self._title)
         details = card(
@@ -153,7 +153,7 @@ class PlayersPage(Page):
     def _show_survey(self, installed: dict[str, str], records: dict[str, tuple[int, int, int]]) -> None:
         self._installed, self._records = installed, records
         self.summary_button.setEnabled(self.selected in records)
-        self.table.viewport().update()
+        self.controller.viewport().update()
         self._show_offers()
 
     def _show_offers(self) -> None:
@@ -171,12 +171,12 @@ class PlayersPage(Page):
             self._show_roster(self.selected)
 
     def _show_roster(self, selected: str) -> None:
-        self.table.selectionModel().clear()
-        self.table.show_rows([])
+        self.controller.selectionModel().clear()
+        self.controller.show_rows([])
         self._specs = self._roster.everyone()
         names = list(self._specs)
-        self.table.show_rows(names)
-        self.table.selectRow(names.index(selected) if selected in names else 0)
+        self.controller.show_rows(names)
+        self.controller.selectRow(names.index(selected) if selected in names else 0)
         self._show_offers()
 
     def _edit(self, name: str) -> None:
@@ -276,4 +276,4 @@ class PlayersPage(Page):
         self.findings.setPlainText(findings)
         self.findings.setVisible(bool(findings))
         self.check_all_button.setText("Cancel the checks" if self._checker.is_busy else "Check all")
-        self.table.viewport().update()
+        self.controller.viewport().update()

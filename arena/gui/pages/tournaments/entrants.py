@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 
 from arena.gui.theme import GRID
 from arena.gui.widgets.parts import Notice, column, dropped_paths, icon_button, label, menu_button, menu_text, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.roster import Roster
 from arena.wording import plural
 from engines.game import Game
@@ -44,7 +44,7 @@ class EntrantsList(QWidget):
         self.list.itemChanged.connect(self.changed)
         for key in (QKeySequence.StandardKey.Delete, Qt.Key.Key_Backspace):
             QShortcut(key, self.list, self._remove, context=Qt.ShortcutContext.WidgetShortcut)
-        self.roll = Table(
+        self.roll = RowsTable(
             "Who enters", [Column("Enters as", lambda spec: spec.name), Column("With", _contents, is_muted=True)], 24
         )
         add_button, self.menu = menu_button("Add")

@@ -3,16 +3,17 @@
 import time
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSpinBox, QStackedWidget, QWidget
 
+from arena.gui.game_view.live_boards import LiveBoards
 from arena.gui.pages.tournaments.crosstable import Bracket, Crosstable
 from arena.gui.pages.tournaments.games_list import GamesList
 from arena.gui.pages.tournaments.match_panel import MatchPanel
 from arena.gui.pages.tournaments.plots import StatisticsPanel
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.standings import StandingsTable
-from arena.gui.pages.tournaments.wall import Wall
 from arena.gui.widgets.parts import Elided, Notice, Segments, button, card, column, holder, label, menu_button, row
+from arena.gui.widgets.progress import ProgressBar
 from arena.tournament.event import MAX_JOBS, core_count
 from arena.tournament.standings import Standings
 from arena.tournament.state import EventState
@@ -33,7 +34,7 @@ class EventView(QWidget):
         self.title, self._description = Elided(role="title"), Elided(role="muted")
         self.notice, self._remarks = Notice(), [Elided(role="muted") for _ in range(_MAX_REMARKS)]
         self.news = Notice("news")
-        self.progress, self.progress_text = QProgressBar(textVisible=False), label(role="muted")
+        self.progress, self.progress_text = ProgressBar(), label(role="muted")
         self.pause_button = button("Pause", self._toggle_pause)
         self.stop_button = button("Stop", lambda: self.run.runner.stop() if self.run else None)
         self.resume_button = button("Resume", self.resume_requested.emit, "primary")
@@ -44,7 +45,7 @@ class EventView(QWidget):
         self.jobs.valueChanged.connect(lambda jobs: self.run and self.run.set_jobs(jobs))
 
         self.tabs = Segments("View", ["Overview", "Crosstable", "Games", "Statistics"])
-        self.wall, self.match, self.table = Wall(), MatchPanel(), StandingsTable()
+        self.live_boards, self.match, self.table = LiveBoards(), MatchPanel(), StandingsTable()
         self.crosstable, self.bracket = Crosstable(), Bracket()
         self.games, self.statistics = GamesList(), StatisticsPanel()
         self._bracket_area = QScrollArea(widgetResizable=True)
@@ -62,7 +63,7 @@ class EventView(QWidget):
         if is_another:
             self.tabs.choose(OVERVIEW)
             self.games.filter()
-            self.wall.show_games({})
+            self.live_boards.show_games({})
         if is_another or run:
             self.news.say()
         self.standings, self.run = standings, None
@@ -74,7 +75,7 @@ class EventView(QWidget):
         self.games.show_games(state.game, standings.names(), state.rows, state.results.duplicates)
         self.games.can_replace = run is None and not state.event.imported
         self.tabs.buttons[CROSSTABLE].setText("Bracket" if standings.bracket else "Crosstable")
-        for part in (self.wall, self.pause_button, self.stop_button):
+        for part in (self.live_boards, self.pause_button, self.stop_button):
             part.setVisible(run is not None)
         self.resume_button.setVisible(run is None and not (state.event.finished or state.event.imported))
         self.jobs.setVisible(not state.event.finished or run is not None)
@@ -95,13 +96,13 @@ class EventView(QWidget):
         if watch.standings and watch.standings is not self.standings:
             self.standings = watch.standings
             self._show_tab(self.tabs.index)
-        if self.wall.isVisible():
-            self.wall.show_games(watch.boards)
+        if self.live_boards.isVisible():
+            self.live_boards.show_games(watch.boards)
         self._show_progress()
 
     def _lay_out(self) -> None:
         overview = column(self.match)
-        overview.insertWidget(0, self.wall, 1)
+        overview.insertWidget(0, self.live_boards, 1)
         standings = card(column(self.table, *self._remarks, grow=self.table, spacing=2), 8)
         self.table.setMinimumHeight(88)
         standings.setSizePolicy(standings.sizePolicy().horizontalPolicy(), standings.sizePolicy().Policy.Ignored)
@@ -170,6 +171,6 @@ class EventView(QWidget):
             ends = time.strftime("%H:%M", time.localtime(time.time() + left))
             text += f" · {'at most' if self.standings.event.settings.sprt else 'about'} {rough_duration(left)} left"
             text += f", until {ends}" if left < 86400 else ""
-        self.progress.setValue(round(100 * share))
+        self.progress.show_share(share)
         self.progress_text.setText(text)
         self.pause_button.setText("Continue" if run and run.is_paused else "Pause")

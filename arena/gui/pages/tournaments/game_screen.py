@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.game_view.view import GameView
-from arena.gui.pages.analysis.opening import Opening
+from arena.gui.page import AnalysisRequest
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.widgets.parts import Elided, button, column, holder, row
 from arena.match.live import LiveGame
@@ -76,7 +76,9 @@ class GameScreen(QWidget):
         self.review_button.setVisible(live.record is not None)
 
     def _analyse(self, *, review: bool) -> None:
-        self.analysis_requested.emit(Opening(self._game_id or self.view.line.live, review, self.view.shown_plies))
+        self.analysis_requested.emit(
+            AnalysisRequest(self._game_id or self.view.line.live, review, self.view.shown_plies)
+        )
 
     def _play(self, move: str) -> None:
         line = self.view.line

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from arena.gui.widgets.parts import Elided, button, column, menu_button, menu_text, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.tournament.results import GameRow
 from arena.tournament.standings import Standings
 from arena.wording import describe_outcome, plural, result_text
@@ -32,7 +32,7 @@ class GamesList(QWidget):
         self._seats: set[int] = set()
         self._problems: dict[int, str | None] = {}
         self.can_replace = False
-        self.table = Table(
+        self.table = RowsTable(
             "Games",
             [
                 Column(

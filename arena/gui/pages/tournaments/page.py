@@ -128,7 +128,7 @@ class TournamentsPage(Page):
             lambda index: self.open_event(self._events[index].name) if index >= 0 else None
         )
         self.setup.planned.connect(self._store)
-        self.view.wall.opened.connect(self._watch)
+        self.view.live_boards.opened.connect(self._watch)
         self.view.games.opened.connect(self._replay)
         self.view.games.summary_requested.connect(self._summarise)
         self.view.resume_requested.connect(lambda: self.commands.resume(self._shown_event()))

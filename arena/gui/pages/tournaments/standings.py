@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from arena.gui import theme
-from arena.gui.widgets.tables import LEFT, Column, Index, Table
+from arena.gui.widgets.tables import LEFT, Column, Index, RowsTable
 from arena.tournament import summary
 from arena.tournament.standings import PlayerStanding, Standings
 
@@ -20,7 +20,7 @@ def _number(heading: str, width: int, hint: str = "") -> Column:
     return Column(heading, summary.CELLS[heading], width, is_number=True, hint=hint)
 
 
-class StandingsTable(Table):
+class StandingsTable(RowsTable):
     def __init__(self) -> None:
         columns = [
             _number("#", 32),
@@ -60,7 +60,7 @@ class StandingsTable(Table):
 class _Causes(QStyledItemDelegate):
     """Why a player could not start, in place of its figures."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RowsTable) -> None:
         super().__init__(table)
         self._source = table.source
 
@@ -73,7 +73,7 @@ class _Causes(QStyledItemDelegate):
 
 
 class _IntervalBars(QStyledItemDelegate):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RowsTable) -> None:
         super().__init__(table)
         self._source = table.source
         self.span = 0.0, 0.0
@@ -102,8 +102,8 @@ class _IntervalBars(QStyledItemDelegate):
         painter.restore()
 
 
-def statistics_table() -> Table:
-    return Table(
+def statistics_table() -> RowsTable:
+    return RowsTable(
         "Players' statistics",
         [
             Column("Player", lambda player: player.name),

@@ -9,11 +9,11 @@ from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.link import Link
 from arena.gui.pages.tuning.bars import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
+from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.moves import MoveRanking
 from arena.gui.pages.tuning.navigator import PositionEntry, step_buttons
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view import SIDE_WIDTH, View
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, card, column, combo, menu_button, row, tooltip
 from arena.tuning import lens
 from arena.tuning.explanation import Explanation
@@ -27,28 +27,28 @@ from engines.score import HUNDREDTHS
 _ARROW = "#101216"
 
 
-class BoardTab(View):
+class BoardTab(LiveTab):
     board: HeatBoard
 
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
-        super().__init__(tuning, viewpoint, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+        super().__init__(tuning, view_state, link)
         game = tuning.game
         self.term: str | None = None
         self._explanation: Explanation | None = None
         self._shown: Position | None = None
 
-        self.board = HeatBoard(viewpoint.position)
-        self.board.move_entered.connect(viewpoint.play)
+        self.board = HeatBoard(view_state.position)
+        self.board.move_entered.connect(view_state.play)
         self.legend = Legend(*(f"Good for {game.side_names[side]}" for side in (Side.SECOND, Side.FIRST)))
         self.caption, self.aside = Elided(role="muted"), Elided(role="muted")
         self.term_box = combo("Term on the heat map")
         self.term_box.setProperty("role", "quiet")
         self.term_box.setFixedWidth(168)
         self.term_box.activated.connect(lambda index: self.choose_term(self.term_box.itemData(index)))
-        self.entry = PositionEntry(viewpoint)
+        self.entry = PositionEntry(view_state)
         more, self.menu = menu_button("Position")
-        self.menu.addAction("The start", lambda: viewpoint.show_position(game.start(), "The start"))
-        self.menu.addAction("Set up…", lambda: edit_position(self, viewpoint.position, viewpoint.show_position))
+        self.menu.addAction("The start", lambda: view_state.show_position(game.start(), "The start"))
+        self.menu.addAction("Set up…", lambda: edit_position(self, view_state.position, view_state.show_position))
         self.menu.addAction("Another game…", lambda: tuning.tab_wanted.emit("Game"))
         self.menu.addAction("Open on the analysis board", lambda: tuning.shared.opened.emit("Analysis", self._shown))
         left = column(
@@ -56,12 +56,12 @@ class BoardTab(View):
             self.board,
             self.legend,
             self.entry.notice,
-            row(step_buttons(viewpoint, self), self.entry.field, more, grow=self.entry.field),
+            row(step_buttons(view_state, self), self.entry.field, more, grow=self.entry.field),
             grow=self.board,
             spacing=6,
         )
 
-        self.bars, self.moves, self.notice = TermBars(), MoveRanking(viewpoint), Notice()
+        self.bars, self.moves, self.notice = TermBars(), MoveRanking(view_state), Notice()
         self.bars.chosen.connect(self.choose_term)
         self.moves.ranked.connect(self._draw_arrows)
         ranking = card(column(self.moves), 10)
@@ -73,19 +73,19 @@ class BoardTab(View):
         self.term = term
         self._show_parts()
         if term:
-            self.viewpoint.term_chosen.emit(term)
+            self.view_state.term_chosen.emit(term)
 
     def refresh(self) -> None:
-        position = self.viewpoint.position
+        position = self.view_state.position
         if position is not self._shown:
             self._shown, outcome = position, position.outcome()
             self.board.show_position(position, position.legal_moves(), animate=False)
-            self.caption.setText(self.viewpoint.caption)
+            self.caption.setText(self.view_state.caption)
             self.moves.clear(position, describe_outcome(position.game, outcome) if outcome else "Searching…")
         if position.outcome():
             self.link.rest()
         else:
-            line, depth = Line(*position.recipe()), self.viewpoint.depth
+            line, depth = Line(*position.recipe()), self.view_state.depth
             self.link.ask(
                 lambda ticket: lens.RankMoves(ticket, *self.subjects(), line, depth),
                 lambda answer: self._hear(answer) if position is self._shown else None,
@@ -102,9 +102,9 @@ class BoardTab(View):
         return super().event(event)
 
     def _show_parts(self) -> None:
-        both, game = self.viewpoint.explanations(), self.tuning.game
+        both, game = self.view_state.explanations(), self.tuning.game
         self._explanation = both[0] if both else None
-        self.notice.say(self.viewpoint.problem)
+        self.notice.say(self.view_state.problem)
         self._list_terms()
         self.bars.show_explanations(both, self.term)
         new, old = (each.by_square(self.term) for each in both) if both else ({}, {})
@@ -113,7 +113,7 @@ class BoardTab(View):
         scale = scale_for((*values.values(), *others), game.decisive_lead / 50)
         self.board.show_values(values, scale)
         self.legend.show_scale(scale)
-        waiting = " Waiting for your terms…" if self.viewpoint.background.is_pending else ""
+        waiting = " Waiting for your terms…" if self.view_state.background.is_pending else ""
         aside = f" {signed(new[None])} is on no square." if new.get(None) else ""
         self.aside.setText(f" In {game.unit}, for {game.side_names[Side.FIRST]}.{aside}" if both else waiting)
 
@@ -132,7 +132,7 @@ class BoardTab(View):
         elif isinstance(answer, Preparing):
             self.moves.status.setText(f"Preparing the search: {answer.share:.0%}")
         elif isinstance(answer, Refused):
-            self.moves.clear(self.viewpoint.position, "No ranking")
+            self.moves.clear(self.view_state.position, "No ranking")
             self.moves.notice.say(answer.cause)
 
     def _draw_arrows(self) -> None:

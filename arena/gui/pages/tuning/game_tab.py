@@ -5,12 +5,12 @@ from PySide6.QtGui import QResizeEvent
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
+from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.navigator import step_buttons
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.strips import Strips
-from arena.gui.pages.tuning.view import View
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning import lens
 from arena.tuning.sample_games import Line, games_of
@@ -20,11 +20,11 @@ from engines.position import Side
 _SIDE = 240
 
 
-class GameTab(View):
+class GameTab(LiveTab):
     board: BoardView
 
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
-        super().__init__(tuning, viewpoint, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+        super().__init__(tuning, view_state, link)
         game = tuning.game
         self._lines: list[Line] = []
         self._asked: object = None
@@ -34,32 +34,32 @@ class GameTab(View):
         self.source.picked.connect(lambda: self._list_games(shows_first=True))
         self.game_box = combo("Game")
         self.game_box.setPlaceholderText("Choose a game")
-        self.game_box.activated.connect(lambda index: viewpoint.show(self._lines[index], 0))
-        self.strips.chosen.connect(viewpoint.go_to)
-        self.board = BoardView(viewpoint.position, is_thumbnail=True)
+        self.game_box.activated.connect(lambda index: view_state.show(self._lines[index], 0))
+        self.strips.chosen.connect(view_state.go_to)
+        self.board = BoardView(view_state.position, is_thumbnail=True)
         self.explain = button("Explain this position", lambda: tuning.tab_wanted.emit("Board"))
         first, second = (game.side_names[side] for side in Side)
         key = (
             f"In {game.unit}. Blue, above the axis, is good for {first}, and orange for {second}. "
             "The thin line is the baseline, where it differs. Each strip has its own scale."
         )
-        steps = row(None, step_buttons(viewpoint, self), None)
+        steps = row(None, step_buttons(view_state, self), None)
         parts = self.source, self.game_box, self.notice, self.board, self.caption, steps, self.explain
         self.lay_out(card(column(self.strips)), column(*parts, label(key, "hint", wrap=True), None), _SIDE)
         self._list_games(shows_first=False)
 
     def refresh(self) -> None:
-        viewpoint, line = self.viewpoint, self.viewpoint.line
-        self.board.show_position(viewpoint.position, animate=False)
-        self.caption.setText(viewpoint.caption)
-        self.strips.show_ply(viewpoint.ply)
+        view_state, line = self.view_state, self.view_state.line
+        self.board.show_position(view_state.position, animate=False)
+        self.caption.setText(view_state.caption)
+        self.strips.show_ply(view_state.ply)
         self.game_box.setCurrentIndex(self._lines.index(line) if line in self._lines else -1)
         subjects = self.subjects()
         if (asked := (subjects, line)) != self._asked:
             self._asked = asked
             self.link.ask(
                 lambda ticket: lens.FollowGame(ticket, *subjects, line),
-                lambda answer: self._hear(answer) if line is viewpoint.line else None,
+                lambda answer: self._hear(answer) if line is view_state.line else None,
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -76,7 +76,7 @@ class GameTab(View):
     def _hear(self, answer: lens.Answer) -> None:
         if isinstance(answer, lens.Followed):
             self.notice.say()
-            numbers = [position.spoken_number() for position in self.viewpoint.positions if not position.outcome()]
+            numbers = [position.spoken_number() for position in self.view_state.positions if not position.outcome()]
             self.strips.show_course(answer.course, numbers)
         elif isinstance(answer, Refused):
             self.strips.show_course(None)
@@ -88,7 +88,7 @@ class GameTab(View):
             self.game_box.clear()
             self.game_box.addItems([line.title for line in lines])
             if shows_first:
-                self.viewpoint.show(lines[0], 0)
+                self.view_state.show(lines[0], 0)
             elif self.isVisible():
                 self.refresh()
 

@@ -32,7 +32,7 @@ from engines.evaluation.weights import built_in_evaluations
 _FILTER = "Weights (*.toml);;Python evaluators (*.py);;All files (*)"
 
 
-class Header(QWidget):
+class TuningHeader(QWidget):
     game_wanted = Signal(str)
 
     def __init__(self, tuning: TuningState) -> None:

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.pages.tuning.view import depth_box
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.live_tab import depth_box
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, column, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.ranking import Ranking
 from arena.tuning.wording import rank_change
 from engines.position import Move, Position, Side
@@ -16,9 +16,9 @@ from engines.score import Score
 class MoveRanking(QWidget):
     ranked = Signal()
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
+    def __init__(self, view_state: ViewState) -> None:
         super().__init__()
-        self.position = viewpoint.position
+        self.position = view_state.position
         self.ranking: Ranking | None = None
         self.heading, self.status, self.notice = Elided(role="heading"), Elided(role="muted"), Notice()
         columns = [
@@ -28,10 +28,10 @@ class MoveRanking(QWidget):
             Column("Now", lambda each: self._text_of(each.score), 68, is_number=True),
             Column("Base", lambda each: self._text_of(each.baseline_score), 68, is_number=True, is_muted=True),
         ]
-        self.table = Table("Ranked moves", columns, 22)
+        self.table = RowsTable("Ranked moves", columns, 22)
         self.table.clicked.connect(lambda _: self.table.clearSelection())
-        self.table.opened.connect(lambda each: self._play_soon(viewpoint, each.move))
-        top = row(self.heading, depth_box(viewpoint), grow=self.heading)
+        self.table.opened.connect(lambda each: self._play_soon(view_state, each.move))
+        top = row(self.heading, depth_box(view_state), grow=self.heading)
         self.setLayout(column(top, self.status, self.notice, self.table, grow=self.table, spacing=2))
 
     def clear(self, position: Position, status: str) -> None:
@@ -51,10 +51,10 @@ class MoveRanking(QWidget):
         self.table.show_rows(ranking.moves)
         self.ranked.emit()
 
-    def _play_soon(self, viewpoint: Viewpoint, move: Move) -> None:
+    def _play_soon(self, view_state: ViewState, move: Move) -> None:
         """A click may also activate its row, which playing the move removes."""
         position = self.position
-        QTimer.singleShot(0, self, lambda: viewpoint.play(move) if viewpoint.position is position else None)
+        QTimer.singleShot(0, self, lambda: view_state.play(move) if view_state.position is position else None)
 
     def _text_of(self, score: Score) -> str:
         return str(score if self.position.turn is Side.FIRST else -score)

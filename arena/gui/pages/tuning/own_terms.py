@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, column, menu_button, row, tooltip
 from arena.tuning.edits import with_own_terms
 from arena.tuning.version import write_text
@@ -22,9 +22,9 @@ _SETTLING_MILLISECONDS = 80
 
 
 class OwnTerms(QWidget):
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint) -> None:
+    def __init__(self, tuning: TuningState, view_state: ViewState) -> None:
         super().__init__()
-        self._draft, self._viewpoint = tuning.draft, viewpoint
+        self._draft, self._view_state = tuning.draft, view_state
         self.path: Path | None = None
         """The file that is being watched. It is the candidate's, or one that has yet to load without an error."""
         self._seen: str | None = None
@@ -58,7 +58,7 @@ class OwnTerms(QWidget):
 
     def reload(self) -> None:
         game, evaluation, path = self._draft.game, self._draft.candidate.evaluation, self.path
-        positions = [] if self._viewpoint.position.outcome() else [self._viewpoint.position]
+        positions = [] if self._view_state.position.outcome() else [self._view_state.position]
         if path is None:
             return
 

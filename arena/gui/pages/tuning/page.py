@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.boards.view import BoardView
 from arena.gui.page import Page, SharedState
-from arena.gui.pages.tuning.state import Tab, TuningState
-from arena.gui.pages.tuning.studio import Studio
-from arena.gui.pages.tuning.view import View
+from arena.gui.pages.tuning.live_tab import LiveTab
+from arena.gui.pages.tuning.state import TuningState, TuningTab
+from arena.gui.pages.tuning.workspace import Workspace
 from arena.gui.widgets.parts import column
 from arena.tuning.sample_games import Line
 from engines.catalog import get_game
@@ -26,7 +26,7 @@ _FIRST_GAME = "reversi"
 class TuningPage(Page):
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
-        self._studios: dict[Game, Studio] = {}
+        self._workspaces: dict[Game, Workspace] = {}
         self._stack = QStackedWidget()
         self.setLayout(column(self._stack))
         try:
@@ -35,50 +35,50 @@ class TuningPage(Page):
             self.show_game(_FIRST_GAME)
 
     @property
-    def studio(self) -> Studio:
-        return cast(Studio, self._stack.currentWidget())
+    def workspace(self) -> Workspace:
+        return cast(Workspace, self._stack.currentWidget())
 
     @property
     def tuning(self) -> TuningState:
-        return self.studio.tuning
+        return self.workspace.tuning
 
-    def show_game(self, name: str) -> Studio:
+    def show_game(self, name: str) -> Workspace:
         game = get_game(name)
-        if game not in self._studios:
-            self._studios[game] = Studio(self.shared, game)
-            self._studios[game].header.game_wanted.connect(self.show_game)
-            self._stack.addWidget(self._studios[game])
-        self._stack.setCurrentWidget(self._studios[game])
+        if game not in self._workspaces:
+            self._workspaces[game] = Workspace(self.shared, game)
+            self._workspaces[game].header.game_wanted.connect(self.show_game)
+            self._stack.addWidget(self._workspaces[game])
+        self._stack.setCurrentWidget(self._workspaces[game])
         self.shared.settings.setValue("tuning/game", game.name)
-        return self.studio
+        return self.workspace
 
-    def show_tab(self, name: str) -> Tab:
-        return self.studio.show_tab(name)
+    def show_tab(self, name: str) -> TuningTab:
+        return self.workspace.show_tab(name)
 
     def open(self, subject: object) -> None:
         if isinstance(subject, Position):
-            self.show_game(subject.game.name).viewpoint.show_position(subject)
+            self.show_game(subject.game.name).view_state.show_position(subject)
             self.show_tab("Board")
         elif isinstance(subject, AnnotatedGame):
             line = Line(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
-            self.show_game(subject.game.name).viewpoint.show(line, 0)
+            self.show_game(subject.game.name).view_state.show(line, 0)
             self.show_tab("Game")
 
     def event(self, event: QEvent) -> bool:
         """Here the key for saving saves a version, and not the menu's event file."""
         if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
             if event.type() == QEvent.Type.KeyPress:
-                self.studio.header.save.click()
+                self.workspace.header.save.click()
             event.accept()
             return True
         return super().event(event)
 
     def shown_board(self) -> BoardView | None:
-        tab = self.studio.current_tab
-        return tab.board if isinstance(tab, View) else None
+        tab = self.workspace.current_tab
+        return tab.board if isinstance(tab, LiveTab) else None
 
     def shown_position(self) -> Position:
-        return self.studio.viewpoint.position
+        return self.workspace.view_state.position
 
     def undo(self) -> None:
         self.tuning.draft.undo()
@@ -87,6 +87,6 @@ class TuningPage(Page):
         self.tuning.draft.redo()
 
     def shut_down(self) -> None:
-        for studio in self._studios.values():
-            studio.shut_down()
+        for workspace in self._workspaces.values():
+            workspace.shut_down()
         HOST.close()

@@ -1,17 +1,16 @@
 """The candidate over a set of positions: its error, and where it would now play another move."""
 
-from PySide6.QtWidgets import QProgressBar
-
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
+from arena.gui.pages.tuning.live_tab import LiveTab, depth_box
 from arena.gui.pages.tuning.scatter import Scatter
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view import View, depth_box
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, label, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.progress import ProgressBar
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning import lens
 from arena.tuning.findings import Comparison, MoveChange, Reference
 from arena.tuning.position_sets import Listing
@@ -22,9 +21,9 @@ from arena.workers.wire import Preparing, Refused
 _SIDE, _PREVIEW = 276, 168
 
 
-class PositionsTab(View):
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
-        super().__init__(tuning, viewpoint, link)
+class PositionsTab(LiveTab):
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+        super().__init__(tuning, view_state, link)
         self.listing: Listing | None = None
         self._edition = 0
         self.notice, self.scatter = Notice(), Scatter(tuning.game)
@@ -33,8 +32,7 @@ class PositionsTab(View):
         self.reference = Segments("Compare with", ["Result", "Deep search"])
         self.reference.chosen.connect(lambda _: self.refresh())
         self.error, self.verdict = label(role="title"), Elided(role="muted")
-        self.progress = QProgressBar(textVisible=False, maximum=1000)
-        self.progress.setAccessibleName("Searching the positions")
+        self.progress = ProgressBar("Searching the positions")
         policy = self.progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(policy)
@@ -51,19 +49,19 @@ class PositionsTab(View):
             Column("Base", lambda change: change.was_written, 62, is_muted=True),
             Column("Now", lambda change: change.now_written, 62),
         ]
-        self.table = Table("Positions whose best move changed", columns, 24)
+        self.table = RowsTable("Positions whose best move changed", columns, 24)
         self.table.opened.connect(lambda change: self._open(change.spot))
         self.table.setMouseTracking(True)
         self.table.entered.connect(lambda index: self._preview(self.table.source.rows[index.row()].spot))
-        self.preview = BoardView(viewpoint.position, is_thumbnail=True)
+        self.preview = BoardView(view_state.position, is_thumbnail=True)
         self.preview.setFixedSize(_PREVIEW, _PREVIEW)
-        heading = row(label("Changed moves", "heading"), None, depth_box(viewpoint))
+        heading = row(label("Changed moves", "heading"), None, depth_box(view_state))
         changes = column(heading, self.summary, self.progress, self.table, grow=self.table, spacing=4)
         self.lay_out(left, column(card(column(changes, row(None, self.preview, None), grow=changes), 10)), _SIDE)
         self._clear("Measuring the positions…")
 
     def refresh(self) -> None:
-        edition, source, depth = self._edition, self.source.source, self.viewpoint.depth
+        edition, source, depth = self._edition, self.source.source, self.view_state.depth
         reference: Reference = "search" if self.reference.index else "result"
         self.link.ask(
             lambda ticket: lens.CompareSet(
@@ -118,7 +116,7 @@ class PositionsTab(View):
             self.summary.setText(f"{len(found.changes):,} of {count}, at depth {found.depth}")
         else:
             self.summary.setText(f"None of {count}: move a slider")
-        self.progress.setValue(round(found.share * self.progress.maximum()))
+        self.progress.show_share(found.share)
         self.progress.setVisible(found.share < 1)
 
     def _title_of(self, change: MoveChange) -> str:
@@ -141,4 +139,4 @@ class PositionsTab(View):
     def _open(self, index: int) -> None:
         if listing := self.listing:
             self.tuning.tab_wanted.emit("Board")
-            self.viewpoint.show(listing.lines[listing.spots[index].line], listing.spots[index].ply)
+            self.view_state.show(listing.lines[listing.spots[index].line], listing.spots[index].ply)

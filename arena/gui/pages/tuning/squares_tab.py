@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from arena.gui.link import Link
 from arena.gui.pages.tuning.bars import TermBars
-from arena.gui.pages.tuning.dial import Dial
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
+from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view import SIDE_WIDTH, View
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.pages.tuning.weight_editor import WeightEditor
 from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, combo, label, row
 from arena.ticks import round_ticks
 from arena.tuning.edits import WeightKey, table_of, weight_at
@@ -71,11 +71,11 @@ class TableBoard(HeatBoard):
         return min(costs, key=costs.__getitem__, default=square)
 
 
-class SquaresTab(View):
+class SquaresTab(LiveTab):
     board: TableBoard
 
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
-        super().__init__(tuning, viewpoint, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+        super().__init__(tuning, view_state, link)
         game, self._stroke = tuning.game, set[str]()
         self._symmetries = symmetries(game.vocabulary)
         self._tables = [(term.name, each) for term in game.vocabulary.terms if term.by_square for each in term.weights]
@@ -87,8 +87,8 @@ class SquaresTab(View):
         self.table_box.activated.connect(lambda index: self.choose_table(*self._tables[index]))
         self.mode = Segments("What a stroke does", ["Set to", "Add", "Subtract"])
         self.mode.choose(1)
-        self.brush = Dial("Brush")
-        self.brush.turned.connect(self._load_brush)
+        self.brush = WeightEditor("Brush")
+        self.brush.edited.connect(self._load_brush)
         self.brush.refused.connect(self.notice.say)
         self.symmetry = combo("Symmetry", list(self._symmetries))
         self.symmetry.activated.connect(lambda _: self.refresh())
@@ -108,12 +108,12 @@ class SquaresTab(View):
     def choose_table(self, term: str, weight: str) -> None:
         self.table_box.setCurrentIndex(self._tables.index((term, weight)))
         evaluation = self.tuning.draft.candidate.evaluation
-        table = table_of(evaluation, term, weight, self.viewpoint.phases)
+        table = table_of(evaluation, term, weight, self.view_state.phases)
         self.symmetry.setCurrentText(symmetry_of(evaluation.vocabulary, table))
         self.refresh()
 
     def refresh(self) -> None:
-        draft, game, phases = self.tuning.draft, self.tuning.game, self.viewpoint.phases
+        draft, game, phases = self.tuning.draft, self.tuning.game, self.view_state.phases
         term, weight = self._tables[self.table_box.currentIndex()]
         new, old = (table_of(each.evaluation, term, weight, phases) for each in (draft.candidate, draft.baseline))
         scale = scale_for((*new.values(), *old.values()), game.decisive_lead / 10)
@@ -125,8 +125,8 @@ class SquaresTab(View):
         when = f"{title_of(phases[0])} phase" if len(phases) == 1 else "Mean of all phases"
         unused = "" if term in draft.candidate.evaluation.weights else " Painting switches this term on."
         self.caption.setText(f"{when}, in {game.unit}, as {game.side_names[Side.FIRST]} sees it.{unused}")
-        self.example.setText(f" {self.viewpoint.caption}")
-        self.bars.show_explanations(self.viewpoint.explanations(), term)
+        self.example.setText(f" {self.view_state.caption}")
+        self.bars.show_explanations(self.view_state.explanations(), term)
 
     def _line(self, title: str, field: QWidget) -> QBoxLayout:
         caption = label(title, "muted")
@@ -148,7 +148,7 @@ class SquaresTab(View):
         squares = self.board.images[square] - self._stroke  # one stroke adds to a square once
         self._stroke |= squares
         kept, added = ((0, 1), (1, 1), (1, -1))[self.mode.index]
-        keys = [WeightKey(term, weight, phase, each) for phase in self.viewpoint.phases for each in squares]
+        keys = [WeightKey(term, weight, phase, each) for phase in self.view_state.phases for each in squares]
         values = {key: kept * weight_at(draft.candidate.evaluation, key) + added * self.brush.value for key in keys}
         try:
             self.notice.say()

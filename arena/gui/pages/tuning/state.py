@@ -24,7 +24,7 @@ class TuningState(QObject):
         self.history_changed.connect(shared.roster_changed)
 
 
-class Tab(QWidget):
+class TuningTab(QWidget):
     """One of the views beside the sliders. It is built when it is first shown."""
 
     busy_changed = Signal(bool)

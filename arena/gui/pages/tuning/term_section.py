@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
-from arena.gui.pages.tuning.dial import Dial
+from arena.gui.pages.tuning.weight_editor import WeightEditor
 from arena.gui.theme import icon
 from arena.gui.widgets.parts import Elided, Notice, column, holder, label, menu_text, row, tooltip
 from arena.tuning.draft import Draft
@@ -35,10 +35,10 @@ class WeightRow(QWidget):
         self._all_keys = [key for key in keys_of(draft.candidate.evaluation.vocabulary, term) if key.weight == weight]
         self._keys: list[WeightKey] = []
         self._title = title_of(f"{term.name}, {weight}")
-        self.dial = Dial(self._title)
-        self.dial.turned.connect(self._turn)
-        self.dial.settled.connect(draft.end_gesture)
-        self.dial.refused.connect(section.notice.say)
+        self.editor = WeightEditor(self._title)
+        self.editor.edited.connect(self._edit)
+        self.editor.settled.connect(draft.end_gesture)
+        self.editor.refused.connect(section.notice.say)
         self.lock = _small_button("unlocked", f"Lock {self._title.lower()}, so that fitting leaves it alone")
         self.lock.setCheckable(True)
         self.lock.clicked.connect(lambda checked: draft.lock(self.name, locked=checked))
@@ -49,9 +49,9 @@ class WeightRow(QWidget):
             self.paint = _small_button("brush", f"Paint {self._title.lower()} on the board")
             self.paint.clicked.connect(lambda: section.table_wanted.emit(term.name, weight))
             parts.append(self.paint)
-        self.tab_stops = [*parts[1:], self.dial.slider, self.dial.field, self.lock]
+        self.tab_stops = [*parts[1:], self.editor.slider, self.editor.field, self.lock]
         self.caption = holder(row(*parts, grow=caption, spacing=0))
-        self.setLayout(row(self.caption, self.dial, self.lock, grow=self.dial, spacing=2))
+        self.setLayout(row(self.caption, self.editor, self.lock, grow=self.editor, spacing=2))
 
     def refresh(self, phases: Sequence[str], locked: frozenset[str]) -> None:
         draft, is_locked = self._draft, self.name in locked
@@ -62,11 +62,11 @@ class WeightRow(QWidget):
         chosen = [draft.game.vocabulary.phases.index(phase) for phase in phases]
         value, mark = (fmean([each for index in chosen for each in row[index]]) / WEIGHT_SCALE for row in (new, old))
         largest = max(map(abs, chain(*old))) / WEIGHT_SCALE
-        self.dial.show_value(value, mark, max(2 * largest, draft.game.decisive_lead / 10))
+        self.editor.show_value(value, mark, max(2 * largest, draft.game.decisive_lead / 10))
         self.lock.setChecked(is_locked)
         self.lock.setIcon(_icon("locked" if is_locked else "unlocked"))
 
-    def _turn(self, value: float) -> None:
+    def _edit(self, value: float) -> None:
         try:
             self._section.notice.say()
             values = shifted(self._draft.candidate.evaluation, self._keys, value)

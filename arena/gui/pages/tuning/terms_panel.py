@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 from arena.gui.pages.tuning.own_terms import OwnTerms
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.term_section import TermSection
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Segments, column, holder, line_edit, scrolled
 from arena.tuning.explanation import phase_shares
 from arena.tuning.wording import title_of
@@ -19,10 +19,10 @@ _TERMS_WITHOUT_FILTER = 12
 class TermsPanel(QFrame):
     table_wanted = Signal(str, str)
 
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint) -> None:
+    def __init__(self, tuning: TuningState, view_state: ViewState) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._draft, self._viewpoint = tuning.draft, viewpoint
+        self._draft, self._view_state = tuning.draft, view_state
         self._listed: object = None
         self._ordered: object = None
         self.sections: dict[str, TermSection] = {}
@@ -31,13 +31,13 @@ class TermsPanel(QFrame):
         self.phase = Segments("Phase of the game", [*map(title_of, phases), "All"])
         """It stands above the panel, where the studio puts it."""
         self.phase.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.phase.choose(choices.index(viewpoint.phases))
-        self.phase.chosen.connect(lambda index: viewpoint.set_phases(choices[index]))
+        self.phase.choose(choices.index(view_state.phases))
+        self.phase.chosen.connect(lambda index: view_state.set_phases(choices[index]))
         self.shares = Elided(role="hint")
         self.filter = line_edit("Find a term", "Find a term")
         self.filter.textChanged.connect(self._narrow)
         self.area = scrolled(holder(column()))
-        self.own_terms = OwnTerms(tuning, viewpoint)
+        self.own_terms = OwnTerms(tuning, view_state)
         self.own_terms.setContentsMargins(0, 0, 8, 0)
         top = column(self.filter, self.shares)
         top.setContentsMargins(0, 0, 10, 0)
@@ -45,8 +45,8 @@ class TermsPanel(QFrame):
         layout.setContentsMargins(12, 10, 2, 8)
         self.setLayout(layout)
         tuning.changed.connect(self.refresh)
-        viewpoint.term_chosen.connect(self.reveal)
-        viewpoint.changed.connect(self.refresh)
+        view_state.term_chosen.connect(self.reveal)
+        view_state.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -57,11 +57,11 @@ class TermsPanel(QFrame):
             self._list_terms()
         locked = self._draft.locked
         for section in self.sections.values():
-            section.refresh(self._viewpoint.phases, locked)
+            section.refresh(self._view_state.phases, locked)
         if self._ordered != (ordered := (listed, candidate.weights.keys())):
             self._ordered = ordered
             self._order_tab_stops()
-        shares = phase_shares(candidate, self._viewpoint.position)
+        shares = phase_shares(candidate, self._view_state.position)
         blend = ", ".join(f"{share:.0%} {phase}" for phase, share in shares.items() if share)
         words = f"This position is {blend}." if self.sections else "This game has no terms but those you write."
         self.shares.setText(words)

@@ -8,11 +8,11 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from arena.gui.link import Link
+from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view import View
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, label, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.history import Entry
 from arena.tuning.wording import Change, changes_between
 from arena.wording import plural
@@ -21,9 +21,9 @@ from engines.errors import InputError
 _EMPTY = "A saved version is a TOML file, and at once a player in Play and Tournaments. Its SPRT results are kept here."
 
 
-class VersionsTab(View):
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
-        super().__init__(tuning, viewpoint, link)
+class VersionsTab(LiveTab):
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+        super().__init__(tuning, view_state, link)
         draft, history = tuning.draft, tuning.draft.history
         self._promoted = ""
         self.notice, self.details = Notice(), label(role="muted", wrap=True)
@@ -33,7 +33,7 @@ class VersionsTab(View):
             Column("Saved", lambda entry: _local_time(entry.saved), 136, is_muted=True),
             Column("Result", lambda entry: str(entry.proofs[-1]) if entry.proofs else "Not tested"),
         ]
-        self.versions = Table("Versions", version_columns)
+        self.versions = RowsTable("Versions", version_columns)
         self.versions.selectionModel().selectionChanged.connect(lambda: self._show_details())
         actions: dict[str, Callable[[Entry], object]] = {
             "Edit": lambda entry: draft.edit(history.load(entry.name)),
@@ -53,7 +53,7 @@ class VersionsTab(View):
             Column("Candidate", lambda change: change.after, 90, is_number=True),
             Column("Change", lambda change: change.step, 90, is_number=True),
         ]
-        self.changes = Table("Changes against the baseline", change_columns, 24)
+        self.changes = RowsTable("Changes against the baseline", change_columns, 24)
         self.changes.selectionModel().selectionChanged.connect(lambda: self._enable_revert())
         self.revert = button("Revert", self._revert)
         heading = row(label("Changes", "heading"), self.summary, self.revert, grow=self.summary)
@@ -120,7 +120,7 @@ class VersionsTab(View):
             self.tuning.draft.revert(change.key)
 
 
-def _selected(table: Table) -> list[Any]:
+def _selected(table: RowsTable) -> list[Any]:
     rows = table.source.rows
     return [rows[index.row()] for index in table.selectionModel().selectedRows() if index.row() < len(rows)]
 

@@ -11,7 +11,7 @@ from arena.gui.pages.lab.tables.distance_board import DistanceBoard
 from arena.gui.pages.lab.tables.histogram import Histogram
 from arena.gui.pages.lab.tables.table_list import TableList
 from arena.gui.widgets.parts import Elided, Notice, Segments, button, card, column, icon_button, label, line_edit, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.tables.wording import move_verdict, position_verdict
 from engines.catalog import get_game
 from engines.errors import InputError
@@ -39,7 +39,7 @@ class TablesTab(Page):
             Column("Result", move_verdict),
             Column("Plies", lambda each: str(each.entry_after or ""), 56, is_number=True, is_muted=True),
         )
-        self.moves = Table("Moves and their distances", columns, 24)
+        self.moves = RowsTable("Moves and their distances", columns, 24)
         self.back_button = icon_button("back", "Take the move back", self.undo)
         self.best_button = icon_button("forward", "Play the best move", self.redo)
         self.longest_button = button("Longest win", self._show_longest)

@@ -3,11 +3,12 @@
 import time
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from arena.gui.background import BackgroundCall, Dispatcher
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.progress import ProgressBar
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.tables.job import Finished, Order, Progressed, TableReport, start_job
 from arena.lab.tables.listing import Listing, find_endgames, list_table
 from arena.lab.tables.wording import moves_text, size_text
@@ -45,13 +46,13 @@ class TableList(QWidget):
             Column("Game", lambda each: get_game(each.endgame.game).title, 72, is_muted=True),
             Column("State", lambda each: each.state.capitalize()),
         )
-        self.table = Table("Endgame tables", columns, _ROW_HEIGHT)
+        self.table = RowsTable("Endgame tables", columns, _ROW_HEIGHT)
         self.title, self.facts = label(role="heading", wrap=True), {name: label() for name in _FACTS}
         self.build_button = button("Build", lambda: self._start([self.current.endgame]), "primary")
         self.verify_button = button("Verify", lambda: self._start([self.current.endgame], verify_only=True))
         self.all_button = button("Build all", lambda: self._start([each.endgame for each in self.listings]))
         self.cancel_button = button("Cancel", lambda: self._end("Stopped. A build goes on from where it stopped."))
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress = ProgressBar()
         self.status, self.notice = label(role="muted", wrap=True), Notice()
         self._lay_out()
         self.table.show_rows(self.listings)
@@ -153,7 +154,7 @@ class TableList(QWidget):
         self._pace = "", 0.0
         self.notice.say()
         self.status.setText("Starting")
-        self.progress.setValue(0)
+        self.progress.show_share(0)
         self._show()
 
     def _show_stage(self, stage: Stage) -> None:
@@ -165,7 +166,7 @@ class TableList(QWidget):
         if stage.share > _SHARE_FOR_AN_ESTIMATE:
             text += f", {rough_duration((time.monotonic() - self._pace[1]) * (1 / stage.share - 1))} left"
         self.status.setText(text)
-        self.progress.setValue(round(1000 * stage.share))
+        self.progress.show_share(stage.share)
 
     def _end(self, status: str) -> None:
         def ended(_: None) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.chart import Chart
 from arena.gui.widgets.parts import Elided, button, card, column, label, row
-from arena.gui.widgets.tables import Column, Table
+from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.runs.run import Run
 
 
@@ -16,7 +16,7 @@ class Findings(QWidget):
         """`take` makes the result the candidate, and says whether it could."""
         super().__init__()
         self.title, self.chart, self.text = Elided(chart.accessibleName(), "heading"), chart, label(wrap=True)
-        self.table = Table("Findings", columns, row_height=24)
+        self.table = RowsTable("Findings", columns, row_height=24)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.use_button = button("Use the result", take, "primary")
         self.use_button.setToolTip("It becomes the candidate. Undo brings the old one back.")

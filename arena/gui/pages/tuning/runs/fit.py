@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.runs.chooser import Choice, Chooser
 from arena.gui.pages.tuning.runs.findings import Findings
-from arena.gui.pages.tuning.runs.frame import RunTab
+from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.chart import Chart, Series
 from arena.gui.widgets.parts import Elided, column, menu_button, row, tooltip

@@ -8,11 +8,11 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from arena.gui import theme
-from arena.gui.pages.tournaments.match_panel import Gauge
-from arena.gui.pages.tournaments.wall import Wall
-from arena.gui.pages.tuning.runs.frame import RunTab
+from arena.gui.game_view.live_boards import LiveBoards
+from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.chart import Chart, Series, signed
+from arena.gui.widgets.gauge import SprtGauge
 from arena.gui.widgets.parts import Elided, button, card, column, holder, label, row
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
@@ -42,7 +42,7 @@ class ProveTab(RunTab[ProveRun]):
         self.form.add_text("openings", "Openings", "fresh", hint, beside=button("File…", self._choose_openings))
 
         self.verdict, self.evidence = label(role="title", wrap=True), Elided(role="muted")
-        self.gauge, self.wall = Gauge(), Wall()
+        self.gauge, self.live_boards = SprtGauge(), LiveBoards()
         self.chart = Chart("Log-likelihood ratio by games", "The evidence appears here as the games come in.")
         self.promote_button = button("Promote to baseline", self._promote, "primary")
         self.copy_button = button("Copy summary", self._copy)
@@ -54,11 +54,11 @@ class ProveTab(RunTab[ProveRun]):
         self._buttons = holder(buttons)
         self._verdict_card = card(column(self.verdict, self.evidence, self.gauge, self.summary, self._buttons))
         findings = column(self._verdict_card)
-        findings.addWidget(self.wall, 4)
+        findings.addWidget(self.live_boards, 4)
         findings.addWidget(card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart)), 3)
         purpose = "The candidate plays the baseline on fresh openings, until the games leave little doubt."
         self.lay_out("Prove it", purpose, [self._rivals], findings)
-        self.wall.opened.connect(self._open_board)
+        self.live_boards.opened.connect(self._open_board)
         tuning.changed.connect(self._show_rivals)
 
     def planner(self) -> Callable[[], ProveRun]:
@@ -70,15 +70,15 @@ class ProveTab(RunTab[ProveRun]):
     def poll(self) -> None:
         super().poll()
         if self.process:
-            self.wall.show_games(self.process.boards)
+            self.live_boards.show_games(self.process.boards)
 
     def show_run(self, run: ProveRun | None) -> None:
         self._verdict_card.setVisible(run is not None)
-        self.wall.setVisible(self.process is not None)
+        self.live_boards.setVisible(self.process is not None)
         self.chart.levels = run.test.bounds if run else ()
         self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], signed)
         if self.process is None:
-            self.wall.show_games({})
+            self.live_boards.show_games({})
         if run:
             self.verdict.setText(run.headline())
             self.evidence.setText(run.evidence())
@@ -158,4 +158,4 @@ class ProveTab(RunTab[ProveRun]):
 
     def _open_board(self, station: int) -> None:
         with suppress(KeyError):
-            self.tuning.shared.opened.emit("Analysis", self.wall.tiles[station].line.position)
+            self.tuning.shared.opened.emit("Analysis", self.live_boards.tiles[station].line.position)

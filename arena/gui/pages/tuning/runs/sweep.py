@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from arena.gui.pages.tuning.runs.findings import Findings
-from arena.gui.pages.tuning.runs.frame import RunTab
 from arena.gui.pages.tuning.runs.knob_list import KnobList
+from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.chart import Chart, Series, signed
 from arena.gui.widgets.parts import column

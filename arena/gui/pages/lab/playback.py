@@ -10,7 +10,7 @@ _SPEEDS = {"1 step/s": 1, "3 steps/s": 3, "10 steps/s": 10, "100 steps/s": 100, 
 _MOST_FRAMES = 25
 
 
-class Transport(QWidget):
+class PlaybackControls(QWidget):
     stepped = Signal(int)
     ran_over = Signal(int)
     """With -1 or 1, on a step past either end. Playing stops unless a handler sets a new length."""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from arena.gui.boards.view import BoardView
-from arena.gui.game_view.board_column import Token, clock_text
+from arena.gui.game_view.board_column import SideMarker, clock_text
 from arena.gui.game_view.line import GameLine
 from arena.gui.theme import GRID
 from arena.gui.widgets.parts import Elided, column, padded, row
@@ -19,7 +19,7 @@ _TILE_ASPECT = 1.7
 _MAX_TILES = 12
 
 
-class Tile(QFrame):
+class LiveBoard(QFrame):
     opened = Signal()
 
     def __init__(self, live: LiveGame, parent: QWidget) -> None:
@@ -29,12 +29,12 @@ class Tile(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.line, self._version = GameLine(live), -1
         self.board = BoardView(self.line.position, is_thumbnail=True)
-        self._tokens = {side: Token(20) for side in Side}
+        self._markers = {side: SideMarker(20) for side in Side}
         self._names = {side: Elided(role="heading") for side in Side}
         self._searches = {side: (Elided(role="muted"), Elided(role="muted")) for side in Side}
         self.status = Elided()
         second, first = (
-            column(row(self._tokens[side], self._names[side], spacing=4), *self._searches[side], spacing=2)
+            column(row(self._markers[side], self._names[side], spacing=4), *self._searches[side], spacing=2)
             for side in (Side.SECOND, Side.FIRST)
         )
         facts = column(second, None, self.status, None, first, spacing=0)
@@ -50,7 +50,7 @@ class Tile(QFrame):
         self.board.show_position(line.position, animate=not is_new and len(line.plies) - shown <= 1 and _is_slow(line))
         self.setAccessibleName(" against ".join(live.names.values()))
         for side in Side:
-            self._tokens[side].set(self.board.painter.side_colours[side], is_active=line.position.turn is side)
+            self._markers[side].set(self.board.painter.side_colours[side], is_active=line.position.turn is side)
             self._names[side].setText(live.names[side])
             for each, text in zip(self._searches[side], _search_lines(line, side), strict=True):
                 each.setText(text)
@@ -89,27 +89,27 @@ def _search_lines(line: GameLine, side: Side) -> tuple[str, str]:
     return " · ".join(findings), " · ".join([*clock, f"{count_text(info.speed)} nodes/s"])
 
 
-class Wall(QWidget):
+class LiveBoards(QWidget):
     opened = Signal(int)
     """With the key of the worker whose game was clicked."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Live boards")
-        self.tiles: dict[int, Tile] = {}
+        self.tiles: dict[int, LiveBoard] = {}
 
     def show_games(self, boards: dict[int, LiveGame]) -> None:
         boards = dict(list(boards.items())[:_MAX_TILES])
         if boards.keys() != self.tiles.keys():
-            for station in self.tiles.keys() - boards.keys():
-                self.tiles.pop(station).deleteLater()
-            for station in boards.keys() - self.tiles.keys():
-                tile = self.tiles[station] = Tile(boards[station], self)
-                tile.opened.connect(lambda station=station: self.opened.emit(station))
+            for worker in self.tiles.keys() - boards.keys():
+                self.tiles.pop(worker).deleteLater()
+            for worker in boards.keys() - self.tiles.keys():
+                tile = self.tiles[worker] = LiveBoard(boards[worker], self)
+                tile.opened.connect(lambda worker=worker: self.opened.emit(worker))
                 tile.show()
             self._arrange()
-        for station, live in boards.items():
-            self.tiles[station].show_game(live)
+        for worker, live in boards.items():
+            self.tiles[worker].show_game(live)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -12,7 +12,7 @@ from engines.position import Move, Position, Side
 _MOST_MEASURED = 1000
 
 
-class Viewpoint(QObject):
+class ViewState(QObject):
     changed = Signal()
     term_chosen = Signal(str)
     """Its sliders should come into view."""

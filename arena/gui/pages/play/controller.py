@@ -25,7 +25,7 @@ from players.player import Info
 _MAX_WORKER_LOSSES = 3
 
 
-class PlayTable(QObject):
+class PlayController(QObject):
     began = Signal(bool)
     """`live` is another object now. The flag says whether it is still the same game."""
     changed = Signal()

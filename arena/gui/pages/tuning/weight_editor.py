@@ -30,7 +30,7 @@ _KNOB = 7
 _UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
-class Slider(QSlider):
+class MarkedSlider(QSlider):
     """In thousandths. It reports only what the user does, and leaves the wheel to the list that it stands in."""
 
     moved = Signal(int)
@@ -116,8 +116,8 @@ class NumberField(QLineEdit):
         return super().event(event)
 
 
-class Dial(QWidget):
-    turned = Signal(float)
+class WeightEditor(QWidget):
+    edited = Signal(float)
     settled = Signal()
     """A drag has ended, a key has come up, or a number has been typed."""
     refused = Signal(str)
@@ -125,13 +125,13 @@ class Dial(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.value = 0.0
-        self.slider, self.field = Slider(name), NumberField()
+        self.slider, self.field = MarkedSlider(name), NumberField()
         self.field.setAccessibleName(f"{name}, as a number")
         self.field.setProperty("role", "number")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.setFixedWidth(QFontMetrics(theme.sized(self.font(), 13, bold=True)).horizontalAdvance("-0.000") + 16)
         self.field.editingFinished.connect(self._take_number)
-        self.slider.moved.connect(lambda value: self.turned.emit(value / WEIGHT_SCALE))
+        self.slider.moved.connect(lambda value: self.edited.emit(value / WEIGHT_SCALE))
         self.slider.settled.connect(self.settled)
         self.setLayout(row(self.slider, self.field, grow=self.slider, spacing=4))
 
@@ -156,7 +156,7 @@ class Dial(QWidget):
         text = self.field.text()
         self.field.setText(_four_figures(self.value))
         try:
-            self.turned.emit(parse_weight(text, self.slider.accessibleName()))
+            self.edited.emit(parse_weight(text, self.slider.accessibleName()))
             self.settled.emit()
         except InputError as error:
             self.refused.emit(str(error))

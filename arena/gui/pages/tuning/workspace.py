@@ -12,13 +12,13 @@ from arena.gui.link import Link
 from arena.gui.page import SharedState
 from arena.gui.pages.tuning.board_tab import BoardTab
 from arena.gui.pages.tuning.game_tab import GameTab
-from arena.gui.pages.tuning.header import Header
+from arena.gui.pages.tuning.header import TuningHeader
 from arena.gui.pages.tuning.positions_tab import PositionsTab
 from arena.gui.pages.tuning.squares_tab import SquaresTab
-from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.terms_panel import TermsPanel
 from arena.gui.pages.tuning.versions_tab import VersionsTab
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Segments, column, holder, padded, row
 from arena.tuning import lens
 from arena.tuning.draft import Draft
@@ -30,26 +30,26 @@ _REMEMBER_MILLISECONDS = 1000
 _SLIDERS_SHARE, _NARROWEST, _WIDEST = 0.285, 320, 600
 
 
-class Studio(QWidget):
+class Workspace(QWidget):
     def __init__(self, shared: SharedState, game: Game) -> None:
         super().__init__()
         draft = Draft.recall(History(game, shared.roster))
         self.tuning = tuning = TuningState(shared, draft, self)
-        self.viewpoint, self.link = Viewpoint(tuning), Link(self, lens.MODULE, lens.Answer, hears_earlier=True)
-        self.header, self.terms = Header(tuning), TermsPanel(tuning, self.viewpoint)
+        self.view_state, self.link = ViewState(tuning), Link(self, lens.MODULE, lens.Answer, hears_earlier=True)
+        self.header, self.terms = TuningHeader(tuning), TermsPanel(tuning, self.view_state)
         self.header.notice.say(draft.problem)
         self.terms.table_wanted.connect(self._paint)
 
         has_tables = any(term.by_square for term in game.vocabulary.terms)
         views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
         views |= {"Game": GameTab, "Positions": PositionsTab}
-        self._makers: dict[str, Callable[[], Tab]] = {
-            **{name: partial(view, tuning, self.viewpoint, self.link) for name, view in views.items()},
+        self._makers: dict[str, Callable[[], TuningTab]] = {
+            **{name: partial(view, tuning, self.view_state, self.link) for name, view in views.items()},
             **{name: partial(self._run_tab, name) for name in _RUNS},
-            "Versions": partial(VersionsTab, tuning, self.viewpoint, self.link),
+            "Versions": partial(VersionsTab, tuning, self.view_state, self.link),
         }
         self._names = list(self._makers)
-        self._tabs: dict[str, Tab] = {}
+        self._tabs: dict[str, TuningTab] = {}
         self._stack = QStackedWidget()
         self.tabs = Segments("View", self._names)
         self.tabs.chosen.connect(lambda index: self.show_tab(self._names[index]))
@@ -68,10 +68,10 @@ class Studio(QWidget):
         self.show_tab("Board")
 
     @property
-    def current_tab(self) -> Tab:
-        return cast(Tab, self._stack.currentWidget())
+    def current_tab(self) -> TuningTab:
+        return cast(TuningTab, self._stack.currentWidget())
 
-    def show_tab(self, name: str) -> Tab:
+    def show_tab(self, name: str) -> TuningTab:
         if name not in self._tabs:
             tab = self._tabs[name] = self._makers[name]()
             button = self.tabs.buttons[self._names.index(name)]
@@ -102,13 +102,13 @@ class Studio(QWidget):
         for tab in self._tabs.values():
             tab.shut_down()
         self.link.shut_down()
-        for background in (self.viewpoint.background, self.terms.own_terms.background):
+        for background in (self.view_state.background, self.terms.own_terms.background):
             background.cancel()
         if self._remember.isActive():
             self._remember.stop()
             self.header.attempt(self.tuning.draft.remember)
 
-    def _run_tab(self, name: str) -> Tab:
+    def _run_tab(self, name: str) -> TuningTab:
         from arena.gui.pages.tuning.runs import (  # only now, since they load the tournament runner
             fit,
             prove,

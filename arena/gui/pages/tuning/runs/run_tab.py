@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QProgressBar
+from PySide6.QtWidgets import QLayout
 
 from arena.gui.background import BackgroundCall
-from arena.gui.pages.tuning.state import Tab, TuningState
+from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, holder, label, row
+from arena.gui.widgets.progress import ProgressBar
 from arena.tournament.event import core_count
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import usual_nodes
@@ -33,7 +34,7 @@ _SETTINGS_WIDTH = 288
 _OWN_RUN_MILLISECONDS, _OTHERS_RUN_MILLISECONDS = 100, 1000
 
 
-class RunTab(Tab, Generic[Kind]):
+class RunTab(TuningTab, Generic[Kind]):
     kind: type[Kind]
     watches_games: ClassVar[bool] = False
 
@@ -50,7 +51,7 @@ class RunTab(Tab, Generic[Kind]):
         self.forget_button.setToolTip("Remove this run from the list. Its games and its versions stay.")
         self.runs = combo("Runs")
         self.runs.activated.connect(lambda: self._look_at(self.runs.currentData()))
-        self.progress, self.progress_text = QProgressBar(textVisible=False), Elided(role="muted")
+        self.progress, self.progress_text = ProgressBar(), Elided(role="muted")
         self._state = Elided(role="muted")
         self._status = holder(column(self._run_row(), self.progress_text, self.progress, spacing=4))
         self._planning, self._ending = BackgroundCall(self, self._refuse), BackgroundCall(self, self.problem.say)
@@ -250,7 +251,7 @@ class RunTab(Tab, Generic[Kind]):
             self.resume_button.setVisible(not is_going and not run.finished)
             for part in (self.progress, self.progress_text):
                 part.setVisible(not run.finished)
-            self.progress.setValue(100 * run.done // max(1, run.total))
+            self.progress.show_share(run.done / max(1, run.total))
             self.progress_text.setText(run.progress_text(is_running=is_going))
             self._state.setText(f"From {run.start.name}" if is_own or not is_going else "Running elsewhere")
         if not (is_going and self.isVisible()):

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
-from arena.gui.pages.tuning.state import Tab, TuningState
-from arena.gui.pages.tuning.viewpoint import Viewpoint
+from arena.gui.pages.tuning.state import TuningState, TuningTab
+from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Part, combo, holder, row
 from arena.tuning.version import Packed
 
@@ -16,18 +16,18 @@ SIDE_WIDTH = 324
 _DEEPEST = 12
 
 
-class View(Tab):
+class LiveTab(TuningTab):
     """It does nothing while it is hidden, and catches up when it is shown."""
 
     board: BoardView | None = None
 
-    def __init__(self, tuning: TuningState, viewpoint: Viewpoint, link: Link) -> None:
+    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
         super().__init__(tuning)
-        self.viewpoint = viewpoint
+        self.view_state = view_state
         self.link = link
         self._side: tuple[QWidget, int] | None = None
         tuning.changed.connect(self._refresh_if_visible)
-        viewpoint.changed.connect(self._refresh_if_visible)
+        view_state.changed.connect(self._refresh_if_visible)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -69,11 +69,11 @@ class View(Tab):
             self.refresh()
 
 
-def depth_box(viewpoint: Viewpoint) -> QComboBox:
+def depth_box(view_state: ViewState) -> QComboBox:
     box = combo("Depth of the short search", ["Usual depth", *(f"Depth {depth}" for depth in range(1, _DEEPEST + 1))])
     box.setProperty("role", "quiet")
     box.setFixedWidth(120)
-    box.activated.connect(lambda index: viewpoint.set_depth(index or None))
-    viewpoint.changed.connect(lambda: box.setCurrentIndex(viewpoint.chosen_depth or 0))
-    box.setCurrentIndex(viewpoint.chosen_depth or 0)
+    box.activated.connect(lambda index: view_state.set_depth(index or None))
+    view_state.changed.connect(lambda: box.setCurrentIndex(view_state.chosen_depth or 0))
+    box.setCurrentIndex(view_state.chosen_depth or 0)
     return box
