@@ -16,8 +16,8 @@ import platformdirs
 from filelock import FileLock
 
 from arena.about import describe_installation
-from arena.home import home_folder
 from engines.errors import Failure, InputError
+from engines.home import home_folder
 
 MAX_BYTES = 1_000_000
 _LOCK_SECONDS = 2

@@ -20,9 +20,9 @@ import psutil
 
 from arena import get_game, run_tournament
 from arena.match.record import GameRecord
+from arena.storage.store import Store
 from arena.tournament.openings import load_openings
 from arena.tournament.standings import Standings
-from arena.tournament.store import Store
 from engines.process.tree import MARK
 from players.specs.commands import find_program
 
@@ -50,7 +50,7 @@ BOT = "import ctypes, os, subprocess, sys, time\ndef choose(position, context):\
 
 def records(name: str) -> list[GameRecord]:
     with Store() as store:
-        return [store.record(row.id) for row in store.rows(store.event(name))]
+        return [store.games.record(row.id) for row in store.games.rows(store.event(name))]
 
 
 def timed(game: str, players: list[str], **settings: object) -> tuple[Standings, float]:

@@ -21,7 +21,7 @@ import msgspec
 import psutil
 
 from arena import get_game
-from arena.tournament.store import Store
+from arena.storage.store import Store
 from arena.tuning.fit_samples import collect_samples
 from engines.evaluation.weights import load_evaluation
 
@@ -37,13 +37,15 @@ def store_games(store: Store, game_name: str, name: str, positions: int) -> None
     plain = load_evaluation(game, game.greedy_evaluation)
     specs = [store.spec(entrant) for entrant in store.entrants(played)]
     event = store.add_event(msgspec.structs.replace(played.settings, name=name), specs, 1, [], 0)
-    games = [(row, store.record(row.id)) for row in store.rows(played)]
+    games = [(row, store.games.record(row.id)) for row in store.games.rows(played)]
     sizes = [len(collect_samples(game, plain, [record])) / len(record.plies) for _, record in games]
     numbers, stored = count(), 0.0
     for cut in range(game.typical_plies // 2):
         for (row, record), size in zip(games, sizes, strict=True):
             if (kept := len(record.plies) - cut) > 20:
-                store.add_game(event, row._replace(pair=next(numbers)), replace(record, plies=record.plies[:kept]), {})
+                store.games.add_game(
+                    event, row._replace(pair=next(numbers)), replace(record, plies=record.plies[:kept]), {}
+                )
                 stored += size * kept
             if stored >= positions:
                 return

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import psutil
 
-from arena.library.library import Library
-from arena.library.search import Query
+from arena.storage.search import Query
+from arena.storage.store import Store
 from engines.catalog import get_game
 from engines.game import Game
 from engines.position import Outcome, Side
@@ -66,8 +66,8 @@ def measure_import(path: Path, count: int) -> None:
         watched = psutil.Process(process.pid)
         while process.poll() is None:
             time.sleep(0.25)
-            with suppress(psutil.Error), Library() as library:
-                peak, games = max(peak, watched.memory_info().rss), sum(event.games for event in library.events())
+            with suppress(psutil.Error), Store() as store:
+                peak, games = max(peak, watched.memory_info().rss), sum(event.games for event in store.events())
                 if games >= samples[-1][0] + count // 5 - 1000 * (count >= 50_000):
                     samples.append((games, sum(watched.cpu_times()[:2])))
         assert process.stdout
@@ -82,9 +82,9 @@ def measure_filters() -> None:
         times, cpu = [], time.process_time()
         for _ in range(5):
             began = time.perf_counter()
-            with Library() as library:
-                ids = library.search(Query(**settings))
-                library.listings(ids[:100])
+            with Store() as store:
+                ids = store.search.ids(Query(**settings))
+                store.search.listings(ids[:100])
             times.append(1000 * (time.perf_counter() - began))
         cost = 1000 * (time.process_time() - cpu) / len(times)
         print(f"{title:>17}: {len(ids):>7,} games, worst {max(times):.0f} ms, mean CPU {cost:.0f} ms")

@@ -55,7 +55,7 @@ def lab(window: Any) -> None:
 
 
 def tournament(window: Any) -> None:
-    from arena.tournament.event import Event
+    from arena.settings.event import Event
 
     window.show_page("Tournaments")
     page = window.tournaments

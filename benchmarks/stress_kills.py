@@ -30,7 +30,7 @@ import psutil
 from stress.descendants import Descendants
 
 from arena.match.record import GameRecord
-from arena.tournament.store import Store
+from arena.storage.store import Store
 from players.specs.commands import find_program
 from players.specs.words import join_spec
 
@@ -112,7 +112,7 @@ class Event:
             names = dict(connection.execute("SELECT seat, name FROM entrants"))
             rows = connection.execute("SELECT id, pair, first_seat, second_seat FROM games").fetchall()
         with Store(self.database) as store:
-            return [((pair, names[first], names[second]), store.record(id_)) for id_, pair, first, second in rows]
+            return [((pair, names[first], names[second]), store.games.record(id_)) for id_, pair, first, second in rows]
 
 
 def _player_in(process: psutil.Process) -> str | None:

@@ -52,7 +52,7 @@ def first_board(window: Any) -> None:
 
 
 def stalls(window: Any) -> None:
-    from arena.tournament.event import Event
+    from arena.settings.event import Event
 
     window.show_page("Tournaments")
     page = window.tournaments

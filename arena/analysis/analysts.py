@@ -1,6 +1,6 @@
 """Who can be asked to analyse a game."""
 
-from arena.roster import Roster, kind_of
+from arena.storage.roster import Roster, kind_of
 from engines.game import Game
 from players.external.protocols.discovery import installed_engines
 from players.specs.words import join_spec, split_spec

@@ -15,7 +15,7 @@ def game_names() -> list[str]:
 
 
 def event_names(context: typer.Context) -> list[str]:
-    from arena.tournament.store import Store
+    from arena.storage.store import Store
 
     with suppress(InputError, Failure), Store(context.params.get("db")) as store:
         return [event.name for event in store.events()]

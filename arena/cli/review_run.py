@@ -11,7 +11,8 @@ from arena.review.analyst import Analyst
 from arena.review.cache import cache_review
 from arena.review.model import Effort, Review
 from arena.review.reviewer import review_game
-from arena.review.summary import PlayersGames, Selection, Summary, summaries
+from arena.review.summary import Selection, Summary, selected_games, summaries
+from arena.storage.store import Store
 from engines.catalog import get_game
 from engines.game import Game
 from engines.records.annotated import AnnotatedGame
@@ -29,10 +30,10 @@ def reviewed(game: AnnotatedGame, engine: str | None, effort: Effort) -> Review:
 def summarised(selection: Selection, engine: str | None, effort: Effort, database: Path | None) -> Summary:
     """After Ctrl-C, of the games that were done."""
     summary = None
-    with PlayersGames(database) as library:
-        name, game_ids = library.find(selection)
+    with Store(database) as store:
+        name, game_ids = selected_games(store, selection)
         with suppress(KeyboardInterrupt), _at_work(engine, get_game(name)) as (analyst, show_share):
-            for summary in summaries(library, selection.player, game_ids, analyst, effort, StopFlag()):
+            for summary in summaries(store, selection.player, game_ids, analyst, effort, StopFlag()):
                 show_share(summary.games / summary.of_games)
     if summary is None:
         raise KeyboardInterrupt

@@ -11,8 +11,8 @@ from rich.progress import Progress
 from arena.cli.output import errors, note, progress_bar
 from arena.cli.standings_view import show_standings
 from arena.match.worker import start_game_worker
+from arena.settings.event import MAX_JOBS
 from arena.tournament.cluster import Cluster
-from arena.tournament.event import MAX_JOBS
 from arena.tournament.runner import Listener, Runner
 from arena.tournament.standings import Standings
 from engines.errors import Failure

@@ -13,7 +13,8 @@ from rich.progress import Progress
 
 from arena.cli.output import errors, note, print_json, print_table, printable, progress_bar
 from arena.cli.tuning_options import end_if_terms_hang
-from arena.tournament.event import check_jobs
+from arena.settings.event import check_jobs
+from arena.storage.files import write_text
 from arena.tuning.history import History
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.prove import ProveRun
@@ -21,7 +22,6 @@ from arena.tuning.runs.run import Run, Session
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import AnyRun, add_run, all_runs, carry_on, is_running
 from arena.tuning.runs.sweep import SweepRun
-from arena.tuning.version import write_text
 from arena.workers.timing import defer_full_collections
 from engines.errors import Failure, InputError
 from engines.evaluation.weights import built_in_evaluations

@@ -11,7 +11,7 @@ from arena.about import VERSION, describe_installation
 from arena.gui import desktop
 from arena.gui.widgets.parts import add_action, button, column, label, padded, row
 from arena.gui.widgets.toast import Toast
-from arena.home import home_folder
+from engines.home import home_folder
 
 _LICENCE = (
     "Free software under the GNU GPL, version 3 or later, with no warranty. "

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena import log
-from arena.home import home_folder
 from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from engines.errors import Failure, InputError
+from engines.home import home_folder
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QtMsgType

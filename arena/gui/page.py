@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.boards.view import BoardView
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
-from arena.roster import Roster
+from arena.storage.roster import Roster
 from engines.position import Position, Side
 from engines.records.annotated import AnnotatedGame
 

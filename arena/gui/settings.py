@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QSettings
 
-from arena.home import home_folder
+from engines.home import home_folder
 
 
 def window_settings(parent: QObject | None = None) -> QSettings:

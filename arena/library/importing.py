@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.library.import_store import ImportedGame, ImportStore
 from arena.library.reading import Problem, Reading, without_companions
-from arena.tournament.listings import listing_of
-from arena.tournament.store import StoredEvent, packed
-from arena.tournament.trees import StoredTree
+from arena.storage.database import packed
+from arena.storage.games import ImportedGame
+from arena.storage.listings import listing_of
+from arena.storage.rows import StoredEvent
+from arena.storage.store import Store
+from arena.storage.trees import StoredTree
 from arena.wording import plural
 from engines.errors import InputError
 from engines.game import Game
@@ -71,7 +73,7 @@ def sources_of(paths: Sequence[Path]) -> list[Source]:
 
 
 def import_games(
-    store: ImportStore,
+    store: Store,
     sources: Sequence[Source],
     name: str | None = None,
     *,
@@ -118,7 +120,7 @@ def import_games(
 
 
 def _store_games(
-    store: ImportStore, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
+    store: Store, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
 ) -> Iterator[float]:
     """Yields the share that is done after each batch."""
     seats: dict[str, int] = {}
@@ -134,13 +136,13 @@ def _store_games(
                 batch.append(_imported(each, result.games))
                 result.games += 1
             if time.monotonic() > due:
-                store.add_imported(event, batch, seats)
+                store.games.add_imported(event, batch, seats)
                 yield (before + reading.source.done) / max(1, total)
                 batch, due = [], time.monotonic() + _BATCH_SECONDS
         if not found:
             report(Problem(reading.source.name, 0, 0, f"{reading.source.name} holds no game"))
         before += reading.source.size
-    store.add_imported(event, batch, seats)
+    store.games.add_imported(event, batch, seats)
     yield 1.0
 
 

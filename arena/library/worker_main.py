@@ -4,10 +4,10 @@ import gc
 import threading
 from pathlib import Path
 
-from arena.library.import_store import ImportStore
 from arena.library.importing import Cancelled, import_games, sources_of
 from arena.library.messages import Advanced, Export, ExportEnded, Import, ImportEnded, Report, Stopped
 from arena.library.reading import pasted
+from arena.storage.store import Store
 from arena.tournament.export.formats import export_games
 from arena.workers.inside import take_pipes
 from arena.workers.wire import frame, read_frames
@@ -42,7 +42,7 @@ def main() -> None:
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        with ImportStore(create=True) as store:
+        with Store(create=True) as store:
             if isinstance(job, Import):
                 sources = sources_of([*map(Path, job.paths)]) if job.paths else [pasted(job.text)]
                 preferred = get_game(job.preferred) if job.preferred else None

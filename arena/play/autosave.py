@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena.home import default_database
 from arena.match.record import GameRecord
 from arena.match.setup import GameSetup
 from arena.play.casual_game import CasualGame, SavedGame
+from arena.storage.files import default_database
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 from engines.position import Side
 from engines.records.annotated import AnnotatedGame
 
 if TYPE_CHECKING:
-    from arena.library.library import Library
+    from arena.storage.store import Store
 
 EVENT = "Casual game"
 
@@ -48,7 +48,7 @@ class Snapshot(NamedTuple):
     def annotated(self) -> AnnotatedGame:
         casual, game = self.casual, get_game(self.casual.game)
         if self.record:
-            from arena.tournament.export.sheets import annotate
+            from arena.storage.annotation import annotate
 
             limits = {side: self.setup.limits_of(side) for side in Side}
             return annotate(replace(self.record, started=casual.started), EVENT, "-", limits)
@@ -86,9 +86,9 @@ class Autosave:
         if not waiting:
             return
         try:
-            with _library() as library:
+            with _store() as store:
                 for slot, snapshot in waiting.items():
-                    _put(library, slot, snapshot)
+                    _put(store, slot, snapshot)
                     with self._lock:
                         if self._waiting[slot] is snapshot:
                             del self._waiting[slot]
@@ -105,8 +105,8 @@ def find_unfinished(game_id: int | None = None) -> Seating | None:
     """That game, or else the one that lay on the board of a window that has gone. Raises InputError and Failure."""
     if not default_database().exists():
         return None
-    with _library() as library:
-        found = library.unfinished(game_id)
+    with _store() as store:
+        found = store.games.unfinished(game_id)
         if found is None:
             return None
         saved = SavedGame.decode(found.state)
@@ -117,22 +117,22 @@ def find_unfinished(game_id: int | None = None) -> Seating | None:
             # Two windows must not write over each other's moves, so the second plays on in a copy.
             return Seating(saved.casual, saved.casual.setup(), Slot(None if is_taken else found.game.id))
         except InputError:  # a player's file has gone: say so once, and not at every launch
-            library.save_played(found.game, SavedGame.of(saved.casual, is_on_the_board=False).encode())
+            store.games.save_played(found.game, SavedGame.of(saved.casual, is_on_the_board=False).encode())
             raise
 
 
-def _library() -> "Library":
-    from arena.library.library import Library
+def _store() -> "Store":
+    from arena.storage.store import Store
 
-    return Library(create=True)
+    return Store(create=True)
 
 
-def _put(library: "Library", slot: Slot, snapshot: Snapshot) -> None:
+def _put(store: "Store", slot: Slot, snapshot: Snapshot) -> None:
     if not snapshot.casual.is_begun:  # every move has been taken back
-        library.delete_games([slot.id] if slot.id else [])
+        store.games.delete_games([slot.id] if slot.id else [])
         slot.id = None
         return
     game = snapshot.annotated()
     game.id = slot.id
     saved = SavedGame.of(snapshot.casual, is_on_the_board=snapshot.is_on_the_board)
-    slot.id = library.save_played(game, None if snapshot.record else saved.encode(), snapshot.record)
+    slot.id = store.games.save_played(game, None if snapshot.record else saved.encode(), snapshot.record)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from arena.home import home_folder
 from arena.review.model import Effort, Review
+from arena.storage.files import read_document, write_document
 from engines.errors import InputError
+from engines.home import home_folder
 from engines.records.annotated import AnnotatedGame
-from engines.textfiles import atomic_writer
 from players.specs.spec import PlayerSpec
 
 FORMAT_VERSION = 1
@@ -23,20 +23,17 @@ class _File(msgspec.Struct):
 
 def cached_review(game: AnnotatedGame) -> Review | None:
     """A file that is damaged or of another version counts as none: the review can be made again."""
-    with suppress(OSError, msgspec.DecodeError):
-        found = msgspec.json.decode(_path_of(game).read_bytes(), type=_File)
-        if found.version == FORMAT_VERSION and found.review.moves == game.moves:
+    with suppress(OSError, InputError):
+        found = read_document(_path_of(game), _File, FORMAT_VERSION)
+        if found and found.review.moves == game.moves:
             return found.review
     return None
 
 
 def cache_review(game: AnnotatedGame, review: Review) -> None:
     """A review that cannot be kept is still worth showing, so a failure is silent."""
-    with suppress(OSError, InputError):
-        path = _path_of(game)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_writer(path) as file:
-            file.write(msgspec.json.encode(_File(FORMAT_VERSION, review)).decode())
+    with suppress(InputError):
+        write_document(_path_of(game), _File(FORMAT_VERSION, review))
 
 
 def serves(review: Review, spec: PlayerSpec, effort: Effort) -> bool:

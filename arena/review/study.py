@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.library.library import Library
 from arena.review.model import Review
 from arena.review.notes import annotate
-from arena.tournament.trees import StoredTree
+from arena.storage.store import Store
+from arena.storage.trees import StoredTree
 from engines.errors import InputError
 from engines.position import PASS, Move, Position, Side
 from engines.records.annotated import GLYPHS, AnnotatedGame, Node
@@ -28,16 +28,16 @@ class Snapshot(NamedTuple):
     tree: StoredTree
     place: tuple[int, ...]
 
-    def save(self, library: Library) -> None:
+    def save(self, store: Store) -> None:
         game = self.tree.annotated(self.copy.id)
-        stored = library.tree(game.id) if game.id and self.copy.is_record else None
+        stored = store.games.tree(game.id) if game.id and self.copy.is_record else None
         if stored and stored.main_line() != list(game.moves):  # it has been played on in the meantime
             node = game.root
             for move in stored.main_line():
                 node = node.play(move)
             (_twin_of(node) if node.children and node.parent else node).promote()
             game.outcome = stored.outcome
-        self.copy.id = library.save(game)
+        self.copy.id = store.games.save(game)
 
 
 class Study:
@@ -181,10 +181,10 @@ def is_main(node: Node) -> bool:
     return all(each.parent and each.parent.children[0] is each for each in node.path())
 
 
-def with_saved_notes(game: AnnotatedGame, library: Library) -> AnnotatedGame:
+def with_saved_notes(game: AnnotatedGame, store: Store) -> AnnotatedGame:
     """The library's version, which has the side lines of earlier visits, unless the game has gone further since."""
     try:
-        stored = library.load(game.id) if game.id else game
+        stored = store.games.load(game.id) if game.id else game
     except InputError:  # it has been deleted
         return game
     return stored if stored.moves == game.moves else game

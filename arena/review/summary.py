@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.library.library import Library
 from arena.review.analyst import Analyst
 from arena.review.cache import cache_review, cached_review, serves
 from arena.review.model import Effort, JudgedMove, Mark, Tally
 from arena.review.notes import PLURALS, loss_text, marked_move
 from arena.review.reviewer import review_game
-from arena.tournament.listings import COUNTS
+from arena.storage.store import Store
 from arena.wording import plural
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
@@ -86,31 +85,27 @@ class Summary:
         return f"{text} It forfeited {self.forfeits} of {plural(self.games, 'game')}." if self.forfeits else text
 
 
-class PlayersGames(Library):
-    def find(self, selection: Selection) -> tuple[str, list[int]]:
-        """The name of the game, and the ids of the finished games, the latest first. Raises InputError."""
-        event = self.event(selection.event).id if selection.event is not None else None
-        values = event, event, get_game(selection.game).name if selection.game else None
-        source = f"listings WHERE result != 'none' AND {COUNTS} AND (? IS NULL OR event = ?) AND game = ifnull(?, game)"
-        query = f"SELECT id, game FROM {source} AND ? IN (first, second) ORDER BY id DESC"
-        if rows := self._query(query, *values, selection.player.encode(errors="replace").decode()):
-            return rows[0][1], [game_id for game_id, name in rows if name == rows[0][1]][: selection.count]
-        names = self._query(f"SELECT first FROM {source} UNION SELECT second FROM {source} LIMIT 200", *values * 2)
-        if event and names:
-            raise unknown_name("player", selection.player, [name for (name,) in names])
-        game = f" of {get_game(selection.game).title}" if selection.game else ""
-        raise InputError(f"{selection.player} has no finished games{game} yet")
+def selected_games(store: Store, selection: Selection) -> tuple[str, list[int]]:
+    """The name of the game, and the ids of the finished games, the latest first. Raises InputError."""
+    event = store.event(selection.event).id if selection.event is not None else None
+    game = get_game(selection.game) if selection.game else None
+    game_name = game.name if game else None
+    if rows := store.search.finished_games_of(selection.player, event, game_name):
+        return rows[0][1], [game_id for game_id, name in rows if name == rows[0][1]][: selection.count]
+    if event and (names := store.search.players(event, game_name)):
+        raise unknown_name("player", selection.player, names)
+    raise InputError(f"{selection.player} has no finished games{f' of {game.title}' if game else ''} yet")
 
 
 def summaries(
-    library: Library, player: str, game_ids: list[int], analyst: Analyst, effort: Effort, stop: StopFlag
+    store: Store, player: str, game_ids: list[int], analyst: Analyst, effort: Effort, stop: StopFlag
 ) -> Iterator[Summary]:
     """One after each game, of all the games so far. Moves that an opening prescribed are not the player's."""
     scale, forfeits = analyst.game.review_scale, 0
     moves: list[JudgedMove] = []
     worst: list[WorstMove] = []
     for number, game_id in enumerate(game_ids, 1):
-        record = library.record(game_id)
+        record = store.games.record(game_id)
         forfeits += bool(record.incident and record.name_of(record.incident.side) == player)
         sides = [side for side in Side if record.name_of(side) == player]
         if any(ply.was_chosen for ply in record.plies):

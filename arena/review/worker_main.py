@@ -7,7 +7,8 @@ from arena.review import messages
 from arena.review.analyst import Analyst
 from arena.review.cache import cache_review
 from arena.review.reviewer import review_game
-from arena.review.summary import PlayersGames, summaries
+from arena.review.summary import selected_games, summaries
+from arena.storage.store import Store
 from arena.workers.inside import take_pipes
 from arena.workers.latest import Job, LatestWorker
 from arena.workers.wire import Preparing
@@ -33,10 +34,10 @@ class AnalysisWorker(LatestWorker[messages.Request]):
     def _answer(self, request: messages.Request, stop: StopFlag) -> None:
         ticket, send, hold = request.ticket, self.outbox.send, self.outbox.hold
         if isinstance(request, messages.Summarise):
-            with PlayersGames() as library:
-                name, game_ids = library.find(request.selection)
+            with Store() as store:
+                name, game_ids = selected_games(store, request.selection)
                 analyst = self._ready(ticket, request.engine, name)
-                for summary in summaries(library, request.selection.player, game_ids, analyst, request.effort, stop):
+                for summary in summaries(store, request.selection.player, game_ids, analyst, request.effort, stop):
                     (send if summary.games == summary.of_games else hold)(messages.Summarised(ticket, summary))
             return
         game = AnnotatedGame.of_moves(get_game(request.game).start(request.start), request.moves)

@@ -20,10 +20,10 @@ def run_tournament(
     `players` are SPECs. `settings` are the flags of `arena run`, such as `pairs=10` or `move_time=0.05`.
     """
     # Imported here, so that a bot's `from arena import *` stays quick.
+    from arena.settings.event_file import make_event
+    from arena.storage.store import Store
     from arena.tournament.entry import plan_event
-    from arena.tournament.event_file import make_event
     from arena.tournament.runner import Runner
-    from arena.tournament.store import Store
 
     entry = {"game": game if isinstance(game, str) else game.name, "players": [os.fspath(each) for each in players]}
     given = {key: os.fspath(value) if isinstance(value, Path) else value for key, value in settings.items()}

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from arena.storage.store import Store
 from arena.tournament.results import Results
 from arena.tournament.standings import ratings_of
 from arena.tournament.state import EventState
-from arena.tournament.store import Store
 from engines.position import Side
 
 MAX_PLAYERS = 8
@@ -51,7 +51,7 @@ def _through_game(store: Store, state: EventState, seat: int) -> tuple[Curve, Cu
     rows = [row for row in state.rows if seat in (row.first, row.second)]
     depths, seconds = defaultdict(list), defaultdict(list)
     for row in rows[:: max(1, len(rows) // _GAMES_SAMPLED)]:
-        record, side = store.record(row.id), Side.FIRST if row.first == seat else Side.SECOND
+        record, side = store.games.record(row.id), Side.FIRST if row.first == seat else Side.SECOND
         own = record.plies[state.game.start(record.start).turn is not side :: 2]
         for number, ply in enumerate(own[:_LAST_MOVE], 1):
             if ply.was_chosen:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from arena.tournament.event import Event, core_count
-from arena.tournament.openings import Opening, load_openings
+from arena.settings.event import Event, core_count
+from arena.storage.rows import Opening, StoredEvent
+from arena.storage.store import Store
+from arena.tournament.openings import load_openings
 from arena.tournament.results import Results
 from arena.tournament.schedules.formats import make_schedule
 from arena.tournament.schedules.swiss import max_rounds
 from arena.tournament.state import EventState
-from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from players.external.bots.sandbox import check_sandbox
@@ -149,7 +150,7 @@ def _round_to_join(store: Store, state: EventState, name: str, *, fills_a_seat: 
     settings = state.event.settings
     if settings.sprt and not fills_a_seat:
         raise InputError(f"{name} cannot enter: an SPRT has two players. Give it the name of the one that it replaces")
-    drawn = store.drawn_matches(state.event) if settings.format in ("swiss", "knockout") else {}
+    drawn = store.games.drawn_matches(state.event) if settings.format in ("swiss", "knockout") else {}
     if not drawn:
         return 0
     if settings.format == "knockout" or state.event.finished:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from arena.match.messages import PlayGame, TryOut
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
-from arena.tournament.effort import Effort
+from arena.storage.effort import EffortTotals
+from arena.storage.rows import Entrant, GameRow, Pairing
+from arena.storage.store import Store
 from arena.tournament.pool import Task
-from arena.tournament.results import GameRow, Pairing
 from arena.tournament.state import EventState
-from arena.tournament.store import Entrant, Store
 from engines.position import Side
 from players.specs.catalog import get_kind
 
@@ -59,7 +59,7 @@ class JobMaker:
         has_human = get_kind(first.kind).is_human or get_kind(second.kind).is_human
         return Task(PlayGame(next(self._tickets), setup, self._watched), seats, pairing, has_human)
 
-    def summarise(self, task: Task, record: GameRecord) -> tuple[GameRow, dict[int, Effort]]:
+    def summarise(self, task: Task, record: GameRecord) -> tuple[GameRow, dict[int, EffortTotals]]:
         """The game's row, still without an id, and each entrant's effort."""
         assert task.pairing
         assert isinstance(task.order, PlayGame)
@@ -80,7 +80,7 @@ class JobMaker:
         )
         begins = self._state.game.start(record.start).turn
         efforts = {
-            self._state.entrants[seat].id: Effort.of(
+            self._state.entrants[seat].id: EffortTotals.of(
                 record.plies[side is not begins :: 2], task.order.setup.limits_of(side)
             )
             for side, seat in zip(Side, task.seats, strict=True)

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from arena.storage.rows import Opening
 from assets import ASSETS
 from engines.errors import InputError
 from engines.game import Game
@@ -19,11 +19,6 @@ _ENOUGH_WAYS, _MOST_DRAWN = 100_000, 100_000
 _CANDIDATE_MOVES = 6
 _GIVE_UP_AFTER = 2000
 """Tries in a row that find nothing new."""
-
-
-class Opening(NamedTuple):
-    start: str
-    moves: tuple[Move, ...]
 
 
 def load_openings(game: Game, source: str, count: int = 1000, seed: int = 0) -> list[Opening]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from arena.match.messages import Command, PlayGame, Report, SetPaused, TryOut
-from arena.tournament.results import Pairing
+from arena.storage.rows import Pairing
 from arena.workers.wire import Ticketed
 
 

@@ -2,51 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from engines.position import Side
+from arena.storage.rows import GameRow, Pairing
 from players.player import Fault
 
 _FAULTS = frozenset(fault.value for fault in Fault)
-
-
-class Pairing(NamedTuple):
-    """A job: one opening, played with both colours. Entrants are named by seat, and `low` is below `high`."""
-
-    round: int
-    low: int
-    high: int
-    pair: int
-
-    @classmethod
-    def of(cls, round: int, one: int, other: int, pair: int) -> "Pairing":
-        return cls(round, min(one, other), max(one, other), pair)
-
-
-class GameRow(NamedTuple):
-    """The short form of a stored game."""
-
-    id: int
-    round: int
-    pair: int
-    first: int
-    """The seat that had `Side.FIRST`."""
-    second: int
-    winner: str | None
-    reason: str
-    margin: int | None
-    plies: int
-    digest: int
-    """Equal for games with the same players, colours, start and moves."""
-    forfeiter: str | None
-
-    @property
-    def pairing(self) -> Pairing:
-        return Pairing.of(self.round, self.first, self.second, self.pair)
-
-    @property
-    def winning_side(self) -> Side | None:
-        return Side(self.winner) if self.winner else None
 
 
 @dataclass(slots=True)

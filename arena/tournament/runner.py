@@ -11,15 +11,15 @@ from pathlib import Path
 from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut
 from arena.match.record import GameRecord
 from arena.match.worker import start_game_worker
-from arena.tournament.effort import Effort
-from arena.tournament.event import check_jobs, core_count
+from arena.settings.event import check_jobs, core_count
+from arena.storage.effort import EffortTotals
+from arena.storage.rows import GameRow
+from arena.storage.store import Store
 from arena.tournament.jobs import JobMaker
 from arena.tournament.pool import OpenStation, Pool, Station, Task
-from arena.tournament.results import GameRow
 from arena.tournament.schedules.round_robin import SprtMatch
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
-from arena.tournament.store import Store
 from arena.wording import plural
 from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
@@ -115,7 +115,7 @@ class Runner:
 
     def _load(self) -> None:
         self._state = EventState(self._store, self._store.event(self._name))
-        self._efforts = self._store.efforts(self._state.event)
+        self._efforts = self._store.games.efforts(self._state.event)
         self._jobs = JobMaker(self._store, self._state, self._pool.tickets, watched=self._listener.watches_games)
 
     def _try_out_entrants(self) -> None:
@@ -140,7 +140,7 @@ class Runner:
     def _conclude(self) -> Standings:
         schedule, event = self._state.schedule, self._state.event
         if schedule.is_decided() and isinstance(schedule, SprtMatch):
-            self._store.supersede_pairs_from(event, schedule.counted_pairs)
+            self._store.games.supersede_pairs_from(event, schedule.counted_pairs)
         if schedule.is_decided() or not (self._stopping or self._abandoned):
             games = 2 * schedule.counted_pairs if isinstance(schedule, SprtMatch) else self._state.results.games
             self._store.set_progress(event, games, finished=True)
@@ -234,10 +234,10 @@ class Runner:
 
     def _keep(self, task: Task, record: GameRecord) -> None:
         row, efforts = self._jobs.summarise(task, record)
-        row = self._store.add_game(self._state.event, row, record, efforts)
+        row = self._store.games.add_game(self._state.event, row, record, efforts)
         self._state.results.add(row)
         for entrant, effort in efforts.items():
-            self._efforts[entrant] = self._efforts.get(entrant, Effort()).plus(effort)
+            self._efforts[entrant] = self._efforts.get(entrant, EffortTotals()).plus(effort)
         self._listener.game_stored(row, row.id in self._state.results.duplicates)
         if self._standings_due is None:
             self._standings_due = time.monotonic() + self._standings_pause

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from arena.tournament.effort import Effort
+from arena.statistics.head_to_head import HeadToHead, head_to_head
+from arena.statistics.ratings import Meeting, Rating, rate
+from arena.statistics.sprt import Sprt, Verdict
+from arena.storage.effort import EffortTotals
+from arena.storage.rows import Entrant, StoredEvent
+from arena.storage.store import Store
 from arena.tournament.results import Balance, Results, SeatTotals
 from arena.tournament.schedules.base import Placing
 from arena.tournament.schedules.knockout import Knockout, Tie
 from arena.tournament.state import EventState
-from arena.tournament.statistics.head_to_head import HeadToHead, head_to_head
-from arena.tournament.statistics.ratings import Meeting, Rating, rate
-from arena.tournament.statistics.sprt import Sprt, Verdict
-from arena.tournament.store import Entrant, Store, StoredEvent
 
 MAX_RATED_IMPORT_PLAYERS = 1500
 """Ratings take memory by the square of the field, and an archive may have a hundred thousand players."""
@@ -106,10 +107,10 @@ def ratings_of(state: EventState, results: Results) -> dict[int, Rating]:
 
 def load_standings(store: Store, name: str) -> Standings:
     event = store.event(name)
-    return standings_of(EventState(store, event), store.efforts(event))
+    return standings_of(EventState(store, event), store.games.efforts(event))
 
 
-def standings_of(state: EventState, efforts: Mapping[int, Effort]) -> Standings:
+def standings_of(state: EventState, efforts: Mapping[int, EffortTotals]) -> Standings:
     """A snapshot that shares nothing with `state`. `efforts` is by entrant id."""
     results, schedule = state.results, state.schedule
     ratings = ratings_of(state, results)
@@ -124,7 +125,9 @@ def standings_of(state: EventState, efforts: Mapping[int, Effort]) -> Standings:
     for seat in (*ranked, *(seat for seat in state.entrants if seat not in placings)):
         entrant, placing = state.entrants[seat], placings.get(seat)
         rank = ranks.setdefault(placing.order, len(players) + 1) if placing else None
-        line = _line(entrant, rank, results.seats[seat], placing, ratings.get(seat), efforts.get(entrant.id, Effort()))
+        line = _line(
+            entrant, rank, results.seats[seat], placing, ratings.get(seat), efforts.get(entrant.id, EffortTotals())
+        )
         twins = [name for name in by_hash[entrant.hash] if name != entrant.name]
         players.append(replace(line, identical_to=twins, margin=line.margin if state.game.max_margin else None))
 
@@ -149,7 +152,7 @@ def _line(
     totals: SeatTotals,
     placing: Placing | None,
     rating: Rating | None,
-    effort: Effort,
+    effort: EffortTotals,
 ) -> PlayerStanding:
     balance, placing = totals.as_first + totals.as_second, placing or Placing(())
     return PlayerStanding(

@@ -1,9 +1,10 @@
 """An event as it stands: its entrants, results and schedule, read from the store."""
 
-from arena.tournament.results import GameRow, Results
+from arena.storage.rows import GameRow, StoredEvent
+from arena.storage.store import Store
+from arena.tournament.results import Results
 from arena.tournament.schedules.base import Schedule
 from arena.tournament.schedules.formats import make_schedule
-from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 
 
@@ -15,7 +16,7 @@ class EventState:
         self.results = Results(self.game.max_margin)
         self.rows: list[GameRow] = []
         """The games as they were when the state was read, with `keep_rows`."""
-        for row in store.rows(event):
+        for row in store.games.rows(event):
             self.results.add(row)
             if keep_rows:
                 self.rows.append(row)
@@ -25,6 +26,6 @@ class EventState:
             [entrant.seat for entrant in starters],
             event.reference_seats,
             self.results,
-            store.drawn_matches(event) if event.settings.format == "swiss" else None,
+            store.games.drawn_matches(event) if event.settings.format == "swiss" else None,
             {entrant.seat: entrant.first_round for entrant in starters if entrant.first_round},
         )

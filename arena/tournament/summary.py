@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from arena.storage.rows import StoredEvent
 from arena.tournament.standings import MAX_RATED_IMPORT_PLAYERS, MatchFigures, PlayerStanding, Standings
-from arena.tournament.store import StoredEvent
 from arena.wording import count_text, plural, points_text, some_of
 from engines.catalog import get_game
 

@@ -5,7 +5,7 @@ from collections import deque
 
 from arena.match.live import LiveGame
 from arena.match.messages import GameBegan, PlayGame, Report
-from arena.tournament.results import GameRow
+from arena.storage.rows import GameRow
 from arena.tournament.runner import Listener
 from arena.tournament.standings import Standings
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from arena.storage.files import read_document, write_document
 from arena.tuning.edits import WeightKey, reweighted, term_named, weight_at, with_values, zero_weights
-from arena.tuning.history import FORMAT_VERSION, History, Proof, read_stored, write_stored
+from arena.tuning.history import FORMAT_VERSION, History, Proof
 from arena.tuning.version import Packed, Version
 from engines.errors import InputError
 from engines.evaluation.linear import Evaluation, TermWeights
@@ -55,7 +56,7 @@ class Draft:
         game, path = history.game, history.folder / "draft.json"
         draft = cls(history, Version.load(game, _first_start(game)))
         try:
-            if stored := read_stored(path, _Stored):
+            if stored := read_document(path, _Stored, FORMAT_VERSION):
                 draft.candidate, draft.baseline = stored.candidate.unpack(game), stored.baseline.unpack(game)
                 draft._locked, draft._promoted = frozenset(stored.locked), stored.promoted
         except InputError as error:
@@ -73,7 +74,7 @@ class Draft:
     def remember(self) -> None:
         candidate, baseline = self.candidate.pack(), self.baseline.pack()
         stored = _Stored(FORMAT_VERSION, candidate, baseline, sorted(self._locked), self._promoted)
-        write_stored(self.history.folder / "draft.json", stored)
+        write_document(self.history.folder / "draft.json", stored)
 
     @property
     def is_changed(self) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.tournament.store import Store, StoredEvent
+from arena.storage.rows import StoredEvent
+from arena.storage.store import Store
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from engines.evaluation.linear import Evaluation

@@ -1,26 +1,25 @@
 """A game's named versions: a weights file for each, and `history.json` with their results."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 
-from arena.roster import Roster
-from arena.tuning.version import Version, tuning_folder, write_text
+from arena.storage.files import read_document, write_document, write_text
+from arena.storage.roster import Roster
+from arena.tuning.version import Version, tuning_folder
 from engines.errors import InputError, unknown_name
 from engines.evaluation.weights import built_in_evaluations
 from engines.game import Game
-from engines.textfiles import check_version, read_text
+from engines.textfiles import read_text
 from players.specs.words import checked_name
 
 FORMAT_VERSION = 1
-Stored = TypeVar("Stored")
 
 
 class NameTaken(InputError):
@@ -198,26 +197,10 @@ class History:
         return next(file for file in names if not (self.folder / file).exists())
 
     def _read(self) -> _Index:
-        return read_stored(self.folder / "history.json", _Index) or _Index()
+        return read_document(self.folder / "history.json", _Index, FORMAT_VERSION) or _Index()
 
     def _write(self, index: _Index) -> None:
-        write_stored(self.folder / "history.json", index)
-
-
-def read_stored(path: Path, shape: type[Stored]) -> Stored | None:
-    if not path.exists():
-        return None
-    try:
-        document = json.loads(read_text(path))
-        if isinstance(document, dict):
-            check_version(dict(document), FORMAT_VERSION, str(path))
-        return msgspec.convert(document, shape)
-    except (json.JSONDecodeError, msgspec.ValidationError, RecursionError) as error:
-        raise InputError(f"{path} is damaged ({error}): mend or remove it") from None
-
-
-def write_stored(path: Path, document: msgspec.Struct) -> None:
-    write_text(path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+        write_document(self.folder / "history.json", index)
 
 
 def _named(entries: list[Entry], name: str) -> Entry | None:

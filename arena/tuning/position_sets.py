@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from arena.tournament.store import Store
+from arena.storage.store import Store
 from arena.tuning.sample_games import Line, built_in_games, event_game_ids, self_play, spread, stored_line
 from engines.errors import InputError
 from engines.game import Game
@@ -60,7 +60,7 @@ def load_set(game: Game, source: Source, tick: Callable[[], object] = lambda: No
         with Store(source.database) as store:
             ids = spread(event_game_ids(store, game, source.name), math.ceil(source.count / _FEWEST_PER_GAME))
             # A forfeit says nothing about the positions.
-            records = {game_id: record for game_id in ids if not (record := store.record(game_id)).incident}
+            records = {game_id: record for game_id in ids if not (record := store.games.record(game_id)).incident}
             games = ((stored_line(store, game_id), record.outcome) for game_id, record in records.items())
             found = _from_games(game, games, len(records), source.count, tick)
     elif shipped := built_in_games(game):

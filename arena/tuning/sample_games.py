@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from arena.storage.store import Store
 from arena.tournament.openings import load_openings
-from arena.tournament.store import Store
 from assets import ASSETS
 from engines.catalog import get_game
 from engines.errors import InputError
@@ -97,13 +97,13 @@ def event_game_ids(store: Store, game: Game, name: str) -> list[int]:
     event = store.event(name)
     if get_game(event.settings.game) is not game:
         raise InputError(f"{event.name!r} is an event of {event.settings.game}, not of {game.name}")
-    if ids := store.game_ids(event):
+    if ids := store.games.game_ids(event):
         return ids
     raise InputError(f"{event.name!r} has no finished game yet")
 
 
 def stored_line(store: Store, game_id: int) -> Line:
-    record = store.record(game_id)
+    record = store.games.record(game_id)
     opening = sum(ply.source == "opening" for ply in record.plies)
     return Line(record.start, record.moves, " – ".join(map(record.name_of, Side)), opening)
 

@@ -7,14 +7,13 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.home import home_folder
+from arena.storage.files import write_text
 from arena.tuning.weights_text import weights_text
 from engines.catalog import get_game
-from engines.errors import InputError
 from engines.evaluation.linear import Evaluation, Tables
 from engines.evaluation.weights import load_evaluation, parse_evaluation, weights_path
 from engines.game import Game
-from engines.textfiles import atomic_writer
+from engines.home import home_folder
 from players.alphabeta import AlphaBeta
 from players.specs.spec import PlayerSpec
 from players.specs.words import join_spec
@@ -95,12 +94,3 @@ def _digest_of(tables: Tables) -> str:
 
 def tuning_folder(game: Game) -> Path:
     return home_folder() / "tuning" / game.name
-
-
-def write_text(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
-    with atomic_writer(path) as file:
-        file.write(text)

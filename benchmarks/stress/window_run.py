@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from arena.gui import launch
 from arena.gui.window import MainWindow
-from arena.tournament.event import Event
+from arena.settings.event import Event
 from players.external.protocols import discovery
 from stress.monkey import Gesture, Monkey, next_step
 from stress.props import CLIPPINGS, Files

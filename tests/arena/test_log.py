@@ -17,7 +17,7 @@ from tests.support import arena, write
 BROKEN_LIST = """
 import os, sys, threading
 from arena.cli.main import main
-from arena.tournament.store import Store
+from arena.storage.store import Store
 
 def in_a_thread():
     thread = threading.Thread(target=lambda: 1 / 0)

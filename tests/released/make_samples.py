@@ -17,8 +17,8 @@ from arena import Limits, Side, get_game
 from arena.match.record import MoveRecord
 from arena.play.autosave import Autosave, Slot, Snapshot
 from arena.play.casual_game import CasualGame
-from arena.roster import Roster
-from arena.tournament.event_file import make_event, write_event
+from arena.settings.event_file import make_event, write_event
+from arena.storage.roster import Roster
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
 from engines.evaluation.weights import load_evaluation

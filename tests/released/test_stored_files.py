@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from arena import Side, get_game
-from arena.library.library import Library
-from arena.library.search import Query
 from arena.play.autosave import find_unfinished
 from arena.review.cache import cached_review
-from arena.roster import Roster
+from arena.storage.roster import Roster
+from arena.storage.search import Query
+from arena.storage.store import Store
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
 from engines.evaluation.weights import load_evaluation
@@ -69,8 +69,8 @@ def test_an_event_file_runs():
 
 
 def test_an_imported_game_keeps_its_notes_and_its_review():
-    with Library() as library:
-        (game,) = map(library.load, library.search(Query(player="Åse")))
+    with Store() as store:
+        (game,) = map(store.games.load, store.search.ids(Query(player="Åse")))
     first, side_line = game.root.children
     assert (game.names[Side.FIRST], game.moves) == ("Åse", ("f2f3", "e7e5", "g2g4", "d8h4"))
     assert (first.comment, first.glyphs, side_line.move) == ("Weak.", (2,), "e2e4")

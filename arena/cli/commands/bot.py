@@ -51,7 +51,7 @@ def check(
     from arena.bots.check import check_player
     from arena.bots.debug import debug_move
     from arena.cli.output import print_json
-    from arena.tournament.event import check_jobs, core_count
+    from arena.settings.event import check_jobs, core_count
     from players.external.bots.sandbox import check_sandbox
     from players.player import Fault
     from players.search.limits import Limits

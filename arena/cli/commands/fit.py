@@ -20,7 +20,7 @@ from arena.workers.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.tournament.event import Event
+    from arena.settings.event import Event
     from arena.tuning.version import Version
 
 _VERSION = "A built-in evaluation, a saved version or a weights file, then any search.NAME=VALUE words."

@@ -71,15 +71,15 @@ def review(
 
 
 def _stored_game(event: str | None, number: int | None, game_id: int | None, db: Path | None) -> "AnnotatedGame":
-    from arena.library.library import Library
+    from arena.storage.store import Store
 
-    with Library(db) as library:
+    with Store(db) as store:
         if game_id is None:
-            game_ids = library.game_ids(library.event(event or ""), with_result=False)
+            game_ids = store.games.game_ids(store.event(event or ""), with_result=False)
             if not 0 < (number or 0) <= len(game_ids):
                 raise InputError(f"give --number from 1 to {len(game_ids)} for a game of {event!r}, or --player")
             game_id = game_ids[(number or 0) - 1]
-        return library.load(game_id)
+        return store.games.load(game_id)
 
 
 def _read_game(file: Path | None, text: str | None, game: str | None, number: int | None) -> "AnnotatedGame":

@@ -91,12 +91,12 @@ def run(
     keep_numpy_on_one_thread()
     from arena.cli.output import note
     from arena.cli.running import run_event
+    from arena.settings.event import core_count
+    from arena.settings.event_file import make_event, read_event
+    from arena.storage.store import Store
     from arena.tournament.cluster import connect
     from arena.tournament.entry import plan_event
-    from arena.tournament.event import core_count
-    from arena.tournament.event_file import make_event, read_event
     from arena.tournament.runner import NobodyCanPlay
-    from arena.tournament.store import Store
     from arena.wording import plural, rough_duration
 
     given = {
@@ -140,10 +140,10 @@ def resume(
     keep_numpy_on_one_thread()
     from arena.cli.output import note
     from arena.cli.running import run_event
+    from arena.settings.event import check_jobs
+    from arena.storage.store import Store
     from arena.tournament.cluster import connect
     from arena.tournament.entry import enter_players, find_changes
-    from arena.tournament.event import check_jobs
-    from arena.tournament.store import Store
     from engines.catalog import get_game
     from players.specs.catalog import get_kind
     from players.specs.parsing import parse_entrants

@@ -13,7 +13,7 @@ from engines.errors import InputError
 def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """List the stored events, the newest first."""
     from arena.cli.output import note, print_json, print_table
-    from arena.tournament.store import Store
+    from arena.storage.store import Store
 
     with Store(db) as store:
         events = [
@@ -40,8 +40,8 @@ def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
 def standings(name: EventArgument, db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """Print an event's standings, even while it runs."""
     from arena.cli.standings_view import show_standings
+    from arena.storage.store import Store
     from arena.tournament.standings import load_standings
-    from arena.tournament.store import Store
 
     with Store(db) as store:
         show_standings(load_standings(store, name), as_json=as_json)
@@ -60,9 +60,9 @@ def import_files(
     from dataclasses import asdict
 
     from arena.cli.output import note, print_json, progress_bar
-    from arena.library.import_store import ImportStore
     from arena.library.importing import import_games, sources_of
     from arena.library.reading import Problem
+    from arena.storage.store import Store
     from engines.catalog import get_game
 
     sources, preferred = sources_of(files), get_game(game) if game else None
@@ -74,7 +74,7 @@ def import_files(
             note(held.pop().sentence)
         held.append(problem)
 
-    with ImportStore(db, create=True) as store, progress_bar() as bar:
+    with Store(db, create=True) as store, progress_bar() as bar:
         task = bar.add_task("Importing", total=1.0)
         result = import_games(
             store,
@@ -104,8 +104,8 @@ def export(
 ) -> None:
     """Write an event's games, marks or report to a file."""
     from arena.cli.output import note
+    from arena.storage.store import Store
     from arena.tournament.export.formats import export_event
-    from arena.tournament.store import Store
     from arena.wording import plural
 
     with Store(db) as store:
@@ -117,7 +117,7 @@ def rename(
     name: EventArgument, new_name: Annotated[str, typer.Argument(metavar="NEW")], db: DatabaseOption = None
 ) -> None:
     """Give an event another name."""
-    from arena.tournament.store import Store
+    from arena.storage.store import Store
 
     with Store(db) as store:
         store.rename_event(store.event(name), new_name)
@@ -129,7 +129,7 @@ def delete(
     db: DatabaseOption = None,
 ) -> None:
     """Delete an event and its games."""
-    from arena.tournament.store import Store
+    from arena.storage.store import Store
 
     with Store(db) as store:
         event = store.event(name)

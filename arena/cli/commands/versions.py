@@ -53,9 +53,9 @@ def save(
     from dataclasses import replace
 
     from arena.cli.output import note
+    from arena.storage.files import write_text
     from arena.tuning.edits import with_own_terms, with_setting
     from arena.tuning.history import History, NameTaken
-    from arena.tuning.version import write_text
 
     start = version = load_pair(game, evaluation, evaluation)[0]
     if code:

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from arena.storage.rows import StoredEvent
+from arena.storage.store import Store
 from arena.tournament.export.games import write_json
 from arena.tournament.export.marks import write_marks
 from arena.tournament.export.report import write_report
-from arena.tournament.export.sheets import Sheets
 from arena.tournament.export.source import ExportSource
-from arena.tournament.store import Store, StoredEvent
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
@@ -32,7 +32,7 @@ def export_event(store: Store, event: StoredEvent, path: Path, *, superseded: bo
     if superseded and event.imported:
         raise InputError("an import has no superseded games")
     if event.imported and ending in game.files.writers:
-        return export_games(store, store.game_ids(event, with_result=False), path)
+        return export_games(store, store.games.game_ids(event, with_result=False), path)
     source = ExportSource(store, event, superseded=superseded)
     if ending in game.files.writers:
         return export_games(store, source.ids(), path)
@@ -55,9 +55,9 @@ def export_games(
 ) -> int:
     """In a format of their game, with what has been annotated. Returns the number of games."""
     _spare_database(store, path)
-    sheets, kind, due = Sheets(store), None, 0.0
+    kind, due = None, 0.0
     with atomic_writer(path) as file:
-        for number, game in enumerate(map(sheets.annotated, ids)):
+        for number, game in enumerate(map(store.games.load, ids)):
             if game.game is not (kind := kind or game.game):
                 raise InputError(f"one file cannot hold both {kind.title} and {game.game.title}: choose one game")
             file.write(game.game.files.write(game, path.suffix.lower()))

@@ -6,10 +6,10 @@ from typing import Any, TextIO
 import msgspec
 
 from arena.match.record import GameRecord, MoveRecord
+from arena.storage.rows import GameRow
+from arena.storage.trees import StoredTree
 from arena.tournament.export.source import ExportSource
-from arena.tournament.results import GameRow
 from arena.tournament.summary import standings_document
-from arena.tournament.trees import StoredTree
 from engines.position import Side
 
 JSON_VERSION = 1
@@ -26,7 +26,7 @@ def write_json(source: ExportSource, file: TextIO) -> None:
 
 def _documents(source: ExportSource) -> Iterator[dict[str, Any]]:
     if source.state.event.imported:
-        return map(_imported_document, filter(None, map(source.store.tree, source.ids())))
+        return map(_imported_document, filter(None, map(source.store.games.tree, source.ids())))
     return (_game_document(row, record) | {"duplicate": repeats} for row, record, repeats in source.games())
 
 

@@ -30,7 +30,7 @@ def write_report(source: ExportSource, file: TextIO) -> None:
     games: list[list[object]] = []
     forfeits = defaultdict(list)
     for row in (row for row in source.rows if row.id in kept):
-        record = source.store.record(row.id)
+        record = source.store.games.record(row.id)
         ending = describe_outcome(game, record.outcome) + " (duplicate)" * (row.id in source.state.results.duplicates)
         if incident := record.incident:
             forfeits[row.first if incident.side is Side.FIRST else row.second].append((len(games), record, incident))

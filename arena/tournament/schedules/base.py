@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.tournament.results import Pairing, Results
+from arena.storage.rows import Pairing
+from arena.tournament.results import Results
 
 
 @dataclass(frozen=True, slots=True)

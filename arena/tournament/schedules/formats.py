@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from arena.tournament.event import Event
+from arena.settings.event import Event
 from arena.tournament.results import Results
 from arena.tournament.schedules.base import Schedule
 from arena.tournament.schedules.knockout import Knockout

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from arena.tournament.results import Pairing
+from arena.storage.rows import Pairing
 from arena.tournament.schedules.base import Placing, Schedule
 
 MAX_TIE_BREAK_PAIRS = 4

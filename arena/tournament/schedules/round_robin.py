@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from arena.tournament.results import Pairing, Results
+from arena.statistics.sprt import Sprt
+from arena.storage.rows import Pairing
+from arena.tournament.results import Results
 from arena.tournament.schedules.base import Placing, Schedule
-from arena.tournament.statistics.sprt import Sprt
 
 
 class RoundRobin(Schedule):

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.tournament.results import Pairing, Results
+from arena.storage.rows import Pairing
+from arena.tournament.results import Results
 from arena.tournament.schedules.base import Placing, Schedule
 
 _BYE = -1

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import msgspec
 
+from arena.storage.store import Store
 from arena.tournament.entry import Plan, plan_event
-from arena.tournament.store import Store
 from arena.tuning.fit_options import FitOptions, Losses, events_of, free_slots
 from arena.tuning.runs.games import game_settings, play_event, player_words
 from arena.tuning.runs.run import Run, Session, Snapshot

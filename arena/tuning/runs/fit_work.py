@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from arena.tournament.store import Store
+from arena.storage.store import Store
 from arena.tuning.fit import Regression, Step
 from arena.tuning.fit_options import events_of
 from arena.tuning.fit_samples import Samples, collect_samples
@@ -46,7 +46,7 @@ def fit(run: "FitRun", session: Session, start: Version, event_names: Sequence[s
 
 def _batches(run: "FitRun", session: Session, start: Version, store: Store, names: Sequence[str]) -> Iterator[Samples]:
     # A game's id may be given out again after its event is deleted, so the event's time of creation goes with it.
-    games = [(event.created, id) for event in events_of(store, run.game, names) for id in store.game_ids(event)]
+    games = [(event.created, id) for event in events_of(store, run.game, names) for id in store.games.game_ids(event)]
     for first in range(0, len(games), _GAMES_IN_A_BATCH):
         session.advance(run, "Measuring games", first, len(games))
         session.check()
@@ -55,7 +55,7 @@ def _batches(run: "FitRun", session: Session, start: Version, store: Store, name
         try:
             batch = Samples.load(path)
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-            batch = collect_samples(run.game, start.evaluation, (store.record(id) for _, id in wanted))
+            batch = collect_samples(run.game, start.evaluation, (store.games.record(id) for _, id in wanted))
             with suppress(OSError):  # a full disk costs only the shortcut
                 path.parent.mkdir(exist_ok=True)
                 batch.save(path)

@@ -6,14 +6,14 @@ from typing import Any
 
 from arena.match.messages import PlayGame, Report
 from arena.match.record import GameRecord
+from arena.settings.event import Event
+from arena.settings.event_file import make_event
+from arena.storage.rows import GameRow, StoredEvent
+from arena.storage.store import Store
 from arena.tournament.entry import Plan
-from arena.tournament.event import Event
-from arena.tournament.event_file import make_event
 from arena.tournament.openings import load_openings
-from arena.tournament.results import GameRow
 from arena.tournament.runner import Listener, NobodyCanPlay, Runner
 from arena.tournament.standings import Standings
-from arena.tournament.store import Store, StoredEvent
 from arena.tuning.runs.run import Run, Session, Stopped
 from arena.tuning.version import Version
 from engines.errors import InputError
@@ -106,7 +106,7 @@ class _Progress(Listener):
             self._session.on_game_report(station, order, report)
 
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
-        if row.forfeiter and (fault := fault_in(self._store.record(row.id), self._run.games)):
+        if row.forfeiter and (fault := fault_in(self._store.games.record(row.id), self._run.games)):
             self._store.seat_entrants(self._event, entries=(), stale_games=[row.id])  # a resume plays it again
             raise fault
 

@@ -9,10 +9,9 @@ from arena.match.messages import GameEnded, PlayGame, Report, TriedOut, TryOut
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
 from arena.match.worker import start_game_worker
-from arena.tournament.event import core_count
-from arena.tournament.openings import Opening
+from arena.settings.event import core_count
+from arena.storage.rows import Opening, Pairing
 from arena.tournament.pool import Pool, Station, Task
-from arena.tournament.results import Pairing
 from arena.tournament.runner import MAX_FAILURES
 from arena.tuning.runs.games import fault_in
 from arena.tuning.runs.run import Run, Session

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from arena.settings.event import Event
+from arena.statistics.head_to_head import HeadToHead
+from arena.statistics.sprt import Sprt, Verdict
 from arena.tournament.entry import Plan, plan_event
-from arena.tournament.event import Event
 from arena.tournament.standings import Standings
-from arena.tournament.statistics.head_to_head import HeadToHead
-from arena.tournament.statistics.sprt import Sprt, Verdict
 from arena.tournament.summary import match_summary
 from arena.tuning.history import History, Proof
 from arena.tuning.runs.games import play_event, player_words

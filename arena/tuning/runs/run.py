@@ -12,15 +12,16 @@ from typing import ClassVar, TypeVar
 
 import msgspec
 
-from arena.home import home_folder
 from arena.match.messages import PlayGame, Report
-from arena.tournament.event import Event
-from arena.tuning.history import FORMAT_VERSION, History, write_stored
+from arena.settings.event import Event
+from arena.storage.files import write_document
+from arena.tuning.history import FORMAT_VERSION, History
 from arena.tuning.version import Packed, Version
 from arena.wording import rough_duration
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
+from engines.home import home_folder
 from players.specs.parsing import parse_spec
 from players.specs.spec import PARAMETER_PREFIX
 
@@ -103,7 +104,7 @@ class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
         return self.games.sprt is not None
 
     def save(self) -> None:
-        write_stored(self.folder / "run.json", self)
+        write_document(self.folder / "run.json", self)
 
     def work(self, session: "Session") -> None:
         """Do what is left to do. Raises Stopped, InputError or Failure."""

@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from arena.tournament.event import Event
+from arena.settings.event import Event
 from arena.tournament.openings import opening_source
 from arena.tuning.runs.games import player_words
 from arena.tuning.runs.knobs import Knob, turned

@@ -6,16 +6,16 @@ from contextlib import AbstractContextManager, suppress
 from itertools import count
 from typing import Any, TypeVar, cast
 
-from filelock import FileLock, Timeout
-
-from arena.tournament.store import Store
-from arena.tuning.history import read_stored
+from arena.storage.files import read_document
+from arena.storage.locks import is_locked, take_lock
+from arena.storage.store import Store
+from arena.tuning.history import FORMAT_VERSION
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import Run, Session, Stopped, runs_folder
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.sweep import SweepRun
-from engines.errors import Failure, InputError, unknown_name
+from engines.errors import InputError, unknown_name
 
 AnyRun = FitRun | SpsaRun | SweepRun | ProveRun
 Kind = TypeVar("Kind", bound=Run)
@@ -39,7 +39,7 @@ def add_run(run: Kind) -> Kind:
 
 
 def load_run(name: str) -> AnyRun:
-    run: AnyRun | None = read_stored(runs_folder() / _known(name) / "run.json", cast(Any, AnyRun))
+    run: AnyRun | None = read_document(runs_folder() / _known(name) / "run.json", cast(Any, AnyRun), FORMAT_VERSION)
     if run is None:
         raise InputError(f"the run {name!r} has just been removed")
     run.name = name  # its folder may have been renamed
@@ -64,11 +64,7 @@ def forget_run(name: str) -> None:
 
 
 def is_running(run: Run) -> bool:
-    try:
-        with FileLock(run.folder / "lock", timeout=0):
-            return False
-    except OSError as error:
-        return isinstance(error, Timeout)
+    return is_locked(run.folder / "lock")
 
 
 def carry_on(name: str, session: Session) -> AnyRun:
@@ -97,9 +93,4 @@ def _known(name: str) -> str:
 
 
 def _lock(name: str) -> AbstractContextManager[object]:
-    try:
-        return FileLock(runs_folder() / name / "lock", thread_local=False).acquire(timeout=1.0)
-    except Timeout:
-        raise Failure(f"{name} is already running in another window or terminal: stop it there first") from None
-    except OSError as error:
-        raise Failure(f"cannot make a lock in {runs_folder() / name}: {error.strerror or error}") from None
+    return take_lock(runs_folder() / name / "lock", name)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import msgspec
 
+from arena.settings.event import Event
 from arena.tournament.entry import Plan, plan_event
-from arena.tournament.event import Event
 from arena.tournament.standings import Standings
 from arena.tuning.runs.games import play_event, player_words
 from arena.tuning.runs.knobs import Knob, knobs_named, read_number, turned

@@ -10,12 +10,12 @@ import psutil
 import pytest
 
 from arena import InputError
-from arena.tournament import database
+from arena.settings.event import Event
+from arena.storage import database
+from arena.storage.store import Store
 from arena.tournament.entry import plan_event
-from arena.tournament.event import Event
 from arena.tournament.export.formats import export_event
 from arena.tournament.runner import Listener, Runner
-from arena.tournament.store import Store
 from engines.errors import Failure
 from tests.arena.cli.test_run import essence
 from tests.support import ARENA, arena, assert_all_end, bot_doing, exported_games, players, wait_until

@@ -5,10 +5,10 @@ from PySide6.QtTest import QTest
 
 from arena import InputError, get_game
 from arena.gui.page import AnalysisRequest
-from arena.library.library import Library
 from arena.review.cache import cached_review
 from arena.review.model import Mark
-from arena.review.summary import PlayersGames, Selection
+from arena.review.summary import Selection, selected_games
+from arena.storage.store import Store
 from engines.position import Side
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
 from tests.arena.gui.test_tournaments import set_up, start, wait_for_the_end
@@ -95,9 +95,9 @@ def test_side_lines_and_comments_are_kept_promoted_and_deleted(qtbot, open_windo
 
     view = analyse(open_window(), page.study.copy.id, engine_on=False).view
     qtbot.waitUntil(lambda: view.moves.tree.text == text, timeout=PATIENCE)
-    with Library() as library:
-        assert library.load(page.study.copy.id).end.comment == "<b>Open</b> it"
-        assert library.listings([page.study.copy.id])[page.study.copy.id].date[:2] == "20"
+    with Store() as store:
+        assert store.games.load(page.study.copy.id).end.comment == "<b>Open</b> it"
+        assert store.search.listings([page.study.copy.id])[page.study.copy.id].date[:2] == "20"
 
 
 def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
@@ -175,15 +175,15 @@ def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
     assert screen.isVisible()
 
     losses = {"opening": 0, "middle game": 0, "endgame": 0}
-    with PlayersGames() as library:
+    with Store() as store:
         for row in event.games.table.source.rows:
-            game, empties = library.load(row.id), 60
+            game, empties = store.games.load(row.id), 60
             for judged in cached_review(game).judged:
                 if game.names[judged.side] == "Random" and judged.ply >= 10:  # after the built-in opening
                     losses["opening" if empties > 40 else "middle game" if empties > 20 else "endgame"] += judged.loss
                 empties -= judged.move != "pass"
         with pytest.raises(InputError, match="did you mean 'Random'"):
-            library.find(Selection("Randon", "Cup"))
+            selected_games(store, Selection("Randon", "Cup"))
     printed = arena_json("review", "--event", "Cup", "--player", "Random")
     assert {phase: tally["loss"] for phase, tally in printed["phases"].items()} == pytest.approx(losses)
     assert f"loses most in the {max(losses, key=losses.get)}:" in screen.headline.text()

@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
-from arena.library.library import Library
 from arena.library.reading import read_file
+from arena.storage.store import Store
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, type_into
 from tests.arena.library.test_importing import ARCHIVE, imported, pgn
 from tests.support import write
@@ -83,8 +83,8 @@ def test_the_example_and_a_cancelled_import(window, until, tmp_path):
     click(page.example_button)
     until(lambda: page.count.text() == "3 games" and not page.transfers.is_busy)
     assert page.transfers.summary.text() == "Imported 3 games as “traps”."
-    with Library() as library:
-        assert [event.name for event in library.events()] == ["traps"]
+    with Store() as store:
+        assert [event.name for event in store.events()] == ["traps"]
 
 
 def test_paste_copy_export_and_pictures(window, until, tmp_path):

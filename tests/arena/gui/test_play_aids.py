@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from arena import Side, get_game
 from arena.gui.boards.editor.widget import PositionField
 from arena.gui.pages.play.options import THINKING
-from arena.library.library import Library
+from arena.storage.store import Store
 from arena.tournament.openings import load_openings
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_squares, drag, type_into
 from tests.arena.gui.playing import moves_of, new_game, start, wait_for_plies
@@ -56,8 +56,8 @@ def test_a_hint_a_declined_and_an_accepted_draw_and_the_review(qtbot, window):
 
     click(page.review_button)
     qtbot.waitUntil(lambda: window.current_page is not page, timeout=PATIENCE)
-    with Library() as library:
-        saved = library.load(page.controller.slot.id)
+    with Store() as store:
+        saved = store.games.load(page.controller.slot.id)
     assert (saved.outcome.reason, saved.name_of(Side.SECOND)) == ("agreement", "Random")
     assert saved.moves == tuple(moves_of(view))
     qtbot.waitUntil(lambda: getattr(window.current_page.shown_game(), "id", None) == saved.id, timeout=PATIENCE)
@@ -210,8 +210,8 @@ def test_the_unfinished_game_is_back_after_a_kill(qtbot, open_window, arena_home
     write(arena_home / "window.ini", f"[play]\ngame=chess\nsecond=Greedy\nlimits={limits}\n")
 
     def saved_game():
-        with Library() as library:
-            found = library.unfinished()
+        with Store() as store:
+            found = store.games.unfinished()
         return found and len(found.game.moves) == 4 and found.game
 
     with subprocess.Popen([sys.executable, "-P", "-c", _PLAY_AND_HANG]) as process:

@@ -3,7 +3,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from arena import Side, run_tournament
-from arena.roster import Roster
+from arena.storage.roster import Roster
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, type_into
 from tests.support import FIRST_MOVE, arena, bot_doing, program, write
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from arena import get_game
 from arena.gui.pages.tournaments.games_list import GamesList
-from arena.tournament.results import GameRow
+from arena.storage.rows import GameRow
 
 
 def test_one_more_game_costs_the_list_the_same_after_thousands(qtbot):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from arena.tournament.event_file import read_event
+from arena.settings.event_file import read_event
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, play_out, type_into
 from tests.support import FIRST_MOVE, arena_json, bot_doing, write
 

@@ -4,11 +4,10 @@ import pytest
 
 from arena import run_tournament
 from arena.library import importing
-from arena.library.import_store import ImportStore
 from arena.library.importing import Cancelled, import_games, sources_of
-from arena.library.library import Library
 from arena.library.reading import pasted, read_file
-from arena.library.search import Query
+from arena.storage.search import Query
+from arena.storage.store import Store
 from arena.tournament.export.formats import export_event
 from engines.errors import InputError
 from tests.engines.files.samples import whole
@@ -32,7 +31,7 @@ ARCHIVE = "".join(
 
 
 def imported(text=ARCHIVE, name="Club", **options):
-    with ImportStore(create=True) as store:
+    with Store(create=True) as store:
         return import_games(store, [pasted(text)], name, **options)
 
 
@@ -56,17 +55,17 @@ def test_a_file_without_a_good_game_leaves_no_event(tmp_path):
     (line,) = arena("import", write(tmp_path / "a.pgn", pgn("A", "B", "*", "1. e5")), status=2).stderr.splitlines()
     assert "nothing was imported" in line
     assert "a.pgn, game 1, line 7" in line
-    with Library() as library:
-        assert library.events() == []
+    with Store() as store:
+        assert store.events() == []
     with pytest.raises(InputError, match=r"cannot read .*b\.pgn"):
         sources_of([tmp_path / "a.pgn", tmp_path / "b.pgn"])
 
 
 def test_import_after_export_gives_the_same_games(tmp_path):
     imported()
-    with Library() as library:
+    with Store() as store:
         for ending in (".pgn", ".csv", ".html"):
-            export_event(library, library.event("Club"), tmp_path / f"out{ending}")
+            export_event(store, store.event("Club"), tmp_path / f"out{ending}")
     assert list(map(whole, read_file(tmp_path / "out.pgn"))) == list(
         map(whole, read_file(write(tmp_path / "a", ARCHIVE)))
     )
@@ -76,16 +75,18 @@ def test_import_after_export_gives_the_same_games(tmp_path):
 @pytest.mark.parametrize(("game", "ending"), [("chess", ".pgn"), ("reversi", ".ggf"), ("morris", ".pgn")])
 def test_a_tournament_comes_back_from_its_export(tmp_path, game, ending):
     run_tournament(game, ["random", "random name=Other"], name="Cup", seed=1, jobs=1, max_moves=35, openings="none")
-    with Library() as library, ImportStore() as store:
-        export_event(library, library.event("Cup"), tmp_path / f"Cup{ending}")
+    with Store() as store:
+        export_event(store, store.event("Cup"), tmp_path / f"Cup{ending}")
         assert import_games(store, sources_of([tmp_path / f"Cup{ending}"])).name == "Cup 2"
-        played, back = ([library.record(i) for i in library.game_ids(library.event(name))] for name in ("Cup", "Cup 2"))
+        played, back = (
+            [store.games.record(i) for i in store.games.game_ids(store.event(name))] for name in ("Cup", "Cup 2")
+        )
         assert sorted((r.first, r.start, r.moves, r.outcome) for r in back) == sorted(
             (r.first, r.start, r.moves, r.outcome) for r in played
         )
-        assert sum(library.records_by_name()["Other"]) == 2
+        assert sum(store.search.records_by_name()["Other"]) == 2
         with pytest.raises(InputError, match="only with the whole event"):
-            library.delete_games(library.search(Query(source="tournament")))
+            store.games.delete_games(store.search.ids(Query(source="tournament")))
 
 
 def test_a_cancelled_import_leaves_nothing(monkeypatch):
@@ -93,21 +94,21 @@ def test_a_cancelled_import_leaves_nothing(monkeypatch):
     batches = itertools.count(1)
 
     def stop_at_the_third(share, games):
-        with Library() as library:
-            assert len(library.search(Query())) == games
+        with Store() as store:
+            assert len(store.search.ids(Query())) == games
         if next(batches) == 3:
             raise Cancelled
 
     with pytest.raises(Cancelled):
         imported(on_progress=stop_at_the_third)
-    with Library() as library:
-        assert (library.events(), library.has_games()) == ([], False)
+    with Store() as store:
+        assert (store.events(), store.search.has_games()) == ([], False)
 
 
 def test_filters():
     imported()
     imported("f5d6", "Reversi lessons")
-    with Library() as library:
+    with Store() as store:
         for settings, ids in [
             ({}, [1, 2, 3, 4, 5, 6]),
             ({"player": "jorg MULLER"}, [1, 2, 5]),
@@ -129,12 +130,12 @@ def test_filters():
             ({"source": "played"}, []),
             ({"event_id": 1, "order": "first"}, [2, 3, 4, 1, 5]),
         ]:
-            assert library.search(Query(**settings, descending=False)) == ids, settings
-        assert library.search(Query()) == [6, 5, 4, 3, 2, 1]
+            assert store.search.ids(Query(**settings, descending=False)) == ids, settings
+        assert store.search.ids(Query()) == [6, 5, 4, 3, 2, 1]
         for dates in ("17.03.2024", "2024-13", "March"):
             with pytest.raises(InputError, match="write a date as"):
-                library.search(Query(dates=dates))
-        library.delete_games([1])
-        assert library.event("Club").games == 4
-        library.delete_event(library.event("Club"))
-        assert library.search(Query()) == [6]
+                store.search.ids(Query(dates=dates))
+        store.games.delete_games([1])
+        assert store.event("Club").games == 4
+        store.delete_event(store.event("Club"))
+        assert store.search.ids(Query()) == [6]

@@ -1,4 +1,4 @@
-from arena.library.library import Library
+from arena.storage.store import Store
 from engines.catalog import get_game
 from engines.position import Outcome, Side
 from engines.records.annotated import AnnotatedGame
@@ -11,29 +11,29 @@ def played(text, game_id=None):
 
 
 def test_a_played_game_is_back_until_it_ends(tmp_path):
-    with Library(tmp_path / "a.db", create=True) as library:
-        game_id = library.save_played(played("e4"), b"one")
-        library.save_played(played("e4 e5", game_id), b"two")
-    with Library(tmp_path / "a.db") as library:
-        game, state = library.unfinished()
+    with Store(tmp_path / "a.db", create=True) as store:
+        game_id = store.games.save_played(played("e4"), b"one")
+        store.games.save_played(played("e4 e5", game_id), b"two")
+    with Store(tmp_path / "a.db") as store:
+        game, state = store.games.unfinished()
         assert (game.id, game.moves, state) == (game_id, ("e2e4", "e7e5"), b"two")
         game.outcome = Outcome(Side.FIRST, "resignation")
-        library.save_played(game, None)
-        assert library.unfinished() is None
-        assert library.record(game_id).outcome == game.outcome
+        store.games.save_played(game, None)
+        assert store.games.unfinished() is None
+        assert store.games.record(game_id).outcome == game.outcome
 
 
 def test_annotations_outlive_further_play_and_takebacks(tmp_path):
-    with Library(tmp_path / "a.db", create=True) as library:
-        game_id = library.save_played(played("e4 e5 Nf3"), b"")
-        annotated = library.load(game_id)
+    with Store(tmp_path / "a.db", create=True) as store:
+        game_id = store.games.save_played(played("e4 e5 Nf3"), b"")
+        annotated = store.games.load(game_id)
         annotated.root.children[0].play("c7c5").comment = "sharper"
-        library.save(annotated)
-        library.save_played(played("e4 e5 Bc4", game_id), b"")
-        game = library.load(game_id)
+        store.games.save(annotated)
+        store.games.save_played(played("e4 e5 Bc4", game_id), b"")
+        game = store.games.load(game_id)
         assert [node.move for node in game.root.walk()] == [None, "e2e4", "e7e5", "f1c4", "c7c5"]
-        library.save_played(played("e4", game_id), b"")
-        game = library.load(game_id)
+        store.games.save_played(played("e4", game_id), b"")
+        game = store.games.load(game_id)
         assert game.moves == ("e2e4",)
         assert [node.comment for node in game.root.walk() if node.comment] == ["sharper"]
 

@@ -6,11 +6,11 @@ import psutil
 import pytest
 
 from arena import InputError, Limits, Side, get_game
-from arena.home import default_database
-from arena.library.library import Library
 from arena.match.record import MoveRecord
 from arena.play.autosave import Autosave, Slot, Snapshot, find_unfinished
 from arena.play.casual_game import CasualGame, SavedGame
+from arena.storage.files import default_database
+from arena.storage.store import Store
 from tests.support import FIRST_MOVE, write
 
 FRESH = CasualGame.begin(get_game("reversi").start(), {Side.FIRST: "human", Side.SECOND: "random"}, Limits(depth=1))
@@ -25,8 +25,8 @@ def keep(casual, slot, problems=None, **flags):
 
 
 def replace_state(slot, state):
-    with Library() as library:
-        library.save_played(library.load(slot.id), state)
+    with Store() as store:
+        store.games.save_played(store.games.load(slot.id), state)
 
 
 def test_a_game_that_made_way_for_another_comes_back_only_when_asked_for():

@@ -3,9 +3,9 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.library.library import Library
 from arena.review.study import Study, is_main
-from arena.tournament.trees import StoredTree
+from arena.storage.store import Store
+from arena.storage.trees import StoredTree
 from engines.position import PASS, Outcome, Side
 from tests.arena.review.games import game_of
 
@@ -27,33 +27,33 @@ def test_what_might_have_followed_does_not_pass_for_the_game():
 
 
 def test_promoting_a_side_line_leaves_a_played_game_as_it_was():
-    with Library(create=True) as library:
+    with Store(create=True) as store:
         game = resigned_game()
-        library.save(game)
+        store.games.save(game)
         study = Study(game)
         study.node = study.main_line_node(1)
         study.play(["c7c5"])
         study.promote()
-        study.snapshot().save(library)
-        assert library.load(game.id).moves == game.moves
-        copy = library.load(study.copy.id)
+        study.snapshot().save(store)
+        assert store.games.load(game.id).moves == game.moves
+        copy = store.games.load(study.copy.id)
         assert (copy.moves, copy.outcome, copy.tags["Event"]) == (("e2e4", "c7c5"), None, "Analysis of Ada – Bo")
         study.undo()
         assert (study.copy.id, study.game.moves, study.game.outcome) == (game.id, game.moves, game.outcome)
 
 
 def test_saving_notes_does_not_take_back_moves_that_were_played_meanwhile():
-    with Library(create=True) as library:
+    with Store(create=True) as store:
         game = game_of("chess", "e4 e5")
         game.names = {Side.FIRST: "You"}
-        library.save_played(game, b"state")
+        store.games.save_played(game, b"state")
         study = Study(game)
         game.end.play("g1f3")
-        library.save_played(game, b"state")
+        store.games.save_played(game, b"state")
         study.node = study.main_line_node(1)
         study.set_comment("Best by test.")
-        study.snapshot().save(library)
-        stored = library.load(game.id)
+        study.snapshot().save(store)
+        stored = store.games.load(game.id)
     assert (stored.moves, stored.root.children[0].comment) == (game.moves, "Best by test.")
 
 

@@ -7,8 +7,8 @@ import chess.pgn
 import pytest
 
 from arena import InputError, get_game, run_tournament
+from arena.storage.store import Store
 from arena.tournament.export.formats import export_event
-from arena.tournament.store import Store
 from engines.reversi import ggf
 from engines.textfiles import atomic_writer
 from tests.support import arena, bot_doing, exported_games, program, write

@@ -3,10 +3,10 @@
 import threading
 
 from arena.match.messages import TurnBegan
+from arena.settings.event import Event, core_count
+from arena.storage.store import Store
 from arena.tournament.entry import plan_event
-from arena.tournament.event import Event, core_count
 from arena.tournament.runner import Listener, Runner
-from arena.tournament.store import Store
 from tests.players.external.test_engines import scripted
 from tests.support import arena, players
 
@@ -15,7 +15,7 @@ def reasons_of(listener=None, **settings):
     with Store(create=True) as store:
         event = plan_event(Event(name="e", game="chess", openings="none", max_moves=3, **settings)).store(store)
         Runner(None, "e", listener, jobs=1).run()
-        return [row.reason for row in store.rows(event)]
+        return [row.reason for row in store.games.rows(event)]
 
 
 def test_an_engine_that_freezes_loses_one_game_and_is_started_again(tmp_path):

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.tournament.event import Event
-from arena.tournament.results import GameRow, Results
+from arena.settings.event import Event
+from arena.storage.rows import GameRow
+from arena.tournament.results import Results
 from arena.tournament.schedules.formats import make_schedule
 from arena.tournament.schedules.swiss import max_rounds
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.tournament.statistics.head_to_head import head_to_head
-from arena.tournament.statistics.ratings import Meeting, rate
-from arena.tournament.statistics.sprt import Sprt
+from arena.statistics.head_to_head import head_to_head
+from arena.statistics.ratings import Meeting, rate
+from arena.statistics.sprt import Sprt
 
 
 def vectors(reference, name):

@@ -3,11 +3,11 @@ import sqlite3
 import pytest
 
 from arena import Limits, Random, play_game
-from arena.tournament.effort import Effort
+from arena.settings.event import Event
+from arena.storage.effort import EffortTotals
+from arena.storage.rows import GameRow
+from arena.storage.store import Store
 from arena.tournament.entry import plan_event
-from arena.tournament.event import Event
-from arena.tournament.results import GameRow
-from arena.tournament.store import Store
 
 RECORD = play_game("reversi", Random(), Random(), Limits(depth=1), start="f5d6")
 
@@ -34,7 +34,9 @@ def store(steps):
 
 
 def add(store, event, pair):
-    return store.add_game(event, GameRow(0, 0, pair, 0, 1, None, "discs", 0, 60, pair, None), RECORD, {1: Effort()})
+    return store.games.add_game(
+        event, GameRow(0, 0, pair, 0, 1, None, "discs", 0, 60, pair, None), RECORD, {1: EffortTotals()}
+    )
 
 
 def test_a_game_comes_back_whole_and_cannot_be_stored_twice(store):
@@ -42,7 +44,7 @@ def test_a_game_comes_back_whole_and_cannot_be_stored_twice(store):
     row = add(store, event, 0)
     with pytest.raises(sqlite3.IntegrityError):
         add(store, event, 0)
-    assert (list(store.rows(event)), store.record(row.id)) == ([row], RECORD)
+    assert (list(store.games.rows(event)), store.games.record(row.id)) == ([row], RECORD)
 
 
 def test_storing_a_game_costs_the_same_however_many_came_before(store, steps):

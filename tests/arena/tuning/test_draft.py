@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.roster import Roster
+from arena.storage.roster import Roster
 from arena.tuning.draft import Draft
 from arena.tuning.edits import (
     WeightKey,

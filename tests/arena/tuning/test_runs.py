@@ -11,9 +11,9 @@ import pytest
 
 from arena import InputError, get_game
 from arena.cli.app import run_command
+from arena.statistics.head_to_head import head_to_head
+from arena.storage.store import Store
 from arena.tournament.openings import load_openings
-from arena.tournament.statistics.head_to_head import head_to_head
-from arena.tournament.store import Store
 from arena.tuning.edits import WeightKey, weight_at, with_values
 from arena.tuning.fit_options import FitOptions
 from arena.tuning.history import History
@@ -127,8 +127,8 @@ def test_a_sweep_measures_each_value_on_the_same_openings(tune, tmp_path):
     assert bad["elo"] < good["elo"]
     assert load_evaluation(REVERSI, str(out)).weights["corners"][1][0] == 8000
     with Store() as store:
-        rows = list(store.rows(store.event(found["run"])))
-        starts = {(row.pair, store.record(row.id).moves[:8]) for row in rows}
+        rows = list(store.games.rows(store.event(found["run"])))
+        starts = {(row.pair, store.games.record(row.id).moves[:8]) for row in rows}
     assert len(starts) == 8
 
 
@@ -323,4 +323,4 @@ def test_own_terms_are_fitted_as_built_in_ones_and_their_errors_stop_a_run(tune,
     found = tune("resume", all_runs()[0].name, "--jobs", 1)
     assert (found["verdict"], found["games"]) == ("inconclusive", 2)
     with Store() as store:
-        assert {row.reason for row in store.rows(store.event(found["run"]))} == {"discs"}
+        assert {row.reason for row in store.games.rows(store.event(found["run"]))} == {"discs"}

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from arena.library.reading import Problem, read_file
-from arena.tournament.listings import listing_of
-from arena.tournament.store import packed
-from arena.tournament.trees import StoredTree
+from arena.storage.database import packed
+from arena.storage.listings import listing_of
+from arena.storage.trees import StoredTree
 from engines.catalog import all_games, get_game
 from engines.errors import InputError
 from engines.position import PASS

@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from arena.gui.background import Dispatcher
-from arena.library.library import Library
 from arena.review.study import Study
+from arena.storage.store import Store
 from engines.errors import Failure, InputError
 
 Result = TypeVar("Result")
@@ -38,18 +38,18 @@ class StudyAutosave(Dispatcher):
         if study:
             self.run(study.snapshot().save, lambda _: self.saved.emit(), "the game is not saved: ")
 
-    def run(self, work: Callable[[Library], Result], on_done: Callable[[Result], object], excuse: str = "") -> None:
-        def in_library() -> None:
+    def run(self, work: Callable[[Store], Result], on_done: Callable[[Result], object], excuse: str = "") -> None:
+        def in_store() -> None:
             try:
-                with Library(create=True) as library:
-                    result = work(library)
+                with Store(create=True) as store:
+                    result = work(store)
             except (InputError, Failure) as error:
                 message = f"{excuse}{error}"
                 self.post(lambda: self.failed.emit(message))
             else:
                 self.post(lambda: on_done(result))
 
-        self._thread.submit(in_library).add_done_callback(lambda job: job.result())  # a bug is logged, not swallowed
+        self._thread.submit(in_store).add_done_callback(lambda job: job.result())  # a bug is logged, not swallowed
 
     def close(self) -> None:
         self.flush()

@@ -141,7 +141,7 @@ class AnalysisPage(Page):
         self.autosave.flush()
         self._request, subject = request, request.subject
         if isinstance(subject, int):
-            self.autosave.run(lambda library: library.load(subject), partial(self._show_game, request))
+            self.autosave.run(lambda store: store.games.load(subject), partial(self._show_game, request))
         elif isinstance(subject, AnnotatedGame) and subject.id:
             copy = StoredTree.of(subject).annotated(subject.id)
             self.autosave.run(partial(with_saved_notes, copy), partial(self._show_game, request))

@@ -22,7 +22,7 @@ from arena.gui.widgets.toast import Toast
 from arena.library import messages
 from arena.library.importing import sources_of
 from arena.library.reading import Problem, Reading, pasted
-from arena.tournament.store import Store
+from arena.storage.store import Store
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Side

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from arena.gui.widgets.parts import Notice, column, combo, line_edit, row, tooltip
-from arena.library.search import Query, Result, date_span
-from arena.tournament.store import StoredEvent
+from arena.storage.rows import StoredEvent
+from arena.storage.search import Query, Result, date_span
 from engines.catalog import all_games
 from engines.errors import InputError
 from engines.game import Game

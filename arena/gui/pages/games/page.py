@@ -20,9 +20,9 @@ from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row
 from arena.library import messages
 from arena.library.importing import Imported
-from arena.library.library import Library
-from arena.library.search import Listing
-from arena.tournament.store import StoredEvent
+from arena.storage.rows import StoredEvent
+from arena.storage.search import GameListing
+from arena.storage.store import Store
 from arena.wording import plural
 from assets import ASSETS
 from engines.records.annotated import AnnotatedGame
@@ -147,9 +147,9 @@ class GamesPage(Page):
         order, descending = self.table.order or ("newest", self.filters.chosen_event is None)
 
         def search() -> tuple[list[StoredEvent], list[int], bool]:
-            with Library() as library:
-                ids = library.search(replace(query, order=order, descending=descending)) if query else []
-                return library.events(), ids, bool(ids) or library.has_games()
+            with Store() as store:
+                ids = store.search.ids(replace(query, order=order, descending=descending)) if query else []
+                return store.events(), ids, bool(ids) or store.search.has_games()
 
         self._searching.start(search, lambda found: self._show_found(*found))
 
@@ -173,15 +173,15 @@ class GamesPage(Page):
             self.table.setFocus()
         self.listed.emit()
 
-    def _load(self, listing: Listing | None) -> None:
+    def _load(self, listing: GameListing | None) -> None:
         if listing is None:
             self._loading.cancel()
             self.preview.show_game(None)
             return
 
         def load() -> AnnotatedGame:
-            with Library() as library:
-                game = library.load(listing.id)
+            with Store() as store:
+                game = store.games.load(listing.id)
             _ = game.end.position  # replayed here, and not on the window's thread
             return game
 
@@ -219,20 +219,20 @@ class GamesPage(Page):
 
     def _rename(self, event: StoredEvent) -> None:
         if name := ask_name(self, event.name):
-            self._change(lambda library: library.rename_event(event, name))
+            self._change(lambda store: store.rename_event(event, name))
 
     def _delete(self, event: StoredEvent) -> None:
         if ask(self, f"Delete {event.name} and its games for good?", "Delete"):
-            self._change(lambda library: library.delete_event(event))
+            self._change(lambda store: store.delete_event(event))
 
     def _delete_game(self) -> None:
         listing = self.table.current
         if listing and (listing.source == "tournament" or ask(self, "Delete this game for good?", "Delete")):
-            self._change(lambda library: library.delete_games([listing.id]))
+            self._change(lambda store: store.games.delete_games([listing.id]))
 
-    def _change(self, work: Callable[[Library], object]) -> None:
+    def _change(self, work: Callable[[Store], object]) -> None:
         def run() -> None:
-            with Library() as library:
-                work(library)
+            with Store() as store:
+                work(store)
 
         self._changing.start(run, lambda _: self.shared.games_changed.emit())

@@ -8,7 +8,7 @@ from arena.gui.boards.view import BoardView
 from arena.gui.game_view.controls import Wheel, step_buttons
 from arena.gui.widgets.parts import Elided, button, column, label, row, tooltip
 from arena.review.notes import move_label
-from arena.tournament.listings import iso_date
+from arena.storage.listings import iso_date
 from arena.wording import describe_outcome
 from engines.catalog import get_game
 from engines.position import Side

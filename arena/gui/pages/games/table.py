@@ -8,8 +8,8 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.library.library import Library
-from arena.library.search import Listing
+from arena.storage.search import GameListing
+from arena.storage.store import Store
 from arena.wording import result_text
 from engines.catalog import all_games
 from engines.errors import Failure, InputError
@@ -18,13 +18,13 @@ from engines.position import Side
 
 _PAGE = 100
 _ORDERS = ("date", "game", "first", "second", "result", "plies", "event")
-_GONE = Listing(0, "", "", "", "", "", None, 0, "", "", False)
+_GONE = GameListing(0, "", "", "", "", "", None, 0, "", "", False)
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class GamesTable(RowsTable):
     chosen = Signal(object)
-    """With a Listing, or None."""
+    """With a GameListing, or None."""
     entered = Signal()
     stepped = Signal(int)
     delete_requested = Signal()
@@ -33,7 +33,7 @@ class GamesTable(RowsTable):
     def __init__(self) -> None:
         games = {game.name: game for game in all_games()}
 
-        def of(text: Callable[[Listing], str]) -> Callable[[int], str]:
+        def of(text: Callable[[GameListing], str]) -> Callable[[int], str]:
             return lambda row: text(self.listing(row))
 
         columns = [
@@ -58,12 +58,12 @@ class GamesTable(RowsTable):
         self.doubleClicked.connect(self.entered)
 
     @property
-    def current(self) -> Listing | None:
+    def current(self) -> GameListing | None:
         row = self.currentIndex().row()
         listing = self.listing(row) if 0 <= row < len(self.ids) else _GONE
         return None if listing is _GONE else listing
 
-    def listing(self, row: int) -> Listing:
+    def listing(self, row: int) -> GameListing:
         return self._page(row // _PAGE).get(self.ids[row], _GONE) if row < len(self.ids) else _GONE
 
     def show_ids(self, ids: list[int], game: Game | None, *, keep_place: bool) -> None:
@@ -105,10 +105,10 @@ class GamesTable(RowsTable):
     def keyboardSearch(self, text: str) -> None:
         """Qt's own would read every line."""
 
-    def _read_page(self, page: int) -> dict[int, Listing]:
+    def _read_page(self, page: int) -> dict[int, GameListing]:
         try:
-            with Library() as library:
-                return library.listings(self.ids[page * _PAGE : (page + 1) * _PAGE])
+            with Store() as store:
+                return store.search.listings(self.ids[page * _PAGE : (page + 1) * _PAGE])
         except (InputError, Failure):  # the next search says what is wrong
             return {}
 
@@ -127,7 +127,7 @@ class GamesTable(RowsTable):
         self.horizontalHeader().viewport().update()
 
 
-def _result(listing: Listing, game: Game | None) -> str:
+def _result(listing: GameListing, game: Game | None) -> str:
     if listing.result in ("none", ""):
         return "going on" if listing.can_go_on else "–"
     winner = None if listing.result == "draw" else Side(listing.result)

@@ -7,7 +7,7 @@ from arena.bots.intake import games_of
 from arena.gui.background import BackgroundCall
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Notice, column, label
-from arena.roster import kind_of
+from arena.storage.roster import kind_of
 from engines.evaluation.weights import built_in_evaluations
 from players.external.protocols.discovery import introduce
 from players.external.protocols.engine import EngineOption

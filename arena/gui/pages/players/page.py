@@ -30,8 +30,8 @@ from arena.gui.widgets.parts import (
     scrolled,
 )
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.roster import kind_of
-from arena.tournament.store import Store
+from arena.storage.roster import kind_of
+from arena.storage.store import Store
 from engines.errors import InputError
 from players.external.protocols.discovery import installed_engines
 from players.specs.catalog import all_kinds
@@ -106,7 +106,7 @@ class PlayersPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         def survey() -> tuple[dict[str, str], dict[str, tuple[int, int, int]]]:
             with Store() as store:
-                return installed_engines(), store.records_by_name()
+                return installed_engines(), store.search.records_by_name()
 
         self._surveying.start(survey, lambda found: self._show_survey(*found))
         self._roster.reload()

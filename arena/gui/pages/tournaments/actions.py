@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
 from arena.gui.background import BackgroundCall, Result
 from arena.gui.widgets.dialogs import ask, ask_name, choose_target, format_filters
 from arena.gui.widgets.parts import menu_text
+from arena.storage.rows import StoredEvent
+from arena.storage.store import Store
 from arena.tournament.entry import Change, enter_players, find_changes
 from arena.tournament.export.formats import export_event
-from arena.tournament.store import Store, StoredEvent
 from arena.wording import some_of
 from engines.catalog import get_game
 from players.specs.parsing import parse_entrants, parse_spec

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 from arena.gui.theme import GRID
 from arena.gui.widgets.parts import Notice, column, dropped_paths, icon_button, label, menu_button, menu_text, row
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.roster import Roster
+from arena.storage.roster import Roster
 from arena.wording import plural
 from engines.game import Game
 from players.external.bots.submissions import ENTRY, REFUSAL

@@ -14,7 +14,7 @@ from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.standings import StandingsTable
 from arena.gui.widgets.parts import Elided, Notice, Segments, button, card, column, holder, label, menu_button, row
 from arena.gui.widgets.progress import ProgressBar
-from arena.tournament.event import MAX_JOBS, core_count
+from arena.settings.event import MAX_JOBS, core_count
 from arena.tournament.standings import Standings
 from arena.tournament.state import EventState
 from arena.tournament.summary import describe_event, remarks

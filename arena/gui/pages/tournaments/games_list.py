@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from arena.gui.widgets.parts import Elided, button, column, menu_button, menu_text, row
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.tournament.results import GameRow
+from arena.storage.rows import GameRow
 from arena.tournament.standings import Standings
 from arena.wording import describe_outcome, plural, result_text
 from engines.game import Game

@@ -17,12 +17,12 @@ from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.setup import SetupView
 from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row
 from arena.match.live import LiveGame
+from arena.settings.event import core_count
+from arena.storage.rows import GameRow, StoredEvent
+from arena.storage.store import Store
 from arena.tournament.entry import Plan
-from arena.tournament.event import core_count
-from arena.tournament.results import GameRow
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
-from arena.tournament.store import Store, StoredEvent
 from arena.wording import plural
 from engines.catalog import all_games, get_game
 from engines.records.annotated import AnnotatedGame
@@ -71,7 +71,7 @@ class TournamentsPage(Page):
         def read() -> tuple[EventState, Standings]:
             with Store() as store:
                 state = EventState(store, store.event(name), keep_rows=True)
-                return state, standings_of(state, store.efforts(state.event))
+                return state, standings_of(state, store.games.efforts(state.event))
 
         self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
 
@@ -244,7 +244,7 @@ class TournamentsPage(Page):
     def _replay(self, game: GameRow) -> None:
         def read() -> LiveGame:
             with Store() as store:
-                return LiveGame.of_record(store.record(game.id))
+                return LiveGame.of_record(store.games.record(game.id))
 
         event = self._shown_event()
         if event.imported:  # it has comments and side lines to show, and no searches

@@ -6,10 +6,10 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tournaments.standings import statistics_table
 from arena.gui.widgets.chart import Chart, Series
 from arena.gui.widgets.parts import Notice, card, column, label, row
+from arena.storage.store import Store
 from arena.tournament.curves import Curves, curves_of
 from arena.tournament.standings import Standings
 from arena.tournament.state import EventState
-from arena.tournament.store import Store
 from arena.wording import short_seconds
 
 _TITLES = ("Elo by games played", "Depth by move", "Time by move")

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from arena.gui.background import BackgroundCall
+from arena.storage.rows import StoredEvent
 from arena.tournament.runner import Runner
-from arena.tournament.store import StoredEvent
 from arena.tournament.watch import Watch
 
 

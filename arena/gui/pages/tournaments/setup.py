@@ -13,10 +13,10 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tournaments.entrants import EntrantsList
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Notice, Segments, button, card, column, holder, label, listed_games, row, scrolled
-from arena.roster import BUILT_IN, Roster
+from arena.settings.event import DEFAULT_SPRT_PAIRS, Event, core_count
+from arena.settings.event_file import make_event, read_event, write_event
+from arena.storage.roster import BUILT_IN, Roster
 from arena.tournament.entry import Plan, plan_event
-from arena.tournament.event import DEFAULT_SPRT_PAIRS, Event, core_count
-from arena.tournament.event_file import make_event, read_event, write_event
 from arena.wording import plural, rough_duration
 from engines.catalog import get_game
 from engines.errors import InputError

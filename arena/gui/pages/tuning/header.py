@@ -22,8 +22,9 @@ from arena.gui.widgets.parts import (
     row,
     tooltip,
 )
+from arena.storage.files import write_text
 from arena.tuning.edits import count_differences
-from arena.tuning.version import Version, write_text
+from arena.tuning.version import Version
 from arena.wording import plural
 from engines.catalog import all_games
 from engines.errors import InputError

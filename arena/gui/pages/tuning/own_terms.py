@@ -10,8 +10,8 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, column, menu_button, row, tooltip
+from arena.storage.files import write_text
 from arena.tuning.edits import with_own_terms
-from arena.tuning.version import write_text
 from engines.errors import InputError
 from engines.evaluation.own_terms.template import starter_source
 from engines.textfiles import read_text

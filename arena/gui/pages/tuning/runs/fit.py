@@ -13,8 +13,8 @@ from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.chart import Chart, Series
 from arena.gui.widgets.parts import Elided, column, menu_button, row, tooltip
 from arena.gui.widgets.tables import Column
-from arena.tournament.event import core_count
-from arena.tournament.store import Store
+from arena.settings.event import core_count
+from arena.storage.store import Store
 from arena.tuning.edits import Difference, differences
 from arena.tuning.fit_options import FitOptions, all_but
 from arena.tuning.runs.fit import USUAL_SELF_PLAY, FitRun

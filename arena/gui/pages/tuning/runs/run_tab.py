@@ -15,7 +15,7 @@ from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, holder, label, row
 from arena.gui.widgets.progress import ProgressBar
-from arena.tournament.event import core_count
+from arena.settings.event import core_count
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import usual_nodes
 from arena.tuning.runs.process import RunProcess

@@ -1,11 +1,9 @@
-"""Stored games as annotated games, with the tags and comments that Cute Chess gives to an engine's game."""
+"""A game's record as an annotated game, with the tags and comments that Cute Chess gives to an engine's game."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from arena.match.record import GameRecord, MoveRecord
-from arena.match.setup import limits_for
-from arena.tournament.store import Store
 from arena.wording import describe_outcome
 from engines.catalog import get_game
 from engines.position import Side
@@ -21,29 +19,6 @@ _TERMINATIONS = {
     "move-limit": "adjudication",
     "tablebase": "adjudication",
 }
-
-
-class Sheets:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._limits: dict[int, dict[int, Limits]] = {}
-
-    def annotated(self, game_id: int) -> AnnotatedGame:
-        if tree := self._store.tree(game_id):
-            return tree.annotated(game_id)
-        record = self._store.record(game_id)
-        event, row = self._store.place_of(game_id)
-        if not {row.first, row.second} <= self._limits.get(event.id, {}).keys():
-            self._limits[event.id] = {
-                entrant.seat: limits_for(self._store.spec(entrant), event.settings.limits)
-                for entrant in self._store.entrants(event)
-            }
-        limits = self._limits[event.id]
-        has_rounds = event.settings.format in ("swiss", "knockout")
-        number = f"{row.round + 1}.{row.pair + 1}" if has_rounds else str(row.pair + 1)
-        game = annotate(record, event.name, number, {Side.FIRST: limits[row.first], Side.SECOND: limits[row.second]})
-        game.id = game_id
-        return game
 
 
 def annotate(record: GameRecord, event: str, round: str, limits: Mapping[Side, Limits]) -> AnnotatedGame:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.home import home_folder
+from arena.storage.files import write_text
 from engines.errors import InputError
 from engines.game import Game
-from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
+from engines.home import home_folder
+from engines.textfiles import check_version, parse_toml, read_text
 from players.specs.catalog import get_kind
 from players.specs.spec import Kind
 from players.specs.words import checked_name, join_spec, split_spec
@@ -23,6 +24,8 @@ def kind_of(spec: str) -> Kind:
 
 
 class Roster:
+    """The players that the window offers: the built-in ones, and those in `players.toml`."""
+
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home_folder() / "players.toml"
         self.built_in = {get_kind(kind).title: kind for kind in BUILT_IN}
@@ -96,9 +99,8 @@ class Roster:
 
         if self.problem:
             raise InputError(f"{self.problem}. Mend or remove that file, and try again")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_writer(self.path) as file:
-            file.write(tomli_w.dumps({"version": FORMAT_VERSION, "players": [*map(self._movable, added.values())]}))
+        specs = [*map(self._movable, added.values())]
+        write_text(self.path, tomli_w.dumps({"version": FORMAT_VERSION, "players": specs}))
         self.added = added
 
     def _movable(self, spec: str) -> str:

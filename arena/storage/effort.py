@@ -8,7 +8,7 @@ from arena.match.record import MoveRecord
 from players.search.limits import Limits
 
 
-class Effort(NamedTuple):
+class EffortTotals(NamedTuple):
     """Sums, so that those of several games add up."""
 
     moves: int = 0
@@ -20,7 +20,7 @@ class Effort(NamedTuple):
     search_seconds: float = 0.0
 
     @classmethod
-    def of(cls, plies: Sequence[MoveRecord], limits: Limits) -> "Effort":
+    def of(cls, plies: Sequence[MoveRecord], limits: Limits) -> "EffortTotals":
         """From one side's plies in one game."""
         chosen = [ply for ply in plies if ply.was_chosen]
         searches = [ply.search[-1] for ply in chosen if ply.search and ply.search[-1].depth]
@@ -39,8 +39,8 @@ class Effort(NamedTuple):
             sum(info.seconds for info in searches),
         )
 
-    def plus(self, other: "Effort") -> "Effort":
-        return Effort._make(map(operator.add, self, other))
+    def plus(self, other: "EffortTotals") -> "EffortTotals":
+        return EffortTotals._make(map(operator.add, self, other))
 
     @property
     def mean_depth(self) -> float | None:

@@ -1,11 +1,15 @@
 """Finds games by player, result, event and date."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
-from arena.tournament.listings import COUNTS, search_key
+import msgspec
+
+from arena.storage.database import Database
+from arena.storage.listings import COUNTS, search_key
 from engines.errors import InputError
 
 Result = Literal["", "first", "second", "draw", "none", "won", "lost"]
@@ -13,11 +17,14 @@ Result = Literal["", "first", "second", "draw", "none", "won", "lost"]
 ORDERS = {"newest": "listings.id", "date": "date", "first": "first_key", "second": "second_key"}
 ORDERS |= {"game": "game", "result": "result", "plies": "plies", "event": "title_key"}
 
+_FINISHED = f"listings WHERE result != 'none' AND {COUNTS} AND (?1 IS NULL OR event = ?1) AND game = ifnull(?2, game)"
 _DATE = r"([0-9]{4})(?:[-./]([0-9]{1,2})(?:[-./]([0-9]{1,2}))?)?"
 _SPAN = re.compile(rf"(?:{_DATE})?(?: *(\.\.|–|-|to) *(?:{_DATE})?)?")
 
 
-class Listing(NamedTuple):
+class GameListing(NamedTuple):
+    """A game as the Games page lists it."""
+
     id: int
     source: str
     """played, analysis, tournament or import."""
@@ -35,7 +42,10 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
-    """What is empty does not filter. Text matches where each of its words occurs, whatever the case and accents."""
+    """The games to find, and their order.
+
+    What is empty does not filter. Text matches where each of its words occurs, whatever the case and accents.
+    """
 
     player: str = ""
     """`Ada vs Bob` finds their games with either colour."""
@@ -81,6 +91,50 @@ class Query:
         way = "DESC" if self.descending else "ASC"
         order = ", ".join(f"{column} {way}" for column in dict.fromkeys((ORDERS[self.order], "listings.id")))
         return f"SELECT id FROM listings WHERE {' AND '.join(conditions)} ORDER BY {order}", values
+
+
+class GameSearch:
+    """Finds and lists a database's games."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def ids(self, query: Query) -> list[int]:
+        """Raises InputError."""
+        select, values = query.sql(dict(self._database.query("SELECT id, name FROM events")))
+        # As one value, so that SQLite does all of the work, and holds up no other thread meanwhile.
+        ids = self._database.query(f"SELECT json_group_array(id) FROM ({select})", *values)[0][0]
+        return msgspec.json.decode(ids, type=list[int])
+
+    def has_games(self) -> bool:
+        return bool(self._database.query("SELECT 1 FROM listings LIMIT 1"))
+
+    def listings(self, ids: Sequence[int]) -> dict[int, GameListing]:
+        rows = self._database.query(
+            f"""SELECT listings.id, source, game, first, second, result, margin, plies, date,
+                iif(title = '', coalesce(name, ''), title), listings.id IN (SELECT game FROM unfinished)
+            FROM listings LEFT JOIN events ON event = events.id WHERE listings.id IN ({",".join("?" * len(ids))})""",
+            *ids,
+        )
+        return {row[0]: GameListing(*row) for row in rows}
+
+    def finished_games_of(self, player: str, event_id: int | None, game: str | None) -> list[tuple[int, str]]:
+        """The id and the game's name of each, the latest first."""
+        query = f"SELECT id, game FROM {_FINISHED} AND ?3 IN (first, second) ORDER BY id DESC"
+        return self._database.query(query, event_id, game, player.encode(errors="replace").decode())
+
+    def players(self, event_id: int | None, game: str | None) -> list[str]:
+        """Up to 200 of those who have finished a game."""
+        query = f"SELECT first FROM {_FINISHED} UNION SELECT second FROM {_FINISHED} LIMIT 200"
+        return [name for (name,) in self._database.query(query, event_id, game)]
+
+    def records_by_name(self) -> dict[str, tuple[int, int, int]]:
+        """Wins, draws and losses over all tournaments."""
+        totals = """SELECT name, sum(winner IS side), sum(winner IS NULL), sum(winner IS NOT NULL AND winner != side)
+            FROM (SELECT event, first_seat AS seat, 'first' AS side, winner FROM games WHERE superseded = 0
+                UNION ALL SELECT event, second_seat, 'second', winner FROM games WHERE superseded = 0)
+            JOIN entrants USING (event, seat) WHERE NOT entrants.superseded AND spec != '' GROUP BY name"""
+        return {name: (wins, draws, losses) for name, wins, draws, losses in self._database.query(totals)}
 
 
 def date_span(text: str) -> tuple[str, str]:

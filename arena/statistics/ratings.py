@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from arena.tournament.statistics.head_to_head import Z95
+from arena.statistics.head_to_head import Z95
 
 Floats = npt.NDArray[np.float64]
 

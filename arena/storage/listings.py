@@ -10,25 +10,27 @@ from engines.position import Outcome, Side
 from engines.records.annotated import AnnotatedGame
 
 COLUMNS = "game, first, second, result, margin, plies, date, title, first_key, second_key, title_key"
-INSERT_LISTING = f"INSERT INTO listings (event, source, {COLUMNS}) VALUES (?, ?{', ?' * len(COLUMNS.split())})"
 COUNTS = "listings.id NOT IN (SELECT id FROM games WHERE superseded)"
-"""A condition on a listing."""
+"""An SQL condition: the listed game has not been superseded."""
 
-Values = tuple[str | int | None, ...]
+ListingValues = tuple[str | int | None, ...]
+"""For `COLUMNS`."""
 
 
-def listing_of_record(record: GameRecord) -> Values:
+def listing_of_record(record: GameRecord) -> ListingValues:
     date = time.strftime("%Y-%m-%d", time.localtime(record.started))
     return _values(record.game, record.first, record.second, record.outcome, len(record.plies), date, "")
 
 
-def listing_of(game: AnnotatedGame, usual_date: str = "") -> Values:
+def listing_of(game: AnnotatedGame, usual_date: str = "") -> ListingValues:
     first, second = (game.names.get(side, "") for side in Side)
     date, title = iso_date(game.tags.get("Date") or game.tags.get("UTCDate", "")), game.tags.get("Event", "")
     return _values(game.game.name, first, second, game.outcome, len(game.root.line()), date or usual_date, title)
 
 
-def _values(game: str, first: str, second: str, outcome: Outcome | None, plies: int, date: str, title: str) -> Values:
+def _values(
+    game: str, first: str, second: str, outcome: Outcome | None, plies: int, date: str, title: str
+) -> ListingValues:
     result, margin = ((outcome.winner or "draw"), outcome.margin) if outcome else ("none", None)
     return game, first, second, str(result), margin, plies, date, title, *map(search_key, (first, second, title))
 

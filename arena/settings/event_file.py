@@ -7,8 +7,8 @@ from typing import Any, get_args
 import msgspec
 import tomli_w
 
-from arena.tournament.event import Event, Format
-from arena.tournament.statistics.sprt import Model
+from arena.settings.event import Event, Format
+from arena.statistics.sprt import Model
 from engines.errors import InputError, unknown_name
 from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
 from players.specs.parsing import rebased

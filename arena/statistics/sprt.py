@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.tournament.statistics.head_to_head import NORMALIZED_ELO, games_per_trial, outcome_scores, score_of
+from arena.statistics.head_to_head import NORMALIZED_ELO, games_per_trial, outcome_scores, score_of
 from engines.errors import InputError
 
 Model = Literal["normalized", "logistic"]

@@ -9,7 +9,7 @@ import psutil
 
 from arena.match.adjudication import Adjudication
 from arena.match.referee import DEFAULT_LIMITS
-from arena.tournament.statistics.sprt import Model, Sprt
+from arena.statistics.sprt import Model, Sprt
 from engines.errors import InputError
 from players.search.limits import Limits, TimeControl
 from players.specs.rules import HouseRules

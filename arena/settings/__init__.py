@@ -1,0 +1,1 @@
+"""The settings of an event, from which its flags, its file and its form derive."""

@@ -1,0 +1,44 @@
+"""The files in the user's folder: where the database lies, and JSON documents with a format version."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from engines.errors import InputError
+from engines.home import home_folder
+from engines.textfiles import atomic_writer, check_version, read_text
+
+Document = TypeVar("Document")
+
+
+def default_database() -> Path:
+    return home_folder() / "arena.db"
+
+
+def read_document(path: Path, shape: type[Document], newest_version: int) -> Document | None:
+    """None if there is no such file. Raises InputError for one that is damaged, or from a newer Arena."""
+    if not path.exists():
+        return None
+    try:
+        document = json.loads(read_text(path))
+        if isinstance(document, dict):
+            check_version(dict(document), newest_version, str(path))
+        return msgspec.convert(document, shape, str_keys=True)
+    except (json.JSONDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"{path} is damaged ({error}): mend or remove it") from None
+
+
+def write_document(path: Path, document: msgspec.Struct) -> None:
+    write_text(path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Whole or not at all, in a folder that is made if need be. Raises InputError."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    with atomic_writer(path) as file:
+        file.write(text)

@@ -1,0 +1,242 @@
+"""The games in the database: those of tournaments, imported ones, and those that were played or analysed."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arena.match.record import GameRecord
+from arena.match.setup import limits_for
+from arena.settings.event import Event
+from arena.storage.annotation import annotate
+from arena.storage.database import Database, packed
+from arena.storage.effort import EffortTotals
+from arena.storage.listings import COLUMNS, COUNTS, ListingValues, listing_of, listing_of_record
+from arena.storage.rows import GameRow, StoredEvent
+from arena.storage.trees import StoredTree
+from engines.errors import InputError
+from engines.position import Outcome, Side
+from engines.records.annotated import AnnotatedGame
+from players.specs.spec import PlayerSpec
+
+_ROW = "id, round, pair, first_seat, second_seat, winner, reason, margin, plies, digest, forfeiter"
+_INSERT_PERSON = """INSERT INTO entrants (event, seat, name, hash, first_round, tried, spec, files)
+    VALUES (?, ?, ?, ?, 0, 1, '', x'')"""
+
+
+class ImportedGame(NamedTuple):
+    """A game from a file, made ready to be stored."""
+
+    number: int
+    listing: ListingValues
+    tree: bytes
+    names: tuple[str, str]
+    outcome: Outcome | None
+    plies: int
+    digest: int
+
+
+class UnfinishedGame(NamedTuple):
+    game: AnnotatedGame
+    state: bytes
+    """What the Play page needs in order to go on."""
+
+
+class GameStore:
+    """Reads and writes a database's games. Each has an id, whatever its origin."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    # Any game
+
+    def load(self, game_id: int) -> AnnotatedGame:
+        """With its saved side lines and comments. Raises InputError if it has been deleted."""
+        tree = self.tree(game_id)
+        return tree.annotated(game_id) if tree else self._annotated_record(game_id)
+
+    def record(self, game_id: int) -> GameRecord:
+        """An imported game may go on after `Position.outcome`, where its players did not claim a draw."""
+        if rows := self._database.query("SELECT record FROM records WHERE game = ?", game_id):
+            return self._database.unpacked(rows[0][0], GameRecord)
+        if tree := self.tree(game_id):
+            return tree.record()
+        raise InputError("the game is no longer in the database")
+
+    def tree(self, game_id: int) -> StoredTree | None:
+        rows = self._database.query("SELECT tree FROM trees WHERE game = ?", game_id)
+        return self._database.unpacked(rows[0][0], StoredTree) if rows else None
+
+    def delete_games(self, game_ids: list[int]) -> None:
+        """Raises InputError for a tournament's games, which its standings need."""
+        with self._database.transaction():
+            for game_id in game_ids:
+                if self._database.query("SELECT 1 FROM listings WHERE id = ? AND source = 'tournament'", game_id):
+                    raise InputError("a tournament's games go only with the whole event, on the Tournaments page")
+                event = "(SELECT event FROM listings WHERE id = ?)"
+                self._database.change(
+                    f"UPDATE events SET planned_games = planned_games - 1 WHERE id = {event}", game_id
+                )
+                self._database.change("DELETE FROM listings WHERE id = ?", game_id)
+
+    # An event's games
+
+    def add_game(
+        self, event: StoredEvent, row: GameRow, record: GameRecord, efforts: dict[int, EffortTotals]
+    ) -> GameRow:
+        """One transaction. `efforts` is by entrant id. Returns the row with its id."""
+        blob = packed(record)
+        with self._database.transaction():
+            row = row._replace(id=self._insert_listing(event.id, "tournament", listing_of_record(record)))
+            self._insert_row(event, row, record.started)
+            self._database.change("INSERT INTO records VALUES (?, ?)", row.id, blob)
+            for entrant, effort in efforts.items():
+                self._database.change(
+                    "INSERT INTO efforts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row.id, entrant, *effort
+                )
+        return row
+
+    def add_imported(self, event: StoredEvent, games: Sequence[ImportedGame], seats: dict[str, int]) -> None:
+        """One transaction. `seats` holds the event's players by name, and gains the new ones."""
+        with self._database.transaction():
+            for game in games:
+                game_id = self._insert_listing(event.id, "import", game.listing)
+                self._database.change("INSERT INTO trees VALUES (?, ?)", game_id, game.tree)
+                for name in (name for name in game.names if name not in seats):
+                    seats[name] = len(seats)
+                    self._database.change(_INSERT_PERSON, event.id, seats[name], name, f"{seats[name]:08x}")
+                first, second = map(seats.__getitem__, game.names)
+                if (outcome := game.outcome) and first != second:
+                    result = outcome.winner and outcome.winner.value, outcome.reason, outcome.margin
+                    row = GameRow(game_id, 0, game.number, first, second, *result, game.plies, game.digest, None)
+                    self._insert_row(event, row, event.created)
+            self._database.change(
+                "UPDATE events SET planned_games = planned_games + ? WHERE id = ?", len(games), event.id
+            )
+
+    def rows(self, event: StoredEvent, *, superseded: bool = False) -> Iterator[GameRow]:
+        """In the order in which the games finished."""
+        query = f"SELECT {_ROW} FROM games WHERE event = ? AND superseded = ? ORDER BY id"
+        return map(GameRow._make, self._database.stream(query, event.id, superseded))
+
+    def game_ids(self, event: StoredEvent, *, with_result: bool = True) -> list[int]:
+        """In the order in which they came, without superseded games. An import may also hold games with no result."""
+        wanted = f"event = ? AND {COUNTS}" + (" AND result != 'none'" if with_result else "")
+        rows = self._database.query(f"SELECT id FROM listings WHERE {wanted} ORDER BY id", event.id)
+        return [game_id for (game_id,) in rows]
+
+    def drawn_matches(self, event: StoredEvent) -> dict[int, set[tuple[int, int]]]:
+        """By round, the seats that have a game together, superseded or not."""
+        drawn: dict[int, set[tuple[int, int]]] = {}
+        query = "SELECT DISTINCT round, min(first_seat, second_seat), max(first_seat, second_seat) FROM games"
+        for number, low, high in self._database.query(f"{query} WHERE event = ?", event.id):
+            drawn.setdefault(number, set()).add((low, high))
+        return drawn
+
+    def supersede_pairs_from(self, event: StoredEvent, pair: int) -> None:
+        self._database.change("UPDATE games SET superseded = 1 WHERE event = ? AND pair >= ?", event.id, pair)
+
+    def efforts(self, event: StoredEvent) -> dict[int, EffortTotals]:
+        """Totals by entrant id."""
+        sums = ", ".join(f"sum({column})" for column in EffortTotals._fields)
+        source = "games JOIN efforts ON game = games.id WHERE event = ? AND superseded = 0"
+        return {
+            row[0]: EffortTotals(*row[1:])
+            for row in self._database.query(f"SELECT entrant, {sums} FROM {source} GROUP BY 1", event.id)
+        }
+
+    # Games that were played or analysed in the window
+
+    def save(self, game: AnnotatedGame) -> int:
+        """Keep a game's side lines, comments and tags. One that is not in the database enters it, and gets its `id`."""
+        with self._database.transaction():
+            game.id = self._put(game, "analysis")
+        return game.id
+
+    def save_played(self, game: AnnotatedGame, state: bytes | None, record: GameRecord | None = None) -> int:
+        """Save a game of the Play page as it goes, and set its `id`. What was annotated in the meantime is kept.
+
+        `state` is whatever is needed to go on with the game, and None once it is over or given up.
+        """
+        with self._database.transaction():
+            earlier = self.tree(game.id) if game.id else None
+            game_id = self._put(_with_notes_of(earlier, game) if earlier else game, "played")
+            self._database.change("DELETE FROM unfinished WHERE game = ?", game_id)
+            self._database.change("DELETE FROM records WHERE game = ?", game_id)
+            if state is not None:
+                self._database.change("INSERT INTO unfinished VALUES (?, ?, ?)", game_id, time.time(), state)
+            if record:
+                self._database.change("INSERT INTO records VALUES (?, ?)", game_id, packed(record))
+        game.id = game_id
+        return game_id
+
+    def unfinished(self, game_id: int | None = None) -> UnfinishedGame | None:
+        """That game if it can go on, or without an id the one that was saved last."""
+        query = "SELECT game, state FROM unfinished WHERE game = coalesce(?, game) ORDER BY saved DESC LIMIT 1"
+        rows = self._database.query(query, game_id)
+        return next((UnfinishedGame(self.load(found), state) for found, state in rows), None)
+
+    def _put(self, game: AnnotatedGame, source: str) -> int:
+        # A board without players or a date is listed under the day on which it was last worked on.
+        values, game_id = listing_of(game, "" if game.names else time.strftime("%Y-%m-%d")), game.id
+        if game_id and self._database.query("SELECT 1 FROM listings WHERE id = ?", game_id):
+            # An event's games stay listed as they were played.
+            update = f"UPDATE listings SET ({COLUMNS}) = ({_marks(values)}) WHERE id = ? AND event IS NULL"
+            self._database.change(update, *values, game_id)
+        else:
+            game_id = self._insert_listing(None, source, values)
+        self._database.change("INSERT OR REPLACE INTO trees VALUES (?, ?)", game_id, packed(StoredTree.of(game)))
+        return game_id
+
+    def _insert_listing(self, event_id: int | None, source: str, values: ListingValues) -> int:
+        insert = f"INSERT INTO listings (event, source, {COLUMNS}) VALUES (?, ?, {_marks(values)})"
+        return self._database.change(insert, event_id, source, *values)
+
+    def _insert_row(self, event: StoredEvent, row: GameRow, started: float) -> None:
+        insert = f"INSERT INTO games (event, started, {_ROW}) VALUES (?, ?, {_marks(row)})"
+        self._database.change(insert, event.id, started, *row)
+
+    def _annotated_record(self, game_id: int) -> AnnotatedGame:
+        """A tournament's game that nobody has annotated, with its event, round and time controls as tags."""
+        record = self.record(game_id)
+        spec = "(SELECT spec FROM entrants WHERE event = games.event AND seat = {} AND NOT entrants.superseded)".format
+        ((name, settings, round_, pair, *specs),) = self._database.query(
+            f"""SELECT name, settings, round, pair, {spec("first_seat")}, {spec("second_seat")}
+            FROM games JOIN events ON event = events.id WHERE games.id = ?""",
+            game_id,
+        )
+        event = self._database.decoded(settings, Event)
+        limits = [limits_for(self._database.decoded(text, PlayerSpec), event.limits) for text in specs]
+        number = f"{round_ + 1}.{pair + 1}" if event.format in ("swiss", "knockout") else str(pair + 1)
+        game = annotate(record, name, number, dict(zip(Side, limits, strict=True)))
+        game.id = game_id
+        return game
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def _with_notes_of(earlier: StoredTree, game: AnnotatedGame) -> AnnotatedGame:
+    """The game's main line in the earlier tree. Moves that were taken back go, unless somebody annotated them."""
+    if not (earlier.branches or earlier.notes) or earlier.start != str(game.start):
+        return game
+    merged = earlier.annotated(game.id)
+    old_end, node = merged.end, merged.root
+    for played in game.root.line():
+        assert played.move
+        node = node.play(played.move)
+        node.readout = played.readout or node.readout
+        node.comment = played.comment or node.comment
+    node.promote()
+    kept = {merged.root, *node.path()}
+    while old_end not in kept and not (old_end.children or old_end.comment or old_end.glyphs):
+        assert old_end.parent
+        old_end.remove()
+        old_end = old_end.parent
+    if node.children and node.parent and node.move:
+        # What follows the last move is analysis: it becomes a side line, so that it does not pass for the game.
+        ending = node.parent.append(node.move)
+        ending.readout = node.readout
+        ending.promote()
+    merged.names, merged.tags, merged.outcome = game.names, merged.tags | game.tags, game.outcome
+    return merged

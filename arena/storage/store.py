@@ -1,0 +1,172 @@
+"""The way into the database, and the events and entrants in it."""
+
+import itertools
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from arena.settings.event import Event
+from arena.storage.database import Database, packed
+from arena.storage.files import default_database
+from arena.storage.games import GameStore
+from arena.storage.locks import is_locked, take_lock
+from arena.storage.rows import Entrant, Opening, StoredEvent
+from arena.storage.search import GameSearch
+from engines.errors import InputError, unknown_name
+from players.specs.spec import PlayerSpec
+from players.specs.words import checked_name
+
+_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished, imported,
+    iif(imported, planned_games, (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0)) FROM events"""
+
+
+class Store:
+    """A database's events and their entrants. Its games are read and written by `games`, and found by `search`.
+
+    For use by one thread. Only an event's coordinator, which holds its lock, adds to the event.
+    """
+
+    def __init__(self, path: Path | str | None = None, *, create: bool = False) -> None:
+        """Without `create`, a missing file reads as empty, and nothing is saved."""
+        self.path = Path(path).expanduser().absolute() if path else default_database()
+        self._database = Database(self.path, create=create)
+        self.games, self.search = GameStore(self._database), GameSearch(self._database)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Events
+
+    def add_event(
+        self, event: Event, specs: Sequence[PlayerSpec], references: int, openings: Sequence[Opening], planned: int
+    ) -> StoredEvent:
+        with self._database.transaction():
+            stem = f"{event.game}-{time.strftime('%Y-%m-%d')}"
+            name = self._free_name(event.name, (f"{stem}-{number}" for number in itertools.count(1)))
+            event_id = self._insert_event(name, event, references, planned, openings, imported=False)
+            for seat, spec in enumerate(specs):
+                self._insert_entrant(event_id, seat, spec, 0)
+        return self.event(name)
+
+    def add_import(self, game: str, name: str | None, stem: str) -> StoredEvent:
+        """An event for games from files. Without a name, it is called `stem`, with a number if that is taken."""
+        with self._database.transaction():
+            name = self._free_name(name, (stem if number == 1 else f"{stem} {number}" for number in itertools.count(1)))
+            self._insert_event(name, Event(game=game), 0, 0, [], imported=True)
+        return self.event(name)
+
+    def events(self) -> list[StoredEvent]:
+        """The newest first."""
+        return [self._event_of(row) for row in self._database.query(f"{_EVENT} ORDER BY id DESC")]
+
+    def event(self, name: str) -> StoredEvent:
+        rows = self._database.query(
+            f"{_EVENT} WHERE name = ?", " ".join(name.split()).encode(errors="replace").decode()
+        )
+        if rows:
+            return self._event_of(rows[0])
+        names = [name for (name,) in self._database.query("SELECT name FROM events ORDER BY id DESC LIMIT 20")]
+        raise unknown_name("event", name, names) if names else InputError(f"no event {name!r}: {self.path} has none")
+
+    def rename_event(self, event: StoredEvent, name: str) -> None:
+        with self._database.transaction():
+            if name != event.name:
+                self._database.change("UPDATE events SET name = ? WHERE id = ?", self._free_name(name), event.id)
+
+    def delete_event(self, event: StoredEvent) -> None:
+        with self.lock(event):
+            self._database.change("DELETE FROM events WHERE id = ?", event.id)
+
+    def set_progress(self, event: StoredEvent, planned_games: int, *, finished: bool) -> None:
+        self._database.change(
+            "UPDATE events SET planned_games = ?, finished = ? WHERE id = ?", planned_games, finished, event.id
+        )
+
+    def openings(self, event: StoredEvent) -> list[Opening]:
+        ((blob,),) = self._database.query("SELECT openings FROM events WHERE id = ?", event.id)
+        return self._database.unpacked(blob, list[Opening])
+
+    def lock(self, event: StoredEvent) -> AbstractContextManager[object]:
+        """Take the right to coordinate an event."""
+        return take_lock(self._lock_path(event), repr(event.name))
+
+    def is_running(self, event: StoredEvent) -> bool:
+        return not event.finished and is_locked(self._lock_path(event))
+
+    # Entrants
+
+    def entrants(self, event: StoredEvent) -> list[Entrant]:
+        """By seat, without those that were replaced."""
+        columns = "id, seat, name, hash, first_round, tried, problem"
+        rows = self._database.query(
+            f"SELECT {columns} FROM entrants WHERE event = ? AND NOT superseded ORDER BY seat", event.id
+        )
+        return [Entrant(*row) for row in rows]
+
+    def spec(self, entrant: Entrant) -> PlayerSpec:
+        spec, files = self._database.query("SELECT spec, files FROM entrants WHERE id = ?", entrant.id)[0]
+        if not spec:
+            raise InputError("this event was imported from files, so there is nothing to play in it")
+        described = self._database.decoded(spec, PlayerSpec)
+        return replace(described, files=self._database.unpacked(files, dict[str, bytes]))
+
+    def set_tried(self, entrant: Entrant, problem: str | None) -> None:
+        self._database.change("UPDATE entrants SET tried = 1, problem = ? WHERE id = ?", problem, entrant.id)
+
+    def seat_entrants(
+        self, event: StoredEvent, entries: Iterable[tuple[int, PlayerSpec, int]], stale_games: Iterable[int]
+    ) -> None:
+        """Enter each (seat, spec, first round) in place of whoever had the seat, and supersede the stale games."""
+        with self._database.transaction():
+            for seat, spec, first_round in entries:
+                self._database.change("UPDATE entrants SET superseded = 1 WHERE event = ? AND seat = ?", event.id, seat)
+                self._insert_entrant(event.id, seat, spec, first_round)
+            for game_id in stale_games:
+                self._database.change("UPDATE games SET superseded = 1 WHERE id = ?", game_id)
+            self._database.change("UPDATE events SET finished = 0 WHERE id = ?", event.id)
+
+    def _insert_event(
+        self, name: str, event: Event, references: int, planned: int, openings: Sequence[Opening], *, imported: bool
+    ) -> int:
+        return self._database.change(
+            "INSERT INTO events (name, created, settings, reference_seats, planned_games, imported, openings)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(name, time.time(), msgspec.json.encode(event).decode(), references, planned, imported, packed(openings)),
+        )
+
+    def _insert_entrant(self, event_id: int, seat: int, spec: PlayerSpec, first_round: int) -> None:
+        described = msgspec.json.encode(replace(spec, files={})).decode()
+        self._database.change(
+            "INSERT INTO entrants (event, seat, name, hash, first_round, spec, files) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(event_id, seat, spec.name, spec.content_hash(), first_round, described, packed(spec.files)),
+        )
+
+    def _event_of(self, row: Sequence[Any]) -> StoredEvent:
+        event_id, name, created, settings, references, planned, finished, imported, games = row
+        event = msgspec.structs.replace(self._database.decoded(settings, Event), name=name)
+        return StoredEvent(event_id, name, created, event, references, planned, bool(finished), games, bool(imported))
+
+    def _is_taken(self, name: str) -> bool:
+        return bool(self._database.query("SELECT 1 FROM events WHERE name = ?", name))
+
+    def _free_name(self, name: str | None, automatic: Iterable[str] = ()) -> str:
+        """Without a name, the first of the automatic ones that is free. Raises InputError."""
+        name = checked_name(next(itertools.filterfalse(self._is_taken, automatic)) if name is None else name)
+        if self._is_taken(name):
+            raise InputError(f"an event named {name!r} exists: resume it, or choose another name")
+        return name
+
+    def _lock_path(self, event: StoredEvent) -> Path:
+        path = self.path.resolve()
+        return path.with_name(f"{path.name}-locks") / f"{event.id}.lock"
