@@ -25,7 +25,7 @@ from arena.review.cache import cached_review
 from arena.review.model import Effort
 from arena.review.study import Study, with_saved_notes
 from arena.review.summary import Selection
-from arena.tournament.trees import StoredTree
+from arena.storage.trees import StoredTree
 from arena.wording import describe_outcome
 from arena.workers.wire import Preparing, Refused
 from engines.catalog import get_game
