@@ -16,7 +16,8 @@ from players.search.limits import Limits, TimeControl
 if TYPE_CHECKING:
     from arena.match.referee import play_game
     from arena.tournament.api import run_tournament
-    from engines.evaluation.linear import Evaluator, Term, Vocabulary
+    from engines.evaluation.linear import Evaluator
+    from engines.evaluation.terms import Term, Vocabulary
     from engines.records.files import GameFiles
     from players.alphabeta import AlphaBeta
     from players.greedy import Greedy
@@ -67,8 +68,8 @@ _LOADED_ON_USE = {
     "Human": "players.human",
     "MinMax": "players.minmax",
     "Random": "players.random",
-    "Term": "engines.evaluation.linear",
-    "Vocabulary": "engines.evaluation.linear",
+    "Term": "engines.evaluation.terms",
+    "Vocabulary": "engines.evaluation.terms",
     "play_game": "arena.match.referee",
     "run_tournament": "arena.tournament.api",
 }

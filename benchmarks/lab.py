@@ -95,7 +95,7 @@ def solve() -> None:
     import psutil
 
     from arena.lab.solving.prover import Prover
-    from engines.retrograde.oracle import Oracle
+    from engines.retrograde.prober import TableProber
     from engines.search.backend import Allowance
 
     for name, text in (
@@ -105,7 +105,7 @@ def solve() -> None:
         ("morris", ""),
     ):
         position = get_game(name).start(text)
-        prover, began = Prover(position, Oracle(position.game)), time.process_time()
+        prover, began = Prover(position, TableProber(position.game)), time.process_time()
         prover.work(Allowance(nodes=3_000_000))
         verdict = prover.found.verdict(position) if prover.found else "not proven"
         effort = f"{prover.nodes:,} nodes in {time.process_time() - began:.1f} s"

@@ -24,8 +24,9 @@ import psutil
 
 from arena import AlphaBeta, Context, Limits, get_game
 from arena.tournament.openings import load_openings
-from engines.game import Problem
 from engines.position import Position
+from engines.records.files import ProblemPosition
+from engines.reversi.obf import read_obf
 from players.player import Info
 
 GAME = get_game("reversi")
@@ -48,7 +49,7 @@ def search(position: Position, limits: Limits, megabytes: int = 16, threads: int
         return Run(context.reports[-1], time.process_time() - began, context.elapsed())
 
 
-def solved(problem: Problem, threads: int = 1) -> Run:
+def solved(problem: ProblemPosition, threads: int = 1) -> Run:
     run = search(problem.position, Limits(), SOLVER_MEGABYTES, threads)
     score, best = run.info.score, max(problem.scores.values())
     if not (score and score.proven and score.value == best == problem.scores[run.info.pv[0]]):
@@ -56,8 +57,8 @@ def solved(problem: Problem, threads: int = 1) -> Run:
     return run
 
 
-def problems_in(options: argparse.Namespace) -> list[Problem]:
-    return GAME.read_problems(options.file)[options.skip :][: options.count]
+def problems_in(options: argparse.Namespace) -> list[ProblemPosition]:
+    return read_obf(options.file)[options.skip :][: options.count]
 
 
 def children_cpu_time() -> float:

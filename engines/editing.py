@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from engines.game import Game
+from engines.game_info import GameInfo
 from engines.position import Piece, Position, Side
 
 
@@ -63,7 +63,7 @@ class PositionEditor(ABC):
         return replace(draft, switches=draft.switches & self.switches_for(draft).keys())
 
 
-def editor_for(game: Game) -> PositionEditor | None:
+def editor_for(game: GameInfo) -> PositionEditor | None:
     package = type(game).__module__.rpartition(".")[0]
     if not package or importlib.util.find_spec(f"{package}.editing") is None:
         return None

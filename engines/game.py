@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from assets import ASSETS
-from engines.errors import InputError
+from engines.evaluation.terms import NO_EVALUATION, Vocabulary
 from engines.position import Move, Position, Side
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from engines.evaluation.linear import Evaluation, Vocabulary
+    from engines.evaluation.linear import Evaluator
     from engines.evaluation.measuring import BulkMeasurer
     from engines.evaluation.training import Trainer
     from engines.judging import ReviewScale
@@ -23,20 +23,13 @@ if TYPE_CHECKING:
     from engines.search.backend import Backend, Progress, RootGuide, SearchOptions
     from engines.search.parameters import SearchParameter
 
-NO_EVALUATION = "none"
-"""The evaluation that has no terms, for a game that brings no other. Only finished games count."""
-
-
-class Problem(NamedTuple):
-    """A position from a file of problems."""
-
-    position: Position
-    line_number: int
-    scores: Mapping[Move, float]
-    """What the file says that some of the moves are worth to the mover, in the game's unit."""
-
 
 class Game(ABC):
+    """A game's rules and names. A subclass needs `name`, `title` and `start`, and the other defaults suit any game.
+
+    The optional abilities come last. Each gives an object, or None in a game that lacks it.
+    """
+
     name: str
     title: str
     aliases: tuple[str, ...] = ()
@@ -61,8 +54,6 @@ class Game(ABC):
     @property
     def vocabulary(self) -> Vocabulary:
         """The terms and phases from which this game's evaluations are made."""
-        from engines.evaluation.linear import Vocabulary
-
         return Vocabulary((), ("game",), lambda position: 0, 1, (), ())
 
     @property
@@ -82,10 +73,6 @@ class Game(ABC):
 
         return ReviewScale(self)
 
-    def vocabulary_with(self, name: str, data: bytes) -> Vocabulary:
-        """The vocabulary, and the further terms that read the trained tables in `data`. Raises InputError."""
-        raise InputError(f"{self.title} has no use for the tables {name}")
-
     def points_text(self, winner: Side | None, margin: int) -> str:
         """The result of a game that is scored by points, as its players write it."""
         return "0" if winner is None else f"{margin if winner is Side.FIRST else -margin:+}"
@@ -103,37 +90,34 @@ class Game(ABC):
             return 1
         return sum(self.perft(position.play(move), depth - 1) for move in position.legal_moves()) or 1
 
+    def __repr__(self) -> str:
+        return f"<game {self.name}>"
+
+    # Optional abilities.
+
     def load_kernels(self, progress: Progress | None = None) -> None:  # noqa: B027
         """Compile this game's kernels, or load them from the cache, so that nothing later waits for them."""
 
-    def can_compile(self, evaluation: Evaluation) -> bool:
-        """Whether `compiled_backend` can search with this evaluation. It loads no kernel."""
-        return False
+    def compiled_search(self, evaluator: Evaluator) -> Callable[[SearchOptions], Backend] | None:
+        """What makes a compiled backend, if one can search with this evaluator. Asking loads no kernel."""
+        return None
 
-    def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
-        raise NotImplementedError(f"{self.title} has no compiled backend")
+    def bulk_measurer(self, progress: Progress | None = None) -> BulkMeasurer | None:
+        """What measures positions for a fit, faster than the terms do. `progress` follows its compilation."""
+        return None
 
-    def bulk_measurer(self, progress: Progress | None = None) -> BulkMeasurer:
-        """What measures positions for a fit. `progress` follows its compilation."""
-        from engines.evaluation.measuring import BulkMeasurer
+    def vocabulary_with(self, name: str, data: bytes) -> Vocabulary | None:
+        """The vocabulary, and the further terms that read the trained tables in `data`. Raises InputError."""
+        return None
 
-        return BulkMeasurer()
+    def trainer(self, folder: Path, progress: Progress | None = None) -> Trainer | None:
+        """What trains those tables by self-play. `progress` follows the compilation."""
+        return None
 
-    def open_guide(self, kind: str, path: str) -> RootGuide:
-        """Open a "book" or a folder of "syzygy" tables. Raises InputError."""
-        raise InputError(f"{self.title} has no use for {kind}={path}")
+    def open_guide(self, kind: str, path: str) -> RootGuide | None:
+        """A "book", or a folder of "syzygy" tables. Raises InputError if the files are unusable."""
+        return None
 
     def endgames(self) -> Sequence[Endgame]:
         """Those for which `arena tables` can build tables, each after the ones that it needs."""
         return ()
-
-    def read_problems(self, path: Path) -> list[Problem]:
-        """The positions of a file in this game's usual format for problems. Raises InputError."""
-        raise InputError(f"{self.title} has no format for files of problems: give one position with --position")
-
-    def trainer(self, folder: Path, progress: Progress | None = None) -> Trainer:
-        """What trains this game's tables by self-play. `progress` follows the compilation. Raises InputError."""
-        raise InputError(f"{self.title} has no tables to train; `arena tune fit` fits its weights")
-
-    def __repr__(self) -> str:
-        return f"<game {self.name}>"

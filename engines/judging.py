@@ -1,15 +1,11 @@
 """How a review judges the moves of a game. The defaults suit any game, and a game may bring a scale of its own."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from engines.game_info import GameInfo
 from engines.position import Position
 from engines.score import Score
-
-if TYPE_CHECKING:
-    from engines.game import Game
 
 PHASES = ("opening", "middle game", "endgame")
 
@@ -34,7 +30,7 @@ class ReviewScale:
     values_every_move = False
     """Whether analysis gives each legal move a value, rather than the best few."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameInfo) -> None:
         self.game = game
 
     def win_chance(self, score: Score) -> float:

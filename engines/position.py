@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from engines.errors import IllegalMove, InvalidPosition
 
 if TYPE_CHECKING:
-    from engines.game import Game
+    from engines.game import Game as Game  # a position leads to its whole game: the one import that points upwards
 
 Move = str
 PASS: Move = "pass"

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from engines.errors import InputError, unknown_name
-from engines.evaluation.linear import Evaluation, Evaluator, search_value_of
+from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import Score
@@ -13,12 +13,12 @@ from engines.search.backend import (
     MAX_DEPTH,
     Backend,
     Counters,
-    Finding,
     Guidance,
+    Iteration,
+    IterationResult,
     Progress,
     RootGuide,
     SearchOptions,
-    Step,
 )
 from players.player import Alternative, Context, Info, Player
 from players.search.python_backend import PythonBackend
@@ -72,13 +72,12 @@ class AlphaBeta(Player):
         self.close()
         evaluator = resolve_evaluator(self._evaluator or game.default_evaluation, game)
         self.backend = pick_backend(self.backend, game, evaluator, self._options)
-        self._guides = [game.open_guide(kind, path) for kind, path in self._guide_paths.items()]
+        self._guides = [_open_guide(game, kind, path) for kind, path in self._guide_paths.items()]
         if self._tables:  # first, as they know the distance to mate
             self._guides.insert(0, _table_guide(game, None if self._tables is True else self._tables, progress))
-        if self.backend == "compiled":
-            assert isinstance(evaluator, Evaluation)
+        if self.backend == "compiled" and (make_backend := game.compiled_search(evaluator)):
             game.load_kernels(progress)
-            self._search = game.compiled_backend(evaluator, self._options)
+            self._search = make_backend(self._options)
         else:
             self._search = PythonBackend(search_value_of(evaluator), self._options)
 
@@ -138,9 +137,11 @@ class AlphaBeta(Player):
         return score.proven and (2 * plies - 1 if self._options.selective else plies) <= depth
 
 
-def _best_lines(search: Backend, step: Step, position: Position, count: int, ruled_out: list[Move]) -> list[Finding]:
+def _best_lines(
+    search: Backend, step: Iteration, position: Position, count: int, ruled_out: list[Move]
+) -> list[IterationResult]:
     """Best first, each with another first move. Empty if the allowance ran out."""
-    lines: list[Finding] = []
+    lines: list[IterationResult] = []
     while len(lines) < count:
         line = search.take(step, position, ruled_out + [line.moves[0] for line in lines])
         if line is None:
@@ -150,7 +151,7 @@ def _best_lines(search: Backend, step: Step, position: Position, count: int, rul
 
 
 def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: SearchOptions) -> str:
-    can_compile = isinstance(evaluator, Evaluation) and game.can_compile(evaluator)
+    can_compile = game.compiled_search(evaluator) is not None
     backend = wanted or ("compiled" if can_compile else "python")
     if backend not in BACKENDS:
         raise unknown_name("backend", backend, BACKENDS)
@@ -161,6 +162,12 @@ def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: 
     if backend == "python" and options.parameters:
         raise InputError(f"the python backend has no search parameters: leave out {', '.join(options.parameters)}")
     return backend
+
+
+def _open_guide(game: Game, kind: str, path: str) -> RootGuide:
+    if guide := game.open_guide(kind, path):
+        return guide
+    raise InputError(f"{game.title} has no use for {kind}={path}")
 
 
 def _table_guide(game: Game, checksum: str | None = None, progress: Progress | None = None) -> RootGuide:
@@ -188,7 +195,7 @@ def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
     options["backend"] = pick_backend(options.get("backend"), game, evaluation_in(spec, game), wanted)
     for kind in ("book", "syzygy"):
         if kind in options:
-            with closing(game.open_guide(kind, options[kind])) as guide:
+            with closing(_open_guide(game, kind, options[kind])) as guide:
                 options[f"{kind}-checksum"] = guide.checksum()
     if options.get("tables") == "on":
         options["tables-checksum"] = _table_guide(game).checksum()

@@ -4,26 +4,26 @@ from collections.abc import Callable
 
 from engines.position import Position
 from engines.score import INFINITY, final_value
-from engines.search.backend import Allowance, Line, depth_after
+from engines.search.backend import Allowance, Variation, depth_after
 from players.minmax import MinMax, MinMaxSearch
 from players.specs.evaluators import EVALUATION_OPTION, evaluation_in
 from players.specs.spec import Kind
 
 
 class BranchAndBoundSearch(MinMaxSearch):
-    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Line:
+    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Variation:
         """Minimax's value if that is below `bound`. Otherwise some value that reaches it."""
         self._count_node()
         if outcome := position.outcome():
-            return Line(final_value(position, outcome, ply), ())
+            return Variation(final_value(position, outcome, ply), ())
         if depth == 0:
-            return Line(self._evaluate(position), ())
+            return Variation(self._evaluate(position), ())
 
-        best = Line(-INFINITY, ())
+        best = Variation(-INFINITY, ())
         for move in position.legal_moves():
             reply = self.best_line(position.play(move), depth_after(depth, move), ply + 1, -best.value)
             if -reply.value > best.value:
-                best = Line(-reply.value, (move, *reply.moves))
+                best = Variation(-reply.value, (move, *reply.moves))
             if best.value >= bound:  # the parent has as good a move already
                 break
         return best

@@ -6,7 +6,7 @@ from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY, final_value, score_of
-from engines.search.backend import Allowance, Line, Progress, depth_after
+from engines.search.backend import Allowance, Progress, Variation, depth_after
 from players.player import Context, Info, Player
 from players.search.limits import LimitReached
 from players.specs.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
@@ -21,19 +21,19 @@ class MinMaxSearch:
         self._allowance = allowance
         self.nodes = 0
 
-    def best_line(self, position: Position, depth: int, ply: int = 0) -> Line:
+    def best_line(self, position: Position, depth: int, ply: int = 0) -> Variation:
         """In negamax form: a move is worth to me the opposite of what it leaves to my opponent."""
         self._count_node()
         if outcome := position.outcome():
-            return Line(final_value(position, outcome, ply), ())
+            return Variation(final_value(position, outcome, ply), ())
         if depth == 0:
-            return Line(self._evaluate(position), ())
+            return Variation(self._evaluate(position), ())
 
-        best = Line(-INFINITY, ())
+        best = Variation(-INFINITY, ())
         for move in position.legal_moves():
             reply = self.best_line(position.play(move), depth_after(depth, move), ply + 1)
             if -reply.value > best.value:
-                best = Line(-reply.value, (move, *reply.moves))
+                best = Variation(-reply.value, (move, *reply.moves))
         return best
 
     def _count_node(self) -> None:

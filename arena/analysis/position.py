@@ -11,7 +11,7 @@ from arena.match.referee import expected_moves
 from arena.wording import describe_outcome
 from engines.errors import Failure, InputError
 from engines.position import PASS, Move, Position
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.search.backend import Progress, StopFlag
 from players.external.build import build_player
 from players.player import Alternative, Context, Forfeit, Info, Player, Resign
@@ -99,13 +99,13 @@ def analyse_position(
     return Analysis(move, tuple(context.reports), context.elapsed(), player.backend)
 
 
-def table_info(oracle: Oracle, position: Position, lines: int = 1) -> Info | None:
+def table_info(prober: TableProber, position: Position, lines: int = 1) -> Info | None:
     """The best lines as the endgame tables give them, or None if they do not cover the position."""
-    ranked = oracle.ranked_moves(position)
-    if not ranked or oracle.probe(position) is None:
+    ranked = prober.ranked_moves(position)
+    if not ranked or prober.probe(position) is None:
         return None
     found = [
-        Alternative(each.score, (each.move, *oracle.best_line(position.play(each.move))))
+        Alternative(each.score, (each.move, *prober.best_line(position.play(each.move))))
         for each in ranked[:lines]
         if each.score
     ]
@@ -117,7 +117,7 @@ def table_analysis(spec: PlayerSpec, position: Position) -> Analysis | None:
     if spec.kind != "alphabeta" or spec.options["selective"] != "on":
         return None
     began = time.perf_counter()
-    info = table_info(Oracle(position.game), position, int(spec.options["lines"]))
+    info = table_info(TableProber(position.game), position, int(spec.options["lines"]))
     return Analysis(info.pv[0], (info,), time.perf_counter() - began, "tables") if info else None
 
 

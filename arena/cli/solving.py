@@ -17,8 +17,8 @@ from arena.lab.solving.strategy import build_strategy
 from arena.lab.trees.tree import Mark, Trace, Tree
 from arena.wording import count_text, plural, seconds_text
 from engines.errors import Failure
-from engines.game import Problem
 from engines.position import Move, Position
+from engines.records.files import ProblemPosition
 from engines.search.backend import StopFlag
 from players.search.limits import Limits
 
@@ -58,7 +58,7 @@ class Solving:
             remedy = "; --move-time and --nodes set the budget" if "budget" in why else ""
             raise Failure(f"the search ended before the {what} was proven: {why}{remedy}")
 
-    def solve_problems(self, problems: list[Problem]) -> None:
+    def solve_problems(self, problems: list[ProblemPosition]) -> None:
         if not self.as_json:
             print(_ROW.format("Line", "Move", "Score", "Nodes", "Time", "").rstrip())
         results: list[dict[str, Any]] = []
@@ -110,7 +110,7 @@ class Solving:
             others.sort(key=lambda pair: pair[1].rank(), reverse=True)
         return _Work(best, others, strategy, budget.nodes, budget.seconds_spent)
 
-    def _fault(self, problem: Problem, found: Solution) -> str | None:
+    def _fault(self, problem: ProblemPosition, found: Solution) -> str | None:
         """Why the result is not the file's. A file may score only some moves, so one that it leaves out may be best."""
         if found.why_open or found.score is None:
             return "not solved"

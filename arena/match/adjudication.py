@@ -1,7 +1,7 @@
 """Ending a game early: by the players' scores, by its length, or by endgame tables."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,8 +41,10 @@ class Adjudication:
         if (self.resign_score, self.draw_score, self.max_moves, self.syzygy) == (None,) * 4:
             yield None
             return
-        with ExitStack() as stack:
-            tables = stack.enter_context(game.files.open_tablebase(Path(self.syzygy))) if self.syzygy else None
+        tablebase = game.files.open_tablebase(Path(self.syzygy)) if self.syzygy else nullcontext()
+        if tablebase is None:
+            raise InputError(f"{game.title} has no Syzygy tables")
+        with tablebase as tables:
             yield lambda position, plies: (tables(position) if tables else None) or self._judge(position, plies)
 
     def _judge(self, position: Position, plies: Sequence[MoveRecord]) -> Outcome | None:

@@ -12,7 +12,7 @@ from arena.review.model import Effort, Verdict
 from engines.errors import Failure, InputError
 from engines.game import Game
 from engines.position import PASS, Move, Position
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.search.backend import MAX_DEPTH, Progress, StopFlag
 from players.player import Alternative, Forfeit, Info
 from players.search.limits import Limits
@@ -29,7 +29,7 @@ class Analyst:
     """Each method raises Cancelled once `stop` is set."""
 
     def __init__(self, spec: PlayerSpec, game: Game, lines: int = 1, progress: Progress | None = None) -> None:
-        self.spec, self.game, self.oracle = spec, game, Oracle(game)
+        self.spec, self.game, self.prober = spec, game, TableProber(game)
         self._lines, self._progress = lines, progress or (lambda share: None)
         self._gives_lines = any(option.name == "lines" for option in get_kind(spec.kind).options)
         options = {name: value for name, value in spec.options.items() if name != "book"}  # a book gives no scores
@@ -53,7 +53,7 @@ class Analyst:
             return Verdict.of_outcome(position, outcome)
         if position.must_pass():
             return self.judge(position.play(PASS), effort, stop, boost).before(PASS)
-        info = table_info(self.oracle, position)
+        info = table_info(self.prober, position)
         if info is None and self._is_solvable(position, effort):
             info = self._own_solver()._search(position, Limits(), stop)
         info = info or self._search(position, self.spec.limits or self._limits(effort.factor * boost), stop)
@@ -66,7 +66,7 @@ class Analyst:
         if position.must_pass():
             after = self.ponder(position.play(PASS), stop, lambda info: on_lines(before_pass(info)))
             return before_pass(after)
-        if info := table_info(self.oracle, position, self._lines):
+        if info := table_info(self.prober, position, self._lines):
             return info
         if self._lines == EVERY_MOVE and not self._gives_lines:
             return self._ponder_each_move(position, stop, on_lines)

@@ -46,7 +46,7 @@ class AnalysisWorker(LatestWorker[messages.Request]):
         match request:
             case messages.Ponder():
                 last = analyst.ponder(position, stop, lambda info: hold(messages.Lines(ticket, info)))
-                table = analyst.oracle.table_name(position) if not last.nodes and last.score else None
+                table = analyst.prober.table_name(position) if not last.nodes and last.score else None
                 send(messages.Lines(ticket, last, True, table))
             case messages.Judge():
                 send(messages.Judged(ticket, analyst.judge(position, request.effort, stop, boost=2.5)))

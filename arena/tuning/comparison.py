@@ -101,7 +101,7 @@ class Comparer:
         return moves[index, only_best]
 
     def _deep_score(self, position: Position, stop: StopFlag | None) -> float:
-        nodes = _DEEP_NODES if self.game.can_compile(self._judge.evaluation) else _DEEP_PYTHON_NODES
+        nodes = _DEEP_NODES if self.game.compiled_search(self._judge.evaluation) else _DEEP_PYTHON_NODES
         rounds = score_moves(self._judge, position, Limits(nodes=nodes), stop, only_best=True)
         rounds = rounds or score_moves(self._judge, position, Limits(depth=1), stop, only_best=True)
         score = next(iter(rounds[-1].scores.values())).value

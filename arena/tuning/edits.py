@@ -8,7 +8,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from engines.errors import InputError, unknown_name
-from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Term, TermWeights, Vocabulary
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, TermWeights
+from engines.evaluation.terms import Term, Vocabulary
 from engines.evaluation.weights import MAX_WEIGHT, with_code
 from engines.game import Game
 

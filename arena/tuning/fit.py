@@ -17,7 +17,8 @@ from arena.tuning.edits import reweighted
 from arena.tuning.fit_options import FitOptions, Losses, free_slots
 from arena.tuning.fit_samples import Floats, Samples, first_slots, split_by_game
 from engines.errors import InputError
-from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Vocabulary
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation
+from engines.evaluation.terms import Vocabulary
 from engines.evaluation.weights import MAX_WEIGHT
 from engines.game import Game
 

@@ -16,8 +16,9 @@ import numpy.typing as npt
 from scipy import sparse
 
 from arena.match.record import GameRecord, MoveRecord
-from engines.evaluation.linear import Evaluation, Term
+from engines.evaluation.linear import Evaluation
 from engines.evaluation.measuring import BulkMeasurer
+from engines.evaluation.terms import Term
 from engines.game import Game
 from engines.position import Position, Side
 
@@ -95,7 +96,7 @@ def first_slots(evaluation: Evaluation) -> list[int]:
 
 def collect_samples(game: Game, evaluation: Evaluation, records: Iterable[GameRecord]) -> Samples:
     """One batch. Its positions are all in memory at once, so give it some hundred games at most."""
-    vocabulary, measurer = evaluation.vocabulary, game.bulk_measurer()
+    vocabulary, measurer = evaluation.vocabulary, game.bulk_measurer() or BulkMeasurer()
     positions: list[Position] = []
     labels: list[tuple[float, float, int]] = []
     games: list[int] = []

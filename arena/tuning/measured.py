@@ -7,7 +7,8 @@ import numpy.typing as npt
 
 from arena.tuning.explanation import shared_terms_first
 from arena.tuning.findings import Course
-from engines.evaluation.linear import Evaluation, Term
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.terms import Term
 from engines.position import Position, Side
 
 Integers = npt.NDArray[np.int64]

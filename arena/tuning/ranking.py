@@ -48,7 +48,7 @@ class Round(NamedTuple):
 
 def usual_depth(*versions: Version) -> int:
     """One that takes a moment, for the slowest of their backends."""
-    return _COMPILED_DEPTH if all(each.game.can_compile(each.evaluation) for each in versions) else _PYTHON_DEPTH
+    return _COMPILED_DEPTH if all(each.game.compiled_search(each.evaluation) for each in versions) else _PYTHON_DEPTH
 
 
 def score_moves(

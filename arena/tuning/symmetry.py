@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from engines.evaluation.linear import Vocabulary
+from engines.evaluation.terms import Vocabulary
 
 _Point = tuple[int, int]
 """Measured from the centre of the board, in half squares."""

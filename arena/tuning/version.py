@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.storage.files import write_text
 from arena.tuning.weights_text import weights_text
 from engines.catalog import get_game
-from engines.evaluation.linear import Evaluation, Tables
+from engines.evaluation.linear import Evaluation
+from engines.evaluation.terms import TrainedTables
 from engines.evaluation.weights import load_evaluation, parse_evaluation, weights_path
 from engines.game import Game
 from engines.home import home_folder
@@ -73,7 +74,7 @@ class Version:
         """For one short search, in this process."""
         parameters = PlayerSpec("alphabeta", self.name, dict(self.options)).search_parameters()
         parameters |= {each.name: each.when_cold for each in self.game.search_parameters if each.when_cold is not None}
-        is_compiled = self.game.can_compile(self.evaluation)
+        is_compiled = self.game.compiled_search(self.evaluation)
         return AlphaBeta(self.evaluation, hash_megabytes=1, lines=lines, parameters=parameters if is_compiled else None)
 
     def spec(self, **settings: str) -> str:
@@ -88,7 +89,7 @@ class Version:
 
 
 @lru_cache(maxsize=8)
-def _digest_of(tables: Tables) -> str:
+def _digest_of(tables: TrainedTables) -> str:
     return hashlib.sha256(tables.data).hexdigest()
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import tomli_w
 
 from assets import ASSETS
-from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Term
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation
+from engines.evaluation.terms import Term
 from engines.evaluation.weights import FORMAT_VERSION
 
 

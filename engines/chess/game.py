@@ -1,5 +1,7 @@
 """Chess behind the Game interface."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -9,7 +11,8 @@ from engines.chess.judging import ChessScale
 from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
-from engines.evaluation.linear import Evaluation, Vocabulary
+from engines.evaluation.linear import Evaluation, Evaluator
+from engines.evaluation.terms import Vocabulary
 from engines.game import Game
 from engines.position import Position
 from engines.search.backend import Backend, Progress, RootGuide, SearchOptions
@@ -61,10 +64,12 @@ class Chess(Game):
 
         load_kernels("engines.chess.kernel.backend", progress, vectorise=False)
 
-    def can_compile(self, evaluation: Evaluation) -> bool:
-        return all(term.is_compiled or term in VOCABULARY.terms for term in evaluation.terms)
+    def compiled_search(self, evaluator: Evaluator) -> Callable[[SearchOptions], Backend] | None:
+        if isinstance(evaluator, Evaluation) and evaluator.is_compilable(VOCABULARY.terms):
+            return partial(self._backend, evaluator)
+        return None
 
-    def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
+    def _backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
         from engines.chess.kernel.backend import CompiledBackend
 
@@ -84,11 +89,11 @@ class Chess(Game):
 
         return ENDGAMES
 
-    def open_guide(self, kind: str, path: str) -> RootGuide:
+    def open_guide(self, kind: str, path: str) -> RootGuide | None:
         from engines.chess.guides import PolyglotBook, SyzygyTables
 
         guides = {"book": PolyglotBook, "syzygy": SyzygyTables}
-        return guides[kind](Path(path).expanduser()) if kind in guides else super().open_guide(kind, path)
+        return guides[kind](Path(path).expanduser()) if kind in guides else None
 
 
 GAME = Chess()

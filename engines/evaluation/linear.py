@@ -4,23 +4,16 @@ All arithmetic is on integers, so that Python, the kernels and the explanation a
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
+from engines.evaluation.terms import KernelLink, Term, Vocabulary
 from engines.position import Position
 from engines.score import EVALUATION_LIMIT, HUNDREDTHS
 
-if TYPE_CHECKING:
-    from engines.evaluation.own_terms.code import OwnCode
-    from engines.evaluation.own_terms.native import Link
-
 Evaluator = Callable[[Position], float]
 """The mover's view of a position whose game is not over, in the game's unit."""
-
-Feature = tuple[int, int, int | None]
-"""(slot among the term's weights, amount from the mover's view, index of the square or None)."""
 
 WEIGHT_SCALE = 1000
 """Weights are held as integer thousandths of the game's unit."""
@@ -32,76 +25,9 @@ TermWeights = tuple[tuple[int, ...], ...]
 """Indexed by phase, then by slot."""
 
 
-@dataclass(frozen=True)
-class Term:
-    name: str
-    description: str
-    weights: tuple[str, ...]
-    measure: Callable[[Any], Iterable[Feature]]
-    by_square: bool = False
-    """Whether each weight is a table. Its slots are then `weight index * squares + square index`."""
-    amounts_per_unit: int = 1
-    """A term that measures fractions counts them in these parts. A weight is the price of a whole unit."""
-    summarise: Callable[[Any], Iterable[Feature]] | None = None
-    """A quicker `measure`, with the same total for each slot, whose squares mean nothing."""
-    is_compiled: bool = False
-    """Whether it is a user's, and a compiled backend can call it."""
-
-
-@dataclass(frozen=True, eq=False)
-class Tables:
-    """A binary file of trained values, which a weights file names."""
-
-    name: str
-    data: bytes = field(repr=False)
-    content: Any = field(repr=False)
-    """As the game has parsed it."""
-    terms: tuple[Term, ...]
-    """Those that read it."""
-
-
-@dataclass(frozen=True)
-class Bitboards:
-    """What a user's term may take in place of the position, on an 8×8 board. The game's kernel passes the same."""
-
-    names: tuple[str, ...]
-    read: Callable[[Any], tuple[int, ...]]
-    text: Callable[[Sequence[int]], str]
-    """A position that has these bitboards."""
-    is_flipped: Callable[[Any], bool] | None = None
-    """Where the sides play in opposite directions: whether `read` has turned the board, so that the mover's is up."""
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What a game's evaluations are made from."""
-
-    terms: tuple[Term, ...]
-    phases: tuple[str, ...]
-    stage: Callable[[Any], int]
-    """How far a position is through the game, from 0 to `last_stage`."""
-    stages_per_phase: int
-    """Each phase's weights hold fully at one stage. They are this far apart, and blend linearly in between."""
-    squares: tuple[str, ...]
-    table_rows: tuple[tuple[int, ...], ...]
-    """Square indices as a weights file lays a table out."""
-    tables: Tables | None = None
-    """What some of the terms read. A game's own vocabulary has none: see `Game.vocabulary_with`."""
-    bitboards: Bitboards | None = None
-    code: "OwnCode | None" = None
-    """A user's file, from which some of the terms come."""
-
-    @property
-    def last_stage(self) -> int:
-        return self.stages_per_phase * (len(self.phases) - 1)
-
-    def shares(self, stage: int) -> list[int]:
-        """Each phase's share at `stage`, out of `stages_per_phase`."""
-        span = self.stages_per_phase
-        return [max(0, span - abs(stage - phase * span)) for phase in range(len(self.phases))]
-
-
 class Contribution(NamedTuple):
+    """One line of an explanation: what a weight adds to a position's value."""
+
     term: str
     weight: str
     amount: float
@@ -135,17 +61,24 @@ class Evaluation:
         weights = {term.name: self.weights[term.name] for term in self.terms if term not in self.own_terms}
         return Evaluation(self.name, self.game, self.vocabulary, weights) if self.own_terms else self
 
+    def is_compilable(self, in_kernel: Collection[Term]) -> bool:
+        """Whether a kernel that has these terms, and reads the trained tables, can measure all of this one's."""
+        known = (*in_kernel, *(self.vocabulary.tables.terms if self.vocabulary.tables else ()))
+        return all(term.is_compiled or term in known for term in self.terms)
+
     def run_code_here(self) -> None:
         """Measure a user's terms in this process, which is quicker than in a child. Never call it in the window's."""
         if self.own_terms and self.vocabulary.code:
-            self.vocabulary.code.run_here().try_out(term.name for term in self.own_terms)
+            self.vocabulary.code.try_here(term.name for term in self.own_terms)
 
-    def link(self, kernel_divisor: int) -> "Link | None":
+    def link(self, kernel_divisor: int) -> KernelLink | None:
         """A user's terms, compiled for one thread of a kernel whose own sum is in hundredths times this divisor."""
         if not (self.own_terms and self.vocabulary.code):
             return None
         self.run_code_here()
-        return self.vocabulary.code.link(self, kernel_divisor)
+        names, stages = [term.name for term in self.own_terms], range(self.vocabulary.last_stage + 1)
+        weights = [blend[0] for stage in stages for term, blend in self.blended(stage) if term.name in names]
+        return self.vocabulary.code.link(names, weights, self.divisor, kernel_divisor)
 
     def value(self, position: Position) -> int:
         """In hundredths, from the mover's view."""

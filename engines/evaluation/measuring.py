@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 
-from engines.evaluation.linear import Term
+from engines.evaluation.terms import Term
 from engines.position import Move, Position
 
 Totals = npt.NDArray[np.int16]

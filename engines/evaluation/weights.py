@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from assets import ASSETS
 from engines.errors import InputError, unknown_name
-from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, Term, TermWeights, Vocabulary
-from engines.game import NO_EVALUATION, Game
+from engines.evaluation.linear import WEIGHT_SCALE, Evaluation, TermWeights
+from engines.evaluation.terms import NO_EVALUATION, EvaluatedGame, Term, Vocabulary
 from engines.textfiles import check_version, parse_toml, read_bytes, read_text
 
 FORMAT_VERSION = 1
@@ -20,7 +20,7 @@ MAX_FILE_BYTES = 16 * 2**20
 _KEPT = 8
 """How many sets of tables a process keeps parsed."""
 
-_vocabularies: list[tuple[Game, Vocabulary]] = []
+_vocabularies: list[tuple[EvaluatedGame, Vocabulary]] = []
 
 
 class _CodeFile(NamedTuple):
@@ -29,11 +29,11 @@ class _CodeFile(NamedTuple):
     path: Path | None
 
 
-def built_in_evaluations(game: Game) -> list[str]:
+def built_in_evaluations(game: EvaluatedGame) -> list[str]:
     return sorted(path.stem for path in game.weights_folder.glob("*.toml")) or [NO_EVALUATION]
 
 
-def weights_path(game: Game, name_or_path: str) -> Path:
+def weights_path(game: EvaluatedGame, name_or_path: str) -> Path:
     """The file behind a built-in evaluation's name, or behind a user's path."""
     if name_or_path.lower() == NO_EVALUATION:
         return ASSETS / "weights" / "none.toml"
@@ -46,7 +46,7 @@ def weights_path(game: Game, name_or_path: str) -> Path:
     raise unknown_name(f"{game.title} evaluation", name_or_path, known)
 
 
-def load_evaluation(game: Game, name_or_path: str) -> Evaluation:
+def load_evaluation(game: EvaluatedGame, name_or_path: str) -> Evaluation:
     """It runs none of a user's code."""
     path = weights_path(game, name_or_path)
     text = read_weights(game, path)
@@ -54,7 +54,7 @@ def load_evaluation(game: Game, name_or_path: str) -> Evaluation:
     return _parse(game, text, path.name, read_tables(game, text, path), code)
 
 
-def read_weights(game: Game, path: Path) -> str:
+def read_weights(game: EvaluatedGame, path: Path) -> str:
     """The text of a weights file. A Python file stands for one that gives each of its terms the weight 1."""
     text = read_text(path, MAX_FILE_BYTES)
     if path.suffix.lower() != ".py":
@@ -69,7 +69,7 @@ def read_weights(game: Game, path: Path) -> str:
     return tomli_w.dumps({"version": FORMAT_VERSION, "game": game.name, "code": path.name, "terms": terms})
 
 
-def read_tables(game: Game, text: str, path: Path) -> bytes | None:
+def read_tables(game: EvaluatedGame, text: str, path: Path) -> bytes | None:
     """The tables that the weights file at `path` names: a file relative to it, or else a built-in one."""
     name = _document(game, text, path.name).get("tables")
     if name is None:
@@ -78,14 +78,14 @@ def read_tables(game: Game, text: str, path: Path) -> bytes | None:
     return read_bytes(built_in if built_in.is_file() and not beside.is_file() else beside, MAX_FILE_BYTES)
 
 
-def read_code(game: Game, text: str, path: Path) -> str | None:
+def read_code(game: EvaluatedGame, text: str, path: Path) -> str | None:
     """The source of the terms that the weights file at `path` names or holds."""
     code = _code_file(_document(game, text, path.name), path.parent)
     return code.source if code else None
 
 
 def parse_evaluation(
-    game: Game, text: str, source: str, tables: bytes | None = None, code: str | None = None
+    game: EvaluatedGame, text: str, source: str, tables: bytes | None = None, code: str | None = None
 ) -> Evaluation:
     """`tables` and `code` are the content of the files that the text names.
 
@@ -94,7 +94,7 @@ def parse_evaluation(
     return _parse(game, text, source, tables, _code_file(_document(game, text, source), Path(), code))
 
 
-def with_code(game: Game, evaluation: Evaluation, path: Path | None) -> Evaluation:
+def with_code(game: EvaluatedGame, evaluation: Evaluation, path: Path | None) -> Evaluation:
     """With the terms that are in the file now, or with none of a user's. One that had no weight gets 0."""
     tables = evaluation.vocabulary.tables
     vocabulary = _vocabulary_with(game, tables.name, tables.data) if tables else game.vocabulary
@@ -107,7 +107,7 @@ def with_code(game: Game, evaluation: Evaluation, path: Path | None) -> Evaluati
     return Evaluation(evaluation.name, game.name, vocabulary, weights)
 
 
-def _parse(game: Game, text: str, source: str, tables: bytes | None, code: _CodeFile | None) -> Evaluation:
+def _parse(game: EvaluatedGame, text: str, source: str, tables: bytes | None, code: _CodeFile | None) -> Evaluation:
     vocabulary = None
     if name := _document(game, text, source).get("tables"):
         data = read_bytes(game.weights_folder / name, MAX_FILE_BYTES) if tables is None else tables
@@ -118,7 +118,7 @@ def _parse(game: Game, text: str, source: str, tables: bytes | None, code: _Code
 
 
 @lru_cache(maxsize=256)
-def _document(game: Game, text: str, source: str) -> dict[str, Any]:
+def _document(game: EvaluatedGame, text: str, source: str) -> dict[str, Any]:
     try:
         document = parse_toml(text, source)
     except InputError as error:
@@ -143,9 +143,9 @@ def _document(game: Game, text: str, source: str) -> dict[str, Any]:
     return document
 
 
-def _quoted_line(text: str, complaint: str) -> str:
+def _quoted_line(text: str, message: str) -> str:
     """The line that the TOML parser names, which shows the key."""
-    place, lines = re.search(r"\(at (?:line (\d+), column \d+|end of document)\)$", complaint), text.split("\n")
+    place, lines = re.search(r"\(at (?:line (\d+), column \d+|end of document)\)$", message), text.split("\n")
     line = lines[min(int(place[1] or len(lines)), len(lines)) - 1].strip() if place else ""
     return f", in: {line[:120]}" if line else ""
 
@@ -165,18 +165,19 @@ def _code_file(document: dict[str, Any], folder: Path, source: str | None = None
     return _CodeFile(name, source, Path(name) if Path(name).is_absolute() else None)
 
 
-def _vocabulary_with(game: Game, name: str, data: bytes) -> Vocabulary:
+def _vocabulary_with(game: EvaluatedGame, name: str, data: bytes) -> Vocabulary:
     # Each game of an event brings a new copy of the same bytes, and comparing them is far quicker than hashing.
     for owner, vocabulary in _vocabularies:
         if owner is game and vocabulary.tables and (vocabulary.tables.name, vocabulary.tables.data) == (name, data):
             return vocabulary
-    vocabulary = game.vocabulary_with(name, data)
-    _vocabularies[:] = [(game, vocabulary), *_vocabularies[: _KEPT - 1]]
-    return vocabulary
+    if (widened := game.vocabulary_with(name, data)) is None:
+        raise InputError(f"{game.title} has no use for the tables {name}")
+    _vocabularies[:] = [(game, widened), *_vocabularies[: _KEPT - 1]]
+    return widened
 
 
 @lru_cache(maxsize=_KEPT)
-def _with_code(game: Game, vocabulary: Vocabulary, file: _CodeFile) -> Vocabulary:
+def _with_code(game: EvaluatedGame, vocabulary: Vocabulary, file: _CodeFile) -> Vocabulary:
     """Kept, so that new weights find the terms measured and compiled."""
     from engines.evaluation.own_terms.code import OwnCode
 
@@ -185,7 +186,7 @@ def _with_code(game: Game, vocabulary: Vocabulary, file: _CodeFile) -> Vocabular
 
 
 @lru_cache(maxsize=64)
-def _evaluation(game: Game, text: str, source: str, widened: Vocabulary | None) -> Evaluation:
+def _evaluation(game: EvaluatedGame, text: str, source: str, widened: Vocabulary | None) -> Evaluation:
     vocabulary, document = widened or game.vocabulary, _document(game, text, source)
     terms = {term.name: term for term in vocabulary.terms}
     try:

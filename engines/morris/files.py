@@ -1,6 +1,5 @@
 """Morris files: transcripts, and how a report draws the stones."""
 
-from collections.abc import Sequence
 from types import MappingProxyType
 
 from engines.morris.board import POINT_INDEX
@@ -33,8 +32,7 @@ class MorrisFiles(GameFiles):
         }
     )
 
-    def board_rows(self) -> Sequence[Sequence[int | None]]:
-        return [[POINT_INDEX.get(file + rank) for file in "abcdefg"] for rank in "7654321"]
+    board_rows = tuple([POINT_INDEX.get(file + rank) for file in "abcdefg"] for rank in "7654321")
 
     def play_on(self, position: Position) -> Position:
         assert isinstance(position, MorrisPosition)

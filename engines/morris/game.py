@@ -3,7 +3,7 @@
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from engines.evaluation.linear import Vocabulary
+from engines.evaluation.terms import Vocabulary
 from engines.game import Game
 from engines.morris.formats import parse_position
 from engines.morris.rules import BLACK, START, WHITE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from engines.evaluation.linear import Feature, Term, Vocabulary
+from engines.evaluation.terms import Feature, Term, Vocabulary
 from engines.morris.board import ADJACENT, ALL, FEWEST, POINTS, ROWS, STONES, closing_points, neighbours, points_of
 from engines.morris.rules import MorrisPosition
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engines.position import Move, Outcome, Position, Side
 
 if TYPE_CHECKING:
-    from engines.game import Game
+    from engines.position import Game
 
 UNKNOWN_REASON = "unknown"
 """The reason of an outcome that a file gives without saying how it came about."""

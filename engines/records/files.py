@@ -1,17 +1,16 @@
 """What a game knows about the files that its players keep: opening suites, game records and tables."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from engines.errors import InputError
-from engines.position import Outcome, Piece, Position, Side
+from engines.game_info import GameInfo
+from engines.position import Move, Outcome, Piece, Position, Side
 from engines.records.annotated import AnnotatedGame
 from engines.records.formats import Entry, Format, Source, read_each_line
 from engines.records.pgn_dialect import Dialect
@@ -19,15 +18,21 @@ from engines.records.pgn_reader import read_games
 from engines.records.pgn_writer import write_game
 from engines.textfiles import read_text
 
-if TYPE_CHECKING:
-    from engines.game import Game
-
 Tablebase = Callable[[Position], Outcome | None]
 """The result of best play, for the positions that the tables hold."""
 
 
+class ProblemPosition(NamedTuple):
+    """A position from a file of problems."""
+
+    position: Position
+    line_number: int
+    scores: Mapping[Move, float]
+    """What the file says that some of the moves are worth to the mover, in the game's unit."""
+
+
 class GameFiles:
-    """The defaults suit any game."""
+    """A game's file formats, opening suites and look in a report. The defaults suit any game."""
 
     named_suites: Mapping[str, Callable[[], list[Position]]] = MappingProxyType({})
     """Opening suites that follow from a rule, and need no file."""
@@ -43,7 +48,10 @@ class GameFiles:
     board_drawing = ""
     """SVG that lies under the pieces in a report, for a board that is more than its squares."""
 
-    def __init__(self, game: Game) -> None:
+    board_rows: Sequence[Sequence[int | None]] = ()
+    """The indices of the vocabulary's squares in a report, unless as in a weights file. None is an empty cell."""
+
+    def __init__(self, game: GameInfo) -> None:
         self.game = game
 
     def read_openings(self, path: Path) -> Iterator[Position]:
@@ -93,10 +101,6 @@ class GameFiles:
     def label_of(self, entry: AnnotatedGame) -> float | None:
         return None
 
-    def board_rows(self) -> Sequence[Sequence[int | None]]:
-        """The indices of the vocabulary's squares as a report lays them out. None is a cell that holds no square."""
-        return self.game.vocabulary.table_rows
-
     def play_on(self, position: Position) -> Position:
         """The position as it is when nobody claims the draw that ends the game here. Other endings stand."""
         return position
@@ -106,8 +110,13 @@ class GameFiles:
         colour = "#15171a" if piece.side is Side.FIRST else "#f6f6f2"
         return f'<svg viewBox="0 0 100 100"><circle cx="50" cy="50" r="42" fill="{colour}"/></svg>'
 
-    def open_tablebase(self, folder: Path) -> AbstractContextManager[Tablebase]:
-        raise InputError(f"{self.game.title} has no Syzygy tables")
+    def open_tablebase(self, folder: Path) -> AbstractContextManager[Tablebase] | None:
+        """Syzygy tables, in a game that has them. Entering it raises InputError."""
+        return None
+
+    def problem_reader(self) -> Callable[[Path], list[ProblemPosition]] | None:
+        """What reads the game's usual format for problems, if it has one. That raises InputError."""
+        return None
 
     def read_starts(self, source: Source) -> Iterator[Entry]:
         """On each line, what `Game.start` reads."""

@@ -1,19 +1,15 @@
 """What PGN needs to know about a game. The defaults suit any game: a `Variant` tag names it."""
 
-from __future__ import annotations
-
 import copy
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from engines.errors import IllegalMove, InputError
+from engines.game_info import GameInfo
 from engines.position import PASS, Move, Outcome, Position, Side
 from engines.records.formats import quoted
 from engines.records.pgn_text import unescaped
-
-if TYPE_CHECKING:
-    from engines.game import Game
 
 _PLAIN_MOVE = re.compile(r"[A-Za-z][\w+#=/:@-]+")
 
@@ -86,7 +82,7 @@ class Dialect:
     claimable: tuple[str, ...] = ()
     """The reasons of endings that players may overlook, so that a file's result can differ from them."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameInfo) -> None:
         self.game = game
         self.name_tags = {side: re.sub(r"\W", "", game.side_names[side].title()) for side in Side}
 

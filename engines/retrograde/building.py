@@ -10,7 +10,7 @@ from engines.errors import Failure, InputError
 from engines.retrograde.container import read_container, write_container
 from engines.retrograde.endgame import Endgame, Walker
 from engines.retrograde.entries import MOST_PLIES, plies_of
-from engines.retrograde.table import Table, identity_of
+from engines.retrograde.table import EndgameTable, identity_of
 from engines.search.compiling.kernel_cache import load_kernels
 
 CHECKPOINT_SECONDS = 5.0
@@ -19,7 +19,9 @@ _SAVED = struct.Struct(f"<{len(_COUNTERS)}q")
 _PLANES = ("entries", "escapes", "floors")
 
 
-def build_table(endgame: Endgame, walker: Walker, checkpoint: Path, report: Callable[[str, float], None]) -> Table:
+def build_table(
+    endgame: Endgame, walker: Walker, checkpoint: Path, report: Callable[[str, float], None]
+) -> EndgameTable:
     """`report` is told the activity and the share that is done. If it raises, the work so far is kept."""
     builder = _Builder(endgame, walker, checkpoint)
     saved_at = time.monotonic()
@@ -81,5 +83,5 @@ class _Builder:
         self._memory[-_SAVED.size :] = _SAVED.pack(*(getattr(self._build, name) for name in _COUNTERS))
         write_container(self._checkpoint, self._identity, self._memory, compression=1)
 
-    def table(self) -> Table:
-        return Table(self._endgame, bytes(memoryview(self._memory)[: self._endgame.size]))
+    def table(self) -> EndgameTable:
+        return EndgameTable(self._endgame, bytes(memoryview(self._memory)[: self._endgame.size]))

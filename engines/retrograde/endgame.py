@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from engines.game_info import GameInfo
 from engines.position import Position
 
 if TYPE_CHECKING:
@@ -49,6 +50,12 @@ class Endgame(ABC):
     def is_in_time(self, position: Position, plies: int) -> bool | None:
         """Whether a win that takes so long escapes the game's limit on moves. None if the distance cannot tell."""
         return True
+
+
+class GameWithEndgames(GameInfo, Protocol):
+    """What the tables need of a game."""
+
+    def endgames(self) -> Sequence[Endgame]: ...
 
 
 def with_needs(endgames: Iterable[Endgame]) -> list[Endgame]:

@@ -8,12 +8,12 @@ from engines.errors import InputError
 from engines.home import home_folder
 from engines.retrograde.container import DamagedTable, read_container, write_container
 from engines.retrograde.endgame import Endgame, Stage, Walker, Watcher
-from engines.retrograde.table import Table, identity_of
+from engines.retrograde.table import EndgameTable, identity_of
 
 _BUILDING_SHARE = 0.7
 _LOCK_PATIENCE_SECONDS = 0.2
 
-_loaded: dict[Endgame, tuple[object, Table]] = {}
+_loaded: dict[Endgame, tuple[object, EndgameTable]] = {}
 """Each with the place, size and age of its file. Every game of an event opens the tables anew."""
 
 
@@ -31,7 +31,7 @@ class TableFolder:
     def checkpoint_of(self, endgame: Endgame) -> Path:
         return self.path_of(endgame).with_suffix(".unfinished")
 
-    def load(self, endgame: Endgame) -> Table | None:
+    def load(self, endgame: Endgame) -> EndgameTable | None:
         """None if it has not been built. Raises InputError."""
         path = self.path_of(endgame)
         try:
@@ -41,12 +41,15 @@ class TableFolder:
         stamp = path, status.st_size, status.st_mtime_ns, status.st_ino
         if endgame not in _loaded or _loaded[endgame][0] != stamp:
             try:
-                _loaded[endgame] = stamp, Table(endgame, read_container(path, identity_of(endgame), endgame.size))
+                _loaded[endgame] = (
+                    stamp,
+                    EndgameTable(endgame, read_container(path, identity_of(endgame), endgame.size)),
+                )
             except DamagedTable as error:
                 raise DamagedTable(f"{error}: run `arena tables build {endgame.name}`") from None
         return _loaded[endgame][1]
 
-    def build(self, endgame: Endgame, watch: Watcher = _unwatched, *, again: bool = False) -> Table:
+    def build(self, endgame: Endgame, watch: Watcher = _unwatched, *, again: bool = False) -> EndgameTable:
         """Build what it needs too. A sound table that is there already is kept, unless `again`."""
         from engines.retrograde.building import build_table
         from engines.retrograde.verifying import verify_table
@@ -74,7 +77,7 @@ class TableFolder:
             checkpoint.unlink(missing_ok=True)
         return table
 
-    def verify(self, endgame: Endgame, watch: Watcher = _unwatched) -> Table:
+    def verify(self, endgame: Endgame, watch: Watcher = _unwatched) -> EndgameTable:
         """It takes the tables that this one needs on trust. Raises DamagedTable, or InputError if one is missing."""
         from engines.retrograde.verifying import verify_table
 
@@ -86,12 +89,12 @@ class TableFolder:
             raise DamagedTable(f"{error}: run `arena tables build {endgame.name} --again`") from None
         return table
 
-    def _sound(self, endgame: Endgame) -> Table | None:
+    def _sound(self, endgame: Endgame) -> EndgameTable | None:
         with suppress(DamagedTable):
             return self.load(endgame)
         return None
 
-    def _required(self, endgame: Endgame) -> Table:
+    def _required(self, endgame: Endgame) -> EndgameTable:
         _loaded.pop(endgame, None)
         if table := self.load(endgame):
             return table
@@ -116,6 +119,6 @@ class TableFolder:
             lock.release()
 
 
-def _walker(endgame: Endgame, needed: Sequence[Table], watch: Watcher) -> Walker:
+def _walker(endgame: Endgame, needed: Sequence[EndgameTable], watch: Watcher) -> Walker:
     watch(Stage(endgame.name, "Preparing", 0.0))
     return endgame.walker({table.endgame.name: table.entries for table in needed})

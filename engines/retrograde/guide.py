@@ -3,12 +3,12 @@
 import random
 
 from engines.errors import InputError
-from engines.game import Game
 from engines.position import Position
+from engines.retrograde.endgame import GameWithEndgames
 from engines.retrograde.entries import DRAW
 from engines.retrograde.folder import TableFolder
-from engines.retrograde.oracle import Oracle, merit
-from engines.retrograde.table import Table
+from engines.retrograde.prober import TableProber, merit
+from engines.retrograde.table import EndgameTable
 from engines.search.backend import Guidance, Progress, RootGuide
 
 
@@ -18,17 +18,17 @@ class TableGuide(RootGuide):
     Given an earlier guide's `checksum`, it uses exactly the same tables, and builds those that this machine lacks.
     """
 
-    def __init__(self, game: Game, checksum: str | None = None, progress: Progress | None = None) -> None:
+    def __init__(self, game: GameWithEndgames, checksum: str | None = None, progress: Progress | None = None) -> None:
         self._tables = _present(game) if checksum is None else _pinned(game, checksum, progress)
-        self._oracle = Oracle(game, self._tables)
+        self._prober = TableProber(game, self._tables)
 
     def guide(self, position: Position, rng: random.Random) -> Guidance | None:
-        ranked = self._oracle.ranked_moves(position)
+        ranked = self._prober.ranked_moves(position)
         if not ranked:
             return None
         best = ranked[0]
         ties = [verdict.move for verdict in ranked if merit(verdict) == merit(best)]
-        return Guidance(tuple(ties if best.entry_after == DRAW else ties[:1]), self._oracle.probe(position))
+        return Guidance(tuple(ties if best.entry_after == DRAW else ties[:1]), self._prober.probe(position))
 
     def checksum(self) -> str:
         return ",".join(f"{table.endgame.name}:{table.checksum}" for table in self._tables)
@@ -37,7 +37,7 @@ class TableGuide(RootGuide):
         pass
 
 
-def _present(game: Game) -> list[Table]:
+def _present(game: GameWithEndgames) -> list[EndgameTable]:
     if not game.endgames():
         raise InputError(f"{game.title} has no endgame tables: leave out tables=on")
     tables = list(filter(None, map(TableFolder().load, game.endgames())))
@@ -46,7 +46,7 @@ def _present(game: Game) -> list[Table]:
     return tables
 
 
-def _pinned(game: Game, checksum: str, progress: Progress | None) -> list[Table]:
+def _pinned(game: GameWithEndgames, checksum: str, progress: Progress | None) -> list[EndgameTable]:
     endgames, tables = {endgame.name: endgame for endgame in game.endgames()}, []
     for name, _, wanted in (part.partition(":") for part in checksum.split(",")):
         if name not in endgames:

@@ -16,7 +16,7 @@ _EXAMPLE_TRIES = 50
 
 
 @dataclass(frozen=True)
-class Census:
+class ResultCounts:
     """Mirror images count once."""
 
     draws: int
@@ -42,7 +42,7 @@ class Census:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class EndgameTable:
     endgame: Endgame
     entries: bytes = field(repr=False)
 
@@ -52,13 +52,13 @@ class Table:
         return digest_of(identity_of(self.endgame), self.entries).hex()[:16]
 
     @cached_property
-    def census(self) -> Census:
+    def counts(self) -> ResultCounts:
         import numpy as np
 
         counts = np.zeros(NO_POSITION + 1, np.int64)
         for part in np.array_split(np.frombuffer(self.entries, np.uint8), 32):  # bincount widens what it is given
             counts += np.bincount(part, minlength=len(counts))
-        return Census(int(counts[DRAW]), tuple(np.trim_zeros(counts[LOST:NO_POSITION], "b").tolist()))
+        return ResultCounts(int(counts[DRAW]), tuple(np.trim_zeros(counts[LOST:NO_POSITION], "b").tolist()))
 
     def example(self, entry: int, rng: random.Random) -> Position | None:
         """A position with this entry, which a game could reach."""
@@ -76,7 +76,7 @@ def identity_of(endgame: Endgame) -> str:
     return f"{endgame.game} {endgame.name} layout {endgame.layout}"
 
 
-def entry_of(position: Position, tables: Iterable[Table]) -> int | None:
+def entry_of(position: Position, tables: Iterable[EndgameTable]) -> int | None:
     """By the rules if the game is over, and otherwise from whichever table holds the position."""
     if outcome := position.outcome():
         return DRAW if outcome.winner is None else LOST

@@ -6,19 +6,21 @@ from collections.abc import Callable, Sequence
 from engines.retrograde.container import DamagedTable
 from engines.retrograde.endgame import Walker
 from engines.retrograde.entries import DRAW, NO_POSITION, describe, worth_of_move
-from engines.retrograde.table import Table, entry_of
+from engines.retrograde.table import EndgameTable, entry_of
 from engines.search.compiling.kernel_cache import load_kernels
 
 _SAMPLES = 400
 
 
-def verify_table(table: Table, needed: Sequence[Table], walker: Walker, report: Callable[[float], None]) -> None:
+def verify_table(
+    table: EndgameTable, needed: Sequence[EndgameTable], walker: Walker, report: Callable[[float], None]
+) -> None:
     """`report` is told the share that is done. Raises DamagedTable."""
     _check_every_entry(table, walker, report)
     _check_sample(table, needed)
 
 
-def _check_every_entry(table: Table, walker: Walker, report: Callable[[float], None]) -> None:
+def _check_every_entry(table: EndgameTable, walker: Walker, report: Callable[[float], None]) -> None:
     load_kernels("engines.retrograde.kernel.verifier", vectorise=False)
     import numpy as np
 
@@ -37,7 +39,7 @@ def _check_every_entry(table: Table, walker: Walker, report: Callable[[float], N
         raise _fault(table, int(check.first_fault), int(check.first_expected), int(check.faults))
 
 
-def _check_sample(table: Table, needed: Sequence[Table]) -> None:
+def _check_sample(table: EndgameTable, needed: Sequence[EndgameTable]) -> None:
     """The builder and the pass above share the game's compiled moves. This holds those to the game's own."""
     endgame, size = table.endgame, len(table.entries)
     for index in random.Random(0).sample(range(size), min(size, _SAMPLES)):
@@ -56,7 +58,7 @@ def _check_sample(table: Table, needed: Sequence[Table]) -> None:
             raise _fault(table, index, expected, 1)
 
 
-def _fault(table: Table, index: int, expected: int, count: int) -> DamagedTable:
+def _fault(table: EndgameTable, index: int, expected: int, count: int) -> DamagedTable:
     where = f"index {index}" if expected == NO_POSITION else table.endgame.position_at(index)
     others = f", and {count - 1:,} more disagree with their moves" if count > 1 else ""
     return DamagedTable(

@@ -1,14 +1,16 @@
 """Reversi files: GGF, transcripts, OBF, WTHOR, and PGN for side lines and comments."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from types import MappingProxyType
 
 from engines.records.annotated import AnnotatedGame
-from engines.records.files import GameFiles, pgn_format
+from engines.records.files import GameFiles, ProblemPosition, pgn_format
 from engines.records.formats import Format
 from engines.records.pgn_dialect import Dialect
-from engines.reversi import ggf, transcripts, wthor
+from engines.reversi import ggf, obf, transcripts, wthor
 
 _OPENING = r"(?i)^[ \t]*(?:1\W{0,3})?(?:f5|e6|(?:d3|c4)[a-h][1-8])"
 _OTHERS_PGN = r'^\[Result "(?:[0-9]{2}-[0-9]{1,2}|[0-9]-[0-9]{2})"\]|\A(?![\s\S]*\[FEN)[\s\S]*\]\s{0,4}\n1\. ?(?:f5|e6)'
@@ -18,6 +20,9 @@ _OTHERS_PGN = r'^\[Result "(?:[0-9]{2}-[0-9]{1,2}|[0-9]-[0-9]{2})"\]|\A(?![\s\S]
 class ReversiFiles(GameFiles):
     def label_of(self, entry: AnnotatedGame) -> float | None:
         return max(map(float, re.findall(r":([^;]+);", entry.tags.get("Scores", ""))), default=None)
+
+    def problem_reader(self) -> Callable[[Path], list[ProblemPosition]]:
+        return obf.read_obf
 
     @property
     def formats(self) -> tuple[Format, ...]:

@@ -1,11 +1,14 @@
 """Reversi behind the Game interface."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from engines.evaluation.linear import Evaluation, Vocabulary
-from engines.game import Game, Problem
+from engines.evaluation.linear import Evaluation, Evaluator
+from engines.evaluation.terms import Vocabulary
+from engines.game import Game
 from engines.position import Position, Side
 from engines.reversi.formats import parse_position
 from engines.reversi.judging import ReversiScale
@@ -69,21 +72,16 @@ class Reversi(Game):
 
         return count_leaves(position, depth)
 
-    def can_compile(self, evaluation: Evaluation) -> bool:
-        tables = evaluation.vocabulary.tables
-        known = (*VOCABULARY.terms, *(tables.terms if tables else ()))
-        return all(term.is_compiled or term in known for term in evaluation.terms)
+    def compiled_search(self, evaluator: Evaluator) -> Callable[[SearchOptions], Backend] | None:
+        if isinstance(evaluator, Evaluation) and evaluator.is_compilable(VOCABULARY.terms):
+            return partial(self._backend, evaluator)
+        return None
 
-    def compiled_backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
+    def _backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
         from engines.reversi.kernel.backend import CompiledBackend
 
         return CompiledBackend(evaluation, options)
-
-    def read_problems(self, path: Path) -> list[Problem]:
-        from engines.reversi.obf import read_obf
-
-        return read_obf(path)
 
     def trainer(self, folder: Path, progress: Progress | None = None) -> "Trainer":
         from engines.search.compiling.kernel_cache import load_kernels

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from engines.errors import InputError
-from engines.game import Problem
 from engines.position import PASS, Move, Position
+from engines.records.files import ProblemPosition
 from engines.reversi.formats import parse_diagram
 from engines.textfiles import read_text
 
@@ -13,7 +13,7 @@ _COMMENT = re.compile(r"[%#].*")
 _SCORED_MOVE = re.compile(r"([a-h][1-8]|pass|pa|ps)\s*:\s*([+-]?\d{1,2}(?:\.\d+)?)")
 
 
-def read_obf(path: Path) -> list[Problem]:
+def read_obf(path: Path) -> list[ProblemPosition]:
     problems = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         diagram, *entries = _COMMENT.sub("", line).replace("\ufeff", "").replace("\x1a", "").split(";")
@@ -23,7 +23,7 @@ def read_obf(path: Path) -> list[Problem]:
                 scores = dict(scored_move(position, entry.strip()) for entry in entries if entry.strip())
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
-            problems.append(Problem(position, number, scores))
+            problems.append(ProblemPosition(position, number, scores))
     if not problems:
         raise InputError(f"{path} holds no position: each line needs 64 squares and the side to move")
     return problems

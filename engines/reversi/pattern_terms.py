@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
-from engines.evaluation.linear import Feature, Tables, Term, Vocabulary
+from engines.evaluation.terms import Feature, Term, TrainedTables, Vocabulary
 from engines.reversi.bitboards import squares_of
 from engines.reversi.patterns import COUNTS, FAMILIES, SHAPES, STARTS, TABLE_SIZE, Family, count_indices
 from engines.reversi.rules import ReversiPosition
@@ -39,7 +39,7 @@ def pattern_vocabulary(name: str, data: bytes) -> Vocabulary:
         )
         for term, description in DESCRIPTIONS.items()
     )
-    return replace(VOCABULARY, terms=VOCABULARY.terms + terms, tables=Tables(name, data, tables, terms))
+    return replace(VOCABULARY, terms=VOCABULARY.terms + terms, tables=TrainedTables(name, data, tables, terms))
 
 
 def _readings_of(tables: PatternTables, term: str, position: ReversiPosition) -> list[_Reading]:

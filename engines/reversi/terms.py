@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engines.evaluation.linear import Bitboards, Feature, Term, Vocabulary
+from engines.evaluation.terms import Bitboards, Feature, Term, Vocabulary
 from engines.reversi.bitboards import (
     ALL,
     C_SQUARES,

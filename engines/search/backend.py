@@ -65,13 +65,13 @@ class SearchOptions:
     """By name, those of `Game.search_parameters` that differ from their defaults."""
 
 
-class Line(NamedTuple):
+class Variation(NamedTuple):
     value: int
     """A search value: see `engines.score`."""
     moves: tuple[Move, ...]
 
 
-class Step(NamedTuple):
+class Iteration(NamedTuple):
     """One round of a deepening search."""
 
     depth: int
@@ -81,7 +81,7 @@ class Step(NamedTuple):
     """Whether it asks only who wins."""
 
 
-class Finding(NamedTuple):
+class IterationResult(NamedTuple):
     value: int
     """A search value, by which the lines of one step are ranked."""
     score: Score
@@ -107,22 +107,22 @@ class Backend(ABC):
         """Take up a position whose game is not over."""
 
     @abstractmethod
-    def search(self, depth: int, excluded: Collection[Move] = ()) -> Line | None:
+    def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
         """The best line at this depth, or None if the allowance ran out first.
 
         It begins with none of the `excluded` moves, which are never all the legal ones.
         """
 
-    def steps(self, max_depth: int) -> Iterator[Step]:
+    def steps(self, max_depth: int) -> Iterator[Iteration]:
         """The rounds in which to search the position. A backend with a solver ends with its rounds."""
-        return map(Step, range(1, max_depth + 1))
+        return map(Iteration, range(1, max_depth + 1))
 
-    def take(self, step: Step, position: Position, excluded: Collection[Move] = ()) -> Finding | None:
+    def take(self, step: Iteration, position: Position, excluded: Collection[Move] = ()) -> IterationResult | None:
         """Like `search`, for one of `steps` from the `position` that was begun."""
         line = self.search(step.depth, excluded)
-        return line and Finding(line.value, score_of(line.value, position, step.depth), line.moves)
+        return line and IterationResult(line.value, score_of(line.value, position, step.depth), line.moves)
 
-    def unfinished_finding(self) -> Finding | None:
+    def unfinished_finding(self) -> IterationResult | None:
         """A move that the round which ran out had already shown to beat the last round's choice."""
         return None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engines.position import Move, Position
 from engines.score import INFINITY, WON, final_value
-from engines.search.backend import Allowance, Backend, Counters, Line, SearchOptions, depth_after
+from engines.search.backend import Allowance, Backend, Counters, SearchOptions, Variation, depth_after
 from players.search.limits import LimitReached
 
 _BYTES_PER_ENTRY = 512
@@ -38,7 +38,7 @@ class PythonBackend(Backend):
         if len(self._table) > self._capacity // 2:
             self._table.clear()
 
-    def search(self, depth: int, excluded: Collection[Move] = ()) -> Line | None:
+    def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
         self._excluded = excluded
         try:
             return self._alpha_beta(self._root, depth, 0, -INFINITY, INFINITY)
@@ -51,26 +51,26 @@ class PythonBackend(Backend):
     def counters(self) -> Counters:
         return replace(self._counters)
 
-    def _alpha_beta(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> Line:
+    def _alpha_beta(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> Variation:
         """Minimax's value if that lies between alpha and beta. Otherwise a bound, on the side where it lies."""
         if depth == 0 and self._selective:
-            return Line(self._quiesce(position, ply, alpha, beta, _MAX_QUIESCENCE_PLIES), ())
+            return Variation(self._quiesce(position, ply, alpha, beta, _MAX_QUIESCENCE_PLIES), ())
         self._count_node()
         if outcome := position.outcome():
-            return Line(final_value(position, outcome, ply), ())
+            return Variation(final_value(position, outcome, ply), ())
         if depth == 0:
-            return Line(self._evaluate(position), ())
+            return Variation(self._evaluate(position), ())
 
         hint, bound = self._look_up(position, depth, ply, alpha, beta)
         if bound is not None:
-            return Line(bound, ())
+            return Variation(bound, ())
 
-        best = Line(-INFINITY, ())
+        best = Variation(-INFINITY, ())
         for tried, move in enumerate(self._in_order(position, ply, hint)):
             floor = max(alpha, best.value)
             reply = self._alpha_beta(position.play(move), depth_after(depth, move), ply + 1, -beta, -floor)
             if -reply.value > best.value:
-                best = Line(-reply.value, (move, *reply.moves))
+                best = Variation(-reply.value, (move, *reply.moves))
                 if ply == 0:
                     self._best_at_root = move
             if best.value >= beta:  # the opponent has something better already, and will not come here
@@ -138,7 +138,7 @@ class PythonBackend(Backend):
                 return move, upper
         return move, None
 
-    def _remember(self, position: Position, depth: int, ply: int, best: Line, alpha: int, beta: int) -> None:
+    def _remember(self, position: Position, depth: int, ply: int, best: Variation, alpha: int, beta: int) -> None:
         if (len(self._table) >= self._capacity and ply > 2) or (ply == 0 and self._excluded):
             return
         value = self._moved_away(best.value, -ply)

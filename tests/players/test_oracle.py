@@ -19,7 +19,7 @@ def search(player, position, depth):
 
 
 def exact_players(game, evaluation):
-    backends = ["python", *["compiled"] * game.can_compile(load_evaluation(game, evaluation))]
+    backends = ["python", *["compiled"] * bool(game.compiled_search(load_evaluation(game, evaluation)))]
     return [AlphaBeta(evaluation, backend=backend, selective=False) for backend in backends]
 
 

@@ -44,10 +44,12 @@ def solve(
     limits = Limits(_SECONDS_FOR_A_PROBLEM if file and move_time is None else move_time, nodes=nodes)
     with closing(Solver(chosen, outcome_only=wld, threads=threads, megabytes=megabytes)) as solver:
         solving = Solving(solver, limits, wld, all_moves, strategy, as_json)
-        if file:
-            solving.solve_problems(chosen.read_problems(file))
-        else:
+        if not file:
             solving.solve_position(chosen.start(position))
+        elif read := chosen.files.problem_reader():
+            solving.solve_problems(read(file))
+        else:
+            raise InputError(f"{chosen.title} has no format for files of problems: give one position with --position")
 
 
 def register(app: typer.Typer) -> None:

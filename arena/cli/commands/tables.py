@@ -83,7 +83,7 @@ def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = Fals
         facts = {"verified": not problem, "problem": problem, "seconds": time.perf_counter() - began}
         results.append({"game": endgame.game, "name": endgame.name, **facts})
         if not as_json:
-            print(f"{endgame.name}: {'failed' if problem else f'all {table.census.positions:,} positions verified'}")
+            print(f"{endgame.name}: {'failed' if problem else f'all {table.counts.positions:,} positions verified'}")
     if as_json:
         print_json({"tables": results})
     if faults:
@@ -128,14 +128,14 @@ def _row(listing: "Listing") -> list[str]:
     from arena.lab.tables.wording import moves_text, size_text
 
     cells = [listing.endgame.game, listing.endgame.name, listing.state]
-    if census := listing.census:
-        cells += [f"{count:,}" for count in (census.positions, census.wins, census.draws, census.losses)]
-        cells += [moves_text(census.longest_win), size_text(listing.file_bytes or 0), listing.checksum or ""]
+    if counts := listing.counts:
+        cells += [f"{count:,}" for count in (counts.positions, counts.wins, counts.draws, counts.losses)]
+        cells += [moves_text(counts.longest_win), size_text(listing.file_bytes or 0), listing.checksum or ""]
     return cells
 
 
 def _document(listing: "Listing") -> dict[str, object]:
-    endgame, census = listing.endgame, listing.census
+    endgame, counts = listing.endgame, listing.counts
     return {
         "game": endgame.game,
         "name": endgame.name,
@@ -143,9 +143,9 @@ def _document(listing: "Listing") -> dict[str, object]:
         "problem": listing.problem,
         "checksum": listing.checksum,
         "bytes": listing.file_bytes,
-        **{key: getattr(census, key, None) for key in ("positions", "wins", "draws", "losses", "by_plies")},
-        "longest_win_plies": census and census.longest_win,
-        "longest_win_moves": census and (census.longest_win + 1) // 2,
+        **{key: getattr(counts, key, None) for key in ("positions", "wins", "draws", "losses", "by_plies")},
+        "longest_win_plies": counts and counts.longest_win,
+        "longest_win_moves": counts and (counts.longest_win + 1) // 2,
     }
 
 

@@ -9,7 +9,7 @@ import typer
 
 from arena.cli.options import GameOption, JsonOption, tune
 from engines.catalog import get_game
-from engines.errors import Failure
+from engines.errors import Failure, InputError
 from engines.evaluation.training import CycleReport, TrainingPlan
 
 _USUAL = TrainingPlan()
@@ -40,6 +40,8 @@ def train(
     chosen = get_game(game)
     with compilation_progress() as progress:
         trainer = chosen.trainer(folder.expanduser(), progress)
+    if trainer is None:
+        raise InputError(f"{chosen.title} has no tables to train; `arena tune fit` fits its weights")
     solved = [sample for path in validate or () for sample in trainer.read_solved(path)]
     if not as_json:
         for report in trainer.reports():

@@ -5,7 +5,7 @@ import random
 from arena.lab.solving.prover import Prover
 from engines.game import Game
 from engines.position import Position
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.search.backend import Allowance
 
 _MOST_GAMES, _MOST_PLIES = 40, 400
@@ -15,7 +15,7 @@ _NODES_FOR_A_TRY = 4000
 
 def small_position(game: Game, rng: random.Random) -> Position:
     """From near the end of a random game: a dozen moves from the last, or two moves from a mate if one is found."""
-    oracle, fallback = Oracle(game, ()), game.start()
+    prober, fallback = TableProber(game, ()), game.start()
     for _ in range(_MOST_GAMES):
         position = game.start()
         for _ in range(_MOST_PLIES):
@@ -27,7 +27,7 @@ def small_position(game: Game, rng: random.Random) -> Position:
         if (outcome := position.outcome()) and outcome.winner and position.previous:
             fallback = position.previous
             for earlier in position.history()[-4:-9:-2]:
-                prover = Prover(earlier, oracle)
+                prover = Prover(earlier, prober)
                 prover.work(Allowance(nodes=_NODES_FOR_A_TRY))
                 if prover.found and len(prover.found.line) > 1:
                     return earlier

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.lab.solving.proof_graph import Graph, GraphFull, HistoryInterferes, Question, Vertex
 from arena.lab.solving.solution import Solution
 from engines.position import Move, Position
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.score import Score
 from engines.search.backend import Allowance
 from players.search.limits import LimitReached
@@ -28,9 +28,9 @@ class _Worst(NamedTuple):
 
 class Prover:
     def __init__(
-        self, position: Position, oracle: Oracle, *, outcome_only: bool = False, capacity: int = MOST_POSITIONS
+        self, position: Position, prober: TableProber, *, outcome_only: bool = False, capacity: int = MOST_POSITIONS
     ) -> None:
-        self._position, self._oracle = position, oracle
+        self._position, self._prober = position, prober
         self._outcome_only, self._capacity = outcome_only, capacity
         self.found: Solution | None = None
         """The most that has been proven so far."""
@@ -59,7 +59,7 @@ class Prover:
             allowance = replace(allowance, nodes=allowance.nodes and max(0, allowance.nodes - graph.nodes))
 
     def _begin(self, *, by_key: bool) -> None:
-        self._graph = Graph(self._position, self._oracle.probe, self._capacity, by_key=by_key)
+        self._graph = Graph(self._position, self._prober.probe, self._capacity, by_key=by_key)
         self._questions: dict[tuple[bool, int], Question] = {}
 
     def _ask(self, for_mover: bool, target: int = 1) -> Question:
@@ -138,7 +138,7 @@ class Prover:
             real = graph.judged(position)
             if real.worth is None or real.worth_to(question.side) < question.target:
                 raise HistoryInterferes
-            rest = self._oracle.best_line(position) if real.plies else ()
+            rest = self._prober.best_line(position) if real.plies else ()
             worst = _Worst(real.plies, real.worth_to(question.side), rest)
         else:
             indices = [question.attacks[vertex]] if position.turn is question.side else range(len(vertex.moves))
@@ -176,9 +176,9 @@ class Prover:
                 return vertex.moves[choices[vertex]]
         if not position.can_win(position.turn.other) and self.found and self.found.result == "draw":
             return position.ordered_moves()[0]
-        return table_move(self._oracle, position)
+        return table_move(self._prober, position)
 
 
-def table_move(oracle: Oracle, position: Position) -> Move | None:
-    ranked = oracle.ranked_moves(position)
+def table_move(prober: TableProber, position: Position) -> Move | None:
+    ranked = prober.ranked_moves(position)
     return ranked[0].move if ranked and ranked[0].score else None

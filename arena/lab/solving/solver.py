@@ -14,7 +14,7 @@ from arena.wording import count_text
 from engines.evaluation.weights import load_evaluation
 from engines.game import Game
 from engines.position import PASS, Move, Position
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.score import Score, final_value, score_of
 from engines.search.backend import MAX_DEPTH, Allowance, Progress
 from players.search.limits import Limits
@@ -28,9 +28,9 @@ _SECONDS_TO_SHORTEN = 2.0
 class Solver:
     def __init__(self, game: Game, *, outcome_only: bool = False, threads: int = 1, megabytes: int = 64) -> None:
         self._game, self._outcome_only = game, outcome_only
-        self._oracle = Oracle(game)
+        self._prober = TableProber(game)
         self._search: CompiledSearch | None = None
-        if game.can_compile(load_evaluation(game, game.default_evaluation)):
+        if game.compiled_search(load_evaluation(game, game.default_evaluation)):
             self._search = CompiledSearch(hash_megabytes=megabytes, threads=threads, outcome_only=outcome_only)
         self.on_progress: Callable[[str], object] = lambda text: None
 
@@ -65,7 +65,7 @@ class Solver:
 
     def solve_moves(self, position: Position, moves: Sequence[Move], budget: Budget) -> Iterator[tuple[Move, Solution]]:
         """Each of the moves as it is proven, and at the end the rest. Easy moves do not wait for hard ones."""
-        known = {verdict.move: verdict.score for verdict in self._oracle.ranked_moves(position)}
+        known = {verdict.move: verdict.score for verdict in self._prober.ranked_moves(position)}
         yield from ((move, Solution.of(score, (move,), "tables")) for move in moves if (score := known.get(move)))
         waiting = [move for move in moves if not known.get(move)]
         results, seconds = {move: Solution() for move in waiting}, _FIRST_TURN_SECONDS / 4
@@ -84,10 +84,10 @@ class Solver:
         yield from ((move, results[move]) for move in waiting)
 
     def _look_up(self, position: Position) -> Solution | None:
-        score = self._oracle.probe(position)
-        line = self._oracle.best_line(position) if score else ()
+        score = self._prober.probe(position)
+        line = self._prober.best_line(position) if score else ()
         return (
-            replace(Solution.of(score, line, "tables"), adviser=partial(table_move, self._oracle))
+            replace(Solution.of(score, line, "tables"), adviser=partial(table_move, self._prober))
             if score and line
             else None
         )
@@ -97,7 +97,7 @@ class Solver:
         if self._search and position.max_moves_left() is not None:
             found = self._search.prove(position, budget, Limits(), self.on_progress)
             return found if self._is_enough(found) else replace(found, why_open=_why_ended(budget))
-        prover = Prover(position, self._oracle, outcome_only=self._outcome_only)
+        prover = Prover(position, self._prober, outcome_only=self._outcome_only)
         found, seconds = Solution(method="python"), _FIRST_TURN_SECONDS
         while not budget.why_spent() and (self._search or not prover.is_full):
             if self._search:

@@ -9,14 +9,14 @@ from engines.catalog import all_games, get_game
 from engines.errors import InputError, unknown_name
 from engines.retrograde.endgame import Endgame
 from engines.retrograde.folder import TableFolder
-from engines.retrograde.table import Census
+from engines.retrograde.table import ResultCounts
 
 
 @dataclass(frozen=True)
 class Listing:
     endgame: Endgame
     state: Literal["built", "unfinished", "not built", "damaged"]
-    census: Census | None = None
+    counts: ResultCounts | None = None
     checksum: str | None = None
     file_bytes: int | None = None
     problem: str | None = None
@@ -44,7 +44,7 @@ def list_table(table_folder: TableFolder, endgame: Endgame) -> Listing:
         return Listing(endgame, "damaged", problem=str(error))
     if table is None:
         return Listing(endgame, "unfinished" if table_folder.checkpoint_of(endgame).exists() else "not built")
-    return Listing(endgame, "built", table.census, table.checksum, table_folder.path_of(endgame).stat().st_size)
+    return Listing(endgame, "built", table.counts, table.checksum, table_folder.path_of(endgame).stat().st_size)
 
 
 def _spelling(name: str) -> str:

@@ -3,7 +3,7 @@
 from arena.wording import describe_outcome, plural
 from engines.position import Position
 from engines.retrograde.entries import DRAW
-from engines.retrograde.oracle import Verdict
+from engines.retrograde.prober import RankedMove
 from engines.score import Score
 
 
@@ -28,7 +28,7 @@ def position_verdict(position: Position, score: Score | None) -> str:
     return f"{position.game.side_names[winner]} wins in {moves_text(score.plies)}"
 
 
-def move_verdict(verdict: Verdict) -> str:
+def move_verdict(verdict: RankedMove) -> str:
     if verdict.entry_after == DRAW:
         return "Draws"
     if verdict.score and verdict.score.plies is None:

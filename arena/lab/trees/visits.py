@@ -9,7 +9,7 @@ from arena.lab.trees.tree import NODE_CAP
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY
-from engines.search.backend import Allowance, Line, Progress, SearchOptions, Step
+from engines.search.backend import Allowance, Iteration, Progress, SearchOptions, Variation
 from players.alphabeta import AlphaBeta
 from players.branchbound import BranchAndBoundSearch
 from players.minmax import MinMax, MinMaxSearch
@@ -45,7 +45,7 @@ class Visit:
     moves: Sequence[Move] = ()
     """In the order in which they were to be tried."""
     tried: int = 0
-    line: Line | None = None
+    line: Variation | None = None
     """None if the allowance ran out first."""
     hint: Move | None = None
     from_table: bool = False
@@ -66,7 +66,7 @@ class Log:
     def current(self) -> Visit | None:
         return None if self._is_past_cap else self._open[-1]
 
-    def watch(self, visit: Visit, search: Callable[[], Line], nodes: Callable[[], int]) -> Line:
+    def watch(self, visit: Visit, search: Callable[[], Variation], nodes: Callable[[], int]) -> Variation:
         if self._is_past_cap:
             return search()
         before = nodes()
@@ -90,7 +90,7 @@ class Log:
             self.size += len(visit.moves) - visit.tried
         return visit.line
 
-    def _count_only(self, search: Callable[[], Line], nodes_spent: Callable[[], int]) -> Line:
+    def _count_only(self, search: Callable[[], Variation], nodes_spent: Callable[[], int]) -> Variation:
         self._is_past_cap = True
         try:
             return search()
@@ -104,7 +104,7 @@ class Log:
 class _WatchedMinMax(MinMaxSearch):
     log: Log
 
-    def best_line(self, position: Position, depth: int, ply: int = 0) -> Line:
+    def best_line(self, position: Position, depth: int, ply: int = 0) -> Variation:
         search, visit = super().best_line, Visit(position, depth, -INFINITY, INFINITY)
         return self.log.watch(visit, lambda: search(position, depth, ply), lambda: self.nodes)
 
@@ -112,7 +112,7 @@ class _WatchedMinMax(MinMaxSearch):
 class _WatchedBranchAndBound(BranchAndBoundSearch):
     log: Log
 
-    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Line:
+    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Variation:
         search, visit = super().best_line, Visit(position, depth, -INFINITY, bound)
         return self.log.watch(visit, lambda: search(position, depth, ply, bound), lambda: self.nodes)
 
@@ -124,8 +124,8 @@ class _SwitchedBackend(PythonBackend):
         super().__init__(evaluate, SearchOptions(selective=False))
         self._method = method
 
-    def steps(self, max_depth: int) -> Iterator[Step]:
-        return super().steps(max_depth) if self._method.deepening else iter([Step(max_depth)])
+    def steps(self, max_depth: int) -> Iterator[Iteration]:
+        return super().steps(max_depth) if self._method.deepening else iter([Iteration(max_depth)])
 
     def _in_order(self, position: Position, ply: int, hint: Move | None) -> list[Move]:
         return super()._in_order(position, ply, hint) if self._method.ordering else list(position.legal_moves())
@@ -139,7 +139,7 @@ class _SwitchedBackend(PythonBackend):
 class _WatchedBackend(_SwitchedBackend):
     log: Log
 
-    def _alpha_beta(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> Line:
+    def _alpha_beta(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> Variation:
         search, visit = super()._alpha_beta, Visit(position, depth, alpha, beta)
         return self.log.watch(visit, lambda: search(position, depth, ply, alpha, beta), lambda: self._counters.nodes)
 

@@ -61,7 +61,7 @@ def write_report(source: ExportSource, file: TextIO) -> None:
         data={
             "names": standings.names(),
             "games": games,
-            "rows": game.files.board_rows(),
+            "rows": game.files.board_rows or game.vocabulary.table_rows,
             "board": game.files.board_drawing,
             "squares": game.files.square_colours,
             "pieces": [game.files.drawing_of(piece) for piece in kinds],
@@ -79,7 +79,7 @@ def _replay(game: Game, record: GameRecord, kinds: dict[Piece, int]) -> tuple[st
     root = AnnotatedGame.of_moves(game.start(record.start), record.moves).root
     line = [node.position for node in root.walk()]
     notation = " ".join("\xa0".join(word.split()) for word in map(type(line[0]).notation, line, record.moves))
-    if not game.files.board_rows():
+    if not (game.files.board_rows or game.vocabulary.table_rows):
         return notation, [position.diagram() for position in line]
     before: Mapping[str, Piece] = {}
     steps = []

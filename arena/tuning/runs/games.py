@@ -26,7 +26,7 @@ _NODES_FOR_A_SMALL_TABLE = 50_000
 
 def usual_nodes(version: Version) -> int:
     """For a move of a few milliseconds. A node limit plays alike on any machine, however busy."""
-    return _COMPILED_NODES if version.game.can_compile(version.evaluation) else _PYTHON_NODES
+    return _COMPILED_NODES if version.game.compiled_search(version.evaluation) else _PYTHON_NODES
 
 
 def game_settings(version: Version, given: Mapping[str, Any], *, adjudicate: bool = True) -> Event:

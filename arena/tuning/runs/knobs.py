@@ -37,7 +37,7 @@ class Knob(msgspec.Struct, frozen=True):
 def search_parameters(version: Version) -> list[SearchParameter]:
     """Those that have an effect on this version's player."""
     game, evaluation = version.game, version.evaluation
-    usable = game.search_parameters if game.can_compile(evaluation) else ()
+    usable = game.search_parameters if game.compiled_search(evaluation) else ()
     return [each for each in usable if evaluation.vocabulary.tables or not each.needs_tables]
 
 

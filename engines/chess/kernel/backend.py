@@ -13,7 +13,7 @@ from engines.errors import InputError
 from engines.evaluation.linear import Evaluation
 from engines.position import Move, Position
 from engines.score import score_of
-from engines.search.backend import MAX_DEPTH, Allowance, Backend, Counters, Finding, Line, SearchOptions
+from engines.search.backend import MAX_DEPTH, Allowance, Backend, Counters, IterationResult, SearchOptions, Variation
 
 _MIN_DEPTH_FOR_HELPERS = 6
 """A shallower search is over before another thread has woken."""
@@ -54,7 +54,7 @@ class CompiledBackend(Backend):
         self._main.take_up(position)
         self._main.allow(allowance)
 
-    def search(self, depth: int, excluded: Collection[Move] = ()) -> Line | None:
+    def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
         main, left_out = self._main, frozenset(excluded)
         codes = [code for move, code in main.legal_moves().items() if move in left_out] if left_out else []
         hint, expected = self._earlier.get(left_out, (NO_MOVE, None))
@@ -64,14 +64,14 @@ class CompiledBackend(Backend):
             return None
         line = main.line()
         self._earlier[left_out] = line[0], value
-        return Line(value, tuple(map(main.name_of, line)))
+        return Variation(value, tuple(map(main.name_of, line)))
 
-    def unfinished_finding(self) -> Finding | None:
+    def unfinished_finding(self) -> IterationResult | None:
         main = self._main
         line, value = main.line(), int(main.state.best_root_value)
         if not line or any(line[0] == move for move, _ in self._earlier.values()):
             return None
-        return Finding(
+        return IterationResult(
             value, score_of(value, self._position, int(main.state.root_depth)), tuple(map(main.name_of, line))
         )
 

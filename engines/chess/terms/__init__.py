@@ -5,7 +5,7 @@ import chess
 from engines.chess.rules import ChessPosition
 from engines.chess.terms import balance, endings, kings, pawns, pieces, restraint
 from engines.chess.terms.bitboards import BITBOARDS
-from engines.evaluation.linear import Term, Vocabulary
+from engines.evaluation.terms import Term, Vocabulary
 
 LAST_STAGE = 24
 

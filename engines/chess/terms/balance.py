@@ -7,7 +7,7 @@ from chess import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, square_distance
 
 from engines.chess.rules import PIECE_WORTH, ChessPosition
 from engines.chess.terms.armies import Army, armies
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 MAX_LEAD = 3
 QUEENSIDE = 0x0F0F0F0F0F0F0F0F

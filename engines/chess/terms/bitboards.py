@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from engines.chess.rules import ChessPosition
-from engines.evaluation.linear import Bitboards
+from engines.evaluation.terms import Bitboards
 
 
 def _read(position: ChessPosition) -> tuple[int, ...]:

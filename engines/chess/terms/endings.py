@@ -6,7 +6,7 @@ import chess
 
 from engines.chess.rules import PIECE_WORTH, ChessPosition
 from engines.chess.terms.armies import Army, armies
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 MATING_LEAD = 4
 """In pawns' worth of officers. Without pawns, a smaller lead seldom wins."""

@@ -7,7 +7,7 @@ from chess import BB_KING_ATTACKS, BISHOP, KNIGHT, QUEEN, ROOK, scan_reversed
 
 from engines.chess.rules import ChessPosition
 from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES, OFFICER_NAMES, armies, forward, lines_from
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 MAX_PRESSURE = 20
 _FIRST_CHECK, _WEAK_SQUARE, _OPEN_LINE, _PRESSURE = 4, 8, 9, 10

@@ -8,7 +8,7 @@ from chess import scan_reversed, square_distance
 
 from engines.chess.rules import ChessPosition
 from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES, armies, beside, forward, rank_seen_by
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 _DOUBLED, _ISOLATED, _BACKWARD, _EXPOSED, _SUPPORTED, _ABREAST, _CONNECTED_ADVANCE = range(7)
 _BLOCKED, _SAFE_STEP, _FREE_PATH, _DEFENDED, _OWN_KING, _ENEMY_KING, _UNSTOPPABLE = range(6, 13)

@@ -8,7 +8,7 @@ from chess import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, scan_reversed
 
 from engines.chess.rules import PIECE_WORTH, ChessPosition
 from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES, OFFICER_NAMES, armies, beside, forward, rank_seen_by
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 CENTRE = chess.BB_CENTER
 AROUND_CENTRE = 0x00003C3C3C3C0000 & ~CENTRE

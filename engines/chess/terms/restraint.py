@@ -7,7 +7,7 @@ from chess import BISHOP, KNIGHT, PAWN, ROOK, scan_reversed, square_distance
 
 from engines.chess.rules import ChessPosition
 from engines.chess.terms.armies import OFFICER_NAMES, Army, armies, forward, lines_from
-from engines.evaluation.linear import Feature, Term
+from engines.evaluation.terms import Feature, Term
 
 HOME_CENTRES = (0x003C3C3C00000000, 0x000000003C3C3C00)
 """By python-chess colour: the four middle files, from the side's second rank to its fourth."""

@@ -4,17 +4,12 @@ import threading
 from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
 
-from engines.evaluation.linear import Evaluation, Feature, Term, Vocabulary
 from engines.evaluation.own_terms.errors import TermError
 from engines.evaluation.own_terms.outline import outlines_in, parse_source
 from engines.evaluation.own_terms.program import AMOUNTS_PER_UNIT, Program
-from engines.game import Game
+from engines.evaluation.terms import EvaluatedGame, Feature, KernelLink, Term, Vocabulary
 from engines.position import Position
-
-if TYPE_CHECKING:
-    from engines.evaluation.own_terms.native import Link
 
 WEIGHT = "weight"
 """The name of a user's term's one weight."""
@@ -23,9 +18,14 @@ _BATCH = 50
 
 
 class OwnCode:
-    """Making one only reads the source. Its terms are measured in a child process, unless `run_here` is called."""
+    """A user's file of terms.
 
-    def __init__(self, game: Game, vocabulary: Vocabulary, name: str, source: str, path: Path | None = None) -> None:
+    Making one only reads the source. Its terms are measured in a child process, unless `run_here` is called.
+    """
+
+    def __init__(
+        self, game: EvaluatedGame, vocabulary: Vocabulary, name: str, source: str, path: Path | None = None
+    ) -> None:
         self.game = game
         self.name = name
         """As the weights file has it."""
@@ -59,10 +59,15 @@ class OwnCode:
             self._program = Program(self.game, self.file, self._tree, self._outlines)
         return self._program
 
-    def link(self, evaluation: Evaluation, kernel_divisor: int) -> "Link":
-        from engines.evaluation.own_terms.native import Link  # loads Numba
+    def try_here(self, names: Iterable[str]) -> None:
+        """`run_here`, and then measure some positions with these terms."""
+        self.run_here().try_out(names)
 
-        return Link(self.run_here(), evaluation, kernel_divisor)
+    def link(self, names: Sequence[str], weights: Sequence[int], divisor: int, kernel_divisor: int) -> KernelLink:
+        """These terms as machine code. `weights` are theirs at each stage in turn, in hundredths times `divisor`."""
+        from engines.evaluation.own_terms.native import NativeLink  # loads Numba
+
+        return NativeLink(self.run_here(), names, weights, divisor, kernel_divisor)
 
     def measure_ahead(self, positions: Iterable[Position] = ()) -> None:
         """Have the child process check the file and measure these, so that later questions about them need not wait.

@@ -12,8 +12,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from engines.evaluation.linear import OWN_VALUE_LIMIT, Bitboards
+from engines.evaluation.linear import OWN_VALUE_LIMIT
 from engines.evaluation.own_terms.outline import View
+from engines.evaluation.terms import Bitboards
 from engines.search.compiling.intrinsics import I64
 from engines.search.compiling.jit import callback
 

@@ -11,9 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 from engines.errors import Failure
-from engines.evaluation.linear import Feature
 from engines.evaluation.own_terms.errors import TermError, line_in_stack, no_answer
-from engines.game import Game
+from engines.evaluation.terms import EvaluatedGame, Feature
 from engines.position import Position
 
 
@@ -25,7 +24,7 @@ class Host:
         self._lock = threading.RLock()
 
     def measure(
-        self, game: Game, file: str, source: str, positions: Sequence[Position]
+        self, game: EvaluatedGame, file: str, source: str, positions: Sequence[Position]
     ) -> list[dict[str, list[Feature]]]:
         """For each position, the features of each term. Raises TermError, for a hang or a crash too."""
         request = {"game": game.name, "file": file, "source": source, "positions": [*map(str, positions)]}

@@ -13,10 +13,10 @@ from functools import lru_cache, partial
 from typing import IO, Any
 
 from engines.catalog import get_game
-from engines.evaluation.linear import Feature
 from engines.evaluation.own_terms.code import OwnCode
 from engines.evaluation.own_terms.errors import TermError
 from engines.evaluation.own_terms.program import Program, sample_positions
+from engines.evaluation.terms import Feature
 
 _COMPILE_SECONDS = 120
 _MAX_BYTES = 4 * 2**30

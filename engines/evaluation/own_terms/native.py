@@ -10,7 +10,6 @@ from contextlib import contextmanager
 
 from numba import int64
 
-from engines.evaluation.linear import Evaluation, Feature
 from engines.evaluation.own_terms import bits
 from engines.evaluation.own_terms.complaints import read_complaint
 from engines.evaluation.own_terms.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
@@ -19,6 +18,7 @@ from engines.evaluation.own_terms.outline import Outline
 from engines.evaluation.own_terms.program import AMOUNTS_PER_UNIT, Program, sample_positions
 from engines.evaluation.own_terms.translate import Translator
 from engines.evaluation.own_terms.watchdog import WATCHDOG
+from engines.evaluation.terms import Feature
 from engines.position import Position
 from engines.search.compiling.jit import signed
 
@@ -29,7 +29,7 @@ _WORD_ADVICE = (
 
 
 class NativeTerms:
-    """Every method raises TermError."""
+    """Some terms of a program, compiled into one C function. Every method raises TermError."""
 
     def __init__(self, program: Program, names: Sequence[str], kernel_divisor: int, divisor: int) -> None:
         assert program.bitboards
@@ -94,6 +94,9 @@ class NativeTerms:
         return CompiledTerm(term.overloads[arguments], outline.views)
 
 
+_compiled: dict[tuple[object, ...], NativeTerms] = {}
+
+
 def native_terms(
     program: Program,
     names: Sequence[str],
@@ -102,15 +105,15 @@ def native_terms(
     on_compiled: Callable[[], None] = lambda: None,
 ) -> NativeTerms:
     """These terms as machine code, which has been seen to agree with plain Python."""
-    key = (*names, kernel_divisor, divisor)
-    if key not in program.compiled:
+    key = (program, *names, kernel_divisor, divisor)
+    if key not in _compiled:
         with _collector_paused():
             native = NativeTerms(program, names, kernel_divisor, divisor)
         on_compiled()
         for position in sample_positions(program.game):
             native.compare(position)
-        program.compiled[key] = native
-    return program.compiled[key]
+        _compiled[key] = native
+    return _compiled[key]
 
 
 @contextmanager
@@ -125,27 +128,24 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class Link:
-    """What one thread of a kernel needs to call an evaluation's own terms. Keep it alive while the kernel runs."""
+class NativeLink:
+    """The `KernelLink` of one thread: compiled terms, and a block of memory with their weights."""
 
-    def __init__(self, program: Program, evaluation: Evaluation, kernel_divisor: int) -> None:
-        divisor, names = math.lcm(kernel_divisor, evaluation.divisor), [term.name for term in evaluation.own_terms]
-        self._native = native_terms(program, names, kernel_divisor, divisor)
-        stages = range(evaluation.vocabulary.last_stage + 1)
-        blended = (weights[0] for stage in stages for term, weights in evaluation.blended(stage) if term.name in names)
-        self._block = self._native.new_block([weight * (divisor // evaluation.divisor) for weight in blended])
+    def __init__(
+        self, program: Program, names: Sequence[str], weights: Sequence[int], divisor: int, kernel_divisor: int
+    ) -> None:
+        common = math.lcm(kernel_divisor, divisor)
+        self._native = native_terms(program, names, kernel_divisor, common)
+        self._block = self._native.new_block([weight * (common // divisor) for weight in weights])
         self.function_address = self._native.address
         self.block_address = self._block.buffer_info()[0]
-        """Its first word is not 0 once a term has failed. The kernel must then stop."""
         WATCHDOG.links.add(self)
 
     def call_under_way(self) -> tuple[int, ...] | None:
-        """The term's number and the bitboards. It may be asked on any thread."""
         return self._native.call_under_way(self._block)
 
     def hang(self, call: tuple[int, ...], seconds: float) -> TermError:
         return self._native.hang(call, seconds)
 
     def check(self) -> None:
-        """Raises TermError if a term has failed, since the search's result then means nothing."""
         self._native.check(self._block)

@@ -5,8 +5,8 @@ import warnings
 from typing import NamedTuple
 
 from engines.errors import InputError, unknown_name
-from engines.evaluation.linear import Bitboards, Vocabulary
 from engines.evaluation.own_terms.errors import TermError, raised_in
+from engines.evaluation.terms import Bitboards, Vocabulary
 
 POSITION = "position"
 _HELPER_ADVICE = "If it is no term, begin its name with an underscore"

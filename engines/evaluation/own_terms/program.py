@@ -6,18 +6,14 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from engines.evaluation.linear import Feature
 from engines.evaluation.own_terms import bits
 from engines.evaluation.own_terms.errors import TermError, raised_in
 from engines.evaluation.own_terms.outline import Outline
 from engines.evaluation.own_terms.watchdog import WATCHDOG
-from engines.game import Game
+from engines.evaluation.terms import EvaluatedGame, Feature
 from engines.position import Position
-
-if TYPE_CHECKING:
-    from engines.evaluation.own_terms.native import NativeTerms
 
 AMOUNTS_PER_UNIT = 1000
 MAX_AMOUNT = 100_000
@@ -34,7 +30,7 @@ class _Unusable(Exception):
 class Program:
     """Making one runs the file. Every method raises TermError."""
 
-    def __init__(self, game: Game, file: str, tree: ast.Module, outlines: Iterable[Outline]) -> None:
+    def __init__(self, game: EvaluatedGame, file: str, tree: ast.Module, outlines: Iterable[Outline]) -> None:
         self.game, self.file, self.tree = game, file, tree
         self.outlines = {outline.name: outline for outline in outlines}
         vocabulary = game.vocabulary
@@ -44,8 +40,6 @@ class Program:
         }
         self._latest: tuple[Position | None, tuple[int, ...], bool] = None, (), False
         self._tried: set[str] = set()
-        self.compiled: dict[tuple[object, ...], NativeTerms] = {}
-        """What `native_terms` has made of it."""
         WATCHDOG.files.add(file)
         # A dataclass in the file looks its module up by name.
         self.module = ModuleType(f"_own_terms_{id(self)}")
@@ -129,7 +123,7 @@ def _thousandths(amount: Any) -> int:
 
 
 @cache
-def sample_positions(game: Game) -> list[Position]:
+def sample_positions(game: EvaluatedGame) -> list[Position]:
     """From all stages of a few random games, and always the same."""
     rng, samples = random.Random(0), []
     for _ in range(_SAMPLE_GAMES):

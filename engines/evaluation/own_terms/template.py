@@ -1,6 +1,6 @@
 """The text with which a new file of terms begins."""
 
-from engines.game import Game
+from engines.evaluation.terms import EvaluatedGame
 
 _PLAIN = '''
 def choices(position):
@@ -20,7 +20,7 @@ def centre(own, other):
 '''
 
 
-def starter_source(game: Game) -> str:
+def starter_source(game: EvaluatedGame) -> str:
     lines = [
         f"# Terms for {game.title}. Each function is one, unless its name begins with an underscore.",
         "# It returns a number, or yields (square, amount) for the heat map. Its weight prices the amounts.",

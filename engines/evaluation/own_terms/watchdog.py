@@ -7,25 +7,33 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 from weakref import WeakSet
 
 from engines.evaluation.own_terms.errors import TermError, no_answer
-
-if TYPE_CHECKING:
-    from engines.evaluation.own_terms.native import Link
 
 _LOOKS = 10
 """Counting looks, and not seconds, blames no term for the time that a process was suspended."""
 
 
+class Watched(Protocol):
+    """Compiled terms, whose calls are not on Python's stack."""
+
+    def call_under_way(self) -> tuple[int, ...] | None:
+        """The term's number and the bitboards. It may be asked on any thread."""
+
+    def hang(self, call: tuple[int, ...], seconds: float) -> TermError: ...
+
+
 class Watchdog:
+    """A thread that looks at the calls of users' terms now and then, and finds one that has not returned."""
+
     def __init__(self, patience: float = 10.0) -> None:
         self.patience = patience
         """Seconds for one call of a term."""
         self.files: set[str] = set()
         """Those that run in this process."""
-        self.links: WeakSet[Link] = WeakSet()
+        self.links: WeakSet[Watched] = WeakSet()
         self._report: Callable[[TermError], object] | None = None
 
     def start(self, report: Callable[[TermError], object]) -> None:

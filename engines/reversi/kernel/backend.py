@@ -14,7 +14,7 @@ from engines.reversi.kernel.state import NO_SQUARE, Search
 from engines.reversi.kernel.team import Team
 from engines.reversi.rules import START, ReversiPosition
 from engines.score import HUNDREDTHS, WON, Score, score_of
-from engines.search.backend import Allowance, Backend, Counters, Finding, Line, SearchOptions, Step
+from engines.search.backend import Allowance, Backend, Counters, Iteration, IterationResult, SearchOptions, Variation
 from engines.search.compiling.jit import signed
 
 _MOVES = (*SQUARES, PASS)
@@ -47,12 +47,12 @@ class CompiledBackend(Backend):
     def begin(self, position: Position, allowance: Allowance) -> None:
         self._position, self._root = position, _bitboards(position)
         self._empties = position.max_moves_left() or 0
-        self._latest: dict[int, Line] = {}
+        self._latest: dict[int, Variation] = {}
         """By the number of moves excluded: the last round's line, which the next one starts from."""
-        self._unfinished: Finding | None = None
+        self._unfinished: IterationResult | None = None
         self._team.begin(allowance)
 
-    def steps(self, max_depth: int) -> Iterator[Step]:
+    def steps(self, max_depth: int) -> Iterator[Iteration]:
         empties = self._empties
         if not self._selective or max_depth < empties:
             yield from super().steps(max_depth)
@@ -61,24 +61,24 @@ class CompiledBackend(Backend):
         yield from super().steps(max(1, empties - int(self._team.states[0].solver_head_start)))
         if empties >= _MIN_EMPTIES_FOR_ROUNDS:
             if self._team.states[0].uses_probcut:
-                yield from (Step(empties, confidence) for confidence in _CONFIDENCES[:-1])
-            yield Step(empties, 1.0, outcome_only=True)
-        yield Step(empties, 1.0)
+                yield from (Iteration(empties, confidence) for confidence in _CONFIDENCES[:-1])
+            yield Iteration(empties, 1.0, outcome_only=True)
+        yield Iteration(empties, 1.0)
 
-    def take(self, step: Step, position: Position, excluded: Collection[Move] = ()) -> Finding | None:
+    def take(self, step: Iteration, position: Position, excluded: Collection[Move] = ()) -> IterationResult | None:
         return super().take(step, position, excluded) if step.confidence is None else self._solve(step, excluded)
 
-    def search(self, depth: int, excluded: Collection[Move] = ()) -> Line | None:
+    def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
         guess = self._start_round(excluded)
         together = depth >= _MIN_DEPTH_FOR_THREADS
         state, value = self._team.run(lambda state: search_root(state, *self._root, depth, guess), together=together)
         if value is None:
             self._note_unfinished(state, score_of(int(state.root_value), self._position, 0), excluded)
             return None
-        line = self._latest[len(excluded)] = Line(value, _line_in(state))
+        line = self._latest[len(excluded)] = Variation(value, _line_in(state))
         return line
 
-    def unfinished_finding(self) -> Finding | None:
+    def unfinished_finding(self) -> IterationResult | None:
         return self._unfinished
 
     def best_so_far(self) -> Move | None:
@@ -101,7 +101,7 @@ class CompiledBackend(Backend):
             state.root_square = _MOVES.index(latest.moves[0]) if latest and is_usable else NO_SQUARE
         return latest.value if latest else 0
 
-    def _solve(self, step: Step, excluded: Collection[Move]) -> Finding | None:
+    def _solve(self, step: Iteration, excluded: Collection[Move]) -> IterationResult | None:
         expected = self._start_round(excluded)
         expected -= WON if expected >= WON else -WON if expected <= -WON else 0
         guess = max(-64, min(64, 2 * round(expected / HUNDREDTHS / 2)))
@@ -127,8 +127,8 @@ class CompiledBackend(Backend):
         else:
             is_proof = step.confidence == 1
             moves, score = self._traced(state, margin, is_proof), Score(float(margin), is_proof)
-        self._latest[len(excluded)] = Line(margin * HUNDREDTHS, moves)
-        return Finding(margin * HUNDREDTHS, score, moves)
+        self._latest[len(excluded)] = Variation(margin * HUNDREDTHS, moves)
+        return IterationResult(margin * HUNDREDTHS, score, moves)
 
     def _traced(self, state: Search, margin: int, is_proof: bool) -> tuple[Move, ...]:
         limit = state.node_limit
@@ -141,7 +141,7 @@ class CompiledBackend(Backend):
     def _note_unfinished(self, state: Search, score: Score, excluded: Collection[Move]) -> None:
         latest = self._latest.get(len(excluded))
         if latest and state.root_square != NO_SQUARE and _MOVES[state.root_square] != latest.moves[0]:
-            self._unfinished = Finding(round(score.value * HUNDREDTHS), score, (_MOVES[state.root_square],))
+            self._unfinished = IterationResult(round(score.value * HUNDREDTHS), score, (_MOVES[state.root_square],))
 
 
 def _line_in(state: Search) -> tuple[Move, ...]:

@@ -10,7 +10,7 @@ from arena.lab.solving.prover import Prover
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy, owner_of
 from engines.retrograde.folder import TableFolder
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.search.backend import Allowance, StopFlag
 from tests.arena.lab.mazes import Maze, brute_value
 from tests.engines.reversi.slow_solver import move_margins
@@ -32,7 +32,7 @@ def solve(position, nodes=None, **options):
 
 
 def prove(position):
-    prover = Prover(position, Oracle(position.game))
+    prover = Prover(position, TableProber(position.game))
     prover.work(Allowance(nodes=500_000))
     assert prover.is_done
     return prover.found
@@ -93,7 +93,7 @@ def test_the_listed_strategy_holds_against_every_defence():
 
 def test_a_proof_that_is_interrupted_again_and_again_comes_out_the_same():
     for position in MAZES[:100]:
-        prover, turn = Prover(position, Oracle(position.game)), 0
+        prover, turn = Prover(position, TableProber(position.game)), 0
         while not prover.is_done:
             prover.work(Allowance(nodes=(turn := turn + 1)))
         assert as_brute_value(position, prover.found) == brute_value(position)
@@ -146,7 +146,7 @@ def test_a_large_position_gets_no_guess(name):
 
 
 def test_a_proof_gives_up_before_memory_does():
-    prover = Prover(CHESS.start(), Oracle(CHESS), capacity=100)
+    prover = Prover(CHESS.start(), TableProber(CHESS), capacity=100)
     prover.work(Allowance())
     assert (prover.is_full, prover.is_done, prover.found) == (True, False, None)
 
@@ -158,7 +158,7 @@ def test_tables_answer_at_the_root_and_inside_a_proof():
     assert solve(CHESS.start("8/8/8/5k2/8/8/1Q6/K7 w - - 82 90")).result == "draw"
 
     position = CHESS.start("8/8/8/5k2/8/8/1n6/KQ6 b - - 0 1").play("f5e5")
-    prover = Prover(position, Oracle(CHESS), outcome_only=True)
+    prover = Prover(position, TableProber(CHESS), outcome_only=True)
     prover.work(Allowance(nodes=1000))
     assert (prover.found.result, prover.found.is_shortest) == ("win", False)
     assert "at most" in prover.found.verdict(position)

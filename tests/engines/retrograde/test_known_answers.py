@@ -17,16 +17,16 @@ from tests.engines.retrograde.folders import built
 
 @pytest.mark.parametrize(("name", "moves"), [("KQK", 10), ("KRK", 16), ("KPK", 28), ("KBNK", 33)])
 def test_the_longest_mates(name, moves):
-    assert built(name).census.longest_win == 2 * moves - 1
+    assert built(name).counts.longest_win == 2 * moves - 1
 
 
 @pytest.mark.parametrize(("name", "count"), [("3-3", 169_626), ("4-3", 2 * 760_398), ("4-4", 3_225_597)])
 def test_the_numbers_of_morris_positions(name, count):
-    assert built(name).census.positions == count
+    assert built(name).counts.positions == count
 
 
 def test_the_longest_loss_with_three_stones_each_is_gassers():
-    assert len(built("3-3").census.by_plies) - 1 == 26
+    assert len(built("3-3").counts.by_plies) - 1 == 26
 
 
 def test_the_sixteen_symmetries_keep_the_mills():

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena import Limits
+from engines.reversi.obf import read_obf
 from engines.score import Score, final_value, score_of
 from tests.engines.reversi.searches import REVERSI, reports, result
 from tests.engines.reversi.slow_solver import margin, move_margins
@@ -81,7 +82,7 @@ def test_a_depth_limit_short_of_the_end_keeps_the_solver_out():
 @pytest.mark.reference
 @pytest.mark.parametrize(("name", "count", "threads"), [("1-19", 19, 1), ("20-39", 10, 2), ("40-59", 1, 1)])
 def test_ffo_problems(reference, name, count, threads):
-    for position, _, scores in REVERSI.read_problems(reference / "othello" / "ffo" / f"fforum-{name}.obf")[:count]:
+    for position, _, scores in read_obf(reference / "othello" / "ffo" / f"fforum-{name}.obf")[:count]:
         found = result(position, threads=threads, hash_megabytes=16)
         assert found.score == Score(max(scores.values()), proven=True)
         assert scores[found.pv[0]] == found.score.value
@@ -89,6 +90,6 @@ def test_ffo_problems(reference, name, count, threads):
 
 @pytest.mark.reference
 def test_every_move_of_the_small_ffo_problems(reference):
-    for position, _, scores in REVERSI.read_problems(reference / "othello" / "ffo" / "fforum-1-19.obf"):
+    for position, _, scores in read_obf(reference / "othello" / "ffo" / "fforum-1-19.obf"):
         found = result(position, lines=64)
         assert {line.pv[0]: line.score.value for line in (found, *found.alternatives)} == scores

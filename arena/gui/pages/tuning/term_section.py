@@ -16,7 +16,8 @@ from arena.tuning.draft import Draft
 from arena.tuning.edits import WeightKey, keys_of, row_of, shifted
 from arena.tuning.wording import title_of
 from engines.errors import InputError
-from engines.evaluation.linear import WEIGHT_SCALE, Term
+from engines.evaluation.linear import WEIGHT_SCALE
+from engines.evaluation.terms import Term
 
 _SMALL_BUTTON = 20
 _NARROW_NAME, _WIDE_NAME = 76, 120

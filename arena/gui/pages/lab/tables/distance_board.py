@@ -8,27 +8,27 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from arena.gui import theme
 from arena.gui.boards.view import BoardView
 from engines.position import Position
-from engines.retrograde.oracle import Verdict, merit
+from engines.retrograde.prober import RankedMove, merit
 
 _WON, _DRAWN, _LOST = theme.LIGHT.accent, "#5f646c", "#b85c00"
 
 
-def badge_text(verdict: Verdict) -> str:
+def badge_text(verdict: RankedMove) -> str:
     return "?" if verdict.score is None else "=" if verdict.score.plies is None else str(verdict.score)
 
 
 class DistanceBoard(BoardView):
     def __init__(self, position: Position) -> None:
         super().__init__(position)
-        self._verdicts: Sequence[Verdict] = ()
+        self._verdicts: Sequence[RankedMove] = ()
 
-    def show_verdicts(self, position: Position, verdicts: Sequence[Verdict], *, animate: bool) -> None:
+    def show_verdicts(self, position: Position, verdicts: Sequence[RankedMove], *, animate: bool) -> None:
         """The best first."""
         self._verdicts = verdicts
         self.show_position(position, position.legal_moves(), animate=animate)
         self.update()
 
-    def badges(self) -> dict[str, Verdict]:
+    def badges(self) -> dict[str, RankedMove]:
         """For each square, the best of the moves that end there and agree with the clicks so far."""
         scene, badges = self.scene, {}
         clicks = len(scene.entered)
@@ -48,7 +48,7 @@ class DistanceBoard(BoardView):
             for target, verdict in self.badges().items():
                 self._paint_badge(painter, target, verdict)
 
-    def _paint_badge(self, painter: QPainter, target: str, verdict: Verdict) -> None:
+    def _paint_badge(self, painter: QPainter, target: str, verdict: RankedMove) -> None:
         """The best moves' are outlined. One that would hide a piece moves up."""
         square, text = self.painter.target_rect(target, self.scene.entered), badge_text(verdict)
         value, is_best = verdict.score.value if verdict.score else 0, merit(verdict) == merit(self._verdicts[0])

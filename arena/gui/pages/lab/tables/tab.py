@@ -18,7 +18,7 @@ from engines.errors import InputError
 from engines.position import Move, Position
 from engines.retrograde.entries import DRAW, plies_of
 from engines.retrograde.folder import TableFolder
-from engines.retrograde.oracle import Oracle, Verdict
+from engines.retrograde.prober import RankedMove, TableProber
 
 _LIST_WIDTH, _SIDE_WIDTH = 280, 340
 
@@ -106,8 +106,8 @@ class TablesTab(Page):
 
     def _show_longest(self) -> None:
         listing = self.table_list.current
-        if listing.census:
-            self._show_example(listing.census.longest_win + 1)
+        if listing.counts:
+            self._show_example(listing.counts.longest_win + 1)
         else:
             self._awaits_example = True
             self._show(get_game(listing.endgame.game).start())
@@ -124,31 +124,31 @@ class TablesTab(Page):
             self.open(example)
 
     def _show(self, position: Position, *, animate: bool = False) -> None:
-        oracle, verdicts, plies = Oracle(position.game), list[Verdict](), None
+        prober, verdicts, plies = TableProber(position.game), list[RankedMove](), None
         endgame = next((each for each in position.game.endgames() if each.index_of(position) is not None), None)
         text = f"Build {endgame.name} to see this" if endgame else "No table holds this position"
         self.notice.say()
         try:
-            verdicts = oracle.ranked_moves(position)
-            if (entry := oracle.entry(position)) is not None:
-                text = position_verdict(position, oracle.probe(position))
+            verdicts = prober.ranked_moves(position)
+            if (entry := prober.entry(position)) is not None:
+                text = position_verdict(position, prober.probe(position))
                 plies = plies_of(entry) if endgame and entry != DRAW else None
         except InputError as error:
             self.notice.say(str(error))
         if endgame:
             self.table_list.follow(endgame)
-        census = self.table_list.current.census
+        counts = self.table_list.current.counts
         self.position = position
         self.moves.show_rows(verdicts)
         self.moves.clearSelection()
         self.moves.scrollToTop()
         self.board.show_verdicts(position, verdicts, animate=animate)
-        self.histogram.show_counts(census.by_plies if census else (), plies)
+        self.histogram.show_counts(counts.by_plies if counts else (), plies)
         self.verdict.setText(text)
         self.turn.setText("" if position.outcome() else f"{position.game.side_names[position.turn]} to move")
         self.text.setText(str(position))
         self.text.setCursorPosition(0)
         self.back_button.setEnabled(position.previous is not None)
         self.best_button.setEnabled(bool(verdicts))
-        self.longest_button.setEnabled(census is not None)
-        self.draw_button.setEnabled(bool(census and census.draws))
+        self.longest_button.setEnabled(counts is not None)
+        self.draw_button.setEnabled(bool(counts and counts.draws))

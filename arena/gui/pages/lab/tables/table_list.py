@@ -117,20 +117,20 @@ class TableList(QWidget):
     def _show(self) -> None:
         listing, is_idle = self.current, not self.is_busy
         self.title.setText(listing.endgame.description)
-        if census := listing.census:
+        if counts := listing.counts:
             shares = (
-                f"{count:,} ({count / census.positions:.0%})" for count in (census.wins, census.draws, census.losses)
+                f"{count:,} ({count / counts.positions:.0%})" for count in (counts.wins, counts.draws, counts.losses)
             )
             file = size_text(listing.file_bytes or 0)
-            values = f"{census.positions:,}", *shares, moves_text(census.longest_win), file, listing.checksum or ""
+            values = f"{counts.positions:,}", *shares, moves_text(counts.longest_win), file, listing.checksum or ""
             for name, value in zip(_FACTS, values, strict=True):
                 self.facts[name].setText(value)
-        self._figures.setVisible(census is not None)
-        self._about.setVisible(census is None)
+        self._figures.setVisible(counts is not None)
+        self._about.setVisible(counts is None)
         self.build_button.setText("Resume" if listing.state == "unfinished" else "Build")
-        self.build_button.setVisible(is_idle and census is None)
-        self.verify_button.setVisible(is_idle and census is not None)
-        self.all_button.setVisible(is_idle and not all(each.census for each in self.listings))
+        self.build_button.setVisible(is_idle and counts is None)
+        self.verify_button.setVisible(is_idle and counts is not None)
+        self.all_button.setVisible(is_idle and not all(each.counts for each in self.listings))
         self.cancel_button.setVisible(not is_idle)
         self.cancel_button.setEnabled(self._worker is not None)
         self.progress.setVisible(not is_idle)

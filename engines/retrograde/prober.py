@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engines.game import Game
 from engines.position import Move, Position
+from engines.retrograde.endgame import GameWithEndgames
 from engines.retrograde.entries import DRAW, is_win, plies_of, worth_of_move
 from engines.retrograde.folder import TableFolder
-from engines.retrograde.table import Table, entry_of
+from engines.retrograde.table import EndgameTable, entry_of
 from engines.score import Score
 
 _DRAWN = Score(0.0, proven=True)
 
 
-class Verdict(NamedTuple):
+class RankedMove(NamedTuple):
     move: Move
     score: Score | None
     """For the side that makes the move, and counting it. None where the game's past may change the result."""
@@ -21,10 +21,10 @@ class Verdict(NamedTuple):
     """What the tables say of the position after it, whatever the past."""
 
 
-class Oracle:
+class TableProber:
     """It reads the tables that are on the shelf when it is asked, or else just the `tables` that it is given."""
 
-    def __init__(self, game: Game, tables: Sequence[Table] | None = None) -> None:
+    def __init__(self, game: GameWithEndgames, tables: Sequence[EndgameTable] | None = None) -> None:
         self._endgames = game.endgames() if tables is None else [table.endgame for table in tables]
         self._load = TableFolder().load if tables is None else {table.endgame: table for table in tables}.get
 
@@ -41,7 +41,7 @@ class Oracle:
         """The proven result for the mover, with the plies to the end. None if no table can tell."""
         return self._judge(position)[1]
 
-    def ranked_moves(self, position: Position) -> list[Verdict]:
+    def ranked_moves(self, position: Position) -> list[RankedMove]:
         """Every legal move, the best first. Empty if the tables lack the position, or one that follows it."""
         if not self._find(position):
             return []
@@ -51,7 +51,7 @@ class Oracle:
             if entry is None:
                 return []
             decisive = reply and reply.plies is not None
-            verdicts.append(Verdict(move, _score_of(entry + 1) if decisive else reply, entry))
+            verdicts.append(RankedMove(move, _score_of(entry + 1) if decisive else reply, entry))
         return sorted(verdicts, key=merit, reverse=True)
 
     def best_line(self, position: Position) -> tuple[Move, ...]:
@@ -64,7 +64,7 @@ class Oracle:
             position = position.play(ranked[0].move)
         return tuple(line)
 
-    def _find(self, position: Position) -> tuple[Table, int] | None:
+    def _find(self, position: Position) -> tuple[EndgameTable, int] | None:
         for endgame in self._endgames:
             if (index := endgame.index_of(position)) is not None:
                 table = self._load(endgame)
@@ -85,7 +85,7 @@ class Oracle:
         return entry, _score_of(entry) if in_time and not _may_repeat(position, table, entry) else None
 
 
-def merit(verdict: Verdict) -> tuple[float, int]:
+def merit(verdict: RankedMove) -> tuple[float, int]:
     """Higher is better. A result that is in doubt lies between a draw and a certain one."""
     worth = worth_of_move(verdict.entry_after)
     sign = (worth > 0) - (worth < 0)
@@ -96,7 +96,7 @@ def _score_of(entry: int) -> Score:
     return _DRAWN if entry == DRAW else Score.mate(plies_of(entry), winning=is_win(entry))
 
 
-def _may_repeat(position: Position, table: Table, entry: int) -> bool:
+def _may_repeat(position: Position, table: EndgameTable, entry: int) -> bool:
     """Whether best play might draw by a third occurrence. It always nears the end, so never repeats itself."""
     seen, earlier = set(), position
     while earlier.history_matters() and earlier.previous:

@@ -5,7 +5,7 @@ import pytest
 from arena import AlphaBeta, Context, Limits, MinMax, Side, get_game
 from engines.errors import InputError
 from engines.retrograde.guide import TableGuide
-from engines.retrograde.oracle import Oracle
+from engines.retrograde.prober import TableProber
 from engines.score import Score
 from players.external.build import build_player
 from players.specs.engine_cache import EngineCache
@@ -22,10 +22,10 @@ PYTHON = "alphabeta backend=python"
 
 
 def test_a_table_is_used_once_it_is_there():
-    oracle, position = Oracle(CHESS), CHESS.start(ROOK.format(0))
-    assert (oracle.probe(position), oracle.ranked_moves(position), oracle.best_line(position)) == (None, [], ())
+    prober, position = TableProber(CHESS), CHESS.start(ROOK.format(0))
+    assert (prober.probe(position), prober.ranked_moves(position), prober.best_line(position)) == (None, [], ())
     cache_review("KRK")
-    assert (oracle.table_name(position), oracle.probe(position)) == ("KRK", Score.mate(31, winning=True))
+    assert (prober.table_name(position), prober.probe(position)) == ("KRK", Score.mate(31, winning=True))
 
 
 @pytest.mark.parametrize(
@@ -39,15 +39,15 @@ def test_a_table_is_used_once_it_is_there():
     ],
 )
 def test_other_positions_get_no_answer(game, text):
-    assert Oracle(game, [built(each.name) for each in game.endgames()]).probe(game.start(text)) is None
+    assert TableProber(game, [built(each.name) for each in game.endgames()]).probe(game.start(text)) is None
 
 
 @pytest.mark.parametrize("name", ["KPK", "KBNK", "3-3", "4-3", "4-4"])
 def test_the_best_line_wins_in_just_the_distance(name):
     cache_review(name)
-    plies = built(name).census.longest_win
+    plies = built(name).counts.longest_win
     start = built(name).example(plies + 1, random.Random(1))
-    line = Oracle(start.game).best_line(start)
+    line = TableProber(start.game).best_line(start)
     assert len(line) == plies
     assert start.game.replay(str(start), line).outcome().winner is start.turn
 
@@ -57,19 +57,19 @@ def test_short_distances_are_those_of_minmax(name, plies):
     cache_review(name)
     position, context = built(name).example(plies + 1, random.Random(1)), Context(Limits(depth=plies))
     MinMax(position.game.greedy_evaluation).choose(position, context)
-    assert Oracle(position.game).probe(position) == context.reports[-1].score
+    assert TableProber(position.game).probe(position) == context.reports[-1].score
 
 
 def test_the_fifty_move_rule_is_minded():
     cache_review("KPK")
-    probe = Oracle(CHESS).probe
+    probe = TableProber(CHESS).probe
     assert [probe(CHESS.start(ROOK.format(clock))) for clock in (69, 70)] == [Score.mate(31, winning=True), DRAWN]
     assert [probe(CHESS.start(PAWN.format(clock))) for clock in (45, 46)] == [Score.mate(55, winning=True), None]
 
 
 def test_late_on_the_clock_a_pawn_move_that_surely_wins_comes_first():
     cache_review("KPK")
-    early, late = (Oracle(CHESS).ranked_moves(CHESS.start(f"k7/8/2K5/8/8/8/7P/8 w - - {at} 80")) for at in (0, 98))
+    early, late = (TableProber(CHESS).ranked_moves(CHESS.start(f"k7/8/2K5/8/8/8/7P/8 w - - {at} 80")) for at in (0, 98))
     assert {verdict.move for verdict in late if verdict.score and verdict.score.plies} == {"h2h3", "h2h4"}
     assert late[0].move.startswith("h2")
     assert all(verdict.score for verdict in early)
@@ -77,13 +77,13 @@ def test_late_on_the_clock_a_pawn_move_that_surely_wins_comes_first():
 
 def test_no_win_is_claimed_through_a_position_that_would_come_a_third_time():
     cache_review("KRK")
-    oracle = Oracle(CHESS)
+    prober = TableProber(CHESS)
     position = CHESS.replay("7k/8/5K2/8/8/8/8/R7 w - - 0 1", ["f6g6"])
-    assert oracle.probe(position) == Score.mate(2, winning=False)
+    assert prober.probe(position) == Score.mate(2, winning=False)
     for move in ["h8g8", "g6f6", "g8h8", "f6g6", "h8g8", "g6f6"]:
         position = position.play(move)
-    assert oracle.probe(CHESS.start(str(position))).plies
-    assert oracle.probe(position) is None
+    assert prober.probe(CHESS.start(str(position))).plies
+    assert prober.probe(position) is None
 
 
 @pytest.mark.parametrize(("clock", "reason"), [(69, "checkmate"), (70, "fifty-moves")])
