@@ -1,34 +1,232 @@
-"""Iterative deepening under a timeout. A backend searches each depth."""
+"""Alpha-beta: the textbook algorithm, then its refinements one class at a time, and last the player.
 
-from collections.abc import Mapping
+Together the classes are the `python` backend, for any game and any evaluator. A game may bring a `compiled` one.
+"""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
 from engines.errors import InputError, unknown_name
 from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
-from engines.score import Score
+from engines.score import INFINITY, WON, final_value
 from engines.search.backend import (
-    MAX_DEPTH,
+    Allowance,
     Backend,
     Counters,
-    Guidance,
-    Iteration,
-    IterationResult,
     Progress,
     RootGuide,
     SearchOptions,
+    Variation,
+    depth_after,
 )
-from players.player import Alternative, Context, Info, Player
-from players.search.python_backend import PythonBackend
-from players.search.time_manager import TimeManager
+from players.minmax import Evaluate, MinMaxSearch
+from players.player import Context, Info, Player
+from players.search.deepening import Deepening
+from players.search.limits import LimitReached
 from players.specs.engine_cache import EngineCache
 from players.specs.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
 from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 BACKENDS = ("compiled", "python")
+_BYTES_PER_ENTRY = 512
+_MAX_ENTRIES = 50_000
+"""Growing or freeing a larger dict takes longer than the margin of a move."""
+_MAX_QUIESCENCE_PLIES = 12
+
+
+class AlphaBetaSearch(MinMaxSearch):
+    """The textbook algorithm. From earlier moves, the mover is sure of alpha, and the opponent holds them to beta."""
+
+    def best_line(
+        self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
+    ) -> Variation:
+        """Minimax's value if that lies between alpha and beta. Otherwise a bound, on the side where it lies."""
+        self._count_node()
+        if outcome := position.outcome():
+            return Variation(final_value(position, outcome, ply), ())
+        if depth == 0:
+            return Variation(self._evaluate(position), ())
+
+        best = Variation(-INFINITY, ())
+        for tried, move in enumerate(self._moves_to_try(position, ply)):
+            reply = self.best_line(position.play(move), depth_after(depth, move), ply + 1, -beta, -alpha)
+            if -reply.value > best.value:
+                best = Variation(-reply.value, (move, *reply.moves))
+                alpha = max(alpha, best.value)
+            if alpha >= beta:  # the opponent has something better already, and will not come here
+                self._note_cutoff(move, depth, ply, tried)
+                break
+        return best
+
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        return position.legal_moves()
+
+    def _note_cutoff(self, move: Move, depth: int, ply: int, tried: int) -> None:
+        self.counts.cutoffs += 1
+        self.counts.first_move_cutoffs += tried == 0
+
+
+class OrderedSearch(AlphaBetaSearch):
+    """Step 1, move ordering. The sooner the best move is tried, the more is cut off."""
+
+    def __init__(self, evaluate: Evaluate, allowance: Allowance) -> None:
+        super().__init__(evaluate, allowance)
+        self._killers: dict[int, Move] = {}
+        """For each ply, the move of its latest cutoff."""
+        self._history: dict[Move, int] = {}
+        """For each move, credit for its cutoffs anywhere in the tree."""
+
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        """Captures, then the killer, then the rest by their history."""
+        tactical, killer, history = position.tactical_moves(), self._killers.get(ply), self._history
+        return sorted(
+            position.ordered_moves(),
+            key=lambda move: (0, 0) if move in tactical else (1 if move == killer else 2, -history.get(move, 0)),
+        )
+
+    def _note_cutoff(self, move: Move, depth: int, ply: int, tried: int) -> None:
+        super()._note_cutoff(move, depth, ply, tried)
+        self._killers[ply] = move
+        self._history[move] = self._history.get(move, 0) + depth * depth
+
+
+class TableEntry(NamedTuple):
+    """What a search of one position found. Its value lies from `lower` to `upper`."""
+
+    depth: int
+    lower: int
+    upper: int
+    move: Move
+
+
+class TableSearch(OrderedSearch):
+    """Step 2, the transposition table. A position that comes again is answered, or at least its best move is known."""
+
+    def __init__(self, evaluate: Evaluate, allowance: Allowance, options: SearchOptions) -> None:
+        super().__init__(evaluate, allowance)
+        self._table: dict[Hashable, TableEntry] = {}
+        self._capacity = min(_MAX_ENTRIES, options.table_megabytes * 2**20 // _BYTES_PER_ENTRY)
+        self._selective = options.selective
+        """Whether the value may differ from MinMax's, so that a deeper search may stand for this one."""
+
+    def best_line(
+        self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
+    ) -> Variation:
+        if depth == 0 or position.outcome():
+            return super().best_line(position, depth, ply, alpha, beta)
+        if (bound := self._look_up(position, depth, ply, alpha, beta)) is not None:
+            self._count_node()
+            return Variation(bound, ())
+        best = super().best_line(position, depth, ply, alpha, beta)
+        self._remember(position, depth, ply, best, alpha, beta)
+        return best
+
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        moves, entry = super()._moves_to_try(position, ply), self._table.get(position.key())
+        return sorted(moves, key=lambda move: move != entry.move) if entry else moves
+
+    def _look_up(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int | None:
+        """A stored bound, if it lies outside the window."""
+        entry = self._table.get(position.key())
+        self.counts.table_probes += 1
+        self.counts.table_hits += entry is not None
+        if entry is None or ply == 0:
+            return None
+        if entry.depth >= depth if self._selective else entry.depth == depth and not position.history_matters():
+            if (lower := _moved_away(entry.lower, ply, position)) >= beta:
+                return lower
+            if (upper := _moved_away(entry.upper, ply, position)) <= alpha:
+                return upper
+        return None
+
+    def _remember(self, position: Position, depth: int, ply: int, best: Variation, alpha: int, beta: int) -> None:
+        if len(self._table) >= self._capacity and ply > 2:
+            return
+        value = _moved_away(best.value, -ply, position)
+        lower = value if best.value > alpha else -INFINITY
+        upper = value if best.value < beta else INFINITY
+        if not self._selective and position.history_matters():
+            lower, upper = -INFINITY, INFINITY
+        self._table[position.key()] = TableEntry(depth, lower, upper, best.moves[0])
+
+
+def _moved_away(value: int, plies: int, position: Position) -> int:
+    """The table counts a mate's distance from its position, and the search counts it from the root."""
+    if WON <= abs(value) < INFINITY and position.game.max_margin is None:
+        return value - plies if value > 0 else value + plies
+    return value
+
+
+class QuiescentSearch(TableSearch):
+    """Step 3, quiescence. The captures are played out, so that no position is judged in the middle of an exchange."""
+
+    def best_line(
+        self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
+    ) -> Variation:
+        if depth == 0 and self._selective:
+            return Variation(self._quiesce(position, ply, alpha, beta, _MAX_QUIESCENCE_PLIES), ())
+        return super().best_line(position, depth, ply, alpha, beta)
+
+    def _quiesce(self, position: Position, ply: int, alpha: int, beta: int, plies_left: int) -> int:
+        self._count_node()
+        if outcome := position.outcome():
+            return final_value(position, outcome, ply)
+        must_move = plies_left > 0 and position.in_check()
+        best = -INFINITY if must_move else self._evaluate(position)
+        if best >= beta or plies_left == 0:
+            return best
+        for move in position.ordered_moves() if must_move else position.tactical_moves():
+            best = max(best, -self._quiesce(position.play(move), ply + 1, -beta, -max(alpha, best), plies_left - 1))
+            if best >= beta:
+                break
+        return best
+
+
+class PythonBackend(QuiescentSearch, Backend):
+    """Step 4, the search as `Deepening` needs it: one depth at a time, without some first moves, cut short anywhere."""
+
+    def begin(self, position: Position, allowance: Allowance) -> None:
+        self._root, self._allowance = position, allowance
+        self._best_at_root: Move | None = None
+        self.counts = Counters()
+        self._killers.clear()
+        self._history.clear()
+        if len(self._table) > self._capacity // 2:
+            self._table.clear()
+
+    def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
+        self._excluded = excluded
+        try:
+            return self.best_line(self._root, depth)
+        except LimitReached:
+            return None
+
+    def best_so_far(self) -> Move | None:
+        return self._best_at_root
+
+    def counters(self) -> Counters:
+        return replace(self.counts)
+
+    def best_line(
+        self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
+    ) -> Variation:
+        line = super().best_line(position, depth, ply, alpha, beta)
+        if ply == 1 and line.value < beta:  # the move that led here is not refuted
+            self._best_at_root = position.last_move
+        return line
+
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        moves = super()._moves_to_try(position, ply)
+        return moves if ply else [move for move in moves if move not in self._excluded]
+
+    def _remember(self, position: Position, depth: int, ply: int, best: Variation, alpha: int, beta: int) -> None:
+        if ply or not self._excluded:
+            super()._remember(position, depth, ply, best, alpha, beta)
 
 
 class AlphaBeta(Player):
@@ -58,9 +256,7 @@ class AlphaBeta(Player):
         tables: bool | str = False,
     ) -> None:
         self._evaluator = evaluator
-        self._depth = depth
-        self._lines = lines
-        self._outcome_only = outcome_only
+        self._deepening = Deepening(depth, lines, outcome_only, selective)
         self._options = SearchOptions(selective, hash_megabytes, threads, dict(parameters or {}))
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
         self._tables = selective and tables
@@ -71,7 +267,7 @@ class AlphaBeta(Player):
     def prepare(self, game: Game, progress: Progress | None = None) -> None:
         self.close()
         evaluator = resolve_evaluator(self._evaluator or game.default_evaluation, game)
-        self.backend = pick_backend(self.backend, game, evaluator, self._options)
+        self.backend = _pick_backend(self.backend, game, evaluator, self._options)
         self._guides = [_open_guide(game, kind, path) for kind, path in self._guide_paths.items()]
         if self._tables:  # first, as they know the distance to mate
             self._guides.insert(0, _table_guide(game, None if self._tables is True else self._tables, progress))
@@ -79,7 +275,7 @@ class AlphaBeta(Player):
             game.load_kernels(progress)
             self._search = make_backend(self._options)
         else:
-            self._search = PythonBackend(search_value_of(evaluator), self._options)
+            self._search = PythonBackend(search_value_of(evaluator), Allowance(), self._options)
 
     def choose(self, position: Position, context: Context) -> Move:
         if self._search is None:
@@ -89,7 +285,7 @@ class AlphaBeta(Player):
         if guidance and len(guidance.moves) == 1:
             context.report(Info(score=guidance.score, pv=guidance.moves))
             return guidance.moves[0]
-        return self._deepen(self._search, position, context, guidance or Guidance(tuple(position.ordered_moves())))
+        return self._deepening.best_move(self._search, position, context, guidance)
 
     def close(self) -> None:
         for guide in self._guides:
@@ -98,59 +294,8 @@ class AlphaBeta(Player):
             self._search.close()
         self._search, self._guides = None, []
 
-    def _deepen(self, search: Backend, position: Position, context: Context, guidance: Guidance) -> Move:
-        time_manager = TimeManager(position, context)
-        search.begin(position, time_manager.allowance())
-        ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
-        best: Move | None = None
-        nodes_by_depth: list[int] = []
-        count = min(self._lines, len(guidance.moves))
-        for step in search.steps(self._depth or context.limits.depth or MAX_DEPTH):
-            if self._outcome_only and step.confidence not in (None, 1):
-                continue
-            lines = _best_lines(search, step, position, count, ruled_out)
-            if not lines:
-                if best and count == 1 and (better := search.unfinished_finding()):
-                    best, nodes, score = better.moves[0], search.counters().nodes, guidance.score or better.score
-                    context.report(replace(context.reports[-1], nodes=nodes, score=score, pv=better.moves, seconds=0.0))
-                break
-            first, *others = found = [Alternative(line.score, line.moves) for line in lines]
-            best, counters = first.pv[0], search.counters()
-            nodes_by_depth.append(counters.nodes - sum(nodes_by_depth))
-            statistics = _statistics(counters, nodes_by_depth)
-            if step.confidence is not None:
-                statistics["confidence"] = step.confidence
-            score = guidance.score or first.score
-            context.propose(best)
-            context.report(Info(step.depth, counters.nodes, score, first.pv, statistics, alternatives=tuple(others)))
-            time_manager.note_depth(best, first.score.value)
-            is_settled = all(self._is_final(line.score, step.depth) for line in found)
-            if is_settled or time_manager.has_thought_enough(len(guidance.moves)):
-                break
-        return best or search.best_so_far() or guidance.moves[0]
 
-    def _is_final(self, score: Score, depth: int) -> bool:
-        if self._outcome_only:
-            return score.proven or score.outcome_proven
-        # A selective search finds a long mate before a short one that it has reduced.
-        plies = score.plies or 0
-        return score.proven and (2 * plies - 1 if self._options.selective else plies) <= depth
-
-
-def _best_lines(
-    search: Backend, step: Iteration, position: Position, count: int, ruled_out: list[Move]
-) -> list[IterationResult]:
-    """Best first, each with another first move. Empty if the allowance ran out."""
-    lines: list[IterationResult] = []
-    while len(lines) < count:
-        line = search.take(step, position, ruled_out + [line.moves[0] for line in lines])
-        if line is None:
-            return []
-        lines.append(line)
-    return sorted(lines, key=lambda line: -line.value)
-
-
-def pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: SearchOptions) -> str:
+def _pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options: SearchOptions) -> str:
     can_compile = game.compiled_search(evaluator) is not None
     backend = wanted or ("compiled" if can_compile else "python")
     if backend not in BACKENDS:
@@ -176,23 +321,10 @@ def _table_guide(game: Game, checksum: str | None = None, progress: Progress | N
     return TableGuide(game, checksum, progress)
 
 
-def _statistics(counters: Counters, nodes_by_depth: list[int]) -> dict[str, float]:
-    statistics: dict[str, float] = {
-        "cutoffs": counters.cutoffs,
-        "first_move_cutoffs": counters.first_move_cutoffs,
-        "table_probes": counters.table_probes,
-        "table_hits": counters.table_hits,
-    }
-    # Odd and even depths grow at different rates, so the growth is averaged over two.
-    recent = nodes_by_depth[-3:]
-    growth = (recent[-1] / max(1, recent[0])) ** (1 / (len(recent) - 1)) if recent[1:] else recent[0] - 1
-    return {**statistics, "branching_factor": round(growth, 2)}
-
-
 def _complete(spec: PlayerSpec, game: Game) -> PlayerSpec:
     options = dict(spec.options)
     wanted = SearchOptions(threads=int(options["threads"]), parameters=spec.search_parameters())
-    options["backend"] = pick_backend(options.get("backend"), game, evaluation_in(spec, game), wanted)
+    options["backend"] = _pick_backend(options.get("backend"), game, evaluation_in(spec, game), wanted)
     for kind in ("book", "syzygy"):
         if kind in options:
             with closing(_open_guide(game, kind, options[kind])) as guide:

@@ -1,10 +1,8 @@
 """Branch-and-bound minimax: the step from MinMax to AlphaBeta. A node knows one bound, its parent's best so far."""
 
-from collections.abc import Callable
-
 from engines.position import Position
 from engines.score import INFINITY, final_value
-from engines.search.backend import Allowance, Variation, depth_after
+from engines.search.backend import Variation, depth_after
 from players.minmax import MinMax, MinMaxSearch
 from players.specs.evaluators import EVALUATION_OPTION, evaluation_in
 from players.specs.spec import Kind
@@ -32,8 +30,7 @@ class BranchAndBoundSearch(MinMaxSearch):
 class BranchAndBound(MinMax):
     """Plays MinMax's move, from fewer nodes."""
 
-    def _new_search(self, evaluate: Callable[[Position], int], allowance: Allowance) -> MinMaxSearch:
-        return BranchAndBoundSearch(evaluate, allowance)
+    _search_class = BranchAndBoundSearch
 
 
 KIND = Kind(

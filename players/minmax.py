@@ -1,12 +1,13 @@
 """Minimax: every line, to a fixed depth."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from engines.evaluation.linear import Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY, final_value, score_of
-from engines.search.backend import Allowance, Progress, Variation, depth_after
+from engines.search.backend import Allowance, Counters, Progress, Variation, depth_after
 from players.player import Context, Info, Player
 from players.search.limits import LimitReached
 from players.specs.evaluators import EVALUATION_OPTION, evaluation_in, resolve_evaluator
@@ -14,12 +15,17 @@ from players.specs.spec import Kind
 
 DEFAULT_DEPTH = 3
 
+Evaluate = Callable[[Position], int]
+"""Gives the search value of a position, for its mover."""
+
 
 class MinMaxSearch:
-    def __init__(self, evaluate: Callable[[Position], int], allowance: Allowance) -> None:
+    """One move's search: the algorithm, and a count of its work."""
+
+    def __init__(self, evaluate: Evaluate, allowance: Allowance) -> None:
         self._evaluate = evaluate
         self._allowance = allowance
-        self.nodes = 0
+        self.counts = Counters()
 
     def best_line(self, position: Position, depth: int, ply: int = 0) -> Variation:
         """In negamax form: a move is worth to me the opposite of what it leaves to my opponent."""
@@ -37,18 +43,20 @@ class MinMaxSearch:
         return best
 
     def _count_node(self) -> None:
-        if self._allowance.is_spent(self.nodes):
+        if self._allowance.is_spent(self.counts.nodes):
             raise LimitReached
-        self.nodes += 1
+        self.counts.nodes += 1
 
 
 class MinMax(Player):
     """Searches to `depth`, or else to the depth of its limits, or else to 3."""
 
+    _search_class = MinMaxSearch
+
     def __init__(self, evaluator: Evaluator | str | None = None, *, depth: int | None = None) -> None:
         self._evaluator = evaluator
         self._depth = depth
-        self._evaluate: Callable[[Position], int] | None = None
+        self._evaluate: Evaluate | None = None
 
     def prepare(self, game: Game, progress: Progress | None = None) -> None:
         self._evaluate = search_value_of(resolve_evaluator(self._evaluator or game.default_evaluation, game))
@@ -57,23 +65,21 @@ class MinMax(Player):
         if self._evaluate is None:
             self.prepare(position.game)
         assert self._evaluate
-        search = self._new_search(self._evaluate, context.allowance())
-        full_depth = self._depth or context.limits.depth or DEFAULT_DEPTH
-        # If the search may be cut short, the shallower ones come first, so that there is always an answer.
-        may_be_cut = context.limits.is_timed or context.limits.nodes is not None
-        move = position.ordered_moves()[0]
-        for depth in range(1 if may_be_cut else full_depth, full_depth + 1):
-            try:
-                line = search.best_line(position, depth)
-            except LimitReached:
-                break
+        return best_move(self._search_class(self._evaluate, context.allowance()), position, context, self._depth)
+
+
+def best_move(search: MinMaxSearch, position: Position, context: Context, depth: int | None = None) -> Move:
+    """If the search may be cut short, the shallower ones come first, so that there is always an answer."""
+    full_depth = depth or context.limits.depth or DEFAULT_DEPTH
+    may_be_cut = context.limits.is_timed or context.limits.nodes is not None
+    move = position.ordered_moves()[0]
+    with suppress(LimitReached):
+        for reach in range(1 if may_be_cut else full_depth, full_depth + 1):
+            line = search.best_line(position, reach)
             move = line.moves[0]
             context.propose(move)
-            context.report(Info(depth, search.nodes, score_of(line.value, position, depth), line.moves))
-        return move
-
-    def _new_search(self, evaluate: Callable[[Position], int], allowance: Allowance) -> MinMaxSearch:
-        return MinMaxSearch(evaluate, allowance)
+            context.report(Info(reach, search.counts.nodes, score_of(line.value, position, reach), line.moves))
+    return move
 
 
 KIND = Kind(

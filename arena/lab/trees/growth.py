@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from arena.lab.trees.visits import Algorithm, Evaluate, Method, run_search
+from arena.lab.trees.visits import Algorithm, Method, run_search
 from engines.position import Position
 from engines.records.files import playable
 from engines.search.backend import Allowance, StopFlag
+from players.minmax import Evaluate
 from players.player import Context
 from players.search.limits import Limits
 

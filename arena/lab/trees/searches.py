@@ -3,11 +3,12 @@
 from arena.lab.trees.narration import Narrator, Reading
 from arena.lab.trees.tree import NODE_CAP, Mark, Trace, Tree, cap_warning
 from arena.lab.trees.typed import TypedGame, TypedReading, parse_tree
-from arena.lab.trees.visits import Algorithm, Evaluate, Log, Method, Visit, run_search
+from arena.lab.trees.visits import Algorithm, Log, Method, Visit, run_search
 from arena.wording import plural
 from engines.position import Position
 from engines.records.files import playable
 from engines.search.backend import StopFlag
+from players.minmax import Evaluate
 from players.player import Context
 from players.search.limits import Limits
 

@@ -3,20 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 from arena.lab.trees.tree import NODE_CAP
-from engines.game import Game
 from engines.position import Move, Position
 from engines.score import INFINITY
-from engines.search.backend import Allowance, Iteration, Progress, SearchOptions, Variation
-from players.alphabeta import AlphaBeta
+from engines.search.backend import Allowance, Iteration, SearchOptions, Variation
+from players.alphabeta import AlphaBetaSearch, PythonBackend
 from players.branchbound import BranchAndBoundSearch
-from players.minmax import MinMax, MinMaxSearch
+from players.minmax import Evaluate, MinMaxSearch, best_move
 from players.player import Context
-from players.search.python_backend import PythonBackend
-
-Evaluate = Callable[[Position], int]
+from players.search.deepening import Deepening
 
 
 class Algorithm(StrEnum):
@@ -26,6 +24,8 @@ class Algorithm(StrEnum):
 
 
 class Method(NamedTuple):
+    """A way to search, as it is chosen in the Lab."""
+
     algorithm: Algorithm
     ordering: bool = False
     table: bool = False
@@ -53,7 +53,7 @@ class Visit:
 
 
 class Log:
-    """Past the cap it keeps only each root and its moves, and counts the rest."""
+    """The visits of a search, as trees. Past the cap it keeps only each root and its moves, and counts the rest."""
 
     def __init__(self, cap: int = NODE_CAP) -> None:
         self.roots: list[Visit] = []
@@ -101,95 +101,67 @@ class Log:
             self.unrecorded += nodes_spent()
 
 
-class _WatchedMinMax(MinMaxSearch):
+class _Watched(MinMaxSearch):
+    """Put before any of the searches, it enters each call of `best_line` in the log."""
+
     log: Log
 
-    def best_line(self, position: Position, depth: int, ply: int = 0) -> Variation:
-        search, visit = super().best_line, Visit(position, depth, -INFINITY, INFINITY)
-        return self.log.watch(visit, lambda: search(position, depth, ply), lambda: self.nodes)
+    def best_line(self, position: Position, depth: int, ply: int = 0, *window: int) -> Variation:
+        """The window is empty for MinMax, and has only its upper end for branch and bound."""
+        search = partial(super().best_line, position, depth, ply, *window)
+        alpha, beta = (-INFINITY, *window)[-2:] if window else (-INFINITY, INFINITY)
+        return self.log.watch(Visit(position, depth, alpha, beta), search, lambda: self.counts.nodes)
 
 
-class _WatchedBranchAndBound(BranchAndBoundSearch):
-    log: Log
-
-    def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Variation:
-        search, visit = super().best_line, Visit(position, depth, -INFINITY, bound)
-        return self.log.watch(visit, lambda: search(position, depth, ply, bound), lambda: self.nodes)
+class _WatchedBranchAndBound(_Watched, BranchAndBoundSearch):
+    pass
 
 
 class _SwitchedBackend(PythonBackend):
-    """The python backend, with some of its aids taken away."""
+    """The python backend, with some of its refinements taken away."""
 
-    def __init__(self, evaluate: Evaluate, method: Method) -> None:
-        super().__init__(evaluate, SearchOptions(selective=False))
+    def __init__(self, evaluate: Evaluate, allowance: Allowance, method: Method) -> None:
+        super().__init__(evaluate, allowance, SearchOptions(selective=False))
         self._method = method
 
     def steps(self, max_depth: int) -> Iterator[Iteration]:
         return super().steps(max_depth) if self._method.deepening else iter([Iteration(max_depth)])
 
-    def _in_order(self, position: Position, ply: int, hint: Move | None) -> list[Move]:
-        return super()._in_order(position, ply, hint) if self._method.ordering else list(position.legal_moves())
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        return (PythonBackend if self._method.ordering else AlphaBetaSearch)._moves_to_try(self, position, ply)
 
-    def _look_up(
-        self, position: Position, depth: int, ply: int, alpha: int, beta: int
-    ) -> tuple[Move | None, int | None]:
-        return super()._look_up(position, depth, ply, alpha, beta) if self._method.table else (None, None)
+    def _remember(self, position: Position, depth: int, ply: int, best: Variation, alpha: int, beta: int) -> None:
+        if self._method.table:
+            super()._remember(position, depth, ply, best, alpha, beta)
 
 
-class _WatchedBackend(_SwitchedBackend):
-    log: Log
-
-    def _alpha_beta(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> Variation:
-        search, visit = super()._alpha_beta, Visit(position, depth, alpha, beta)
-        return self.log.watch(visit, lambda: search(position, depth, ply, alpha, beta), lambda: self._counters.nodes)
-
-    def _in_order(self, position: Position, ply: int, hint: Move | None) -> list[Move]:
-        moves = super()._in_order(position, ply, hint)
+class _WatchedBackend(_Watched, _SwitchedBackend):
+    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+        moves, entry = super()._moves_to_try(position, ply), self._table.get(position.key())
         if visit := self.log.current:
-            visit.moves, visit.hint = moves, hint if self._method.ordering else None
+            visit.moves, visit.hint = moves, entry.move if entry and self._method.ordering else None
         return moves
 
-    def _look_up(
-        self, position: Position, depth: int, ply: int, alpha: int, beta: int
-    ) -> tuple[Move | None, int | None]:
-        hint, bound = super()._look_up(position, depth, ply, alpha, beta)
+    def _look_up(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int | None:
+        bound = super()._look_up(position, depth, ply, alpha, beta)
         if visit := self.log.current:
             visit.from_table = bound is not None
-        return hint, bound
-
-
-class _MinMaxWith(MinMax):
-    def __init__(self, search: MinMaxSearch, evaluate: Evaluate) -> None:
-        super().__init__()
-        self._given, self._evaluate = search, evaluate
-
-    def _new_search(self, evaluate: Evaluate, allowance: Allowance) -> MinMaxSearch:
-        return self._given
-
-
-class _AlphaBetaWith(AlphaBeta):
-    def __init__(self, backend: PythonBackend) -> None:
-        super().__init__(selective=False)
-        self._given = backend
-
-    def prepare(self, game: Game, progress: Progress | None = None) -> None:
-        self._search = self._given
+        return bound
 
 
 def run_search(method: Method, position: Position, evaluate: Evaluate, context: Context, log: Log | None = None) -> int:
-    """Let the real player choose a move. Returns the nodes that it visited; its findings are in `context`."""
-    if method.algorithm is Algorithm.ALPHA_BETA:
-        backend = (_WatchedBackend if log else _SwitchedBackend)(evaluate, method)
-        if log and isinstance(backend, _WatchedBackend):
-            backend.log = log
-        _AlphaBetaWith(backend).choose(position, context)
-        return backend.counters().nodes
-    prunes = method.algorithm is Algorithm.BRANCH_AND_BOUND
+    """Choose a move as the real player does. Returns the nodes that it visited; its findings are in `context`."""
     search: MinMaxSearch
-    if log:
-        search = watched = (_WatchedBranchAndBound if prunes else _WatchedMinMax)(evaluate, context.allowance())
-        watched.log = log
+    if method.algorithm is Algorithm.ALPHA_BETA:
+        search = (_WatchedBackend if log else _SwitchedBackend)(evaluate, context.allowance(), method)
+    elif method.algorithm is Algorithm.BRANCH_AND_BOUND:
+        search = (_WatchedBranchAndBound if log else BranchAndBoundSearch)(evaluate, context.allowance())
     else:
-        search = (BranchAndBoundSearch if prunes else MinMaxSearch)(evaluate, context.allowance())
-    _MinMaxWith(search, evaluate).choose(position, context)
-    return search.nodes
+        search = (_Watched if log else MinMaxSearch)(evaluate, context.allowance())
+    if log and isinstance(search, _Watched):
+        search.log = log
+    if isinstance(search, PythonBackend):
+        Deepening(selective=False).best_move(search, position, context)
+    else:
+        best_move(search, position, context)
+    return search.counts.nodes
