@@ -1,10 +1,16 @@
 """Errors that a user can put right. Each message names the cause, and the remedy where there is one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
     """Something typed, or read from a file, cannot be used."""
+
+    def __init__(self, *args: object, key: str = "") -> None:
+        super().__init__(*args)
+        self.key = key
+        """Of the setting that is at fault, if one is. A form shows the message beside its field."""
 
 
 class InvalidPosition(InputError):
@@ -21,6 +27,16 @@ class Failure(RuntimeError):
 
 class Stopped(Exception):
     """The work was told to stop, and has no result."""
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    """An InputError raised inside is the fault of the setting with this key."""
+    try:
+        yield
+    except InputError as error:
+        error.key = key
+        raise
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -303,16 +303,18 @@ def _pick_backend(wanted: str | None, game: Game, evaluator: Evaluator, options:
     if backend == "compiled" and not can_compile:
         raise InputError(f"{game.title} has no compiled backend for this evaluation: use backend=python")
     if backend == "python" and options.threads > 1:
-        raise InputError("the python backend searches on one thread: leave out threads")
+        raise InputError("the python backend searches on one thread: leave out threads", key="threads")
     if backend == "python" and options.parameters:
-        raise InputError(f"the python backend has no search parameters: leave out {', '.join(options.parameters)}")
+        raise InputError(
+            f"the python backend has no search parameters: leave out {', '.join(options.parameters)}", key="backend"
+        )
     return backend
 
 
 def _open_guide(game: Game, kind: str, path: str) -> RootGuide:
     if guide := game.open_guide(kind, path):
         return guide
-    raise InputError(f"{game.title} has no use for {kind}={path}")
+    raise InputError(f"{game.title} has no use for {kind}={path}", key=kind)
 
 
 def _table_guide(game: Game, checksum: str | None = None, progress: Progress | None = None) -> RootGuide:

@@ -9,9 +9,9 @@ from arena.cli.completion import event_names, game_names
 
 tune = typer.Typer(help="Edit, fit and prove evaluations.")
 
-_GAME = typer.Option("--game", metavar="GAME", help="reversi, chess or morris.", autocompletion=game_names)
-GameOption = Annotated[str, _GAME]
-OptionalGameOption = Annotated[str | None, _GAME]
+GameOption = Annotated[
+    str, typer.Option("--game", metavar="GAME", help="reversi, chess or morris.", autocompletion=game_names)
+]
 PositionOption = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A FEN, 64 squares and the side to move, or moves from the start."),

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -33,9 +34,15 @@ class Dispatcher(QObject):
 class BackgroundCall(Dispatcher):
     """One kind of background work. Only the latest request is answered."""
 
-    def __init__(self, parent: QObject, on_error: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        parent: QObject,
+        on_error: Callable[[str], object],
+        on_refusal: Callable[[InputError], object] | None = None,
+    ) -> None:
+        """A form gives `on_refusal`, which gets an InputError whole, with its key, in place of `on_error`."""
         super().__init__(parent)
-        self._on_error = on_error
+        self._on_error, self._on_refusal = on_error, on_refusal
         self._latest: object = None
         self._thread: threading.Thread | None = None
 
@@ -55,8 +62,7 @@ class BackgroundCall(Dispatcher):
             try:
                 result = work()
             except Exception as error:
-                message = _message_of(error)
-                self.post(lambda: answer(lambda: self._on_error(message)))
+                self.post(partial(answer, self._report(error)))
             else:
                 self.post(lambda: answer(lambda: on_done(result)))
 
@@ -70,6 +76,11 @@ class BackgroundCall(Dispatcher):
         self.cancel()
         if self._thread:
             self._thread.join()
+
+    def _report(self, error: Exception) -> Callable[[], object]:
+        if self._on_refusal and isinstance(error, InputError):
+            return partial(self._on_refusal, error)
+        return partial(self._on_error, _message_of(error))
 
 
 def _message_of(error: Exception) -> str:

@@ -3,38 +3,57 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from arena.match.record import MoveRecord
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Outcome, Position
 from engines.score import Score
+from players.specs.setting import Bounds, Setting, check_bounds
 
 Adjudicator = Callable[[Position, Sequence[MoveRecord]], Outcome | None]
 
 
+_Rule = partial(Setting, group="Adjudication")
+_POSITIVE = Bounds("above zero", lambda value: 0 < value < 1e9)
+_ZERO_OR_MORE = Bounds("zero or more", lambda value: 0 <= value < 1e9)
+_HELD = _Rule("held for moves", "For this many moves in a row ({default:g}).", bounds=_POSITIVE)
+
+
 @dataclass(frozen=True, slots=True)
 class Adjudication:
-    """Scores are in the game's unit. A move is one of each side, and the opening's do not count."""
+    """When a game is ended early. Each field is a setting of an event.
 
-    resign_score: float | None = None
-    """A side loses when both players have had it this far behind for `resign_moves` moves."""
-    resign_moves: int = 3
-    draw_score: float | None = None
-    """After `draw_after` moves, it is a draw when both have been this near zero for `draw_moves` moves."""
-    draw_moves: int = 8
-    draw_after: int = 40
-    max_moves: int | None = None
-    syzygy: str | None = None
+    Scores are in the game's unit. A move is one of each side, and the opening's do not count.
+    """
+
+    resign_score: Annotated[
+        float | None,
+        _Rule(
+            "Resign at score",
+            "A side loses when both put it this far behind.",
+            hint="Both players must agree. In pawns or discs.",
+            bounds=_POSITIVE,
+        ),
+    ] = None
+    resign_moves: Annotated[int, _HELD] = 3
+    draw_score: Annotated[
+        float | None, _Rule("Draw within score", "Draw when both scores are this near zero.", bounds=_ZERO_OR_MORE)
+    ] = None
+    draw_moves: Annotated[int, _HELD] = 8
+    draw_after: Annotated[
+        int, _Rule("not before move", "But not before this move ({default:g}).", bounds=_ZERO_OR_MORE)
+    ] = 40
+    max_moves: Annotated[int | None, _Rule("Draw after moves", "Draw after this many moves.", bounds=_POSITIVE)] = None
+    syzygy: Annotated[
+        str | None, _Rule("Syzygy folder", "Decide by the Syzygy tables in it.", metavar="FOLDER", is_path=True)
+    ] = None
 
     def __post_init__(self) -> None:
-        for name in ("resign_score", "resign_moves", "draw_moves", "max_moves"):
-            if (value := getattr(self, name)) is not None and not 0 < value < 1e9:
-                raise InputError(f"{name.replace('_', '-')} must be above zero, not {value}")
-        for name in ("draw_score", "draw_after"):
-            if (value := getattr(self, name)) is not None and not 0 <= value < 1e9:
-                raise InputError(f"{name.replace('_', '-')} must be zero or more, not {value}")
+        check_bounds(self)
 
     @contextmanager
     def adjudicator(self, game: Game) -> Iterator[Adjudicator | None]:

@@ -1,8 +1,12 @@
-"""An event's settings. The flags of `arena run`, an event file, the window's form and the database all hold these."""
+"""An event's settings. The flags of `arena run`, the keys of an event file and the window's form derive from them.
+
+To add one, give `Event`, `HouseRules` or `Adjudication` a field with a default. Events are stored under these names.
+"""
 
 import os
 from dataclasses import fields
-from typing import Literal, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import msgspec
 import psutil
@@ -13,57 +17,118 @@ from arena.statistics.sprt import Model, Sprt
 from engines.errors import InputError
 from players.search.limits import Limits, TimeControl
 from players.specs.rules import HouseRules
+from players.specs.setting import Bounds, Setting, check_bounds, settings_of
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout"]
 
 MAX_JOBS = 256
 DEFAULT_SPRT_PAIRS = 10_000
-_RULES, _ADJUDICATION = HouseRules(), Adjudication()
 _Group = TypeVar("_Group", HouseRules, Adjudication)
 
+_Schedule, _Statistics = partial(Setting, group="Schedule"), partial(Setting, group="Statistics")
+_Limit = partial(Setting, placeholder="")
+_COUNT = Bounds("from 1 to 1,000,000,000", lambda value: 1 <= value <= 10**9)
+_JOBS = Bounds(f"from 1 to {MAX_JOBS}", lambda value: 1 <= value <= MAX_JOBS)
+_RATING = Bounds("a rating", lambda value: abs(value) < 1e6)
+_FORMATS = {"round-robin": "Round robin", "gauntlet": "Gauntlet", "swiss": "Swiss", "knockout": "Knockout"}
+_MODELS = {"normalized": "Normalized Elo", "logistic": "Logistic Elo"}
 
-class Event(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
-    name: str | None = None
-    game: str
-    players: tuple[str, ...] = ()
-    references: tuple[str, ...] = ()
-    """The players whom everyone meets in a gauntlet. Without any, that is the first player."""
-    format: Format = "round-robin"
-    pairs: int | None = None
-    """Colour-swapped game pairs for each pairing. In an SPRT, the cap."""
-    rounds: int | None = None
-    """Of a Swiss event."""
-    openings: str = "builtin"
-    seed: int | None = None
-    jobs: int | None = None
+# An event has the fields of these two as its own, since its flags and its stored form are flat.
+if TYPE_CHECKING:
 
-    move_time: float | None = None
-    tc: str | None = None
-    depth: int | None = None
-    nodes: int | None = None
+    class _Rules(HouseRules, Adjudication, msgspec.Struct, frozen=True): ...  # type: ignore[misc]
 
-    sprt: tuple[float, float] | None = None
-    alpha: float = 0.05
-    beta: float = 0.05
-    sprt_model: Model = "normalized"
-    anchor: str | None = None
-    """A player whose rating is fixed at `anchor_elo`. Without one, the ratings average zero."""
-    anchor_elo: float = 0.0
+else:
+    _FIELDS = [(each.name, each.type, each.default) for each in (*fields(HouseRules), *fields(Adjudication))]
+    _Rules = msgspec.defstruct("_Rules", _FIELDS, frozen=True, kw_only=True, rename="kebab")
 
-    time_margin: float = _RULES.time_margin
-    move_ceiling: float = _RULES.move_ceiling
-    startup_time: float = _RULES.startup_time
-    memory: int = _RULES.memory
-    allow_proposed: bool = _RULES.allow_proposed
-    sandbox: bool = _RULES.sandbox
 
-    resign_score: float | None = None
-    resign_moves: int = _ADJUDICATION.resign_moves
-    draw_score: float | None = None
-    draw_moves: int = _ADJUDICATION.draw_moves
-    draw_after: int = _ADJUDICATION.draw_after
-    max_moves: int | None = None
-    syzygy: str | None = None
+class Event(_Rules, frozen=True, kw_only=True, rename="kebab"):
+    """The settings of a tournament: who plays what, on which schedule and under which rules."""
+
+    game: Annotated[str, Setting("Game", "reversi, chess or morris.", metavar="GAME")]
+    players: Annotated[
+        tuple[str, ...],
+        Setting(
+            "Players",
+            'Such as greedy, "minmax depth=3", bot.py or "uci cmd=stockfish".',
+            flag="--player",
+            metavar="SPEC",
+        ),
+    ] = ()
+    name: Annotated[
+        str | None, Setting("Name", "A name by which to resume and export the event.", placeholder="Automatic")
+    ] = None
+    move_time: Annotated[float | None, _Limit("Time a move (s)", "Seconds for each move.", metavar="S")] = None
+    tc: Annotated[
+        str | None,
+        _Limit(
+            "Game clock (s)", "A game clock, in seconds.", hint="A clock is [MOVES/]S+INC.", metavar="[MOVES/]S+INC"
+        ),
+    ] = None
+    depth: Annotated[int | None, _Limit("Fixed depth", "Plies for each search.")] = None
+    nodes: Annotated[int | None, _Limit("Fixed nodes", "Nodes for each search.")] = None
+    jobs: Annotated[
+        int | None, Setting("Games at once", "Games at once. The default is one for each core.", bounds=_JOBS)
+    ] = None
+
+    format: Annotated[
+        Format, _Schedule("Format", "round-robin (default), gauntlet, swiss or knockout.", choices=_FORMATS)
+    ] = "round-robin"
+    pairs: Annotated[
+        int | None,
+        _Schedule(
+            "Game pairs",
+            "Colour-swapped pairs of games a pairing (1), or an SPRT's cap.",
+            hint="Each pair is one opening, played with both colours.",
+            bounds=_COUNT,
+        ),
+    ] = None
+    rounds: Annotated[
+        int | None, _Schedule("Rounds", "Rounds of a Swiss event.", placeholder="Automatic", bounds=_COUNT)
+    ] = None
+    references: Annotated[
+        tuple[str, ...],
+        _Schedule(
+            "References",
+            "Whom everyone meets in a gauntlet (the first player).",
+            hint="How many lines at the top of the list everyone meets.",
+            placeholder="1",
+            flag="--reference",
+            metavar="SPEC",
+        ),
+    ] = ()
+    openings: Annotated[str, _Schedule("Openings", "builtin (default), none, chess960, or a file.", is_path=True)] = (
+        "builtin"
+    )
+    seed: Annotated[
+        int | None,
+        _Schedule(
+            "Seed",
+            "Fixes the openings and the players' random choices.",
+            hint="Under depth or node limits, the same seed gives the same games.",
+            placeholder="Random",
+        ),
+    ] = None
+
+    sprt: Annotated[
+        tuple[float, float] | None,
+        _Statistics(
+            "Elo bounds", "Test the first player against the second.", placeholder="ELO0,ELO1", metavar="ELO0,ELO1"
+        ),
+    ] = None
+    alpha: Annotated[float, _Statistics("Alpha", "The SPRT's rate of false acceptance ({default:g}).")] = 0.05
+    beta: Annotated[float, _Statistics("Beta", "The SPRT's rate of false rejection ({default:g}).")] = 0.05
+    sprt_model: Annotated[Model, _Statistics("Model", "normalized (default) or logistic Elo.", choices=_MODELS)] = (
+        "normalized"
+    )
+    anchor: Annotated[str | None, _Statistics("Rating anchor", "The player whose rating is fixed.", metavar="NAME")] = (
+        None
+    )
+    """Without one, the ratings average zero."""
+    anchor_elo: Annotated[float, _Statistics("Anchor's Elo", "The anchor's rating ({default:g}).", bounds=_RATING)] = (
+        0.0
+    )
 
     @property
     def limits(self) -> Limits:
@@ -88,29 +153,27 @@ class Event(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
 
     def check(self) -> None:
         """Raises InputError for settings that cannot be, whoever plays."""
-        _ = self.limits, self.rules, self.adjudication, self.test
-        for name, value in (("pairs", self.pairs), ("rounds", self.rounds)):
-            if value is not None and not 1 <= value <= 10**9:
-                raise InputError(f"{name} must be from 1 to 1,000,000,000, not {value}")
-        check_jobs(self.jobs)
+        _ = self.limits, self.test
+        check_bounds(self)
         if self.seed is not None and not abs(self.seed) < 2**63:
-            raise InputError(f"seed must fit in 64 bits, and {self.seed} does not")
-        if not abs(self.anchor_elo) < 1e6:
-            raise InputError(f"anchor-elo must be a rating, not {self.anchor_elo}")
+            raise InputError(f"seed must fit in 64 bits, and {self.seed} does not", key="seed")
         if self.rounds is not None and self.format != "swiss":
-            raise InputError("rounds belongs to the swiss format: use pairs to play more games")
+            raise InputError("rounds belongs to the swiss format: use pairs to play more games", key="rounds")
         if self.references and self.format != "gauntlet":
-            raise InputError("reference players belong to the gauntlet format")
+            raise InputError("reference players belong to the gauntlet format", key="references")
         if self.sprt and self.format not in ("round-robin", "gauntlet"):
-            raise InputError(f"an SPRT is a match of two players, and cannot have the {self.format} format")
+            raise InputError(f"an SPRT is a match of two players, and cannot have the {self.format} format", key="sprt")
 
     def _group(self, group: type[_Group]) -> _Group:
         return group(**{field.name: getattr(self, field.name) for field in fields(group)})
 
 
+_GROUPS = ("", "Schedule", "Statistics", "House rules", "Adjudication")
+SETTINGS = {each.key: each for each in sorted(settings_of(Event), key=lambda each: _GROUPS.index(each.group))}
+
+
 def check_jobs(jobs: int | None) -> None:
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    SETTINGS["jobs"].check(jobs)
 
 
 def core_count() -> int:

@@ -2,20 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 import tomli_w
 
-from arena.settings.event import Event, Format
-from arena.statistics.sprt import Model
-from engines.errors import InputError, unknown_name
+from arena.settings.event import SETTINGS, Event
+from engines.errors import InputError, blaming, unknown_name
 from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
-from players.specs.parsing import rebased
+from players.specs.parsing import LIMIT_KEYS, rebased
 
 FORMAT_VERSION = 1
-_KEYS = [field.encode_name for field in msgspec.structs.fields(Event)]
-_CHOICES = {"format": get_args(Format), "sprt-model": get_args(Model)}
 _TYPE_WORDS = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -27,16 +24,17 @@ _TYPE_WORDS = {
 
 def make_event(settings: dict[str, Any]) -> Event:
     """From keys as an event file has them. Raises InputError."""
-    settings = {key.lower().replace("_", "-"): value for key, value in settings.items()}
+    settings = _with_keys(settings)
     for key, value in settings.items():
-        if key not in _KEYS:
-            raise unknown_name("setting", key, _KEYS)
-        if key in _CHOICES and isinstance(value, str):
+        if key not in SETTINGS:
+            raise unknown_name("setting", key, SETTINGS)
+        if (choices := SETTINGS[key].choices) and isinstance(value, str):
             settings[key] = value.strip().lower().replace(" ", "-").replace("_", "-")
-            if settings[key] not in _CHOICES[key]:
-                raise unknown_name(key, value, _CHOICES[key])
+            if settings[key] not in choices:
+                with blaming(key):
+                    raise unknown_name(key, value, choices)
     if "game" not in settings:
-        raise InputError("the game is missing: give one, such as reversi or chess")
+        raise InputError("the game is missing: give one, such as reversi or chess", key="game")
     if isinstance(settings.get("sprt"), str):
         settings["sprt"] = [bound.strip() for bound in settings["sprt"].split(",")]
     if isinstance(settings.get("tc"), int | float):
@@ -44,47 +42,51 @@ def make_event(settings: dict[str, Any]) -> Event:
     try:
         event = msgspec.convert(settings, Event, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(_in_plain_words(error, settings)) from None
+        raise _in_plain_words(error, settings) from None
     event.check()
     return event
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def _read_settings(path: Path) -> dict[str, Any]:
     """An event file's keys, with its relative paths made to hold in any working folder."""
     document = parse_toml(read_text(path, limit=16 * 2**20), str(path))
     check_version(document, FORMAT_VERSION, str(path))
-    settings = {key.lower().replace("_", "-"): value for key, value in document.items()}
+    settings = _with_keys(document)
     for key in ("players", "references"):
         if isinstance(settings.get(key), list):
             settings[key] = [rebased(text, path.parent) if isinstance(text, str) else text for text in settings[key]]
-    for key in ("openings", "syzygy"):
+    for key in (key for key, setting in SETTINGS.items() if setting.is_path):
         if isinstance(settings.get(key), str) and (path.parent / settings[key]).exists():
             settings[key] = str(path.parent.absolute() / settings[key])
     return settings
 
 
 def read_event(path: Path, overrides: dict[str, Any] | None = None) -> Event:
-    settings = read_settings(path)
-    if overrides and overrides.keys() & {"move-time", "tc", "depth", "nodes"}:
-        settings = {key: value for key, value in settings.items() if key not in ("move-time", "tc", "depth", "nodes")}
+    settings, overrides = _read_settings(path), _with_keys(overrides or {})
+    if overrides.keys() & LIMIT_KEYS:
+        settings = {key: value for key, value in settings.items() if key not in LIMIT_KEYS}
     try:
-        return make_event(settings | (overrides or {}))
+        return make_event(settings | overrides)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def write_event(event: Event, path: Path) -> None:
     """Settings that have their default are left out."""
-    defaults = msgspec.to_builtins(Event(game=""))
-    settings = {key: value for key, value in msgspec.to_builtins(event).items() if value != defaults[key]}
+    values = msgspec.to_builtins(event)
+    settings = {key: values[key] for key, each in SETTINGS.items() if getattr(event, each.name) != each.default}
     with atomic_writer(path) as file:
         file.write(tomli_w.dumps({"version": FORMAT_VERSION, **settings}))
 
 
-def _in_plain_words(error: msgspec.ValidationError, settings: dict[str, Any]) -> str:
+def _with_keys(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name.lower().replace("_", "-"): value for name, value in settings.items()}
+
+
+def _in_plain_words(error: msgspec.ValidationError, settings: dict[str, Any]) -> InputError:
     found = re.match(r"Expected `(\w+).* at `\$\.([\w-]+)", str(error))
     if not found:
-        return str(error)
+        return InputError(str(error))
     kind, key = found.groups()
     wanted = "two numbers, ELO0,ELO1" if key == "sprt" else _TYPE_WORDS.get(kind, kind)
-    return f"{key} must be {wanted}, not {settings[key]!r:.80}"
+    return InputError(f"{key} must be {wanted}, not {settings[key]!r:.80}", key=key)

@@ -30,9 +30,13 @@ class Sprt:
 
     def __post_init__(self) -> None:
         if not -_MAX_ELO <= self.elo0 < self.elo1 <= _MAX_ELO:
-            raise InputError(f"sprt needs ELO0 below ELO1, both within ±{_MAX_ELO}, not {self.elo0:g},{self.elo1:g}")
+            raise InputError(
+                f"sprt needs ELO0 below ELO1, both within ±{_MAX_ELO}, not {self.elo0:g},{self.elo1:g}", key="sprt"
+            )
         if not (0 < self.alpha < 0.5 and 0 < self.beta < 0.5):
-            raise InputError(f"alpha and beta must lie between 0 and 0.5, not {self.alpha:g} and {self.beta:g}")
+            raise InputError(
+                f"alpha and beta must lie between 0 and 0.5, not {self.alpha:g} and {self.beta:g}", key="alpha"
+            )
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -164,7 +164,7 @@ class Store:
         """Without a name, the first of the automatic ones that is free. Raises InputError."""
         name = checked_name(next(itertools.filterfalse(self._is_taken, automatic)) if name is None else name)
         if self._is_taken(name):
-            raise InputError(f"an event named {name!r} exists: resume it, or choose another name")
+            raise InputError(f"an event named {name!r} exists: resume it, or choose another name", key="name")
         return name
 
     def _lock_path(self, event: StoredEvent) -> Path:

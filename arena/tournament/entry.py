@@ -16,7 +16,7 @@ from arena.tournament.schedules.formats import make_schedule
 from arena.tournament.schedules.swiss import max_rounds
 from arena.tournament.state import EventState
 from engines.catalog import get_game
-from engines.errors import InputError, unknown_name
+from engines.errors import InputError, blaming, unknown_name
 from players.external.bots.sandbox import check_sandbox
 from players.search.limits import Limits
 from players.specs.catalog import get_kind
@@ -68,29 +68,37 @@ def plan_event(event: Event) -> Plan:
     """Read the players and the openings, and check everything. Raises InputError."""
     event.check()
     game = get_game(event.game)
-    specs = parse_entrants([*event.references, *event.players], game)
-    references = sum(len(parse_specs(text, game)) for text in event.references) or 1
-    if len(specs) < 2:
-        raise InputError("an event needs at least two players: add a player")
-    if references == len(specs):
-        raise InputError(f"all {references} players are references: add a player to meet them")
-    if event.sprt and len(specs) != 2:
-        raise InputError(f"an SPRT needs exactly two players, the candidate first, and there are {len(specs)}")
-    if (event.rounds or 0) > max_rounds(len(specs)):
-        raise InputError(f"{len(specs)} players can play at most {max_rounds(len(specs))} rounds without meeting twice")
-    if event.anchor is not None and event.anchor not in [spec.name for spec in specs]:
-        raise unknown_name("anchor", event.anchor, [spec.name for spec in specs])
-    if event.sandbox:
-        check_sandbox()
-    with event.adjudication.adjudicator(game):
+    with blaming("players"):
+        specs = parse_entrants([*event.references, *event.players], game)
+        references = sum(len(parse_specs(text, game)) for text in event.references) or 1
+        _check_field(event, len(specs), references)
+    with blaming("anchor"):
+        if event.anchor is not None and event.anchor not in [spec.name for spec in specs]:
+            raise unknown_name("anchor", event.anchor, [spec.name for spec in specs])
+    with blaming("sandbox"):
+        if event.sandbox:
+            check_sandbox()
+    with blaming("syzygy"), event.adjudication.adjudicator(game):
         syzygy = event.syzygy and str(Path(event.syzygy).absolute())
     seed = random.SystemRandom().randrange(10**9) if event.seed is None else event.seed
     event = msgspec.structs.replace(event, game=game.name, seed=seed, syzygy=syzygy)
 
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
-    openings = load_openings(game, event.openings, games // 2, seed)
+    with blaming("openings"):
+        openings = load_openings(game, event.openings, games // 2, seed)
     random.Random(seed).shuffle(openings)
     return Plan(event, specs, references, openings[: games + _SPARE_OPENINGS], games)
+
+
+def _check_field(event: Event, players: int, references: int) -> None:
+    if players < 2:
+        raise InputError("an event needs at least two players: add a player")
+    if references == players:
+        raise InputError(f"all {references} players are references: add a player to meet them")
+    if event.sprt and players != 2:
+        raise InputError(f"an SPRT needs exactly two players, the candidate first, and there are {players}")
+    if (event.rounds or 0) > max_rounds(players):
+        raise InputError(f"{players} players can play at most {max_rounds(players)} rounds without meeting twice")
 
 
 @dataclass(frozen=True)

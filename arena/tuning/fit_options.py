@@ -28,11 +28,11 @@ class FitOptions:
 
     def __post_init__(self) -> None:
         if not 0 <= self.hindsight <= 1:
-            raise InputError(f"hindsight must be from 0 to 1, not {self.hindsight}")
+            raise InputError(f"hindsight must be from 0 to 1, not {self.hindsight}", key="hindsight")
         if not 0 < self.held_out < 1:
-            raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}")
+            raise InputError(f"held-out must be above 0 and below 1, not {self.held_out}", key="held-out")
         if not 0 < self.caution < math.inf:
-            raise InputError(f"caution must be a number above 0, not {self.caution}")
+            raise InputError(f"caution must be a number above 0, not {self.caution}", key="caution")
         if self.steps < 1 or self.seed < 0:
             raise InputError(f"steps must be at least 1 and seed at least 0, not {self.steps} and {self.seed}")
 

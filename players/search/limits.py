@@ -30,14 +30,14 @@ class TimeControl:
 
     def __post_init__(self) -> None:
         if not (0 < self.base <= MAX_SECONDS and 0 <= self.increment <= MAX_SECONDS) or self.moves == 0:
-            raise InputError(f"the time control {self} needs a time and a number of moves above zero")
+            raise InputError(f"the time control {self} needs a time and a number of moves above zero", key="tc")
 
     @classmethod
     def parse(cls, text: str) -> TimeControl:
         """`[MOVES/]SECONDS[+INCREMENT]`, where the seconds may be written `MINUTES:SECONDS`."""
         found = _TIME_CONTROL.fullmatch("".join(text.split()))
         if not found:
-            raise InputError(f"cannot read the time control {text!r}: write seconds as 60, 10+0.1 or 40/60+1")
+            raise InputError(f"cannot read the time control {text!r}: write seconds as 60, 10+0.1 or 40/60+1", key="tc")
         moves, minutes, seconds, increment = found.groups()
         return cls(60 * int(minutes or 0) + float(seconds), float(increment or 0), int(moves) if moves else None)
 
@@ -59,13 +59,15 @@ class Limits:
 
     def __post_init__(self) -> None:
         if self.move_time is not None and not 0 < self.move_time <= MAX_SECONDS:
-            raise InputError(f"move-time must be above 0 and at most {MAX_SECONDS:,} seconds, not {self.move_time}")
+            raise InputError(
+                f"move-time must be above 0 and at most {MAX_SECONDS:,} seconds, not {self.move_time}", key="move-time"
+            )
         if self.depth is not None and not 1 <= self.depth <= MAX_DEPTH:
-            raise InputError(f"depth must be from 1 to {MAX_DEPTH}, not {self.depth}")
+            raise InputError(f"depth must be from 1 to {MAX_DEPTH}, not {self.depth}", key="depth")
         if self.nodes is not None and not 1 <= self.nodes <= MAX_NODES:
-            raise InputError(f"nodes must be from 1 to 10^18, not {self.nodes}")
+            raise InputError(f"nodes must be from 1 to 10^18, not {self.nodes}", key="nodes")
         if self.move_time is not None and self.tc is not None:
-            raise InputError("move-time and tc are two kinds of clock: give only one")
+            raise InputError("move-time and tc are two kinds of clock: give only one", key="move-time")
 
     @property
     def is_timed(self) -> bool:

@@ -18,7 +18,7 @@ def command_words(text: str) -> list[str]:
     """An existing path is taken whole, spaces and all."""
     words = [text] if os.path.isfile(os.path.expanduser(text)) else split_words(text)  # noqa: PTH111, PTH113
     if not words:
-        raise InputError("cmd is empty: give the engine's program")
+        raise InputError("cmd is empty: give the engine's program", key="cmd")
     return words
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from engines.errors import InputError, unknown_name
+from engines.errors import InputError, blaming, unknown_name
 from engines.game import Game
 from engines.search.parameters import with_defaults
 from players.search.limits import Limits, TimeControl
@@ -42,7 +42,7 @@ def parse_specs(text: str, game: Game) -> list[PlayerSpec]:
         spec = _spec_of_kind(kind, settings, game)
         return [replace(each, name=each.name or kind.title) for each in kind.expand(kind.complete(spec, game), game)]
     except InputError as error:
-        raise InputError(f"player {text!r}: {error}") from None
+        raise InputError(f"player {text!r}: {error}", key=error.key) from None
 
 
 def read_words(text: str, folder: Path) -> tuple[Kind, dict[str, str]]:
@@ -123,7 +123,8 @@ def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpe
     options = {name: value for name, option in known.items() if (value := option.default_for(game)) is not None}
     for key, value in settings.items():
         if key in known:
-            options[key] = known[key].checked(value)
+            with blaming(key):
+                options[key] = known[key].checked(value)
         elif kind.has_engine_options and key.startswith(OPTION_PREFIX):
             options[key] = value
         elif kind.has_search_parameters and key.startswith(PARAMETER_PREFIX):
@@ -156,4 +157,4 @@ def _number(read: type[int] | type[float], key: str, text: str) -> float:
     try:
         return read(text)
     except ValueError:
-        raise InputError(f"{key} must be a {'whole ' if read is int else ''}number, not {text!r}") from None
+        raise InputError(f"{key} must be a {'whole ' if read is int else ''}number, not {text!r}", key=key) from None

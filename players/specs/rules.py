@@ -1,33 +1,51 @@
 """The conditions under which players are started and judged."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
 
-from engines.errors import InputError
+from players.specs.setting import Bounds, Setting, check_bounds
+
+_Rule = partial(Setting, group="House rules")
+_AN_HOUR = Bounds("from 0 to 3600 seconds", lambda value: 0 <= value <= 3600)
+_POSITIVE = Bounds("above 0 and at most 1,000,000", lambda value: 0 < value <= 1_000_000)
 
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
-    """The allowances of time and memory that hold for every bot and engine of an event."""
+    """The allowances of time and memory that hold for every bot and engine. Each field is a setting of an event."""
 
-    time_margin: float = 0.05
-    """Seconds by which an answer may be late, for the delays of pipes and of a busy machine."""
-    move_ceiling: float = 30.0
-    """Seconds after which a bot or engine without a clock, under a depth or node limit, loses on time."""
-    startup_time: float = 20.0
-    """Seconds in which a bot must import, or an engine finish its handshake."""
-    memory: int = 1024
-    """Megabytes for a bot or engine, with its children."""
-    allow_proposed: bool = False
-    """Whether a bot that overruns plays its last proposed move, instead of forfeiting."""
-    sandbox: bool = False
+    time_margin: Annotated[
+        float, _Rule("Time margin (s)", "Seconds by which a move may be late ({default:g}).", bounds=_AN_HOUR)
+    ] = 0.05
+    """For the delays of pipes and of a busy machine."""
+    move_ceiling: Annotated[
+        float,
+        _Rule("Move ceiling (s)", "Seconds a move for a bot or engine with no clock ({default:g}).", bounds=_POSITIVE),
+    ] = 30.0
+    startup_time: Annotated[
+        float,
+        _Rule(
+            "Start-up time (s)",
+            "Seconds for a bot or engine to start ({default:g}).",
+            bounds=_POSITIVE,
+            in_bot_check=True,
+        ),
+    ] = 20.0
+    memory: Annotated[
+        int, _Rule("Memory (MB)", "Megabytes for a bot or engine ({default:g}).", bounds=_POSITIVE, in_bot_check=True)
+    ] = 1024
+    """With its children."""
+    allow_proposed: Annotated[bool, _Rule("Play proposed moves", "A late bot plays its proposed move.")] = False
+    sandbox: Annotated[
+        bool,
+        _Rule(
+            "Sandbox",
+            "Run bots under bubblewrap (Linux).",
+            hint="Bots get no network, and see no files but their own. Linux only.",
+            in_bot_check=True,
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
-        if not 0 <= self.time_margin <= 3600:
-            raise InputError(f"time-margin must be from 0 to 3600 seconds, not {self.time_margin}")
-        for name, value in (
-            ("move-ceiling", self.move_ceiling),
-            ("startup-time", self.startup_time),
-            ("memory", self.memory),
-        ):
-            if not 0 < value <= 1_000_000:
-                raise InputError(f"{name} must be above 0 and at most 1,000,000, not {value}")
+        check_bounds(self)

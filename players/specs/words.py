@@ -49,5 +49,7 @@ def join_spec(head: str, settings: Mapping[str, str]) -> str:
 def checked_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
-        raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters, and {name[:120]!r} does not")
+        raise InputError(
+            f"a name has 1 to {MAX_NAME_LENGTH} printable characters, and {name[:120]!r} does not", key="name"
+        )
     return name

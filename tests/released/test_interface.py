@@ -77,6 +77,7 @@ def test_the_values_that_programs_compare_with_stay():
 def flags_of(command, path="arena"):
     """Each command alone, and with each of its arguments and flags."""
     yield path
+    command.make_context(path, [], resilient_parsing=True)  # the flags of settings are made on use
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     yield from (f"{path} <{number}>" for number in range(1, len(arguments) + 1))
     for option in command.params:

@@ -8,12 +8,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.options import GameOption, JobsOption, JsonOption, MoveTimeOption
+from arena.cli.setting_flags import SettingsCommand
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 from engines.game import Game
 
 if TYPE_CHECKING:
     from arena.bots.check import Finding
+    from players.specs.setting import Setting
+
+
+class _CheckCommand(SettingsCommand):
+    after = "move_time"
+
+    def settings(self) -> list["Setting"]:
+        from arena.settings.event import SETTINGS
+
+        return [setting._replace(group="") for setting in SETTINGS.values() if setting.in_bot_check]
 
 
 def new(
@@ -28,14 +39,12 @@ def new(
 
 
 def check(
+    context: typer.Context,
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Bots' files or folders, a folder of bots, or a ZIP.")
     ],
     game: GameOption = "reversi",
     move_time: MoveTimeOption = 0.1,
-    startup_time: Annotated[float, typer.Option(help="Seconds for a bot to start.")] = 20.0,
-    memory: Annotated[int, typer.Option(help="Megabytes for a bot.")] = 1024,
-    sandbox: Annotated[bool, typer.Option("--sandbox", help="Run the bots under bubblewrap (Linux).")] = False,
     debug: Annotated[bool, typer.Option("--debug", help="Rerun the first failure in this process, under pdb.")] = False,
     position: Annotated[
         str | None, typer.Option(metavar="TEXT", help="With --debug: a forfeited position to rerun.")
@@ -59,13 +68,13 @@ def check(
     from players.specs.rules import HouseRules
 
     chosen, limits = get_game(game), Limits(move_time)
-    specs, rules = parse_entrants(paths, chosen), HouseRules(startup_time=startup_time, memory=memory, sandbox=sandbox)
+    specs, rules = parse_entrants(paths, chosen), HouseRules(**context.obj)
     check_jobs(jobs)
     if position is not None and not debug:
         raise InputError("--position belongs to --debug")
-    if debug and (sandbox or len(specs) > 1):
+    if debug and (rules.sandbox or len(specs) > 1):
         raise InputError("--debug runs one bot in this process, outside any sandbox: give one bot, without --sandbox")
-    if sandbox:
+    if rules.sandbox:
         check_sandbox()
     if position is not None:
         debug_move(specs[0], chosen.start(position), limits, step=True)
@@ -105,5 +114,5 @@ def _show(name: str, findings: list["Finding"], game: Game, *, in_full: bool) ->
 def register(app: typer.Typer) -> None:
     group = typer.Typer(help="Write and check Python bots.")
     group.command()(new)
-    group.command()(check)
+    group.command(cls=_CheckCommand)(check)
     app.add_typer(group, name="bot", rich_help_panel="Players")

@@ -2,90 +2,41 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli.options import (
     DatabaseOption,
-    DepthOption,
     EventArgument,
     JobsOption,
     JsonOption,
-    MoveTimeOption,
-    NodesOption,
-    OptionalGameOption,
 )
+from arena.cli.setting_flags import SettingsCommand
 from arena.workers.timing import keep_numpy_on_one_thread
 from engines.errors import InputError
 
-_NOT_SETTINGS = ("file", "db", "as_json", "cluster")
+if TYPE_CHECKING:
+    from players.specs.setting import Setting
+
 ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 
-def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
+class _RunCommand(SettingsCommand):
+    after = "file"
+
+    def settings(self) -> list["Setting"]:
+        from arena.settings.event import SETTINGS
+
+        return [*SETTINGS.values()]
 
 
 def run(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[EVENT.toml]", help="Flags override its settings.")] = None,
-    game: OptionalGameOption = None,
-    players: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--player", metavar="SPEC", help='Such as greedy, "minmax depth=3", bot.py or "uci cmd=stockfish".'
-        ),
-    ] = None,
-    name: Annotated[str | None, typer.Option(help="A name by which to resume and export the event.")] = None,
-    move_time: MoveTimeOption = None,
-    tc: Annotated[str | None, typer.Option("--tc", metavar="[MOVES/]S+INC", help="A game clock, in seconds.")] = None,
-    depth: DepthOption = None,
-    nodes: NodesOption = None,
-    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     db: DatabaseOption = None,
     as_json: JsonOption = False,
-    format: Annotated[str | None, _option("Schedule", "round-robin (default), gauntlet, swiss or knockout.")] = None,
-    pairs: Annotated[
-        int | None, _option("Schedule", "Colour-swapped pairs of games a pairing (1), or an SPRT's cap.")
-    ] = None,
-    rounds: Annotated[int | None, _option("Schedule", "Rounds of a Swiss event.")] = None,
-    references: Annotated[
-        list[str] | None,
-        _option("Schedule", "Whom everyone meets in a gauntlet (the first player).", "--reference", metavar="SPEC"),
-    ] = None,
-    openings: Annotated[str | None, _option("Schedule", "builtin (default), none, chess960, or a file.")] = None,
-    seed: Annotated[int | None, _option("Schedule", "Fixes the openings and the players' random choices.")] = None,
-    sprt: Annotated[
-        str | None, _option("Statistics", "Test the first player against the second.", metavar="ELO0,ELO1")
-    ] = None,
-    alpha: Annotated[float | None, _option("Statistics", "The SPRT's rate of false acceptance (0.05).")] = None,
-    beta: Annotated[float | None, _option("Statistics", "The SPRT's rate of false rejection (0.05).")] = None,
-    sprt_model: Annotated[str | None, _option("Statistics", "normalized (default) or logistic Elo.")] = None,
-    anchor: Annotated[str | None, _option("Statistics", "The player whose rating is fixed.", metavar="NAME")] = None,
-    anchor_elo: Annotated[float | None, _option("Statistics", "The anchor's rating (0).")] = None,
-    time_margin: Annotated[float | None, _option("House rules", "Seconds by which a move may be late (0.05).")] = None,
-    move_ceiling: Annotated[
-        float | None, _option("House rules", "Seconds a move for a bot or engine with no clock (30).")
-    ] = None,
-    startup_time: Annotated[float | None, _option("House rules", "Seconds for a bot or engine to start (20).")] = None,
-    memory: Annotated[int | None, _option("House rules", "Megabytes for a bot or engine (1024).")] = None,
-    allow_proposed: Annotated[
-        bool, _option("House rules", "A late bot plays its proposed move.", "--allow-proposed")
-    ] = False,
-    sandbox: Annotated[bool, _option("House rules", "Run bots under bubblewrap (Linux).", "--sandbox")] = False,
-    resign_score: Annotated[
-        float | None, _option("Adjudication", "A side loses when both put it this far behind.")
-    ] = None,
-    resign_moves: Annotated[int | None, _option("Adjudication", "For this many moves in a row (3).")] = None,
-    draw_score: Annotated[float | None, _option("Adjudication", "Draw when both scores are this near zero.")] = None,
-    draw_moves: Annotated[int | None, _option("Adjudication", "For this many moves in a row (8).")] = None,
-    draw_after: Annotated[int | None, _option("Adjudication", "But not before this move (40).")] = None,
-    max_moves: Annotated[int | None, _option("Adjudication", "Draw after this many moves.")] = None,
-    syzygy: Annotated[
-        str | None, _option("Adjudication", "Decide by the Syzygy tables in it.", metavar="FOLDER")
-    ] = None,
 ) -> None:
     """Play a tournament, store it, and print its standings. Without a limit, each move has 0.1 s."""
     keep_numpy_on_one_thread()
@@ -99,12 +50,7 @@ def run(
     from arena.tournament.runner import NobodyCanPlay
     from arena.wording import plural, rough_duration
 
-    given = {
-        key.replace("_", "-"): value
-        for key, value in context.params.items()
-        if key not in _NOT_SETTINGS and value is not None and value is not False and value not in ((), [])
-    }
-    plan = plan_event(read_event(file, given) if file else make_event(given))
+    plan = plan_event(read_event(file, context.obj) if file else make_event(context.obj))
     if plan.has_human:
         raise InputError("a human can only enter an event in the window: run `arena` alone")
     with connect(cluster) if cluster else nullcontext() as connection, Store(db, create=True) as store:
@@ -175,5 +121,5 @@ def resume(
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Tournaments")(run)
+    app.command(cls=_RunCommand, rich_help_panel="Tournaments")(run)
     app.command(rich_help_panel="Tournaments")(resume)

@@ -1,17 +1,19 @@
 """A form whose fields have keys. An error is shown under the field that it names."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from arena.gui.widgets.parts import Notice, column, combo, holder, label, line_edit, row, tooltip
+from players.specs.setting import Setting
 
 Field = QLineEdit | QComboBox | QCheckBox
 
 
 class Form(QWidget):
+    """Labelled fields in a column, whose values are read and set as text, by key."""
+
     changed = Signal()
 
     def __init__(self, label_width: int = 120) -> None:
@@ -59,6 +61,16 @@ class Form(QWidget):
         field.toggled.connect(self.changed)
         self._add(key, title, field, hint, None)
 
+    def add_setting(self, setting: Setting) -> None:
+        key, title, hint = setting.key, setting.title, setting.hint or setting.help
+        if setting.type is bool:
+            self.add_switch(key, title, hint)
+        elif setting.choices:
+            self.add_choice(key, title, setting.choices, hint)
+        else:
+            default = "Off" if setting.default is None else str(setting.default).removesuffix(".0")
+            self.add_text(key, title, default if setting.placeholder is None else setting.placeholder, hint)
+
     def show_field(self, key: str, shown: bool) -> None:
         self._layout.setRowVisible(self._rows[key][0], shown)
         self._unused = self._unused - {key} if shown else self._unused | {key}
@@ -85,17 +97,11 @@ class Form(QWidget):
         else:
             field.setChecked(value.lower() in ("true", "on", "1"))
 
-    def blame(self, message: str, aliases: Mapping[str, str] | None = None) -> bool:
-        """Show the message under the first field that it names, by key or alias. Returns whether there is one."""
-        named = {
-            found.start(): key
-            for word, key in {**(aliases or {}), **{key: key for key in self._rows}}.items()
-            if word and key in self._rows and key not in self._unused
-            if (found := re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w=-])", message))
-        }
-        for key, (_, notice) in self._rows.items():
-            notice.say(message if named and key == named[min(named)] else "")
-        return bool(named)
+    def show_error(self, key: str, message: str) -> bool:
+        """Show the message under that field alone. Returns whether there is one in use."""
+        for each, (_, notice) in self._rows.items():
+            notice.say(message if each == key else "")
+        return key in self._rows and key not in self._unused
 
     def _add(self, key: str, title: str, field: Field, hint: str, beside: QWidget | None) -> None:
         notice, caption = Notice(), label(title, "muted", wrap=True)

@@ -49,9 +49,9 @@ class FitRun(Run, kw_only=True, tag="fit"):
         """All that can be wrong is checked before the slow part. Raises InputError."""
         free_slots(start.evaluation, options.locked)
         if not sources and not self_play:
-            raise InputError("a fit needs games: choose a stored event, or self-play")
+            raise InputError("a fit needs games: choose a stored event, or self-play", key="games")
         if self_play and not 2 <= self_play <= MAX_SELF_PLAY:
-            raise InputError(f"self-play must be from 2 to {MAX_SELF_PLAY:,} games, not {self_play}")
+            raise InputError(f"self-play must be from 2 to {MAX_SELF_PLAY:,} games, not {self_play}", key="games")
         with Store(database) as store:
             sources = [event.name for event in events_of(store, start.game, sources)]
         given = {"nodes": nodes, "pairs": math.ceil(self_play / 2) or None, "seed": options.seed or None}

@@ -16,7 +16,7 @@ from arena.tournament.runner import Listener, NobodyCanPlay, Runner
 from arena.tournament.standings import Standings
 from arena.tuning.runs.run import Run, Session, Stopped
 from arena.tuning.version import Version
-from engines.errors import InputError
+from engines.errors import InputError, blaming
 from players.player import Fault
 
 _LIMITS = ("nodes", "depth", "move_time", "tc")
@@ -40,7 +40,8 @@ def game_settings(version: Version, given: Mapping[str, Any], *, adjudicate: boo
         lead = game.decisive_lead
         settings |= {"resign_score": 2 * lead, "draw_score": lead / 30, "max_moves": 2 * game.typical_plies}
     event = make_event(settings)
-    load_openings(game, event.openings, count=1)
+    with blaming("openings"):
+        load_openings(game, event.openings, count=1)
     return event
 
 

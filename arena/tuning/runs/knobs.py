@@ -78,13 +78,13 @@ def turned(version: Version, knobs: Sequence[Knob], values: Iterable[float]) -> 
     return replace(version, evaluation=with_values(version.evaluation, weights), options=options)
 
 
-def read_number(text: str, what: str) -> float:
+def read_number(text: str, what: str, key: str = "") -> float:
     try:
         number = float(text.replace("−", "-"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise InputError(f"{what} must be a number, not {text.strip()!r}")
+        raise InputError(f"{what} must be a number, not {text.strip()!r}", key=key or what)
     return number
 
 
@@ -101,7 +101,9 @@ def _search_knob(version: Version, parameter: SearchParameter) -> Knob:
 
 
 def _with_step(knob: Knob, text: str) -> Knob:
-    step, least = read_number(text, f"the step of {knob.name}"), 1 if knob.is_whole else 0.001
+    step, least = read_number(text, f"the step of {knob.name}", "step"), 1 if knob.is_whole else 0.001
     if not least <= step <= knob.high - knob.low:
-        raise InputError(f"the step of {knob.name} must be from {least} to {knob.high - knob.low:g}, not {step:g}")
+        raise InputError(
+            f"the step of {knob.name} must be from {least} to {knob.high - knob.low:g}, not {step:g}", key="step"
+        )
     return msgspec.structs.replace(knob, step=step)

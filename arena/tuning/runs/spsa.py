@@ -41,7 +41,7 @@ class SpsaRun(Run, kw_only=True, tag="spsa"):
     @classmethod
     def plan(cls, start: Version, knobs: Sequence[Knob], games: Event, rate: float = 1.0) -> "SpsaRun":
         if not 0 < rate <= 100:
-            raise InputError(f"rate must be above 0 and at most 100, not {rate:g}")
+            raise InputError(f"rate must be above 0 and at most 100, not {rate:g}", key="rate")
         values = [knob.start for knob in knobs]
         trail = [(0, list(values))]
         return cls(start=Snapshot.of(start), games=games, knobs=list(knobs), rate=rate, values=values, trail=trail)

@@ -52,7 +52,9 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
         run = cls(start=Snapshot.of(start), games=games, subject=subject.strip(), knobs=knobs, points=[])
         run.points = [SweepPoint(value) for value in sorted(_values_in(values, knobs) - {run.start_value})]
         if not run.points:
-            raise InputError(f"values needs one other than {run.start_value:g}, which {start.name} has already")
+            raise InputError(
+                f"values needs one other than {run.start_value:g}, which {start.name} has already", key="values"
+            )
         return run
 
     @property
@@ -108,14 +110,18 @@ def _values_in(text: str, knobs: list[Knob]) -> set[float]:
     if not text.strip():
         middle, step = sum(each.start for each in knobs) / len(knobs), max(each.step for each in knobs)
         return {knob.nearest(middle + steps * step) for steps in (0, *_USUAL_STEPS)}
-    numbers = [read_number(word, "each of the values") for word in re.split(r"[\s,;:]+", text) if word]
+    numbers = [read_number(word, "each of the values", "values") for word in re.split(r"[\s,;:]+", text) if word]
     if ":" in text:
         if len(numbers) != 3 or numbers[2] not in range(2, MAX_VALUES + 1):
-            raise InputError(f"a range of values is LOW:HIGH:COUNT, with a count from 2 to {MAX_VALUES}, not {text!r}")
+            raise InputError(
+                f"a range of values is LOW:HIGH:COUNT, with a count from 2 to {MAX_VALUES}, not {text!r}", key="values"
+            )
         low, high, count = numbers
         numbers = [low + (high - low) * (index / (count - 1)) for index in range(int(count))]
     if not 1 <= len(numbers) <= MAX_VALUES:
-        raise InputError(f"a sweep takes 1 to {MAX_VALUES} values, not {len(numbers)}")
+        raise InputError(f"a sweep takes 1 to {MAX_VALUES} values, not {len(numbers)}", key="values")
     if outside := [number for number in numbers if not knob.low <= round(number, 6) <= knob.high]:
-        raise InputError(f"the values must be from {knob.low:g} to {knob.high:g}, and {outside[0]:g} is not")
+        raise InputError(
+            f"the values must be from {knob.low:g} to {knob.high:g}, and {outside[0]:g} is not", key="values"
+        )
     return set(map(knob.nearest, numbers))

@@ -40,7 +40,7 @@ def _file_digest(path: str, modified: int, size: int) -> str:
 
 def complete_program(spec: PlayerSpec, game: Game) -> PlayerSpec:
     if "cmd" not in spec.options:
-        raise InputError(f"cmd is missing: write {spec.kind} cmd=PROGRAM")
+        raise InputError(f"cmd is missing: write {spec.kind} cmd=PROGRAM", key="cmd")
     words = command_words(spec.options["cmd"])
     script = next((word for word in words[1:] if word.lower().endswith(_SCRIPT_ENDINGS)), words[0])
     name = spec.name or Path(script).name.removesuffix(".exe").removesuffix(".py") or spec.kind

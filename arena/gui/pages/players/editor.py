@@ -52,9 +52,9 @@ class PlayerEditor(QWidget):
         given = {key: value for key, value in self.form.values().items() if value != self._defaults.get(key)}
         return join_spec(self.kind.name, kept | given)
 
-    def blame(self, message: str) -> None:
+    def blame(self, message: str, key: str = "") -> None:
         cause = message.split(": ", 1)[-1] if message.startswith("player ") else message
-        self.notice.say("" if self.form.blame(cause) else cause)
+        self.notice.say("" if self.form.show_error(key, cause) else cause)
 
     def _add_option(self, option: Option) -> None:
         key, title = option.name, _TITLES.get(option.name, option.name.capitalize())

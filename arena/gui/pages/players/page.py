@@ -83,7 +83,8 @@ class PlayersPage(Page):
 
         self._checker = Checker(self)
         self._checker.checked.connect(self._show_check)
-        self._surveying, self._saving = BackgroundCall(self, self.notice.say), BackgroundCall(self, self._blame)
+        self._surveying = BackgroundCall(self, self.notice.say)
+        self._saving = BackgroundCall(self, self._blame, lambda error: self._blame(str(error), error.key))
         self.controller.selectionModel().currentRowChanged.connect(
             lambda index: self._edit(self.controller.source.rows[index.row()]) if index.isValid() else None
         )
@@ -245,9 +246,9 @@ class PlayersPage(Page):
 
         self.shared.opened.emit("Analysis", Selection(self.selected))
 
-    def _blame(self, message: str) -> None:
+    def _blame(self, message: str, key: str = "") -> None:
         if self.editor:
-            self.editor.blame(message)
+            self.editor.blame(message, key)
 
     def _check(self, names: list[str]) -> None:
         for name in names:

@@ -53,7 +53,7 @@ class TournamentsPage(Page):
             BackgroundCall(self, self._list_notice.say),
         )
         self._storing, self._replaying = (
-            BackgroundCall(self, self.setup.show_refusal),
+            BackgroundCall(self, self.setup.notice.say, self.setup.show_refusal),
             BackgroundCall(self, self.view.notice.say),
         )
         self.commands = EventActions(self, self.view.show_error)

@@ -13,7 +13,7 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tournaments.entrants import EntrantsList
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Notice, Segments, button, card, column, holder, label, listed_games, row, scrolled
-from arena.settings.event import DEFAULT_SPRT_PAIRS, Event, core_count
+from arena.settings.event import DEFAULT_SPRT_PAIRS, SETTINGS, Event, core_count
 from arena.settings.event_file import make_event, read_event, write_event
 from arena.storage.roster import BUILT_IN, Roster
 from arena.tournament.entry import Plan, plan_event
@@ -22,18 +22,14 @@ from engines.catalog import get_game
 from engines.errors import InputError
 
 EXAMPLE = Event(game="reversi", players=BUILT_IN, pairs=3, move_time=0.1)
-_FORMATS = {"round-robin": "Round robin", "gauntlet": "Gauntlet", "swiss": "Swiss", "knockout": "Knockout"}
-_LIMITS = {
-    "move-time": ("Time a move", "Seconds", "0.1"),
-    "tc": ("Game clock", "Seconds", "10+0.1"),
-    "depth": ("Fixed depth", "Plies", "3"),
-    "nodes": ("Fixed nodes", "Nodes", "10000"),
-}
-_TEST_KEYS = ("sprt", "alpha", "beta", "sprt-model")
-_DEFAULTS = msgspec.to_builtins(Event(game=""))
+_LIMITS = {"move-time": "0.1", "tc": "10+0.1", "depth": "3", "nodes": "10000"}
+"""With the value that each is offered at."""
+_TEST_KEYS = ("sprt", "sprt-model", "alpha", "beta")
 
 
 class SetupView(QWidget):
+    """The form for a new tournament. Its fields are made from the settings' declarations."""
+
     planned = Signal(object)
     """Start was pressed, and the event is sound."""
 
@@ -43,12 +39,11 @@ class SetupView(QWidget):
         self.form, self.rules, self.adjudication = Form(), Form(160), Form(160)
         self._forms = self.form, self.rules, self.adjudication
         self._add_fields()
-        self._add_rules()
         self.entrants = EntrantsList(roster, lambda: get_game(self.form.value("game")))
         self.cost, self.notice = label(role="heading"), Notice()
         self.start_button = button("Start", self.start, "primary")
         self.tabs = Segments("Settings", ["Schedule", "House rules", "Adjudication"])
-        self._background = BackgroundCall(self, self._show_error)
+        self._background = BackgroundCall(self, self._show_error, self._refuse)
         self._check_soon = QTimer(self, singleShot=True, interval=200)
         self._lay_out()
 
@@ -71,10 +66,10 @@ class SetupView(QWidget):
         given = [key for key in _LIMITS if values[key] is not None]
         values["limit"] = given[0] if len(given) == 1 else "several" if given else "move-time"
         if len(given) < 2:
-            values |= {key: default for key, (_, _, default) in _LIMITS.items() if values[key] is None}
+            values |= {key: default for key, default in _LIMITS.items() if values[key] is None}
         for form in self._forms:
             for key in form.fields:
-                is_default = values[key] is None or (values[key] == _DEFAULTS.get(key) and key != "openings")
+                is_default = key not in ("limit", "openings") and values[key] in (None, SETTINGS[key].default)
                 form.set_value(key, "" if is_default else str(values[key]))
         self.entrants.set_specs([*event.references, *event.players])
 
@@ -99,51 +94,32 @@ class SetupView(QWidget):
             if name := path or QFileDialog.getSaveFileName(self, "Save the event", "event.toml", "Events (*.toml)")[0]:
                 write_event(event, Path(name))
         except InputError as error:
-            self._show_error(str(error))
+            self._refuse(error)
 
     def _add_fields(self) -> None:
         form = self.form
-        form.add_text("name", "Name", "Automatic")
-        form.add_choice("game", "Game", {game.name: game.title for game in listed_games()})
-        form.add_choice("format", "Format", {**_FORMATS, "sprt": "SPRT: the first player against the second"})
-        form.add_text("references", "References", "1", "How many lines at the top of the list everyone meets.")
-        form.add_text("rounds", "Rounds", "Automatic")
-        form.add_text("sprt", "Elo bounds", "ELO0,ELO1")
-        form.add_choice("sprt-model", "Model", {"normalized": "Normalized Elo", "logistic": "Logistic Elo"})
-        form.add_text("alpha", "Alpha", "0.05", "The rate of false acceptance.")
-        form.add_text("beta", "Beta", "0.05", "The rate of false rejection.")
-        form.add_text("pairs", "Game pairs", "1", "Each pair is one opening, played with both colours.")
-        form.add_choice(
-            "limit", "Limit", {key: title for key, (title, _, _) in _LIMITS.items()} | {"several": "Several"}
-        )
-        for key, (title, unit, _) in _LIMITS.items():
-            form.add_text(
-                key, f"{title} (s)" if unit == "Seconds" else title, hint="A clock is [MOVES/]S+INC." * (key == "tc")
-            )
-        browse = button("File…", self._choose_openings)
-        form.add_choice("openings", "Openings", ["builtin", "fresh", "none", "chess960"], beside=browse, editable=True)
-        form.add_text("jobs", "Games at once", str(core_count()))
-        form.add_text("seed", "Seed", "Random", "Under depth or node limits, the same seed gives the same games.")
 
-    def _add_rules(self) -> None:
-        def add(form: Form, key: str, title: str, hint: str = "") -> None:
-            form.add_text(key, title, "Off" if _DEFAULTS[key] is None else f"{_DEFAULTS[key]:g}", hint)
+        def add(*keys: str) -> None:
+            for key in keys:
+                form.add_setting(SETTINGS[key])
 
-        add(self.rules, "time-margin", "Time margin (s)", "By how much a move may be late.")
-        add(self.rules, "move-ceiling", "Move ceiling (s)", "For a bot or engine under a depth or node limit.")
-        add(self.rules, "startup-time", "Start-up time (s)")
-        add(self.rules, "memory", "Memory (MB)", "For each bot or engine.")
-        self.rules.add_switch("allow-proposed", "Play proposed moves", "A late bot plays its last proposed move.")
-        self.rules.add_switch("sandbox", "Sandbox", "Bots get no network, and see no files but their own. Linux only.")
-        add(self.rules, "anchor", "Rating anchor", "The name of a player whose rating is fixed.")
-        add(self.rules, "anchor-elo", "Anchor's Elo")
-        add(self.adjudication, "resign-score", "Resign at score", "Both players must agree. In pawns or discs.")
-        add(self.adjudication, "resign-moves", "held for moves")
-        add(self.adjudication, "draw-score", "Draw within score")
-        add(self.adjudication, "draw-moves", "held for moves")
-        add(self.adjudication, "draw-after", "not before move")
-        add(self.adjudication, "max-moves", "Draw after moves")
-        add(self.adjudication, "syzygy", "Syzygy folder")
+        add("name")
+        form.add_setting(SETTINGS["game"]._replace(choices={game.name: game.title for game in listed_games()}))
+        formats = {**(SETTINGS["format"].choices or {}), "sprt": "SPRT: the first player against the second"}
+        form.add_setting(SETTINGS["format"]._replace(choices=formats))
+        add("references", "rounds", *_TEST_KEYS, "pairs")
+        limits = {key: SETTINGS[key].title.removesuffix(" (s)") for key in _LIMITS}
+        form.add_choice("limit", "Limit", limits | {"several": "Several"})
+        add(*_LIMITS)
+        suites, browse = ["builtin", "fresh", "none", "chess960"], button("File…", self._choose_openings)
+        form.add_choice("openings", SETTINGS["openings"].title, suites, beside=browse, editable=True)
+        form.add_setting(SETTINGS["jobs"]._replace(placeholder=str(core_count())))
+
+        # Every other setting goes to the end of its group's tab. The rating anchor follows the house rules.
+        tabs = {"House rules": self.rules, "Statistics": self.rules, "Adjudication": self.adjudication}
+        others = [each for key, each in SETTINGS.items() if key not in (*form.fields, "players")]
+        for setting in sorted(others, key=lambda each: each.group == "Statistics"):
+            tabs.get(setting.group, form).add_setting(setting)
 
     def _lay_out(self) -> None:
         forms = scrolled(holder(column(*self._forms, None)))
@@ -182,7 +158,7 @@ class SetupView(QWidget):
         del values["limit"]
         references = values.pop("references", "1" if values["format"] == "gauntlet" else "0")
         if not references.isdecimal():
-            raise InputError(f"references must be a whole number, not {references!r}")
+            raise InputError(f"references must be a whole number, not {references!r}", key="references")
         if values["format"] == "sprt":
             values |= {"format": "round-robin", "sprt": values.get("sprt", "")}
         specs = self.entrants.specs()
@@ -194,7 +170,7 @@ class SetupView(QWidget):
             event = make_event(self._values())
         except InputError as error:
             self._background.cancel()
-            self._show_error(str(error))
+            self._refuse(error)
             return
         remembered = msgspec.json.encode(msgspec.structs.replace(event, name=None))
         self._settings.setValue("tournaments/last", remembered.decode())
@@ -211,19 +187,19 @@ class SetupView(QWidget):
         self._show_cost(plan)
         self.planned.emit(plan)
 
-    def show_refusal(self, message: str) -> None:
+    def show_refusal(self, error: InputError) -> None:
         """The event was sound, and could not be stored."""
-        if not self.form.blame(message):
-            self.notice.say(message)
+        if not self.form.show_error(error.key, str(error)):
+            self.notice.say(str(error))
 
-    def _show_error(self, message: str) -> None:
+    def _refuse(self, error: InputError) -> None:
+        self._show_error(str(error), error.key)
+
+    def _show_error(self, message: str, key: str = "") -> None:
         self.start_button.setEnabled(not message)
         self.cost.setText("")
-        about_players = message.startswith("player ") or " players" in message
-        self.entrants.notice.say(message if about_players else "")
+        self.entrants.notice.say(message if key == "players" else "")
         if message:
             self.entrants.show_players([])
-        aliases = {"time control": "tc", self.form.value("openings"): "openings"}
-        blamed = [form.blame("" if about_players else message, aliases) for form in self._forms]
-        is_in_view = about_players or blamed[self.tabs.index]
-        self.notice.say("" if is_in_view else message)
+        is_placed = [form.show_error(key, message) for form in self._forms]
+        self.notice.say("" if key == "players" or is_placed[self.tabs.index] else message)

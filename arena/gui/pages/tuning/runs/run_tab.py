@@ -54,7 +54,8 @@ class RunTab(TuningTab, Generic[Kind]):
         self.progress, self.progress_text = ProgressBar(), Elided(role="muted")
         self._state = Elided(role="muted")
         self._status = holder(column(self._run_row(), self.progress_text, self.progress, spacing=4))
-        self._planning, self._ending = BackgroundCall(self, self._refuse), BackgroundCall(self, self.problem.say)
+        self._planning = BackgroundCall(self, self._show_error, self._refuse)
+        self._ending = BackgroundCall(self, self.problem.say)
         self._reading = BackgroundCall(self, self.problem.say)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.poll)
@@ -109,7 +110,7 @@ class RunTab(TuningTab, Generic[Kind]):
         text = self.form.value(key) or str(usual)
         digits = re.sub(r"[\s,.'](?=\d{3}\b)", "", text)  # thousands, as any country writes them
         if not (digits.isdecimal() and len(digits) < 10 and int(digits) > 0):
-            raise InputError(f"{key} must be a whole number above 0, not {text!r}")
+            raise InputError(f"{key} must be a whole number above 0, not {text!r}", key=key)
         return int(digits)
 
     def take(self, find: Callable[[], Version | None], title: str) -> bool:
@@ -126,11 +127,11 @@ class RunTab(TuningTab, Generic[Kind]):
     # The life of a run.
 
     def start(self) -> None:
-        self._refuse("")
+        self._show_error("")
         try:
             plan = self.planner()
         except InputError as error:
-            return self._refuse(str(error))
+            return self._refuse(error)
         values: Mapping[str, str] = {**self.form.values(), "unit": self.unit.currentText()}
         self.tuning.shared.settings.setValue(self._settings_key, json.dumps(values))
         self._keep_focus()
@@ -269,10 +270,11 @@ class RunTab(TuningTab, Generic[Kind]):
             self.problem.say()
         return self._look_at(None)
 
-    def _refuse(self, message: str) -> None:
-        aliases = dict.fromkeys((*_LIMITS, "time control"), "limit") | {"pairs": "games", "self-play": "games"}
-        is_placed = self.form.blame(message, aliases)
-        self.notice.say("" if is_placed else message)
+    def _refuse(self, error: InputError) -> None:
+        self._show_error(str(error), (dict.fromkeys(_LIMITS, "limit") | {"pairs": "games"}).get(error.key, error.key))
+
+    def _show_error(self, message: str, key: str = "") -> None:
+        self.notice.say("" if self.form.show_error(key, message) else message)
         self.start_button.setEnabled(self.process is None)
 
     def _limit_key(self) -> str:
