@@ -28,6 +28,8 @@ _ADVICE = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """The result of one trial of a player."""
+
     trial: str
     passed: bool
     message: str

@@ -1,1 +1,1 @@
-"""Every game that the user has: played, analysed, imported or of a tournament."""
+"""Games from files and pasted text: reading them, and importing them into the database."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.library.reading import Problem, Reading, without_companions
+from arena.library.reading import GameReader, ReadingProblem, without_companions
 from arena.storage.database import packed
 from arena.storage.games import ImportedGame
 from arena.storage.listings import listing_of
@@ -32,6 +32,8 @@ class Cancelled(Exception):
 
 @dataclass
 class Imported:
+    """The result of an import: its event, and counts of what came in and what did not."""
+
     name: str = ""
     game: str = ""
     created: float = 0.0
@@ -42,7 +44,7 @@ class Imported:
     files_left_out: int = 0
     """Those of `left_out` that are files of which nothing was read."""
     remarks: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[ReadingProblem] = field(default_factory=list)
     """The first thousand."""
 
     def __str__(self) -> str:
@@ -79,12 +81,12 @@ def import_games(
     *,
     preferred: Game | None = None,
     on_progress: Progress = lambda share, games: None,
-    on_problem: Callable[[Problem], object] = lambda problem: None,
+    on_problem: Callable[[ReadingProblem], object] = lambda problem: None,
 ) -> Imported:
     """An import that is interrupted, or that finds no good game, leaves nothing behind. Raises InputError."""
-    result, readings = Imported(), list[Reading]()
+    result, readers = Imported(), list[GameReader]()
 
-    def report(problem: Problem) -> None:
+    def report(problem: ReadingProblem) -> None:
         result.left_out += problem.is_left_out
         result.remarks += not problem.is_left_out
         if len(result.problems) < MAX_PROBLEMS_KEPT:
@@ -93,23 +95,23 @@ def import_games(
 
     for source in sources:
         try:
-            reading = Reading(source, readings[0].game if readings else preferred)
-            if readings and reading.game is not readings[0].game:
-                titles = f"{reading.game.title}, and this import is of {readings[0].game.title}"
+            reader = GameReader(source, readers[0].game if readers else preferred)
+            if readers and reader.game is not readers[0].game:
+                titles = f"{reader.game.title}, and this import is of {readers[0].game.title}"
                 raise InputError(f"{source.name} holds {titles}: import it by itself")
-            readings.append(reading)
+            readers.append(reader)
         except InputError as error:
             result.files_left_out += 1
-            report(Problem(source.name, 0, 0, str(error)))
-    if not readings:
+            report(ReadingProblem(source.name, 0, 0, str(error)))
+    if not readers:
         return result
 
-    event = store.add_import(readings[0].game.name, name, _stem(readings[0].source))
+    event = store.add_import(readers[0].game.name, name, _stem(readers[0].source))
     result.name, result.game, result.created = event.name, event.settings.game, event.created
     is_complete = False
     try:
         with store.lock(event):
-            for share in _store_games(store, event, readings, result, report):
+            for share in _store_games(store, event, readers, result, report):
                 on_progress(share, result.games)
             store.set_progress(event, result.games, finished=True)
         is_complete = result.games > 0
@@ -120,28 +122,32 @@ def import_games(
 
 
 def _store_games(
-    store: Store, event: StoredEvent, readings: list[Reading], result: Imported, report: Callable[[Problem], None]
+    store: Store,
+    event: StoredEvent,
+    readers: list[GameReader],
+    result: Imported,
+    report: Callable[[ReadingProblem], None],
 ) -> Iterator[float]:
     """Yields the share that is done after each batch."""
     seats: dict[str, int] = {}
     batch: list[ImportedGame] = []
-    total, before, due = sum(reading.source.size for reading in readings), 0, time.monotonic() + _BATCH_SECONDS
-    for reading in readings:
-        reading.source.done, found = 0, False
-        for each in reading:
+    total, before, due = sum(reader.source.size for reader in readers), 0, time.monotonic() + _BATCH_SECONDS
+    for reader in readers:
+        reader.source.done, found = 0, False
+        for each in reader:
             found = True
-            if isinstance(each, Problem):
+            if isinstance(each, ReadingProblem):
                 report(each)
             else:
                 batch.append(_imported(each, result.games))
                 result.games += 1
             if time.monotonic() > due:
                 store.games.add_imported(event, batch, seats)
-                yield (before + reading.source.done) / max(1, total)
+                yield (before + reader.source.done) / max(1, total)
                 batch, due = [], time.monotonic() + _BATCH_SECONDS
         if not found:
-            report(Problem(reading.source.name, 0, 0, f"{reading.source.name} holds no game"))
-        before += reading.source.size
+            report(ReadingProblem(reader.source.name, 0, 0, f"{reader.source.name} holds no game"))
+        before += reader.source.size
     store.games.add_imported(event, batch, seats)
     yield 1.0
 

@@ -17,7 +17,9 @@ _HEAD_CHARACTERS = 40_000
 _ENTRIES_TRIED = 8
 
 
-class Problem(NamedTuple):
+class ReadingProblem(NamedTuple):
+    """Something wrong with a file, or with one game in it."""
+
     source: str
     number: int
     """Of the game in its file, from 1. 0 if the problem is the whole file's."""
@@ -37,31 +39,34 @@ class Problem(NamedTuple):
         return f"{self.source}, game {self.number}{f', line {self.line}' if self.line else ''}: {self.cause}"
 
 
-class Reading:
-    """Raises InputError if no format fits. `preferred` decides where the text suits two games, as `c4 c5` does."""
+class GameReader:
+    """Yields the games of a file or text, and the problems with them.
+
+    Raises InputError if no format fits. `preferred` decides where the text suits two games, as `c4 c5` does.
+    """
 
     def __init__(self, source: Source, preferred: Game | None = None) -> None:
         self.source = source
         self.game, self.format = _recognise(source, preferred)
 
-    def __iter__(self) -> Iterator[AnnotatedGame | Problem]:
+    def __iter__(self) -> Iterator[AnnotatedGame | ReadingProblem]:
         """A remark on a game comes before that game."""
         try:
             for number, (line, game, cause) in enumerate(self.format.read(self.source), 1):
                 if cause:
-                    yield Problem(self.source.name, number, line, cause, game is None)
+                    yield ReadingProblem(self.source.name, number, line, cause, game is None)
                 if game:
                     yield game
         except InputError as error:
-            yield Problem(self.source.name, 0, 0, str(error))
+            yield ReadingProblem(self.source.name, 0, 0, str(error))
 
 
-def read_file(path: Path, preferred: Game | None = None) -> Reading:
-    return Reading(Source.of_file(path), preferred)
+def read_file(path: Path, preferred: Game | None = None) -> GameReader:
+    return GameReader(Source.of_file(path), preferred)
 
 
-def read_pasted(text: str, preferred: Game | None = None) -> Reading:
-    return Reading(pasted(text), preferred)
+def read_pasted(text: str, preferred: Game | None = None) -> GameReader:
+    return GameReader(pasted(text), preferred)
 
 
 def pasted(text: str) -> Source:

@@ -1,4 +1,4 @@
-"""Saves games in the library as they go, on a thread of its own, and finds the unfinished one again."""
+"""Saves games in the database as they go, on a thread of its own, and finds the unfinished one again."""
 
 import logging
 import threading
@@ -24,21 +24,23 @@ EVENT = "Casual game"
 
 
 @dataclass(eq=False)
-class Slot:
-    """One game's place in the library. It has no id before the first save."""
+class SaveSlot:
+    """One game's place in the database. It has no id before the first save."""
 
     id: int | None = None
 
 
-class Seating(NamedTuple):
+class ReadyGame(NamedTuple):
     """A game that is ready to be put on the board."""
 
     casual: CasualGame
     setup: GameSetup
-    slot: Slot
+    slot: SaveSlot
 
 
-class Snapshot(NamedTuple):
+class GameSnapshot(NamedTuple):
+    """A game of the Play page at one moment, for another thread to save."""
+
     casual: CasualGame
     setup: GameSetup
     record: GameRecord | None = None
@@ -59,16 +61,19 @@ class Snapshot(NamedTuple):
 
 
 class Autosave:
-    """`on_saved` is called on the keeper's thread, with None or with why the game could not be saved."""
+    """Saves the Play page's games, on a thread of its own.
+
+    `on_saved` is called on that thread, with None or with why the game could not be saved.
+    """
 
     def __init__(self, on_saved: Callable[[str | None], object]) -> None:
         self._on_saved = on_saved
-        self._thread = ThreadPoolExecutor(1, "keeper")
+        self._thread = ThreadPoolExecutor(1, "autosave")
         self._lock = threading.Lock()
-        self._waiting: dict[Slot, Snapshot] = {}
+        self._waiting: dict[SaveSlot, GameSnapshot] = {}
         """Only a game's latest state is written. One that failed stays here, for the next save to try again."""
 
-    def save(self, slot: Slot, snapshot: Snapshot) -> None:
+    def save(self, slot: SaveSlot, snapshot: GameSnapshot) -> None:
         with self._lock:
             self._waiting[slot] = snapshot
         self._thread.submit(self._write)
@@ -101,7 +106,7 @@ class Autosave:
             self._on_saved(None)
 
 
-def find_unfinished(game_id: int | None = None) -> Seating | None:
+def find_unfinished(game_id: int | None = None) -> ReadyGame | None:
     """That game, or else the one that lay on the board of a window that has gone. Raises InputError and Failure."""
     if not default_database().exists():
         return None
@@ -115,7 +120,7 @@ def find_unfinished(game_id: int | None = None) -> Seating | None:
             return None
         try:
             # Two windows must not write over each other's moves, so the second plays on in a copy.
-            return Seating(saved.casual, saved.casual.setup(), Slot(None if is_taken else found.game.id))
+            return ReadyGame(saved.casual, saved.casual.setup(), SaveSlot(None if is_taken else found.game.id))
         except InputError:  # a player's file has gone: say so once, and not at every launch
             store.games.save_played(found.game, SavedGame.of(saved.casual, is_on_the_board=False).encode())
             raise
@@ -127,7 +132,7 @@ def _store() -> "Store":
     return Store(create=True)
 
 
-def _put(store: "Store", slot: Slot, snapshot: Snapshot) -> None:
+def _put(store: "Store", slot: SaveSlot, snapshot: GameSnapshot) -> None:
     if not snapshot.casual.is_begun:  # every move has been taken back
         store.games.delete_games([slot.id] if slot.id else [])
         slot.id = None

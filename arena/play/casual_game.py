@@ -27,6 +27,8 @@ _FRIENDLY_MARGIN = 10.0
 
 @dataclass(frozen=True)
 class CasualGame:
+    """A game outside any event: its players, limits and moves so far. It is stored under these field names."""
+
     game: str
     players: dict[Side, str]
     """SPECs."""
@@ -81,6 +83,8 @@ class _Versioned(msgspec.Struct, frozen=True):
 
 
 class SavedGame(_Versioned, frozen=True):
+    """An unfinished game as the database holds it, with the window that has it."""
+
     casual: CasualGame = msgspec.field(name="sitting")
     holder: tuple[int, float] | None
     """The id and birth time of the process on whose board it lay. None once another game has taken its place."""

@@ -14,7 +14,9 @@ _LEVEL, _WORSE = 0.1, 0.25
 _LEVEL_MOVES_BEFORE_AN_OFFER, _MOVES_BETWEEN_OFFERS = 6, 15
 
 
-class Answer(NamedTuple):
+class DrawAnswer(NamedTuple):
+    """What the computer says to the offer of a draw."""
+
     accepts: bool
     reason: str
 
@@ -24,18 +26,18 @@ def allows_agreed_draws(game: Game) -> bool:
     return game.max_margin is None
 
 
-def answer_to_offer(position: Position, score: Score) -> Answer:
+def answer_to_offer(position: Position, score: Score) -> DrawAnswer:
     """Of the side that is not to move. `score` is the mover's, who offers."""
     lead = -score.value / position.game.decisive_lead
     if not position.can_win(position.turn.other):
-        return Answer(True, "it has too little left to win")
+        return DrawAnswer(True, "it has too little left to win")
     if lead > _LEVEL:
-        return Answer(False, "it sees a forced win" if score.proven else "it stands better")
+        return DrawAnswer(False, "it sees a forced win" if score.proven else "it stands better")
     if lead < -_WORSE:
-        return Answer(True, "it stands worse")
+        return DrawAnswer(True, "it stands worse")
     if score.proven or _is_late(position):
-        return Answer(True, "the position is level, and little is left to play for")
-    return Answer(False, "the position is level, but much is left to play for")
+        return DrawAnswer(True, "the position is level, and little is left to play for")
+    return DrawAnswer(False, "the position is level, but much is left to play for")
 
 
 def offers_draw(position: Position, plies: Sequence[MoveRecord]) -> bool:

@@ -15,7 +15,10 @@ NORMALIZED_ELO = 800 / math.log(10)
 
 @dataclass(frozen=True, slots=True)
 class HeadToHead:
-    """Errors are half the width of a 95% interval. What the sample cannot give is None, never NaN."""
+    """How much stronger one player is than another.
+
+    Errors are half the width of a 95% interval. What the sample cannot give is None, never NaN.
+    """
 
     score: float | None = None
     elo: float | None = None

@@ -30,6 +30,8 @@ class Meeting(NamedTuple):
 
 
 class Rating(NamedTuple):
+    """A player's Elo, with its error."""
+
     elo: float
     error: float
     """Half the width of a 95% interval, relative to the anchor or to the average."""
@@ -41,7 +43,7 @@ def rate(meetings: Sequence[Meeting], anchor: int | None = None, anchor_elo: flo
     if not players:
         return {}
     index = {player: row for row, player in enumerate(players)}
-    field = _Field(meetings, index)
+    field = _Likelihood(meetings, index)
     strength = field.fit()
 
     origin = np.full(len(players), 1 / len(players)) if anchor not in index else np.eye(len(players))[index[anchor]]
@@ -52,7 +54,9 @@ def rate(meetings: Sequence[Meeting], anchor: int | None = None, anchor_elo: flo
     return {player: Rating(float(elos[row]), float(errors[row])) for player, row in index.items()}
 
 
-class _Field:
+class _Likelihood:
+    """The Bradley-Terry model of some meetings: the strengths that fit best, and their covariance."""
+
     def __init__(self, meetings: Sequence[Meeting], index: dict[int, int]) -> None:
         self._size = len(index)
         self._first = np.array([index[meeting.first] for meeting in meetings])

@@ -9,7 +9,7 @@ from players.search.limits import Limits
 
 
 class EffortTotals(NamedTuple):
-    """Sums, so that those of several games add up."""
+    """A player's moves, time and searches, as sums, so that those of several games add up."""
 
     moves: int = 0
     seconds: float = 0.0

@@ -36,6 +36,8 @@ class ImportedGame(NamedTuple):
 
 
 class UnfinishedGame(NamedTuple):
+    """A game of the Play page that can go on."""
+
     game: AnnotatedGame
     state: bytes
     """What the Play page needs in order to go on."""

@@ -45,7 +45,7 @@ class Opening(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """A job: one opening, played with both colours. Entrants are named by seat, and `low` is below `high`."""
+    """One opening, played with both colours. Entrants are named by seat, and `low` is below `high`."""
 
     round: int
     low: int

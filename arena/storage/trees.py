@@ -10,6 +10,8 @@ from engines.records.annotated import AnnotatedGame, Node
 
 
 class Notes(msgspec.Struct, array_like=True):
+    """What is written at one node."""
+
     comment: str
     preface: str
     readout: str
@@ -17,7 +19,10 @@ class Notes(msgspec.Struct, array_like=True):
 
 
 class StoredTree(msgspec.Struct, array_like=True):
-    """Nodes are numbered in the order of `Node.walk`, so the root is 0 and the main line comes first."""
+    """A game with its side lines and notes, in lists.
+
+    Nodes are numbered in the order of `Node.walk`, so the root is 0 and the main line comes first.
+    """
 
     game: str
     start: str

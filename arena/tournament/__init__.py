@@ -1,1 +1,1 @@
-"""Events: their settings, schedules, running, storage, standings and exports."""
+"""Events: their entrants, schedules, running, standings and exports."""

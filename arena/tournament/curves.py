@@ -22,7 +22,7 @@ Curve = list[tuple[float, float]]
 
 @dataclass(frozen=True)
 class Curves:
-    """Each is by player's name."""
+    """The lines of an event's plots, each by player's name."""
 
     ratings: Mapping[str, Curve]
     """Against the event's games played."""

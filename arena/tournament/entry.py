@@ -102,7 +102,7 @@ def _check_field(event: Event, players: int, references: int) -> None:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedEntrant:
     """An entrant that is no longer what is on disk."""
 
     name: str
@@ -112,7 +112,7 @@ class Change:
     """Whether the stored version can still be played. An engine's program is not stored."""
 
 
-def find_changes(store: Store, event: StoredEvent) -> list[Change]:
+def find_changes(store: Store, event: StoredEvent) -> list[ChangedEntrant]:
     game, changes = get_game(event.settings.game), []
     for entrant in store.entrants(event):
         stored = store.spec(entrant)
@@ -121,10 +121,10 @@ def find_changes(store: Store, event: StoredEvent) -> list[Change]:
             now = replace(parse_spec(stored.text, game), name=entrant.name)
         except InputError:
             if not can_keep and entrant.problem is None:
-                changes.append(Change(entrant.name, None, can_keep))
+                changes.append(ChangedEntrant(entrant.name, None, can_keep))
             continue
         if now.content_hash() != entrant.hash:
-            changes.append(Change(entrant.name, now, can_keep))
+            changes.append(ChangedEntrant(entrant.name, now, can_keep))
     return changes
 
 

@@ -1,4 +1,4 @@
-"""Finished games, and the running totals from which schedules and standings derive."""
+"""The running totals of finished games, from which schedules and standings derive."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ _FAULTS = frozenset(fault.value for fault in Fault)
 
 @dataclass(slots=True)
 class Balance:
-    """Games from one player's side."""
+    """Wins, draws and losses, from one player's side."""
 
     wins: int = 0
     draws: int = 0
@@ -38,7 +38,7 @@ class Balance:
 
 
 @dataclass(slots=True)
-class Duel:
+class MatchTotals:
     """All games between two seats, from the side of the lower."""
 
     balance: Balance = field(default_factory=Balance)
@@ -47,6 +47,8 @@ class Duel:
 
 @dataclass(slots=True)
 class SeatTotals:
+    """All games of one seat."""
+
     as_first: Balance = field(default_factory=Balance)
     as_second: Balance = field(default_factory=Balance)
     margin: int = 0
@@ -54,12 +56,12 @@ class SeatTotals:
 
 
 class Results:
-    """Adding a game costs the same however many came before."""
+    """An event's totals, by seat and by match. Adding a game costs the same however many came before."""
 
     def __init__(self, max_margin: int | None) -> None:
         self._max_margin = max_margin or 0
         self.games = 0
-        self.duels: defaultdict[tuple[int, int], Duel] = defaultdict(Duel)
+        self.matches: defaultdict[tuple[int, int], MatchTotals] = defaultdict(MatchTotals)
         self.seats: defaultdict[int, SeatTotals] = defaultdict(SeatTotals)
         self.duplicates: set[int] = set()
         """The ids of games that repeat an earlier one."""
@@ -84,11 +86,11 @@ class Results:
 
         leg = int(first > second)
         low, high, low_points = (second, first, 2 - half_points) if leg else (first, second, half_points)
-        duel, key = self.duels[low, high], (round_, low, high, pair)
-        duel.balance.add(low_points)
+        totals, key = self.matches[low, high], (round_, low, high, pair)
+        totals.balance.add(low_points)
         self._legs[leg][key] = low_points
         if (other_leg := self._legs[1 - leg].get(key)) is not None:
-            duel.pentanomial[low_points + other_leg] += 1
+            totals.pentanomial[low_points + other_leg] += 1
 
         if digest in self._digests:
             self.duplicates.add(game_id)

@@ -21,6 +21,8 @@ MAX_RATED_IMPORT_PLAYERS = 1500
 
 @dataclass(frozen=True, slots=True)
 class PlayerStanding:
+    """One player's line in the standings."""
+
     seat: int
     rank: int | None
     """Shared by players that no tie-break parts. None for one that could not start."""
@@ -59,7 +61,7 @@ class PlayerStanding:
 
 @dataclass(frozen=True, slots=True)
 class MatchFigures:
-    """From the side of the player that was entered first."""
+    """The statistics of a two-player match, from the side of the player that was entered first."""
 
     first: str
     second: str
@@ -73,6 +75,8 @@ class MatchFigures:
 
 @dataclass(frozen=True, slots=True)
 class Standings:
+    """An event's players in order of rank, with their results against each other."""
+
     event: StoredEvent
     players: list[PlayerStanding]
     """The best first."""
@@ -98,8 +102,8 @@ def ratings_of(state: EventState, results: Results) -> dict[int, Rating]:
     if state.event.imported and len(state.entrants) > MAX_RATED_IMPORT_PLAYERS:
         return {}
     meetings = [
-        Meeting(low, high, duel.balance.games, duel.balance.points, duel.pentanomial)
-        for (low, high), duel in results.duels.items()
+        Meeting(low, high, totals.balance.games, totals.balance.points, totals.pentanomial)
+        for (low, high), totals in results.matches.items()
     ]
     anchor = next((seat for seat, entrant in state.entrants.items() if entrant.name == settings.anchor), None)
     return rate(meetings, anchor, settings.anchor_elo)
@@ -139,7 +143,8 @@ def standings_of(state: EventState, efforts: Mapping[int, EffortTotals]) -> Stan
         duplicate_games=len(results.duplicates),
         tie_break_name=schedule.tie_break_name,
         crosstable={
-            seats: (duel.balance.wins, duel.balance.draws, duel.balance.losses) for seats, duel in results.duels.items()
+            seats: (totals.balance.wins, totals.balance.draws, totals.balance.losses)
+            for seats, totals in results.matches.items()
         },
         match=_match_figures(state),
         bracket=schedule.bracket() if isinstance(schedule, Knockout) else None,
@@ -186,12 +191,12 @@ def _match_figures(state: EventState) -> MatchFigures | None:
     if len(state.schedule.seats) != 2 or state.event.imported:  # an import's games are not paired
         return None
     low, high = state.schedule.seats
-    duel, test = state.results.duels.get((low, high)), state.event.settings.test
-    counts = tuple(duel.pentanomial) if duel else (0,) * 5
+    totals, test = state.results.matches.get((low, high)), state.event.settings.test
+    counts = tuple(totals.pentanomial) if totals else (0,) * 5
     llr = test.llr(counts) if test else None
     verdict = None
     if test and llr is not None and state.event.finished:
         verdict = test.decide(llr) or "inconclusive"
-    balance = replace(duel.balance) if duel else Balance()
+    balance = replace(totals.balance) if totals else Balance()
     names = state.entrants[low].name, state.entrants[high].name
     return MatchFigures(*names, balance, counts, head_to_head(counts), test, llr, verdict)

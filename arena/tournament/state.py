@@ -9,6 +9,8 @@ from engines.catalog import get_game
 
 
 class EventState:
+    """An event's entrants, results and schedule, as they were read from the store."""
+
     def __init__(self, store: Store, event: StoredEvent, *, keep_rows: bool = False) -> None:
         self.event = event
         self.game = get_game(event.settings.game)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from arena import Limits, Side, get_game
 from arena.match.record import MoveRecord
-from arena.play.autosave import Autosave, Slot, Snapshot
+from arena.play.autosave import Autosave, GameSnapshot, SaveSlot
 from arena.play.casual_game import CasualGame
 from arena.settings.event_file import make_event, write_event
 from arena.storage.roster import Roster
@@ -54,7 +54,7 @@ def games(folder):
     )
     casual = replace(casual, plies=(MoveRecord("f5", seconds=1.5), MoveRecord("d6")))
     autosave = Autosave(lambda problem: problem and sys.exit(problem))
-    autosave.save(Slot(), Snapshot(casual, casual.setup()))
+    autosave.save(SaveSlot(), GameSnapshot(casual, casual.setup()))
     autosave.flush()
     Roster().add([("Shallow", "minmax depth=2")])
 

@@ -84,14 +84,14 @@ def _stored_game(event: str | None, number: int | None, game_id: int | None, db:
 
 def _read_game(file: Path | None, text: str | None, game: str | None, number: int | None) -> "AnnotatedGame":
     from arena.cli.output import note
-    from arena.library.reading import Problem, read_file, read_pasted
+    from arena.library.reading import ReadingProblem, read_file, read_pasted
     from engines.catalog import get_game
 
     preferred, wanted, count = get_game(game) if game else None, number or 1, 0
     reading = read_file(file, preferred) if file else read_pasted(text or "", preferred)
     entries = iter(reading)
     for entry in entries:
-        if isinstance(entry, Problem):
+        if isinstance(entry, ReadingProblem):
             if not entry.number or (entry.number == wanted and entry.is_left_out):
                 raise InputError(str(entry))
             if entry.number == wanted:

@@ -61,15 +61,15 @@ def import_files(
 
     from arena.cli.output import note, print_json, progress_bar
     from arena.library.importing import import_games, sources_of
-    from arena.library.reading import Problem
+    from arena.library.reading import ReadingProblem
     from arena.storage.store import Store
     from engines.catalog import get_game
 
     sources, preferred = sources_of(files), get_game(game) if game else None
     # The last problem is held back: if no game comes in, it is the command's error.
-    held: list[Problem] = []
+    held: list[ReadingProblem] = []
 
-    def tell(problem: Problem) -> None:
+    def tell(problem: ReadingProblem) -> None:
         if held:
             note(held.pop().sentence)
         held.append(problem)

@@ -10,6 +10,8 @@ from arena.tournament.state import EventState
 
 
 class ExportSource:
+    """An event's state, standings and games, for an export to write."""
+
     def __init__(self, store: Store, event: StoredEvent, *, superseded: bool = False) -> None:
         self.store = store
         self.state = EventState(store, event, keep_rows=True)

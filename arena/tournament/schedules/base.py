@@ -20,6 +20,8 @@ class Placing:
 
 
 class Schedule(ABC):
+    """A format of event: which pairings are due, given the results so far, and how the players are placed."""
+
     tie_break_name: str | None = None
 
     def __init__(self, seats: Sequence[int], pairs: int, results: Results) -> None:

@@ -22,6 +22,8 @@ class Tie:
 
 
 class Knockout(Schedule):
+    """The winner of each tie goes on to the next round."""
+
     def stages(self) -> Iterator[Iterator[Pairing]]:
         last: list[Pairing] = []
         while True:

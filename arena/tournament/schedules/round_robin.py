@@ -10,6 +10,8 @@ from arena.tournament.schedules.base import Placing, Schedule
 
 
 class RoundRobin(Schedule):
+    """Everyone meets everyone else."""
+
     tie_break_name: str | None = "Sonneborn-Berger"
 
     def stages(self) -> Iterator[Iterator[Pairing]]:
@@ -30,9 +32,9 @@ class RoundRobin(Schedule):
     def placings(self, elos: Mapping[int, float]) -> dict[int, Placing]:
         points = {seat: self.points(seat) for seat in self.seats}
         weighted: defaultdict[int, float] = defaultdict(float)
-        for (low, high), duel in self.results.duels.items():
-            weighted[low] += duel.balance.points * points[high]
-            weighted[high] += (duel.balance.games - duel.balance.points) * points[low]
+        for (low, high), totals in self.results.matches.items():
+            weighted[low] += totals.balance.points * points[high]
+            weighted[high] += (totals.balance.games - totals.balance.points) * points[low]
         return {
             seat: Placing((points[seat], weighted[seat], self.results.seats[seat].margin), weighted[seat])
             for seat in self.seats
@@ -61,7 +63,10 @@ class Gauntlet(RoundRobin):
 
 
 class SprtMatch(RoundRobin):
-    """Pairs count in the order of the schedule, so that the verdict does not depend on which finishes first."""
+    """A match of two that ends when an SPRT decides.
+
+    Pairs count in the order of the schedule, so that the verdict does not depend on which finishes first.
+    """
 
     tie_break_name = None
 

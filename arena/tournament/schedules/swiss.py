@@ -23,14 +23,19 @@ def max_rounds(players: int) -> int:
 
 
 @dataclass
-class _Table:
+class _History:
+    """What the earlier rounds gave each seat: its points, opponents and byes."""
+
     points: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
     met: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     byes: Counter[int] = field(default_factory=Counter)
 
 
 class Swiss(Schedule):
-    """`drawn` holds the matches that have a stored game, by round. They stand, even after a replacement."""
+    """Pairs each round by the points so far.
+
+    `drawn` holds the matches that have a stored game, by round. They stand, even after a replacement.
+    """
 
     tie_break_name = "Buchholz"
 
@@ -50,31 +55,31 @@ class Swiss(Schedule):
         self._complete_draws: list[list[Match]] = []
 
     def stages(self) -> Iterator[Iterator[Pairing]]:
-        for number, matches in enumerate(self._draws(_Table())):
+        for number, matches in enumerate(self._draws(_History())):
             yield iter([job for one, other in matches if other != _BYE for job in self.match(number, one, other)])
 
     def planned_games(self) -> int:
         return sum(len(self._present(number)) // 2 for number in range(self._rounds)) * 2 * self.pairs
 
     def placings(self, elos: Mapping[int, float]) -> dict[int, Placing]:
-        table = _Table()
-        for _ in self._draws(table):
+        history = _History()
+        for _ in self._draws(history):
             pass
-        for_byes = {seat: 2.0 * self.pairs * table.byes[seat] for seat in self.seats}
+        for_byes = {seat: 2.0 * self.pairs * history.byes[seat] for seat in self.seats}
         scores = {seat: self.points(seat) + for_byes[seat] for seat in self.seats}
         placings = {}
         for seat in self.seats:
             # A bye counts as a match against someone with the player's own score.
-            buchholz = sum(scores[seat if other == _BYE else other] for other in table.met[seat])
+            buchholz = sum(scores[seat if other == _BYE else other] for other in history.met[seat])
             order = scores[seat], buchholz, self.results.seats[seat].margin
-            placings[seat] = Placing(order, buchholz, table.byes[seat], for_byes[seat])
+            placings[seat] = Placing(order, buchholz, history.byes[seat], for_byes[seat])
         return placings
 
-    def _draws(self, table: _Table) -> Iterator[list[Match]]:
-        """Each round's matches, as far as the results decide them. Finished rounds are entered in `table`."""
+    def _draws(self, history: _History) -> Iterator[list[Match]]:
+        """Each round's matches, as far as the results decide them. Finished rounds are entered in `history`."""
         for number in range(self._rounds):
             if number == len(self._complete_draws):
-                self._complete_draws.append(self._draw(number, table))
+                self._complete_draws.append(self._draw(number, history))
             matches = self._complete_draws[number]
             yield matches
             scores = [
@@ -84,41 +89,41 @@ class Swiss(Schedule):
             if None in scores:
                 return
             for (one, other), (ours, theirs) in zip(matches, filter(None, scores), strict=True):
-                table.points[one] += ours
-                table.points[other] += theirs
-                table.met[one].add(other)
-                table.met[other].add(one)
-                table.byes[one] += other == _BYE
+                history.points[one] += ours
+                history.points[other] += theirs
+                history.met[one].add(other)
+                history.met[other].add(one)
+                history.byes[one] += other == _BYE
 
     def _present(self, number: int) -> list[int]:
         return [seat for seat in self.seats if self._first_rounds.get(seat, 0) <= number]
 
-    def _draw(self, number: int, table: _Table) -> list[Match]:
+    def _draw(self, number: int, history: _History) -> list[Match]:
         present = self._present(number)
         standing = [(one, other) for one, other in self._drawn.get(number, ()) if {one, other} <= {*present}]
         taken = {seat for match in standing for seat in match}
-        ranked = sorted(set(present) - taken, key=lambda seat: (-table.points[seat], seat))
+        ranked = sorted(set(present) - taken, key=lambda seat: (-history.points[seat], seat))
         if self._rounds > len(present) // 2 and not self._first_rounds:
             # With this many rounds, free pairing can reach a dead end. The rounds of a round robin cannot.
-            return self._closest_round_robin_round(present, standing, table)
-        return standing + _pair_up(ranked, table)
+            return self._closest_round_robin_round(present, standing, history)
+        return standing + _pair_up(ranked, history)
 
-    def _closest_round_robin_round(self, seats: list[int], standing: list[Match], table: _Table) -> list[Match]:
+    def _closest_round_robin_round(self, seats: list[int], standing: list[Match], history: _History) -> list[Match]:
         circle, rounds = [*seats, *[_BYE] * (len(seats) % 2)], []
         for _ in circle[1:]:
             halves = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
             rounds.append([(max(match), _BYE) if _BYE in match else (min(match), max(match)) for match in halves])
             circle.insert(1, circle.pop())
-        lowest = min(table.points[seat] for seat in seats)
+        lowest = min(history.points[seat] for seat in seats)
 
         def spread(matches: list[Match]) -> float:
-            return sum((table.points[a] - (lowest if b == _BYE else table.points[b])) ** 2 for a, b in matches)
+            return sum((history.points[a] - (lowest if b == _BYE else history.points[b])) ** 2 for a, b in matches)
 
-        unplayed = [each for each in rounds if each[0][1] not in table.met[each[0][0]] and {*standing} <= {*each}]
+        unplayed = [each for each in rounds if each[0][1] not in history.met[each[0][0]] and {*standing} <= {*each}]
         return min(unplayed, key=spread, default=[])
 
 
-def _pair_up(ranked: list[int], table: _Table) -> list[Match]:
+def _pair_up(ranked: list[int], history: _History) -> list[Match]:
     """The top half of each score group meets its bottom half, as far as no pairing repeats.
 
     The bye goes to the lowest player that has had none. Empty if there is no way.
@@ -127,12 +132,12 @@ def _pair_up(ranked: list[int], table: _Table) -> list[Match]:
     def opponents(seat: int, others: list[int]) -> list[int]:
         if seat == _BYE:
             return others[::-1]
-        group = [other for other in others if table.points[other] == table.points[seat]]
+        group = [other for other in others if history.points[other] == history.points[seat]]
         middle = max(0, (len(group) - 1) // 2)
         return group[middle:] + group[:middle][::-1] + others[len(group) :]
 
     def choices(left: list[int]) -> Iterator[int]:
-        return (other for other in opponents(left[0], left[1:]) if other not in table.met[left[0]])
+        return (other for other in opponents(left[0], left[1:]) if other not in history.met[left[0]])
 
     everyone = [*[_BYE] * (len(ranked) % 2), *ranked]
     trail = [(everyone, choices(everyone))] if everyone else []
@@ -150,7 +155,7 @@ def _pair_up(ranked: list[int], table: _Table) -> list[Match]:
             return matches
         # Someone with no opponent left dooms this branch, however the others are paired.
         if frozenset(rest) not in dead_ends and all(
-            len(table.met[seat].intersection(rest)) < len(rest) - 1 for seat in rest
+            len(history.met[seat].intersection(rest)) < len(rest) - 1 for seat in rest
         ):
             trail.append((rest, choices(rest)))
     return []

@@ -7,7 +7,7 @@ import pytest
 
 from arena import InputError, Limits, Side, get_game
 from arena.match.record import MoveRecord
-from arena.play.autosave import Autosave, Slot, Snapshot, find_unfinished
+from arena.play.autosave import Autosave, GameSnapshot, SaveSlot, find_unfinished
 from arena.play.casual_game import CasualGame, SavedGame
 from arena.storage.files import default_database
 from arena.storage.store import Store
@@ -19,7 +19,7 @@ BEGUN = replace(FRESH, plies=(MoveRecord("f5", seconds=1.5),))
 
 def keep(casual, slot, problems=None, **flags):
     autosave = Autosave([].append if problems is None else problems.append)
-    autosave.save(slot, Snapshot(casual, casual.setup(), **flags))
+    autosave.save(slot, GameSnapshot(casual, casual.setup(), **flags))
     autosave.flush()
     return autosave
 
@@ -30,7 +30,7 @@ def replace_state(slot, state):
 
 
 def test_a_game_that_made_way_for_another_comes_back_only_when_asked_for():
-    keep(BEGUN, slot := Slot())
+    keep(BEGUN, slot := SaveSlot())
     assert find_unfinished().casual == BEGUN
     keep(BEGUN, slot, is_on_the_board=False)
     assert find_unfinished() is None
@@ -38,14 +38,14 @@ def test_a_game_that_made_way_for_another_comes_back_only_when_asked_for():
 
 
 def test_a_game_that_is_taken_back_whole_leaves_the_library():
-    keep(BEGUN, slot := Slot())
+    keep(BEGUN, slot := SaveSlot())
     game_id = slot.id
     keep(FRESH, slot)
     assert find_unfinished(game_id) is None
 
 
 def test_a_second_window_does_not_write_over_the_firsts_game():
-    keep(BEGUN, slot := Slot())
+    keep(BEGUN, slot := SaveSlot())
     replace_state(slot, SavedGame(1, BEGUN, (os.getppid(), psutil.Process().parent().create_time())).encode())
     assert find_unfinished() is None
     assert find_unfinished(slot.id).slot.id is None
@@ -53,7 +53,7 @@ def test_a_second_window_does_not_write_over_the_firsts_game():
 
 @pytest.mark.parametrize(("state", "words"), [(b"\xc1", "damaged"), (msgspec.msgpack.encode({"version": 2}), "newer")])
 def test_a_state_that_cannot_be_read_is_explained(state, words):
-    keep(BEGUN, slot := Slot())
+    keep(BEGUN, slot := SaveSlot())
     replace_state(slot, state)
     with pytest.raises(InputError, match=words):
         find_unfinished()
@@ -61,7 +61,7 @@ def test_a_state_that_cannot_be_read_is_explained(state, words):
 
 def test_a_failed_save_is_reported_and_made_up_for():
     default_database().mkdir(parents=True)
-    autosave = keep(BEGUN, Slot(), problems := [])
+    autosave = keep(BEGUN, SaveSlot(), problems := [])
     assert "arena.db" in problems[0]
     default_database().rmdir()
     autosave.flush()
@@ -70,7 +70,7 @@ def test_a_failed_save_is_reported_and_made_up_for():
 
 def test_a_missing_opponent_is_reported_once_and_the_game_waits_for_it(tmp_path):
     bot = write(tmp_path / "ada.py", FIRST_MOVE)
-    keep(replace(BEGUN, players={Side.FIRST: "human", Side.SECOND: str(bot)}), slot := Slot())
+    keep(replace(BEGUN, players={Side.FIRST: "human", Side.SECOND: str(bot)}), slot := SaveSlot())
     bot.unlink()
     with pytest.raises(InputError, match=r"ada\.py"):
         find_unfinished()

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from arena.library.reading import Problem, read_file
+from arena.library.reading import ReadingProblem, read_file
 from arena.storage.database import packed
 from arena.storage.listings import listing_of
 from arena.storage.trees import StoredTree
@@ -83,7 +83,7 @@ def check(path):
                 if each.keeps_notes:
                     assert [node.move for node in again.root.walk()] == [node.move for node in game.root.walk()]
                     assert (again.names, again.outcome) == (game.names, game.outcome)
-    return len(games), sum(isinstance(each, Problem) for each in found)
+    return len(games), sum(isinstance(each, ReadingProblem) for each in found)
 
 
 def fuzz(rounds, seed, folder):

@@ -1,6 +1,6 @@
 """Games as plain values, and random games with every kind of note."""
 
-from arena.library.reading import Problem, read_pasted
+from arena.library.reading import ReadingProblem, read_pasted
 from engines.position import Outcome, Side
 from engines.records.annotated import AnnotatedGame
 
@@ -10,7 +10,9 @@ NAMES = ["Ada", 'O\'Neil "Bo"]', "Müller, J.", "C:\\bots\\", "=SUM(A1)", "<b>"]
 
 def read(text, preferred=None):
     found = list(read_pasted(text, preferred))
-    return [each for each in found if isinstance(each, AnnotatedGame)], [p for p in found if isinstance(p, Problem)]
+    return [each for each in found if isinstance(each, AnnotatedGame)], [
+        p for p in found if isinstance(p, ReadingProblem)
+    ]
 
 
 def only_game(text, preferred=None):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from arena.library.reading import Problem, read_file
+from arena.library.reading import ReadingProblem, read_file
 from engines.position import Side
 from tests.engines.files.samples import read, whole
 
@@ -14,10 +14,10 @@ pytestmark = pytest.mark.reference
 def contents(path):
     reading = read_file(path)
     found = list(reading)
-    games = [each for each in found if not isinstance(each, Problem)]
+    games = [each for each in found if not isinstance(each, ReadingProblem)]
     if games and reading.format.write and len(games) < 1000:
         assert list(map(whole, read("".join(map(reading.format.write, games)))[0])) == list(map(whole, games))
-    return games, [str(each) for each in found if isinstance(each, Problem)]
+    return games, [str(each) for each in found if isinstance(each, ReadingProblem)]
 
 
 @pytest.mark.parametrize(

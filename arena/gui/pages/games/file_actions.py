@@ -21,7 +21,7 @@ from arena.gui.widgets.parts import dropped_paths
 from arena.gui.widgets.toast import Toast
 from arena.library import messages
 from arena.library.importing import sources_of
-from arena.library.reading import Problem, Reading, pasted
+from arena.library.reading import GameReader, ReadingProblem, pasted
 from arena.storage.store import Store
 from engines.errors import InputError
 from engines.game import Game
@@ -158,9 +158,9 @@ class FileActions(QObject):
 
 def _look_into(sources: list[Source], preferred: Game | None) -> _Found:
     if len(sources) == 1:
-        first = list(islice(Reading(sources[0], preferred), 3))
+        first = list(islice(GameReader(sources[0], preferred), 3))
         games = [each for each in first if isinstance(each, AnnotatedGame)]
-        problems = [each for each in first if isinstance(each, Problem)]
+        problems = [each for each in first if isinstance(each, ReadingProblem)]
         entries = len(games) + sum(problem.is_left_out for problem in problems)
         if not games and entries <= 1:
             raise InputError(str(problems[0]) if problems else f"{sources[0].name} holds no game")

@@ -13,7 +13,7 @@ from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
 from arena.match.worker import start_game_worker
-from arena.play.autosave import Autosave, Seating, Slot, Snapshot
+from arena.play.autosave import Autosave, GameSnapshot, ReadyGame, SaveSlot
 from arena.play.casual_game import CasualGame
 from arena.workers.wire import Preparing, WorkerLost
 from arena.workers.worker import Worker
@@ -39,7 +39,7 @@ class PlayController(QObject):
         super().__init__(parent)
         self.live = LiveGame(game.name, str(game.start()), game.side_names)
         self.casual: CasualGame | None = None
-        self.slot = Slot()
+        self.slot = SaveSlot()
         self.is_refereed = False
         """False until a person has moved: as on any server, their clock does not run before that."""
         self._setup: GameSetup | None = None
@@ -58,12 +58,12 @@ class PlayController(QObject):
     def can_redo(self) -> bool:
         return bool(self._taken_back)
 
-    def seat(self, seating: Seating, *, wait_for_request: bool) -> None:
+    def seat(self, ready: ReadyGame, *, wait_for_request: bool) -> None:
         """The game that lay here stays in the library. Two computers may be told to wait."""
         self._cancel()
         if not self.live.record:
             self._save(is_on_the_board=False)
-        self.casual, setup, self.slot = seating
+        self.casual, setup, self.slot = ready
         self._setup, self._taken_back = setup, []
         self._losses, self._is_kept, self._person_is_there = 0, False, False
         self.live = LiveGame.of_setup(setup, next(self._tickets))
@@ -109,8 +109,8 @@ class PlayController(QObject):
         self._question = next(self._tickets), on_advice
         self._send(messages.Consult(self._question[0], position.game.name, *position.recipe()))
 
-    def snapshot(self) -> Snapshot | None:
-        return Snapshot(self.casual, self._setup, self.live.record) if self.casual and self._setup else None
+    def snapshot(self) -> GameSnapshot | None:
+        return GameSnapshot(self.casual, self._setup, self.live.record) if self.casual and self._setup else None
 
     def after_saving(self, action: Callable[[], object]) -> None:
         """By then a game that has begun has its id."""
@@ -136,7 +136,7 @@ class PlayController(QObject):
         assert self._setup
         self._cancel()
         if self.live.record:  # a finished game keeps its place in the library
-            self.slot, self._is_kept = Slot(), False
+            self.slot, self._is_kept = SaveSlot(), False
         setup, preparing = self._setup.continued(plies), self.live.preparing
         self.live, self.is_refereed = LiveGame.of_setup(setup, next(self._tickets)), True
         self.live.preparing = preparing
@@ -153,7 +153,7 @@ class PlayController(QObject):
         if self.casual and self._setup:
             self.casual = replace(self.casual, plies=tuple(self.live.plies))
             if self.casual.is_begun or self._is_kept:
-                self.autosave.save(self.slot, Snapshot(self.casual, self._setup, self.live.record, is_on_the_board))
+                self.autosave.save(self.slot, GameSnapshot(self.casual, self._setup, self.live.record, is_on_the_board))
             self._is_kept = self.casual.is_begun
 
     def _tell_of_save(self, problem: str | None) -> None:

@@ -16,7 +16,7 @@ from arena.gui.pages.play.header import PlayHeader
 from arena.gui.pages.play.options import ViewOptions
 from arena.gui.pages.play.prompt import Prompt
 from arena.gui.widgets.parts import button, column, holder, icon_button, row
-from arena.play.autosave import Seating, Slot, find_unfinished
+from arena.play.autosave import ReadyGame, SaveSlot, find_unfinished
 from arena.play.casual_game import CasualGame
 from arena.play.draws import allows_agreed_draws
 from arena.play.starts import draw_start
@@ -141,22 +141,22 @@ class PlayPage(Page):
         game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
         position = position or header.chosen_position
 
-        def read_players() -> Seating:
+        def read_players() -> ReadyGame:
             casual = CasualGame.begin(position or draw_start(game, start), players, limits)
-            return Seating(casual, casual.setup(), Slot())
+            return ReadyGame(casual, casual.setup(), SaveSlot())
 
         self._background.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
 
     def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
-        def look() -> Seating | str | None:
+        def look() -> ReadyGame | str | None:
             try:
                 self.controller.autosave.flush()
                 return find_unfinished(game_id)
             except (InputError, Failure) as error:
                 return f"No unfinished game could be brought back: {error}"
 
-        def take_up(found: Seating | str | None) -> None:
-            if isinstance(found, Seating):
+        def take_up(found: ReadyGame | str | None) -> None:
+            if isinstance(found, ReadyGame):
                 self.header.show_casual_game(found.casual)
                 self._seat(found, wait_for_request=True)
                 self.game_actions.catch_up()
@@ -167,7 +167,7 @@ class PlayPage(Page):
 
         self._background.start(look, take_up)
 
-    def _seat(self, found: Seating, *, wait_for_request: bool) -> None:
+    def _seat(self, found: ReadyGame, *, wait_for_request: bool) -> None:
         self._set_paused(False)
         self.controller.seat(found, wait_for_request=wait_for_request)
         problem, self._problem = self._problem, ""

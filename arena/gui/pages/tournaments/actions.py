@@ -12,7 +12,7 @@ from arena.gui.widgets.dialogs import ask, ask_name, choose_target, format_filte
 from arena.gui.widgets.parts import menu_text
 from arena.storage.rows import StoredEvent
 from arena.storage.store import Store
-from arena.tournament.entry import Change, enter_players, find_changes
+from arena.tournament.entry import ChangedEntrant, enter_players, find_changes
 from arena.tournament.export.formats import export_event
 from arena.wording import some_of
 from engines.catalog import get_game
@@ -119,7 +119,7 @@ class EventActions(QObject):
 
         self._with_store(lambda store: enter_players(store, event, specs), report)
 
-    def _settle(self, event: StoredEvent, changes: list[Change]) -> None:
+    def _settle(self, event: StoredEvent, changes: list[ChangedEntrant]) -> None:
         if lost := [change.name for change in changes if change.now is None]:
             self._on_error(f"{', '.join(lost)} can no longer be found: put it back, or replace it")
             return
