@@ -3,7 +3,8 @@
 Together the classes are the `python` backend, for any game and any evaluator. A game may bring a `compiled` one.
 """
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
@@ -42,6 +43,9 @@ _MAX_QUIESCENCE_PLIES = 12
 class AlphaBetaSearch(MinMaxSearch):
     """The textbook algorithm. From earlier moves, the mover is sure of alpha, and the opponent holds them to beta."""
 
+    _best_at_root: Move | None = None
+    """The move to play if the search is cut short."""
+
     def best_line(
         self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
     ) -> Variation:
@@ -58,13 +62,15 @@ class AlphaBetaSearch(MinMaxSearch):
             if -reply.value > best.value:
                 best = Variation(-reply.value, (move, *reply.moves))
                 alpha = max(alpha, best.value)
+                if ply == 0:
+                    self._best_at_root = move
             if alpha >= beta:  # the opponent has something better already, and will not come here
                 self._note_cutoff(move, depth, ply, tried)
                 break
         return best
 
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
-        return position.legal_moves()
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
+        return list(position.legal_moves())
 
     def _note_cutoff(self, move: Move, depth: int, ply: int, tried: int) -> None:
         self.counts.cutoffs += 1
@@ -78,21 +84,25 @@ class OrderedSearch(AlphaBetaSearch):
         super().__init__(evaluate, allowance)
         self._killers: dict[int, Move] = {}
         """For each ply, the move of its latest cutoff."""
-        self._history: dict[Move, int] = {}
+        self._history: defaultdict[Move, int] = defaultdict(int)
         """For each move, credit for its cutoffs anywhere in the tree."""
 
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
         """Captures, then the killer, then the rest by their history."""
-        tactical, killer, history = position.tactical_moves(), self._killers.get(ply), self._history
-        return sorted(
-            position.ordered_moves(),
-            key=lambda move: (0, 0) if move in tactical else (1 if move == killer else 2, -history.get(move, 0)),
-        )
+        moves, tactical = position.ordered_moves(), position.tactical_moves()
+        quiet = sorted([move for move in moves if move not in tactical], key=self._history.__getitem__, reverse=True)
+        return [move for move in moves if move in tactical] + _with_first(self._killers.get(ply), quiet)
 
     def _note_cutoff(self, move: Move, depth: int, ply: int, tried: int) -> None:
         super()._note_cutoff(move, depth, ply, tried)
         self._killers[ply] = move
-        self._history[move] = self._history.get(move, 0) + depth * depth
+        self._history[move] += depth * depth
+
+
+def _with_first(move: Move | None, moves: list[Move]) -> list[Move]:
+    if move in moves:
+        moves.insert(0, moves.pop(moves.index(move)))
+    return moves
 
 
 class TableEntry(NamedTuple):
@@ -126,9 +136,9 @@ class TableSearch(OrderedSearch):
         self._remember(position, depth, ply, best, alpha, beta)
         return best
 
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
         moves, entry = super()._moves_to_try(position, ply), self._table.get(position.key())
-        return sorted(moves, key=lambda move: move != entry.move) if entry else moves
+        return _with_first(entry.move, moves) if entry else moves
 
     def _look_up(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int | None:
         """A stored bound, if it lies outside the window."""
@@ -192,7 +202,7 @@ class PythonBackend(QuiescentSearch, Backend):
 
     def begin(self, position: Position, allowance: Allowance) -> None:
         self._root, self._allowance = position, allowance
-        self._best_at_root: Move | None = None
+        self._best_at_root = None
         self.counts = Counters()
         self._killers.clear()
         self._history.clear()
@@ -212,15 +222,7 @@ class PythonBackend(QuiescentSearch, Backend):
     def counters(self) -> Counters:
         return replace(self.counts)
 
-    def best_line(
-        self, position: Position, depth: int, ply: int = 0, alpha: int = -INFINITY, beta: int = INFINITY
-    ) -> Variation:
-        line = super().best_line(position, depth, ply, alpha, beta)
-        if ply == 1 and line.value < beta:  # the move that led here is not refuted
-            self._best_at_root = position.last_move
-        return line
-
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
         moves = super()._moves_to_try(position, ply)
         return moves if ply else [move for move in moves if move not in self._excluded]
 

@@ -127,7 +127,7 @@ class _SwitchedBackend(PythonBackend):
     def steps(self, max_depth: int) -> Iterator[Iteration]:
         return super().steps(max_depth) if self._method.deepening else iter([Iteration(max_depth)])
 
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
         return (PythonBackend if self._method.ordering else AlphaBetaSearch)._moves_to_try(self, position, ply)
 
     def _remember(self, position: Position, depth: int, ply: int, best: Variation, alpha: int, beta: int) -> None:
@@ -136,7 +136,7 @@ class _SwitchedBackend(PythonBackend):
 
 
 class _WatchedBackend(_Watched, _SwitchedBackend):
-    def _moves_to_try(self, position: Position, ply: int) -> Sequence[Move]:
+    def _moves_to_try(self, position: Position, ply: int) -> list[Move]:
         moves, entry = super()._moves_to_try(position, ply), self._table.get(position.key())
         if visit := self.log.current:
             visit.moves, visit.hint = moves, entry.move if entry and self._method.ordering else None
