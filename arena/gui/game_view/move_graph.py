@@ -6,13 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.game_view.line import GameLine
-from arena.gui.widgets.chart import Chart, Series
+from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import Segments, column, label, row
 from arena.wording import count_text, short_seconds
 from engines.position import Side
 
 _FORMATS: dict[str, Callable[[float], str]] = {
-    "Score": lambda value: f"{value:+g}" if value else "0",
+    "Score": signed,
     "Depth": "{:g}".format,
     "Time": short_seconds,
     "Nodes": count_text,
@@ -25,13 +25,13 @@ class MoveGraph(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.measures = Segments("What the graph shows", list(_FORMATS))
-        self.chart = Chart("Graph of the game", "The graph appears as the players think.", has_x_axis=False)
+        self.chart = LineChart("Graph of the game", "The graph appears as the players think.", has_x_axis=False)
         self.chart.setMinimumHeight(48)  # its card is lower than a chart in a small window
         self._unit = label(role="muted")
         self._shown: tuple[GameLine, int] | None = None
         self.setLayout(column(row(self.measures, None, self._unit), self.chart, grow=self.chart, spacing=4))
         self.measures.chosen.connect(lambda: self._shown and self.show_line(*self._shown))
-        self.chart.clicked.connect(lambda x: self.chosen.emit(round(x)))
+        self.chart.chosen.connect(self.chosen)
 
     def show_line(self, line: GameLine, plies: int) -> None:
         self._shown = line, plies

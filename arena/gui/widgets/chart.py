@@ -1,155 +1,131 @@
-"""A line chart, light enough to stand on the first page that opens."""
+"""The widget behind every chart. It is light enough to stand on the first page that opens."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
-from arena.gui.widgets.tables import LEFT, RIGHT
-from arena.ticks import round_ticks
+from arena.gui.widgets.plot import Frame, Plot, text_width
+from arena.gui.widgets.tables import CENTRED
 
-_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
-_AXIS_WIDTH, _TEXT_HEIGHT, _SAMPLE_WIDTH = 48, 18, 20
+TEXT_HEIGHT = 18
 
 
-class Series(NamedTuple):
+class LegendEntry(NamedTuple):
+    """A name beside a line in this style, or with no style a square, or with no colour nothing."""
+
     name: str
-    points: Sequence[tuple[float, float]]
-    errors: Sequence[float] = ()
-    """With them, each point gets a dot, and a bar that reaches this far up and down."""
+    colour: str = ""
+    style: Qt.PenStyle | None = None
 
 
 class Chart(QWidget):
-    clicked = Signal(float)
-    """With the x under the pointer."""
+    """Paints axes, a legend and data, and turns the pointer and the arrow keys into numbered items.
 
-    def __init__(
-        self, name: str, empty_text: str, *, has_x_axis: bool = True, counts_x: bool = True, shows_zero: bool = True
-    ) -> None:
-        """With `counts_x`, the x axis runs from 0 in whole numbers. `shows_zero` is about the y axis."""
+    A kind of chart gives its scales in `frame` and its data in `draw`. Both are asked at each paint, and so follow the
+    size and the theme. An item is a whole value of x, unless `item_at` says otherwise.
+    """
+
+    chosen = Signal(int)
+    hovered = Signal(int)
+    """With mouse tracking on, as the pointer reaches an item that is not the marked one."""
+
+    chooses_on_drag = True
+    step_keys: tuple[Qt.Key, ...] = ()
+    """The keys for the previous and the next item."""
+    legend_indent = 48
+
+    def __init__(self, name: str, empty_text: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setMinimumHeight(80)
         self._empty_text = empty_text
-        self._has_x_axis, self._counts_x, self._shows_zero = has_x_axis, counts_x, shows_zero
-        self.levels: Sequence[float] = ()
-        """Values of y that get a dashed line."""
-        self.series: Sequence[Series] = ()
-        self._format: Callable[[float], str] = str
-        self._first_x, self._last_x = 0.0, 1.0
-        self._marker: float | None = None
-        self._plot = QRectF(0, 0, 1, 1)
+        self.marked: int | None = None
+        self.pointed_at: int | None = None
 
-    def plot(
-        self, series: Sequence[Series], format: Callable[[float], str], last_x: float = 0, marker: float | None = None
-    ) -> None:
-        self.series, self._format, self._marker = series, format, marker
-        ends = [point[0] for each in series if each.points for point in (each.points[0], each.points[-1])]
-        if self._counts_x or not ends:
-            self._first_x, self._last_x = 0.0, max(1.0, last_x, *ends)
-        else:
-            room = (max(ends) - min(ends)) / 16 or 1.0
-            self._first_x, self._last_x = min(ends) - room, max(ends) + room
+    def frame(self) -> Frame | None:
+        """None while there is nothing to show."""
+        raise NotImplementedError
+
+    def draw(self, plot: Plot) -> None:
+        raise NotImplementedError
+
+    def legend(self) -> Sequence[LegendEntry]:
+        return ()
+
+    def item_at(self, pixel: QPointF, frame: Frame) -> int | None:
+        return round(max(frame.x.low, min(frame.x.high, frame.values_at(pixel).x())))
+
+    def item_beside(self, step: int) -> int | None:
+        """The one before the marked item, for -1, or after it."""
+        return None
+
+    def mark(self, item: int | None) -> None:
+        self.marked = item
         self.update()
 
+    def within(self, left: float, top: float, right: float, bottom: float) -> QRectF:
+        """What these margins leave of the room under the legend."""
+        top += max((place.bottom() for place, _ in self._legend_places()), default=0)
+        return QRectF(left, top, max(1, self.width() - left - right), max(1, self.height() - top - bottom))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().x() - self._plot.left()) / self._plot.width()
-        self.clicked.emit(self._first_x + share * (self._last_x - self._first_x))
+        if (item := self._item_under(event)) is not None:
+            self.chosen.emit(item)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self.hasMouseTracking():
+            self._point_at(item := self._item_under(event))
+            if item not in (None, self.marked):
+                self.hovered.emit(item)
+        elif self.chooses_on_drag:
+            self.mousePressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in self.step_keys:
+            super().keyPressEvent(event)
+        elif (item := self.item_beside(-1 if event.key() == self.step_keys[0] else 1)) is not None:
+            self.chosen.emit(item)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        values = [y for each in self.series for _, y in each.points]
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.tokens.muted))
-            if not values:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._empty_text)
+            if not (frame := self.frame()):
+                painter.setPen(QColor(theme.tokens.muted))
+                painter.drawText(self.rect(), CENTRED, self._empty_text)
                 return
-            painter.setFont(theme.sized(self.font(), 11))
-            top = self._paint_legend(painter) + 8
-            bottom = self.height() - (_TEXT_HEIGHT if self._has_x_axis else 8)
-            self._plot = QRectF(_AXIS_WIDTH, top, max(1, self.width() - _AXIS_WIDTH - 12), max(1, bottom - top))
-            values += [end for each in self.series for _, *ends in _bars(each) for end in ends]
-            values += [*self.levels, *[0.0] * self._shows_zero]
-            ticks = round_ticks(min(values), max(values), max(2, int(self._plot.height() / 40)))
-            self._paint_axes(painter, ticks)
-            for index, each in enumerate(self.series):
-                points = [self._at(x, y, ticks) for x, y in each.points]
-                painter.setPen(_pen(index))
-                painter.drawPolyline(QPolygonF(points))
-                if len(points) == 1:
-                    painter.drawEllipse(points[0], 1.5, 1.5)
-                self._paint_bars(painter, each, ticks)
+            plot = Plot(painter, frame)
+            plot.axes()
+            for place, (name, colour, style) in self._legend_places():
+                plot.text(place, name)
+                if style:
+                    painter.setPen(QPen(QColor(colour), 1.8, style))
+                    painter.drawLine(QLineF(-20, 0, -4, 0).translated(place.left(), place.center().y()))
+                elif colour:
+                    plot.panel(QRectF(place.left() - 12, place.top() + 5, 8, 8), colour)
+            self.draw(plot)
 
-    def _paint_bars(self, painter: QPainter, series: Series, ticks: list[float]) -> None:
-        colour = painter.pen().color()
-        painter.setPen(QPen(colour, 1.2))
-        painter.setBrush(colour)
-        for x, low, high in _bars(series):
-            ends, cap = QLineF(self._at(x, low, ticks), self._at(x, high, ticks)), QPointF(4, 0)
-            painter.drawLines([ends, *(QLineF(end - cap, end + cap) for end in (ends.p1(), ends.p2()))])
-            painter.drawEllipse(ends.center(), 3, 3)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+    def _item_under(self, event: QMouseEvent) -> int | None:
+        return self.item_at(event.position(), frame) if (frame := self.frame()) else None
 
-    def _at(self, x: float, y: float, ticks: list[float]) -> QPointF:
-        height = (y - ticks[0]) / (ticks[-1] - ticks[0]) * self._plot.height()
-        width = (x - self._first_x) / (self._last_x - self._first_x) * self._plot.width()
-        return QPointF(self._plot.left() + width, self._plot.bottom() - height)
+    def _point_at(self, item: int | None) -> None:
+        if item != self.pointed_at:
+            self.pointed_at = item
+            self.setCursor(Qt.CursorShape.ArrowCursor if item is None else Qt.CursorShape.PointingHandCursor)
+            self.update()
 
-    def _paint_legend(self, painter: QPainter) -> float:
-        """Returns its height."""
-        x, y = float(_AXIS_WIDTH), 0.0
-        for index, each in enumerate(self.series):
-            if not each.points:
-                continue
-            name = painter.fontMetrics().elidedText(each.name, Qt.TextElideMode.ElideMiddle, 180)
-            width = _SAMPLE_WIDTH + painter.fontMetrics().horizontalAdvance(name) + 16
-            if x + width > self.width() and x > _AXIS_WIDTH:
-                x, y = _AXIS_WIDTH, y + _TEXT_HEIGHT
-            painter.setPen(_pen(index))
-            painter.drawLine(QLineF(x, y + _TEXT_HEIGHT / 2, x + _SAMPLE_WIDTH - 4, y + _TEXT_HEIGHT / 2))
-            painter.setPen(QColor(theme.tokens.muted))
-            painter.drawText(QRectF(x + _SAMPLE_WIDTH, y, width, _TEXT_HEIGHT), LEFT, name)
-            x += width
-        return y + _TEXT_HEIGHT
-
-    def _paint_axes(self, painter: QPainter, ticks: list[float]) -> None:
-        plot = self._plot
-        for tick in ticks:
-            y = math.floor(self._at(0, tick, ticks).y()) + 0.5
-            painter.setPen(QColor(theme.tokens.line if tick else theme.tokens.faint))
-            painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
-            painter.setPen(QColor(theme.tokens.muted))
-            painter.drawText(QRectF(0, y - 8, _AXIS_WIDTH - 6, 16), RIGHT, self._format(tick))
-        first, last = self._first_x, self._last_x
-        for tick in round_ticks(first, last, max(2, int(plot.width() / 80))) if self._has_x_axis else ():
-            if first <= tick <= last and (tick == int(tick) or not self._counts_x):
-                area = QRectF(self._at(tick, 0, ticks).x() - 40, plot.bottom() + 2, 80, 16)
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{tick:,.10g}")
-        painter.setPen(QPen(QColor(theme.tokens.muted), 1, Qt.PenStyle.DashLine))
-        for level in self.levels:
-            painter.drawLine(QLineF(self._at(first, level, ticks), self._at(last, level, ticks)))
-        if self._marker is not None:
-            x = self._at(self._marker, 0, ticks).x()
-            painter.setPen(QColor(theme.tokens.faint))
-            painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
-
-
-def signed(value: float) -> str:
-    """A format for the ticks of an axis that runs both ways from zero."""
-    return f"{value:+g}" if value else "0"
-
-
-def _bars(series: Series) -> list[tuple[float, float, float]]:
-    """(x, low, high)."""
-    return [(x, y - error, y + error) for (x, y), error in zip(series.points, series.errors, strict=False)]
-
-
-def _pen(index: int) -> QPen:
-    return QPen(QColor(theme.SERIES[index % len(theme.SERIES)]), 1.8, _DASHES[index % len(_DASHES)])
+    def _legend_places(self) -> list[tuple[QRectF, LegendEntry]]:
+        """Where each name stands, in as many rows as they need."""
+        x, y, places = self.legend_indent, 0, []
+        for entry in self.legend():
+            sample = 20 if entry.style else 12 if entry.colour else 0
+            width = text_width(entry.name, 11) + 16
+            if x + sample + width > self.width() and x > self.legend_indent:
+                x, y = self.legend_indent, y + TEXT_HEIGHT
+            places.append((QRectF(x + sample, y, width, TEXT_HEIGHT), entry))
+            x += sample + width
+        return places

@@ -15,6 +15,7 @@ Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRED = Qt.AlignmentFlag.AlignCenter
 # Qt asks for seven roles of every cell that it paints, and plain integers compare fastest.
 DISPLAY, ALIGNMENT, TOOLTIP, FOREGROUND = (
     role.value

@@ -118,7 +118,7 @@ def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):
     QTest.keyClick(view, Qt.Key.Key_End)
     QTest.keyClick(view, Qt.Key.Key_PageUp)
     assert page.study.node.move == "g8f6"
-    QTest.mouseClick(panel.graph, LEFT, pos=panel.graph.point_of(2).toPoint())
+    QTest.mouseClick(panel.graph, LEFT, pos=panel.graph.frame().at(2, 0).toPoint())
     assert page.study.node.move == "e7e5"
 
     click(panel.retry_button)

@@ -43,7 +43,7 @@ def test_a_table_is_built_and_walked_through(qtbot, open_tab):
     assert tab.verdict.text() == "White mates"
     click(tab.back_button)
     assert "#1" in labels(tab).values()
-    QTest.mouseClick(tab.histogram, LEFT, pos=tab.histogram.column_of(8).center().toPoint())
+    QTest.mouseClick(tab.histogram, LEFT, pos=tab.histogram.frame().at(8, 0).toPoint())
     assert (tab.verdict.text(), tab.turn.text()) == ("White wins in 4 moves", "Black to move")
 
 

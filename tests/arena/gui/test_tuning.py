@@ -88,7 +88,8 @@ def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(pag
     assert (field.text(), field.cursorPositionAt(QPoint(0, 5))) == ("-35.99", 0)
     type_into(terms.filter, "passed rank")
     assert [name for name, section in terms.sections.items() if section.isVisible()] == ["passed_pawns"]
-    QTest.mouseClick(tab.bars, LEFT, pos=tab.bars.row_rect(list(tab.bars.rows).index("threats")).center().toPoint())
+    middle = (list(tab.bars.rows).index("threats") + 0.5) * tab.bars.row_height
+    QTest.mouseClick(tab.bars, LEFT, pos=tab.bars.frame().at(0, middle).toPoint())
     assert not terms.sections["threats"].switch.visibleRegion().isEmpty()
 
 
@@ -165,7 +166,7 @@ def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_pr
     click(section.switch)
     qtbot.waitUntil(lambda: tab.strips.rows not in ([], before), timeout=PATIENCE)
 
-    QTest.mouseClick(tab.strips, LEFT, pos=QPoint(round(tab.strips.x_of(7)), 40))
+    QTest.mouseClick(tab.strips, LEFT, pos=tab.strips.frame().at(7, 0.9).toPoint())
     click(tab.explain)
     rows = workspace.current_tab.bars.rows
     assert (workspace.view_state.ply, rows["mobility"][0]) == (7, None)

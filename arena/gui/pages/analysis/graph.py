@@ -2,30 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor
 
 from arena.gui import theme
+from arena.gui.widgets.chart import Chart
 from arena.gui.widgets.flow import MARK_COLOURS
+from arena.gui.widgets.plot import Axis, Frame, Plot, text_width
+from arena.gui.widgets.tables import LEFT
 from arena.review.model import JudgedMove, Mark
 from engines.position import Side
 
-_INSET = 6
 _RADII = {Mark.INACCURACY: 2.5, Mark.MISTAKE: 3.5, Mark.BLUNDER: 4.5}
 
 
-class ReviewGraph(QWidget):
-    chosen = Signal(int)
+class ReviewGraph(Chart):
+    """An item is a number of plies."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Evaluation graph")
+        super().__init__("Evaluation graph")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.heights: Sequence[float | None] = ()
-        self._judged: Sequence[JudgedMove] = ()
-        self._colours: Mapping[Side, QColor] = {}
-        self._marker: int | None = None
+        self.plot((), (), {})
 
     def plot(
         self, heights: Sequence[float | None], judged: Sequence[JudgedMove], colours: Mapping[Side, QColor]
@@ -34,59 +31,28 @@ class ReviewGraph(QWidget):
         self.heights, self._judged, self._colours = heights, judged, colours
         self.update()
 
-    def set_marker(self, plies: int | None) -> None:
-        self._marker = plies
-        self.update()
+    def frame(self) -> Frame:
+        return Frame(self.within(6, 6, 6, 6), Axis(0, max(1, len(self.heights) - 1)), Axis(-1, 1))
 
-    def point_of(self, plies: int, height: float = 0.0) -> QPointF:
-        x = _INSET + plies / max(1, len(self.heights) - 1) * (self.width() - 2 * _INSET)
-        return QPointF(x, self.height() / 2 - height * (self.height() / 2 - _INSET))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.chosen.emit(round((event.position().x() - _INSET) / (self.width() - 2 * _INSET) * (len(self.heights) - 1)))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        tokens, middle = theme.tokens, self.height() / 2
-        points = [self.point_of(plies, height) for plies, height in enumerate(self.heights) if height is not None]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.tint(tokens.faint, 0.5))
-            painter.drawRoundedRect(self.rect(), 6, 6)
-            if not points:
-                return
-            area = QPainterPath()
-            area.addPolygon(QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)]))
-            for side, top in ((Side.FIRST, 0.0), (Side.SECOND, middle)):  # the leader's colour fills its lead
-                painter.setClipRect(QRectF(0, top, self.width(), middle))
-                painter.fillPath(area, self._colours[side])
-            painter.setClipping(False)
-            self._paint_phases(painter)
-            painter.setPen(QPen(QColor(tokens.muted), 1.2))
-            painter.drawPolyline(QPolygonF(points))
-            if self._marker is not None:
-                x = self.point_of(self._marker).x()
-                painter.setPen(QPen(QColor(tokens.accent), 1.5))
-                painter.drawLine(QLineF(x, 0, x, self.height()))
-            painter.setPen(QPen(QColor(tokens.card), 1))
-            for each in self._judged:
-                if each.mark:
-                    painter.setBrush(QColor(getattr(tokens, MARK_COLOURS[each.mark])))
-                    centre = self.point_of(each.ply + 1, self.heights[each.ply + 1] or 0.0)
-                    painter.drawEllipse(centre, _RADII[each.mark], _RADII[each.mark])
-
-    def _paint_phases(self, painter: QPainter) -> None:
-        starts = {each.phase: self.point_of(each.ply).x() for each in reversed(self._judged)}
-        painter.setFont(theme.sized(self.font(), 10))
-        right = float(self.width())
-        for phase, left in sorted(starts.items(), key=lambda item: -item[1]):
-            painter.setPen(theme.tint(theme.tokens.muted, 0.4))
-            if left > _INSET:
-                painter.drawLine(QLineF(left, 0, left, self.height()))
-            painter.setPen(theme.tint(theme.tokens.text, 0.7))
-            if painter.fontMetrics().horizontalAdvance(phase) + 8 < right - left:
-                painter.drawText(QPointF(left + 4, 12), phase.capitalize())
+    def draw(self, plot: Plot) -> None:
+        tokens, right = theme.tokens, float(self.width())
+        full_height = plot.inset(plot.frame.area.adjusted(0, -6, 0, 6), plot.frame.y)
+        plot.panel(QRectF(self.rect()), theme.tint(tokens.faint, 0.5), 6)
+        if not (points := [(plies, height) for plies, height in enumerate(self.heights) if height is not None]):
+            return
+        plot.area(points, self._colours[Side.FIRST], self._colours[Side.SECOND])  # the leader's colour fills its lead
+        starts = {each.phase: each.ply for each in reversed(self._judged)}
+        for phase, ply in sorted(starts.items(), key=lambda item: -item[1]):
+            left = plot.frame.at(ply, 0).x()
+            if ply:
+                full_height.rule(theme.tint(tokens.muted, 0.4), x=ply)
+            if text_width(phase, 10) + 8 < right - left:
+                plot.text(QRectF(left + 4, 0, right, 16), phase.capitalize(), LEFT, theme.tint(tokens.text, 0.7), 10)
             right = left
+        plot.line(points, tokens.muted, 1.2)
+        if self.marked is not None:
+            full_height.rule(tokens.accent, 1.5, x=self.marked)
+        for each in self._judged:
+            if each.mark:
+                point = each.ply + 1, self.heights[each.ply + 1] or 0.0
+                plot.ring(point, _RADII[each.mark], tokens.card, 1, getattr(tokens, MARK_COLOURS[each.mark]))

@@ -157,7 +157,7 @@ class StudyScreen(BoardScreen):
         node = self.study.node
         self.show_position(self.study.game, node.position, can_move=True)
         self.moves.show_place()
-        self.reviewing.graph.set_marker(self._reviewed_plies())
+        self.reviewing.graph.mark(self._reviewed_plies())
         self.reviewing.show_verdict(node.parent.position if node.parent else None, self._judged.get(node))
         self._show_findings()
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from arena.gui.widgets.chart import Chart, Series
+from arena.gui.widgets.line_chart import LineChart, Series
 from arena.gui.widgets.parts import column, label, padded, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.trees.growth import Growth
@@ -20,7 +20,7 @@ class GrowthView(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.growth = Growth({}, "")
-        self.chart = Chart("Nodes against depth", "")
+        self.chart = LineChart("Nodes against depth", "")
         self.note = label(role="muted", wrap=True)
         self._first_depth = 0
         self.table = RowsTable("Nodes at each depth", self._columns())

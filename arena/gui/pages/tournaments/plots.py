@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.pages.tournaments.standings import statistics_table
-from arena.gui.widgets.chart import Chart, Series
+from arena.gui.widgets.line_chart import LineChart, Series
 from arena.gui.widgets.parts import Notice, card, column, label, row
 from arena.storage.store import Store
 from arena.tournament.curves import Curves, curves_of
@@ -19,7 +19,7 @@ class StatisticsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table, self._notice = statistics_table(), Notice()
-        self.charts = [Chart(title, "Nothing to plot yet.") for title in _TITLES]
+        self.charts = [LineChart(title, "Nothing to plot yet.") for title in _TITLES]
         self._background = BackgroundCall(self, self._notice.say)
         self._plotted: tuple[int, int] | None = None
         titled = [

@@ -1,10 +1,11 @@
 """The standings, with each rating's interval drawn as a bar, and the table of players' statistics."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from arena.gui import theme
+from arena.gui.widgets.plot import Axis, Frame, Plot
 from arena.gui.widgets.tables import LEFT, Column, Index, RowsTable
 from arena.tournament import summary
 from arena.tournament.standings import PlayerStanding, Standings
@@ -73,6 +74,8 @@ class _Causes(QStyledItemDelegate):
 
 
 class _IntervalBars(QStyledItemDelegate):
+    """Draws each rating as a dot on the bar of its interval."""
+
     def __init__(self, table: RowsTable) -> None:
         super().__init__(table)
         self._source = table.source
@@ -84,21 +87,12 @@ class _IntervalBars(QStyledItemDelegate):
         (low, high), area = self.span, QRectF(option.rect).adjusted(20, 0, -8, 0)
         if player.elo is None or player.elo_error is None or high <= low:
             return
-
-        def x_of(elo: float) -> float:
-            return area.left() + (elo - low) / (high - low) * area.width()
-
-        middle = area.center().y()
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(theme.tokens.line))
-        painter.drawLine(QLineF(area.left(), middle, area.right(), middle))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.tint(theme.tokens.accent, 0.4))
-        left, right = x_of(player.elo - player.elo_error), x_of(player.elo + player.elo_error)
-        painter.drawRoundedRect(QRectF(left, middle - 4, right - left, 8), 4, 4)
-        painter.setBrush(QColor(theme.tokens.accent))
-        painter.drawEllipse(QPointF(x_of(player.elo), middle), 5, 5)
+        plot = Plot(painter, Frame(area, Axis(low, high), Axis(-area.height() / 2, area.height() / 2)))
+        plot.rule(theme.tokens.line, y=0)
+        ends = (player.elo - player.elo_error, -4), (player.elo + player.elo_error, 4)
+        plot.bar(*ends, theme.tint(theme.tokens.accent, 0.4), 4)
+        plot.dots([(player.elo, 0)], theme.tokens.accent, 10)
         painter.restore()
 
 

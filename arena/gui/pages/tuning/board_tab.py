@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolTip
 from arena.gui.boards.editor.dialog import edit_position
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.link import Link
-from arena.gui.pages.tuning.bars import TermBars
+from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.moves import MoveRanking
@@ -62,7 +62,7 @@ class BoardTab(LiveTab):
         )
 
         self.bars, self.moves, self.notice = TermBars(), MoveRanking(view_state), Notice()
-        self.bars.chosen.connect(self.choose_term)
+        self.bars.chosen.connect(lambda item: self.choose_term(self.bars.choices[item]))
         self.moves.ranked.connect(self._draw_arrows)
         ranking = card(column(self.moves), 10)
         parts = card(column(self.notice, self.bars, self.aside, spacing=0), 8)

@@ -5,11 +5,11 @@ from PySide6.QtGui import QResizeEvent
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
+from arena.gui.pages.tuning.charts import TermCourses
 from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.navigator import step_buttons
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.strips import Strips
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning import lens
@@ -28,7 +28,7 @@ class GameTab(LiveTab):
         game = tuning.game
         self._lines: list[Line] = []
         self._asked: object = None
-        self.notice, self.caption, self.strips = Notice(), Elided(role="muted"), Strips()
+        self.notice, self.caption, self.strips = Notice(), Elided(role="muted"), TermCourses()
         self._background = BackgroundCall(self, self.notice.say)
         self.source = SourceBox(game, "Built-in games", self.notice.say, takes_files=False)
         self.source.picked.connect(lambda: self._list_games(shows_first=True))
@@ -52,7 +52,7 @@ class GameTab(LiveTab):
         view_state, line = self.view_state, self.view_state.line
         self.board.show_position(view_state.position, animate=False)
         self.caption.setText(view_state.caption)
-        self.strips.show_ply(view_state.ply)
+        self.strips.mark(view_state.ply)
         self.game_box.setCurrentIndex(self._lines.index(line) if line in self._lines else -1)
         subjects = self.subjects()
         if (asked := (subjects, line)) != self._asked:

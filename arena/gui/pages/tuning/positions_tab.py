@@ -3,8 +3,8 @@
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
 from arena.gui.link import Link
+from arena.gui.pages.tuning.charts import Scatter
 from arena.gui.pages.tuning.live_tab import LiveTab, depth_box
-from arena.gui.pages.tuning.scatter import Scatter
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState

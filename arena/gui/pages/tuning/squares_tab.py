@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from arena.gui.link import Link
-from arena.gui.pages.tuning.bars import TermBars
+from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.state import TuningState

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.widgets.chart import Chart
+from arena.gui.widgets.line_chart import LineChart
 from arena.gui.widgets.parts import Elided, button, card, column, label, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.runs.run import Run
 
 
 class Findings(QWidget):
-    def __init__(self, tuning: TuningState, chart: Chart, columns: Sequence[Column], take: Callable[[], bool]) -> None:
+    def __init__(
+        self, tuning: TuningState, chart: LineChart, columns: Sequence[Column], take: Callable[[], bool]
+    ) -> None:
         """`take` makes the result the candidate, and says whether it could."""
         super().__init__()
         self.title, self.chart, self.text = Elided(chart.accessibleName(), "heading"), chart, label(wrap=True)

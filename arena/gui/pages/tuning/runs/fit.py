@@ -10,7 +10,7 @@ from arena.gui.pages.tuning.runs.chooser import Choice, Chooser
 from arena.gui.pages.tuning.runs.findings import Findings
 from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.widgets.chart import Chart, Series
+from arena.gui.widgets.line_chart import LineChart, Series
 from arena.gui.widgets.parts import Elided, column, menu_button, row, tooltip
 from arena.gui.widgets.tables import Column
 from arena.settings.event import core_count
@@ -55,7 +55,7 @@ class FitTab(RunTab[FitRun]):
         form.add_text(
             "held-out", "Held out", f"{_USUAL.held_out:g}", "The share of the games that only judges the fit."
         )
-        chart = Chart("Loss by step", "The training and held-out loss appear here, step by step.", shows_zero=False)
+        chart = LineChart("Loss by step", "The training and held-out loss appear here, step by step.", shows_zero=False)
         self.findings = Findings(
             tuning, chart, _COLUMNS, lambda: self.take(self.run.result, "the fit") if self.run else False
         )

@@ -11,8 +11,8 @@ from arena.gui import theme
 from arena.gui.game_view.live_boards import LiveBoards
 from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.widgets.chart import Chart, Series, signed
 from arena.gui.widgets.gauge import SprtGauge
+from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import Elided, button, card, column, holder, label, row
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.prove import USUAL_BOUNDS, USUAL_PAIRS, ProveRun
@@ -43,7 +43,7 @@ class ProveTab(RunTab[ProveRun]):
 
         self.verdict, self.evidence = label(role="title", wrap=True), Elided(role="muted")
         self.gauge, self.live_boards = SprtGauge(), LiveBoards()
-        self.chart = Chart("Log-likelihood ratio by games", "The evidence appears here as the games come in.")
+        self.chart = LineChart("Log-likelihood ratio by games", "The evidence appears here as the games come in.")
         self.promote_button = button("Promote to baseline", self._promote, "primary")
         self.copy_button = button("Copy summary", self._copy)
         self.games_button = button("Show the games", self._show_games)

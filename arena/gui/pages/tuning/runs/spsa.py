@@ -7,7 +7,7 @@ from arena.gui.pages.tuning.runs.knob_list import KnobList
 from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.theme import SERIES
-from arena.gui.widgets.chart import Chart, Series, signed
+from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import button, column, label, row
 from arena.gui.widgets.tables import Column
 from arena.tuning.runs.games import game_settings
@@ -39,7 +39,7 @@ class SpsaTab(RunTab[SpsaRun]):
         self.form.add_text("games", "Games", str(2 * USUAL_PAIRS))
         self.form.add_text("rate", "Rate", "1", "Scales how far each pair of games moves the values.")
         self.add_game_fields()
-        chart = Chart("Steps moved, by games played", "The course of each value appears here.")
+        chart = LineChart("Steps moved, by games played", "The course of each value appears here.")
         self.findings = Findings(
             tuning, chart, _COLUMNS, lambda: self.take(self.run.result, "the SPSA") if self.run else False
         )

@@ -6,7 +6,7 @@ from arena.gui.pages.tuning.runs.findings import Findings
 from arena.gui.pages.tuning.runs.knob_list import KnobList
 from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.widgets.chart import Chart, Series, signed
+from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import column
 from arena.gui.widgets.tables import Column
 from arena.tuning.runs.games import game_settings
@@ -32,7 +32,7 @@ class SweepTab(RunTab[SweepRun]):
         self.form.add_text("values", "Values", "around its own", "A list with spaces between, or LOW:HIGH:COUNT.")
         self.form.add_text("games", "Games", f"{2 * USUAL_PAIRS} a value")
         self.add_game_fields()
-        chart = Chart(_TITLE, "Each value's Elo appears here, with its 95% interval.", counts_x=False)
+        chart = LineChart(_TITLE, "Each value's Elo appears here, with its 95% interval.", counts_x=False)
         self.findings = Findings(tuning, chart, _COLUMNS, self._take_value)
         self.findings.table.opened.connect(lambda point: self.show_run(self.run))
         purpose = "Each value plays the candidate as it is now, on the same openings."
