@@ -1,8 +1,9 @@
 """Reading text as people save it, and writing it so that a failure loses nothing."""
 
-import codecs
+import math
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -10,29 +11,36 @@ from typing import Any, TextIO
 from engines.errors import InputError
 
 MAX_TEXT_BYTES = 256 * 2**20
+ENCODINGS = ("utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be")
+"""Of the files that Arena reads, in the order of preference."""
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """The kind of UTF-16 that a file begins with, if any."""
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(head) >= 4 and head[1] == head[3] == 0 != head[0]:
-        return "utf-16-le"
-    return "utf-16-be" if len(head) >= 4 and head[0] == head[2] == 0 != head[1] else None
+def encoding_of(data: bytes, allowed: Sequence[str] = ENCODINGS) -> str | None:
+    """The first of the `allowed` encodings in which `data` is text. None for binary data.
+
+    The library's own ranking is not used: by it, a short line of UTF-8 is often Windows-1252, or Chinese.
+    """
+    if data.isascii() and b"\0" not in data:  # so that no start of Arena waits for the import
+        return "utf_8" if "utf_8" in allowed else None
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(
+        data, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=list(allowed), preemptive_behaviour=False
+    )
+    possible = {name for match in found for name in match.could_be_from_charset}
+    return next((name for name in allowed if name in possible and _is_text(data.decode(name), name)), None)
+
+
+def _is_text(text: str, encoding: str) -> bool:
+    """Nearly any bytes are UTF-16 of some sort, so without a byte-order mark it must begin in Latin script."""
+    return "\0" not in text and (not encoding.startswith("utf_16_") or bool(re.match("[\x01-\xff]{2}", text)))
 
 
 def decode_text(data: bytes, source: str) -> str:
-    """UTF-8 or UTF-16 with or without a byte-order mark, else Windows-1252. Every line ends in a line feed."""
-    wide = wide_encoding(data)
-    encodings = [wide] if wide else ["utf-8-sig", "cp1252", "latin-1"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise not_text(source)
+    """Without a byte-order mark, and with a line feed at the end of every line. Raises InputError."""
+    if (encoding := encoding_of(data)) is None:
+        raise not_text(source)
+    return data.decode("utf_8_sig" if encoding == "utf_8" else encoding).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def not_text(source: str) -> InputError:
@@ -72,7 +80,7 @@ def check_version(document: dict[str, Any], newest: int, source: str) -> None:
 
 @contextmanager
 def atomic_writer(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A file that takes the place of `path` only when it has been written whole."""
+    """A file that takes the place of `path` only when it has been written whole. Bytes go to its `buffer`."""
     draft = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
         try:

@@ -21,6 +21,7 @@ from engines.evaluation.measuring import BulkMeasurer
 from engines.evaluation.terms import Term
 from engines.game import Game
 from engines.position import Position, Side
+from engines.textfiles import atomic_writer
 
 Floats = npt.NDArray[np.float64]
 
@@ -61,12 +62,13 @@ class Samples:
         return Samples(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def save(self, path: Path) -> None:
-        """Raises OSError."""
-        matrix, draft = self.amounts, path.with_suffix(".part")
+        """Raises InputError."""
+        matrix = self.amounts
         parts = {column.name: getattr(self, column.name) for column in fields(self)[1:]}
-        with draft.open("wb") as file:
-            np.savez(file, data=matrix.data, columns=matrix.indices, ends=matrix.indptr, shape=matrix.shape, **parts)
-        draft.replace(path)
+        with atomic_writer(path) as file:
+            np.savez(
+                file.buffer, data=matrix.data, columns=matrix.indices, ends=matrix.indptr, shape=matrix.shape, **parts
+            )
 
     @classmethod
     def load(cls, path: Path) -> "Samples":

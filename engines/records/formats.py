@@ -1,5 +1,6 @@
 """What a format of games or positions offers, and the text that its reader is given."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from engines.errors import InputError
 from engines.records.annotated import AnnotatedGame
-from engines.textfiles import not_text, wide_encoding
+from engines.textfiles import encoding_of, not_text
 
 MAX_FILE_BYTES = 16 * 2**30
 MAX_GAME_CHARACTERS = 4 * 2**20
@@ -20,7 +21,6 @@ MAX_NESTING = 250
 MAX_TAG_CHARACTERS = 4096
 TOO_LONG = f"the game is longer than the limit of {MAX_GAME_CHARACTERS // 2**20} MB"
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 """Byte-order marks stay behind where files were joined, and old editors end a file with Ctrl-Z."""
 
@@ -66,19 +66,19 @@ class Source:
         try:
             with self._open() as file:
                 head = file.read(1024)
-                wide = wide_encoding(head)
+                wide = encoding_of(head[:2], ["utf_16"]) or encoding_of(head[:4], ["utf_16_le", "utf_16_be"])
                 if not wide and b"\0" in head.rstrip(b"\0")[:256]:
                     raise not_text(self.name)
                 file.seek(0)
-                text = io.TextIOWrapper(file, wide or "utf-8", "replace" if wide else "surrogateescape")
+                text = io.TextIOWrapper(file, wide or "latin_1", "replace")  # Latin-1 keeps each byte
                 for number, line in enumerate(iter(lambda: text.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
                     if len(line) > MAX_GAME_CHARACTERS:
                         limit = f"{MAX_GAME_CHARACTERS // 2**20} MB"
                         raise InputError(f"{self.name}, line {number}: reading stops at a line of over {limit}")
                     if number % 64 == 0:
                         self.done = file.tell()
-                    if not line.isascii() and _UNDECODED.search(line):
-                        line = line.encode(errors="surrogateescape").decode("cp1252", "replace").removeprefix("ï»¿")
+                    if not (wide or line.isascii()):
+                        line = _decode_line(line.encode("latin_1").removeprefix(codecs.BOM_UTF8))
                     yield number, _INVISIBLE.sub("", line).rstrip("\n\0").replace("\0", "\ufffd")
         except OSError as error:
             raise self._unreadable(error) from None
@@ -91,8 +91,15 @@ class Source:
         return InputError(f"cannot read {self.name}: {error.strerror or error}")
 
 
+def _decode_line(data: bytes) -> str:
+    """A damaged line is still read, with U+FFFD for each byte that Windows-1252 lacks."""
+    return data.decode(encoding_of(data.replace(b"\0", b" "), ("utf_8", "cp1252")) or "cp1252", "replace")
+
+
 @dataclass(frozen=True)
 class Format:
+    """One kind of file for games or positions: how to recognise, read and write it."""
+
     title: str
     endings: tuple[str, ...]
     read: Callable[[Source], Iterator[Entry]]

@@ -16,6 +16,7 @@ from arena.tuning.fit_options import events_of
 from arena.tuning.fit_samples import Samples, collect_samples
 from arena.tuning.runs.run import Session
 from arena.tuning.version import Version
+from engines.errors import InputError
 
 if TYPE_CHECKING:
     from arena.tuning.runs.fit import FitRun
@@ -56,7 +57,7 @@ def _batches(run: "FitRun", session: Session, start: Version, store: Store, name
             batch = Samples.load(path)
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             batch = collect_samples(run.game, start.evaluation, (store.games.record(id) for _, id in wanted))
-            with suppress(OSError):  # a full disk costs only the shortcut
+            with suppress(OSError, InputError):  # a full disk costs only the shortcut
                 path.parent.mkdir(exist_ok=True)
                 batch.save(path)
         yield batch

@@ -9,6 +9,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -30,7 +31,7 @@ from engines.reversi.training.calibration import calibrate
 from engines.reversi.training.games import label, match_score, play_batch, records_of
 from engines.reversi.training.regression import HELD_OUT_GAMES, STAGES_PER_REPORTED_PHASE, Fitter
 from engines.reversi.wthor import read_wthor
-from engines.textfiles import check_version, read_bytes
+from engines.textfiles import atomic_writer, check_version, read_bytes
 
 FORMAT_VERSION = 1
 _BATCHES_PER_FILE = 20
@@ -180,10 +181,7 @@ def _labelled(path: Path) -> Array:
 
 
 def _write(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
-    try:
+    with suppress(OSError):  # the writing then fails, and names the cause
         path.parent.mkdir(exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    with atomic_writer(path) as file:
+        file.buffer.write(content)
