@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from engines.evaluation.own_terms.host import HOST
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on a core that other tests need
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)

@@ -1,17 +1,23 @@
 """Running the real command, finding outside programs, and writing small bots."""
 
+import io
 import json
+import logging
 import os
+import re
+import signal
 import subprocess
 import sys
 import textwrap
 import time
-from contextlib import suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from unittest.mock import patch
 
 import psutil
 import pytest
 
 from arena import Limits, get_game
+from arena.cli.main import main
 from arena.match.control import Control, Observer
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
@@ -24,7 +30,29 @@ ARENA = [sys.executable, "-P", "-m", "arena"]
 FIRST_MOVE = "def choose(position, context):\n    return position.legal_moves()[0]\n"
 
 
-def arena(*words, status=0, **options):
+def arena(*words, status=0):
+    """Calls the command in this process, which keeps its own logging and its own answer to Ctrl-C."""
+    words, root = [*map(str, words)], logging.getLogger()
+    with (
+        patch.object(sys, "argv", ["arena", *words]),
+        patch.object(sys, "stdin", io.StringIO()),
+        patch.object(root, "handlers", [*root.handlers]),
+        patch("arena.log.start_logging"),
+        redirect_stdout(io.StringIO()) as output,
+        redirect_stderr(io.StringIO()) as errors,
+    ):
+        interrupt = signal.getsignal(signal.SIGINT)
+        try:
+            returned = main()
+        finally:
+            signal.signal(signal.SIGINT, interrupt)
+    assert returned == status, errors.getvalue()
+    assert not re.search("Traceback|unexpected error", errors.getvalue())
+    return subprocess.CompletedProcess(words, returned, output.getvalue(), errors.getvalue())
+
+
+def arena_process(*words, status=0, **options):
+    """Starts the command, for a test of the process itself: its start, environment, streams or limits."""
     done = subprocess.run([*ARENA, *map(str, words)], capture_output=True, text=True, timeout=200, **options)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr

@@ -12,7 +12,7 @@ import pytest
 from arena.log import SharedFile
 from arena.workers.wire import WorkerLost
 from arena.workers.worker import Worker
-from tests.support import arena, write
+from tests.support import arena_process, write
 
 BROKEN_LIST = """
 import os, sys, threading
@@ -65,7 +65,7 @@ def test_a_workers_crash_is_logged_with_its_stack(tmp_path, monkeypatch, caplog)
 
 def test_without_a_log_commands_work_and_details_go_to_the_terminal(arena_home):
     arena_home.write_text("a file, where the folder should be")
-    assert arena("--version").stdout.startswith("arena 1.")
+    assert arena_process("--version").stdout.startswith("arena 1.")
     done = list_with("1 / 0")
     assert (done.returncode, "Traceback" in done.stderr, "Details are in" in done.stderr) == (1, True, False)
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import ARENA, FIRST_MOVE, arena, arena_json, bot_doing, write
+from tests.support import ARENA, FIRST_MOVE, arena, arena_json, arena_process, bot_doing, write
 
 
 def test_analyse_gives_a_mate_as_its_distance():
@@ -38,7 +38,7 @@ def test_perft(game, depth, nodes):
 )
 def test_without_a_screen_arena_says_what_to_do(variables, advice):
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
-    errors = arena(status=1, env=environment | variables).stderr
+    errors = arena_process(status=1, env=environment | variables).stderr
     assert any(words in errors for words in advice.split("|"))
     assert "arena --help" in errors
 
@@ -46,7 +46,7 @@ def test_without_a_screen_arena_says_what_to_do(variables, advice):
 @pytest.mark.skipif(sys.platform != "linux", reason="uses the dynamic loader's search path")
 def test_a_missing_qt_library_is_named(tmp_path):
     (tmp_path / "libEGL.so.1").write_text("no library")
-    errors = arena(status=1, env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)}).stderr
+    errors = arena_process(status=1, env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)}).stderr
     assert "apt install" in errors
 
 
@@ -83,7 +83,7 @@ def test_a_forfeit_is_rerun_under_the_debugger(tmp_path, flags):
 
 def serve(game, protocol, *commands):
     words = ["serve", "--game", game, "--protocol", protocol, "--player", "minmax depth=1"]
-    return arena(*words, input="\n".join(commands) + "\n").stdout
+    return arena_process(*words, input="\n".join(commands) + "\n").stdout
 
 
 def test_serving_uci():

@@ -18,7 +18,7 @@ from arena.tournament.export.formats import export_event
 from arena.tournament.runner import Listener, Runner
 from engines.errors import Failure
 from tests.arena.cli.test_run import essence
-from tests.support import ARENA, arena, assert_all_end, bot_doing, exported_games, players, wait_until
+from tests.support import ARENA, arena, arena_process, assert_all_end, bot_doing, exported_games, players, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 RUN = ["run", "--game", "reversi", "--depth", "1", "--seed", "3", "--jobs", "2", "--pairs", "4"]
@@ -110,7 +110,7 @@ def test_a_full_disk_stops_the_event_and_keeps_its_games(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
     run = ["run", "--game", "reversi", "--depth", "1", *players("random", "greedy"), "--pairs", "40", "--name", "e"]
-    assert "disk is full" in arena(*run, status=1, preexec_fn=limit_files).stderr
+    assert "disk is full" in arena_process(*run, status=1, preexec_fn=limit_files).stderr
     kept = exported_games("e", tmp_path)
     assert 0 < len(kept) < 80
     arena("resume", "e")

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from arena import get_game, run_tournament
-from tests.support import FIRST_MOVE, arena, arena_json, bot_doing, exported_games, players, write
+from tests.support import FIRST_MOVE, arena, arena_json, arena_process, bot_doing, exported_games, players, write
 
 QUICK = ["--game", "reversi", "--depth", "1", "--seed", "1"]
 LAST_MOVE = FIRST_MOVE.replace("[0]", "[-1]")
@@ -195,7 +195,7 @@ def test_duplicate_games_are_counted_and_flagged(tmp_path):
 
 def test_a_sandbox_that_cannot_work_refuses_to_run(tmp_path):
     bot = write(tmp_path / "ada.py", FIRST_MOVE)
-    done = arena(
+    done = arena_process(
         "run", *QUICK, *players(bot, "random"), "--sandbox", status=2, env={**os.environ, "PATH": str(tmp_path)}
     )
     assert "bubblewrap" in done.stderr

@@ -11,7 +11,7 @@ from arena.storage.store import Store
 from arena.tournament.export.formats import export_event
 from engines.reversi import ggf
 from engines.textfiles import atomic_writer
-from tests.support import arena, bot_doing, exported_games, program, write
+from tests.support import arena_process, bot_doing, exported_games, program, write
 
 FORMULA, MARKUP = "=SUM(A1)", 'Zoë "</script><img src=x onerror=alert(1)>]{\\'
 
@@ -109,6 +109,6 @@ def test_a_failed_export_leaves_the_old_file_and_no_draft(tmp_path):
 def test_a_comment_is_saved_as_utf_8_whatever_the_locale(tmp_path):
     source = write(tmp_path / "in.pgn", "1. e4 {best — by test ♞} e5 1-0")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    arena("import", source, "--name", "notes", env=ascii_only)
-    arena("export", "notes", tmp_path / "out.pgn", env=ascii_only)
+    arena_process("import", source, "--name", "notes", env=ascii_only)
+    arena_process("export", "notes", tmp_path / "out.pgn", env=ascii_only)
     assert "{best — by test ♞}" in (tmp_path / "out.pgn").read_text(encoding="utf-8")
