@@ -4,6 +4,7 @@ import importlib
 import io
 import pkgutil
 from contextlib import redirect_stdout, suppress
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -30,7 +31,9 @@ def _root(
     """Play board games and run bot tournaments. `arena` alone, or with a file of games, opens the window."""
 
 
+@cache
 def build_app() -> typer.Typer:
+    """Built once, since each build would add the same commands to `tune` again."""
     app = typer.Typer(
         callback=_root, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
@@ -49,6 +52,7 @@ def _tidy_help(command: Any, context: typer.Context) -> None:
         _tidy_help(inner, context)
 
 
+@cache
 def _root_command() -> Any:
     root: Any = typer.main.get_command(build_app())  # calling the app itself would replace `sys.excepthook`
     root.commands = dict(sorted(root.commands.items(), key=lambda item: _HEADINGS.get(item[1].rich_help_panel, 9)))
