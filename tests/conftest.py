@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engines.evaluation.own_terms.host import HOST
+from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on a core that other tests need
@@ -26,7 +26,7 @@ def arena_home(tmp_path, monkeypatch):
 def _end_the_host_of_own_terms():
     """It stays on purpose, but later tests count this process's children."""
     yield
-    HOST.close()
+    MEASURING_PROCESS.close()
 
 
 @pytest.fixture(scope="session")

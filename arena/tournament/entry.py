@@ -17,7 +17,7 @@ from arena.tournament.schedules.swiss import max_rounds
 from arena.tournament.state import EventState
 from engines.catalog import get_game
 from engines.errors import InputError, blaming, unknown_name
-from players.external.bots.sandbox import check_sandbox
+from players.external.sandbox import check_sandbox
 from players.search.limits import Limits
 from players.specs.catalog import get_kind
 from players.specs.parsing import parse_entrants, parse_spec, parse_specs

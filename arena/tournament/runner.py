@@ -23,7 +23,7 @@ from arena.tournament.state import EventState
 from arena.wording import plural
 from arena.workers.wire import Preparing, WorkerLost
 from engines.errors import Failure, InputError
-from players.external.bots.sandbox import check_sandbox
+from players.external.sandbox import check_sandbox
 
 MAX_FAILURES = 5
 """How often a worker may die under one game before the game is left for a later resume."""

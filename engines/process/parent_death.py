@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from engines.process.start import start_child
+
 Release = Callable[[], None]
 
 
@@ -26,7 +28,7 @@ if sys.platform == "linux":
         """The kernel sends SIGKILL to the group when our end of a pipe closes. It works on a stopped child too."""
         theirs, ours = os.pipe()
         try:
-            child = subprocess.Popen(command, start_new_session=True, pass_fds=[theirs], **options)
+            child = start_child(command, pass_fds=[theirs], **options)
             fcntl.fcntl(theirs, fcntl.F_SETOWN, -child.pid)
             fcntl.fcntl(theirs, fcntl.F_SETSIG, signal.SIGKILL)
             fcntl.fcntl(theirs, fcntl.F_SETFL, os.O_ASYNC)
@@ -40,7 +42,7 @@ if sys.platform == "linux":
 
 def _with_watchdog(command: list[str], options: dict[str, Any]) -> tuple["subprocess.Popen[bytes]", Release]:
     """A shell waits for our end of a pipe to close, and then kills the group."""
-    child = subprocess.Popen(command, start_new_session=True, **options)
+    child = start_child(command, **options)
     script = f"read -r _; kill -s KILL -- -{child.pid} 2>/dev/null"
     watchdog = subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, start_new_session=True)
 
@@ -61,8 +63,7 @@ if sys.platform == "win32":
         """Windows ends a job's processes when the last handle to the job closes."""
         kernel = ctypes.WinDLL("kernel32")
         kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = wintypes.HANDLE
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        child = subprocess.Popen(command, creationflags=flags, **options)
+        child = start_child(command, **options)
         job = wintypes.HANDLE(kernel.CreateJobObjectW(None, None))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit time limits.
         limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))(0, 0, 0, 0, _KILL_ON_JOB_CLOSE)

@@ -6,28 +6,33 @@ import shutil
 import signal
 import sys
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-MARK = "ARENA_FAMILY"
+from engines.process.parent_death import start_tied
+
+MARK = "ARENA_PROCESS_TREE"
 """An environment variable that descendants inherit, and by which they are found."""
 _numbers = itertools.count()
 
 
 class ProcessTree:
-    """Make it before the child is started. Only processes that are new since the last look are examined."""
+    """Starts a child, the `leader`, which dies with this process. It measures, freezes and kills the whole tree.
 
-    def __init__(self) -> None:
-        self.mark = f"{os.getpid()}-{next(_numbers)}"
+    Only processes that are new since the last look are examined.
+    """
+
+    def __init__(self, command: list[str], environment: Mapping[str, str], **options: Any) -> None:
+        """`options` are those of `Popen`. Raises OSError."""
+        self._mark = f"{os.getpid()}-{next(_numbers)}"
         self._seen = set(psutil.pids())
         self._members: dict[int, psutil.Process] = {}
-        self._leader = 0
-
-    def found(self, leader: int) -> None:
-        self._leader = leader
-        self._seen.discard(leader)
+        self.leader, self._release = start_tied(command, env={**environment, MARK: self._mark}, **options)
+        self._seen.discard(self.leader.pid)
 
     def memory(self) -> int:
         """Resident bytes now, of all members."""
@@ -50,6 +55,7 @@ class ProcessTree:
                 member.resume()
 
     def kill(self) -> None:
+        """Call it once. The leader is reaped, and what it wrote can still be read."""
         self.suspend()  # so that nobody starts another while the rest are killed
         self.signal_group("SIGKILL")
         killed: set[int] = set()
@@ -58,11 +64,19 @@ class ProcessTree:
                 killed.add(member.pid)
                 with suppress(psutil.Error):
                     member.kill()
+        self._release()
+        self.leader.kill()
+        self.leader.wait()
+
+    def close_pipes(self) -> None:
+        for pipe in filter(None, (self.leader.stdin, self.leader.stdout, self.leader.stderr)):
+            with suppress(OSError):
+                pipe.close()
 
     def signal_group(self, name: str) -> None:
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._leader, signal.Signals[name])
+                os.killpg(self.leader.pid, signal.Signals[name])
 
     def _look(self) -> list[psutil.Process]:
         now = set(psutil.pids())
@@ -70,7 +84,8 @@ class ProcessTree:
         for pid in sorted(now - self._seen):
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                if pid == self._leader or process.ppid() in self._members or process.environ().get(MARK) == self.mark:
+                is_known = pid == self.leader.pid or process.ppid() in self._members
+                if is_known or process.environ().get(MARK) == self._mark:
                     self._members[pid] = process
         self._seen = now
         return list(self._members.values())

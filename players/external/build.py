@@ -11,7 +11,7 @@ from players.specs.spec import PlayerSpec
 
 def build_player(spec: PlayerSpec, game: Game, rules: HouseRules, engine_cache: EngineCache) -> Player:
     if own_code_in(spec):
-        from players.external.own_terms.player import HostedPlayer
+        from players.external.own_terms.player import OwnTermsPlayer
 
-        return HostedPlayer(spec, rules, engine_cache)
+        return OwnTermsPlayer(spec, rules, engine_cache)
     return get_kind(spec.kind).build(spec, game, rules, engine_cache)

@@ -1,6 +1,7 @@
-"""The line transport under every protocol. Whatever the child does wrong comes out as a Forfeit."""
+"""A player's child process, under every protocol. Whatever it does wrong comes out as a Forfeit."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,9 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from engines.process.parent_death import start_tied
 from engines.process.pipes import open_pipes
-from engines.process.tree import MARK, ProcessTree
+from engines.process.tree import ProcessTree
 from engines.search.backend import StopFlag
 from players.player import Context, Fault, Forfeit
 from players.specs.rules import HouseRules
@@ -49,6 +49,11 @@ class Wait(NamedTuple):
 
 
 class Child:
+    """A child process that is spoken to in lines, under a deadline and a memory limit.
+
+    It runs in `folder`, which is deleted at the end if it `is_scratch`. It takes over the `log`, and closes it.
+    """
+
     def __init__(
         self,
         command: list[str],
@@ -56,18 +61,18 @@ class Child:
         memory_megabytes: int,
         environment: Mapping[str, str] = os.environ,
         log: TextIO | None = None,
+        *,
+        is_scratch: bool,
     ) -> None:
-        self.family = ProcessTree()
+        self.folder, self._is_scratch = folder, is_scratch
         self._memory_megabytes = memory_megabytes
         self._log = log
-        pipe = subprocess.PIPE
         try:
-            self._process, self._release = start_tied(
-                command, cwd=folder, env={**environment, MARK: self.family.mark}, stdin=pipe, stdout=pipe, stderr=pipe
-            )
+            self.tree = ProcessTree(command, environment, cwd=folder, stderr=subprocess.PIPE)
         except OSError as error:
+            self._release_files()
             raise Forfeit(Fault.CRASH, f"cannot run {error.filename or command[0]}: {error.strerror}") from None
-        self.family.found(self._process.pid)
+        self._process = self.tree.leader
         assert self._process.stdin and self._process.stdout and self._process.stderr  # noqa: PT018
         self._stdout = self._process.stdout.fileno()
         self._pipes = open_pipes(self._process.stdin.fileno(), [self._stdout, self._process.stderr.fileno()])
@@ -139,7 +144,7 @@ class Child:
         return "".join(f"{line[:400]}\n" for line in self._last_lines)
 
     def check_memory(self, peak_bytes: int = 0) -> None:
-        used = max(peak_bytes, self.family.memory()) / 2**20
+        used = max(peak_bytes, self.tree.memory()) / 2**20
         if used > self._memory_megabytes:
             limit = f"past the limit of {self._memory_megabytes:,} MB (--memory)"
             raise Forfeit(Fault.CRASH, f"used {used:,.0f} MB of memory, {limit}")
@@ -153,16 +158,18 @@ class Child:
         while not self._has_hung_up and (left := deadline - time.perf_counter()) > 0:
             self.collect(left, at_most=1)
             self._lines.clear()
-        self.family.kill()
-        self._release()
-        self._process.kill()
-        self._process.wait()
+        self.tree.kill()
         self.collect()
         self._pipes.close()
-        for file in (self._process.stdin, self._process.stdout, self._process.stderr, self._log):
-            if file:
-                with suppress(OSError):
-                    file.close()
+        self.tree.close_pipes()
+        self._release_files()
+
+    def _release_files(self) -> None:
+        if self._log:
+            with suppress(OSError):
+                self._log.close()
+        if self._is_scratch:
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def _next_line(self) -> str:
         line = self._lines.popleft().decode(errors="replace").strip()

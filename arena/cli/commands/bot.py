@@ -61,7 +61,7 @@ def check(
     from arena.bots.debug import debug_move
     from arena.cli.output import print_json
     from arena.settings.event import check_jobs, core_count
-    from players.external.bots.sandbox import check_sandbox
+    from players.external.sandbox import check_sandbox
     from players.player import Fault
     from players.search.limits import Limits
     from players.specs.parsing import parse_entrants

@@ -89,10 +89,10 @@ class OwnCode:
         return known[name]
 
     def _ask_host(self, positions: Sequence[Position]) -> list[dict[str, list[Feature]]]:
-        from engines.evaluation.own_terms.host import HOST
+        from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 
         try:
-            answers = HOST.measure(self.game, self.file, self.source, positions)
+            answers = MEASURING_PROCESS.measure(self.game, self.file, self.source, positions)
         except TermError as error:
             self._failure = (positions[0].key(), error) if len(positions) == 1 else None
             raise

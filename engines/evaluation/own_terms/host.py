@@ -1,84 +1,76 @@
-"""The child process that measures users' terms for this one. It stays, so that a saved file finds Numba loaded."""
+"""The process that measures terms for `measuring.py`. After a hang or a crash it sends its stack, and no reply."""
 
-import atexit
-import json
-import os
-import subprocess
+import faulthandler
 import sys
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import lru_cache, partial
 
-from engines.errors import Failure
-from engines.evaluation.own_terms.errors import TermError, line_in_stack, no_answer
-from engines.evaluation.terms import EvaluatedGame, Feature
-from engines.position import Position
+from engines.catalog import get_game
+from engines.evaluation.own_terms.code import OwnCode
+from engines.evaluation.own_terms.errors import TermError
+from engines.evaluation.own_terms.program import Program, sample_positions
+from engines.evaluation.terms import Feature
+from engines.process.channel import Channel, Request
+from engines.process.inside import flush_prints, leave
 
-
-class Host:
-    def __init__(self, patience: float = 10.0) -> None:
-        self.patience = patience
-        """Seconds for a user's code to run its file, or to measure a batch. Then the child ends itself."""
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.RLock()
-
-    def measure(
-        self, game: EvaluatedGame, file: str, source: str, positions: Sequence[Position]
-    ) -> list[dict[str, list[Feature]]]:
-        """For each position, the features of each term. Raises TermError, for a hang or a crash too."""
-        request = {"game": game.name, "file": file, "source": source, "positions": [*map(str, positions)]}
-        with self._lock:
-            try:
-                reply = self._exchange(json.dumps({**request, "patience": self.patience}), file)
-            except BaseException:
-                self.close()
-                raise
-        if "error" in reply:
-            raise TermError(*reply["error"])
-        return [{name: [*map(tuple, features)] for name, features in each.items()} for each in reply["features"]]
-
-    def close(self) -> None:
-        """It may be called on any thread. A question that is under way fails, and the next starts a new child."""
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            with self._lock, suppress(OSError), process:  # closes its pipes, and reaps it
-                pass
-
-    def _exchange(self, request: str, file: str) -> Any:
-        process = self._process
-        if process is None or process.poll() is not None:
-            self.close()
-            process = self._process = _start()
-        assert process.stdin and process.stdout  # noqa: PT018
-        with suppress(OSError):  # the read says how it ended
-            process.stdin.write(request.encode() + b"\n")
-            process.stdin.flush()
-        line = process.stdout.readline()
-        with suppress(ValueError):
-            return json.loads(line)
-        stack = (line + process.stdout.read()).decode(errors="replace")
-        if stack.startswith("Timeout"):
-            cause = no_answer(self.patience)
-        else:
-            cause = f"ended its process: {stack.strip().partition(chr(10))[0] or f'exit status {process.wait()}'}"
-        raise TermError(file, line_in_stack(file, stack), cause)
+_COMPILE_SECONDS = 120
+_MAX_BYTES = 4 * 2**30
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    try:
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "engines.evaluation.own_terms.host_main"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if sys.stderr else subprocess.DEVNULL,
-            env={**os.environ, "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    except OSError as error:
-        raise Failure(f"cannot start a process for your terms: {error}") from None
+@lru_cache(maxsize=8)
+def _program(game_name: str, file: str, source: str) -> Program:
+    game = get_game(game_name)
+    program = OwnCode(game, game.vocabulary, file, source).run_here()
+    program.try_out(program.outlines)
+    return program
 
 
-HOST = Host()
-atexit.register(HOST.close)
+def _measure(request: Request, allow: Callable[[float], None]) -> list[dict[str, list[Feature]]]:
+    game, patience = get_game(request["game"]), request["patience"]
+    sample_positions(game)
+    allow(patience)
+    program = _program(game.name, request["file"], request["source"])
+    compiled = [name for name, outline in program.outlines.items() if outline.is_compiled]
+    allow(_COMPILE_SECONDS)
+    native = None
+    if compiled:
+        from engines.evaluation.own_terms.native import native_terms  # loads Numba
+
+        native = native_terms(program, compiled, on_compiled=partial(allow, patience))
+    allow(patience)
+    answers = []
+    for position in map(game.start, request["positions"]):
+        answers.append({name: program.features(name, position) for name in program.outlines})
+        if native:
+            native.compare(position, answers[-1])
+    return answers
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (_MAX_BYTES, _MAX_BYTES))
+
+
+def main() -> None:
+    channel = Channel()
+    _limit_memory()
+    faulthandler.enable(channel.replies)
+    # This watchdog needs no GIL, so it ends any hang.
+    allow = partial(faulthandler.dump_traceback_later, exit=True, file=channel.replies)
+    for request in channel.requests():
+        try:
+            reply: dict[str, object] = {"features": _measure(request, allow)}
+        except TermError as error:
+            reply = {"error": error.args}
+        faulthandler.cancel_dump_traceback_later()
+        flush_prints()
+        channel.send("Measured", **reply)
+    leave()
+
+
+if __name__ == "__main__":
+    main()

@@ -56,10 +56,14 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
     member = PurePosixPath(spec.options.get("member", ""))
     if is_archive or path.is_dir():
         tree, marked = in_students_folders(zip_tree(path, path.name) if is_archive else folder_tree(path))
-        found = _Folder(tree, marked).class_list(member)
+        found = _SubmissionFinder(tree, marked).class_list(member)
         root_name = path.stem if is_archive else path.resolve().name
     elif path.is_file() and path.suffix.lower() == ".py":
-        found, root_name, marked = [_Folder(_siblings(path)).single_file(PurePosixPath(path.name))], path.stem, set()
+        found, root_name, marked = (
+            [_SubmissionFinder(_siblings(path)).single_file(PurePosixPath(path.name))],
+            path.stem,
+            set(),
+        )
     else:
         raise InputError(f"{path} is no .py file, folder or .zip file" if path.exists() else f"there is no {path}")
     if not found:
@@ -113,7 +117,9 @@ def _is_own_module(name: str) -> bool:
     return name not in sys.stdlib_module_names and name not in ("arena", "chess", "numpy", "numba", "scipy")
 
 
-class _Folder:
+class _SubmissionFinder:
+    """Finds the bots, and whose they are, in the files of a class's folder or ZIP."""
+
     def __init__(self, tree: Tree, known_students: Set[PurePosixPath] = frozenset()) -> None:
         self._known_students = known_students
         self._tree: Tree = {}
@@ -277,16 +283,16 @@ def _names(found: list[Submission], root_name: str) -> list[str]:
         while parts and parts[-1].lower() in _NAMELESS_FOLDERS and (len(parts) > 1 or len(found) == 1):
             parts.pop()
         trails.append([_tidy(part) for part in parts or [root_name]])
-    uses = Counter(trail[-1].casefold() for trail in trails)
-    below = Counter(tuple(trail[:depth]) for trail in trails for depth in range(1, len(trail)))
+    uses = Counter(board[-1].casefold() for board in trails)
+    below = Counter(tuple(board[:depth]) for board in trails for depth in range(1, len(board)))
     names = []
-    for submission, trail in zip(found, trails, strict=True):
+    for submission, board in zip(found, trails, strict=True):
         if submission.student and not submission.is_alone:
             student = _tidy(_without_ending(submission.student.name))
-            names.append(student if student == trail[-1] else f"{student} ({trail[-1]})")
+            names.append(student if student == board[-1] else f"{student} ({board[-1]})")
             continue
-        own = [trail[depth - 1] for depth in range(1, len(trail)) if below[tuple(trail[:depth])] < len(trails)]
-        names.append(f"{trail[-1]} ({own[-1]})" if uses[trail[-1].casefold()] > 1 and own else trail[-1])
+        own = [board[depth - 1] for depth in range(1, len(board)) if below[tuple(board[:depth])] < len(trails)]
+        names.append(f"{board[-1]} ({own[-1]})" if uses[board[-1].casefold()] > 1 and own else board[-1])
     return [name[: MAX_NAME_LENGTH - 5].strip() for name in names]
 
 

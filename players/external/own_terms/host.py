@@ -1,123 +1,72 @@
-"""The process in which a search with a user's terms plays, one game after another. `own_terms.py` speaks with it."""
+"""The process in which a search with a user's terms plays, one game after another."""
 
 import faulthandler
 import gc
-import os
 import queue
-import random
-import signal
-import sys
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from engines.catalog import get_game
 from engines.errors import InputError
 from engines.evaluation.own_terms.watchdog import WATCHDOG
-from engines.position import Move, Position
-from engines.search.backend import StopFlag
-from players.external.bots.host import Channel
-from players.external.own_terms.player import Choose, NewGame, Request, Stop
-from players.player import Context, Info, Player, Resign
+from engines.game import Game
+from engines.process.channel import Request
+from engines.process.inside import leave
+from engines.search.backend import Progress, StopFlag
+from players.external.host import PlayerHost
+from players.player import Info, Player
 from players.specs.catalog import get_kind
 from players.specs.engine_cache import EngineCache
 from players.specs.evaluators import evaluation_in
 from players.specs.rules import HouseRules
+from players.specs.spec import PlayerSpec
 
 
-class _RelayingContext(Context):
-    channel: Channel
+class SearchHost(PlayerHost):
+    """Hosts a built-in search. A second thread takes in the requests, so that Stop is heard during a move."""
 
-    def propose(self, move: Move) -> None:
-        if move != self.proposed:
-            self.channel.send("Proposal", id=0, move=move)
-        super().propose(move)
+    dumps_all_threads = True
 
+    def prepared_player(self, wanted: Any, game: Game, progress: Progress) -> Player:
+        spec = msgspec.convert(wanted, PlayerSpec)
+        evaluation_in(spec, game).run_code_here()  # before the time that is allowed for compiling begins
+        player = get_kind(spec.kind).build(spec, game, HouseRules(), EngineCache())
+        player.prepare(game, progress)
+        if not gc.get_freeze_count():
+            gc.freeze()  # a full collection of Numba's objects would take longer than the margin of a move
+        return player
 
-class Server:
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-        self._work: queue.SimpleQueue[tuple[NewGame | Choose, StopFlag]] = queue.SimpleQueue()
-        self._player: Player | None = None
+    def plain(self, info: Info) -> object:
+        return msgspec.to_builtins(info)
 
-    def run(self) -> None:
-        threading.Thread(target=self._listen, daemon=True).start()
-        while True:
-            request, stop = self._work.get()
-            if isinstance(request, NewGame):
-                self._begin(request)
-            else:
-                self._channel.send("Answer", id=0, memory=0, move=self._choose(request, stop))
+    def explain(self, error: BaseException) -> tuple[str, str]:
+        if isinstance(error, InputError):
+            return str(error), ""
+        return f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
 
-    def _listen(self) -> None:
-        stop, decoder = StopFlag(), msgspec.json.Decoder[Request](Request)
+    def requests(self) -> Iterator[Request]:
+        waiting: queue.SimpleQueue[Request] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=[waiting], daemon=True).start()
+        return iter(waiting.get, None)
+
+    def _listen(self, waiting: "queue.SimpleQueue[Request]") -> None:
+        stop = StopFlag()
         try:
-            for request in map(decoder.decode, self._channel.requests):
-                if isinstance(request, Stop):
+            for request in self.channel.requests():
+                if request["type"] == "Stop":
                     stop.set()
                 else:
                     stop = StopFlag()
-                    self._work.put((request, stop))
+                    waiting.put({**request, "stop": stop})
         finally:
-            os._exit(0)
-
-    def _begin(self, request: NewGame) -> None:
-        if self._player:
-            self._player.close()
-        game = get_game(request.game)
-        self._position: Position = game.start()
-        evaluation_in(request.spec, game).run_code_here()  # before the time that is allowed for compiling begins
-        self._player = get_kind(request.spec.kind).build(request.spec, game, HouseRules(), EngineCache())
-        self._player.prepare(game, lambda share: self._channel.send("Compiling", share=share))
-        if not gc.get_freeze_count():
-            gc.freeze()  # a full collection of Numba's objects would take longer than the margin of a move
-        self._channel.send("Ready", memory=0, backend=self._player.backend)
-
-    def _choose(self, request: Choose, stop: StopFlag) -> Move | None:
-        assert self._player
-        position = self._position if request.start is None else self._position.game.start(request.start)
-        for move in request.moves:
-            position = position.play(move)
-        self._position = position
-        context = _RelayingContext(
-            request.limits,
-            random.Random(request.seed),
-            clock=request.clocks[0],
-            opponent_clock=request.clocks[1],
-            expected_moves=request.expected_moves,
-            stop=stop,
-            on_report=self._report,
-            analysing=request.analysing,
-            started=request.started,
-        )
-        context.channel = self._channel
-        try:
-            return self._player.choose(position, context)
-        except Resign:
-            return None
-
-    def _report(self, reports: Sequence[Info]) -> None:
-        info: Any = msgspec.to_builtins(reports[-1])
-        self._channel.send("Report", id=0, info=info)
-
-
-def main() -> None:
-    channel = Channel()
-    faulthandler.enable(all_threads=False)
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGURG, all_threads=True)
-    WATCHDOG.start(lambda error: channel.send("Crash", message=str(error), traceback=""))
-    try:
-        Server(channel).run()
-    except InputError as error:
-        channel.send("Crash", message=str(error), traceback="")
-    except BaseException as error:
-        channel.send("Crash", message=f"{type(error).__name__}: {error}", traceback=traceback.format_exc()[-4000:])
-    os._exit(0)
+            leave()
 
 
 if __name__ == "__main__":
-    main()
+    host = SearchHost()
+    faulthandler.enable(all_threads=False)
+    WATCHDOG.start(lambda error: host.channel.send("Crash", message=str(error), traceback=""))
+    host.run()

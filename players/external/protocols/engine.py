@@ -1,7 +1,6 @@
 """An outside engine as a Player. A protocol is a subclass of `Engine`, which lives as long as its process."""
 
 import os
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,8 +14,8 @@ from engines.position import Move, Position
 from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
 from players.external.child import Child, Wait
+from players.external.child_board import ChildBoard
 from players.external.protocols.program import CHECKSUM, checksum_of
-from players.external.trail import Trail
 from players.player import Context, Fault, Forfeit, Player
 from players.specs.commands import command_words, find_program
 from players.specs.engine_cache import EngineCache
@@ -55,9 +54,11 @@ class EngineOption:
 
 
 class Engine(ABC):
+    """A running engine, and our side of the protocol that it speaks."""
+
     def __init__(self, spec: PlayerSpec, rules: HouseRules) -> None:
         self.rules = rules
-        self.trail = Trail()
+        self.board = ChildBoard()
         self.name = ""
         """What the engine calls itself."""
         self.options: list[EngineOption] = []
@@ -77,15 +78,9 @@ class Engine(ABC):
         except OSError as error:
             raise Forfeit(Fault.CRASH, f"cannot write the log {spec.options['log']}: {error.strerror}") from None
         own_folder = spec.options.get("dir") or os.path.dirname(words[0])  # noqa: PTH120
-        self._scratch = None if own_folder else scratch_folder()
-        try:
-            folder = self._scratch or Path(own_folder)
-            self.child = Child([program, *words[1:]], folder, rules.memory + _hash_megabytes(self._wanted), log=log)
-        except Forfeit:
-            if log:
-                log.close()
-            self._remove_scratch()
-            raise
+        folder = Path(own_folder) if own_folder else scratch_folder()
+        memory = rules.memory + _hash_megabytes(self._wanted)
+        self.child = Child([program, *words[1:]], folder, memory, log=log, is_scratch=not own_folder)
 
     @abstractmethod
     def handshake(self) -> None:
@@ -117,11 +112,6 @@ class Engine(ABC):
             with suppress(Forfeit):
                 self.child.send("quit")
         self.child.close(_QUIT_SECONDS if politely else 0.0)
-        self._remove_scratch()
-
-    def _remove_scratch(self) -> None:
-        if self._scratch:
-            shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 def _plain(option_name: str) -> str:
@@ -134,7 +124,7 @@ def _hash_megabytes(options: Mapping[str, str]) -> int:
 
 
 class EnginePlayer(Player):
-    """Takes a running engine from the venue if there is one, and leaves it there if it behaved."""
+    """An outside engine for one game. It takes a running one from the cache, and leaves it there if it behaved."""
 
     def __init__(self, protocol: type[Engine], spec: PlayerSpec, rules: HouseRules, engine_cache: EngineCache) -> None:
         self._protocol, self._spec, self._rules, self._engine_cache = protocol, spec, rules, engine_cache
@@ -172,7 +162,7 @@ class EnginePlayer(Player):
             self.engine = None
 
     def _begin_game(self, engine: Engine) -> None:
-        engine.trail = Trail()
+        engine.board = ChildBoard()
         engine.new_game()
         engine.child.take_output()
 

@@ -15,7 +15,7 @@ _COLOURS = {Side.FIRST: "black", Side.SECOND: "white"}
 _SET_UP = "grhino-setup_board"
 
 
-class Refused(Forfeit):
+class CommandRefused(Forfeit):
     """The engine answered a command with `?`."""
 
 
@@ -26,11 +26,11 @@ class GtpEngine(Engine):
         wait = Wait.for_start(self.rules, "answer the GTP command `name`")
         self.name = self._ask("name", wait)
         self._commands: list[str] = []
-        with suppress(Refused):
+        with suppress(CommandRefused):
             self._commands = self._ask("list_commands", wait).split()
         if "set_game" in self._commands:
             self._ask("set_game Othello", wait)
-        with suppress(Refused):
+        with suppress(CommandRefused):
             self._ask("boardsize 8", wait)
 
     def new_game(self) -> None:
@@ -41,8 +41,8 @@ class GtpEngine(Engine):
             raise InputError("over GTP it cannot be told a set-up position: use openings that are moves, or NBoard")
 
     def think(self, position: Position, context: Context, wait: Wait) -> Move:
-        was_playing = self.trail.told is not None
-        start, later = self.trail.news(position)
+        was_playing = self.board.told is not None
+        start, later = self.board.catch_up(position)
         if start:
             self.check_start(start)
             if was_playing:
@@ -56,12 +56,12 @@ class GtpEngine(Engine):
                 self._ask(f"play {_COLOURS[after.turn.other]} {after.last_move}", wait)
         colour = _COLOURS[position.turn]
         if context.clock and "time_left" in self._commands:
-            with suppress(Refused):
+            with suppress(CommandRefused):
                 self._ask(f"time_left {colour} {max(1, int(context.clock.remaining))} 0", wait)
         move = self._ask(f"genmove {colour}", wait).lower()
         if move == "resign":
             raise Resign
-        self.trail.expect(position, move)
+        self.board.expect(position, move)
         return move
 
     def _tell_time_control(self, context: Context, wait: Wait) -> None:
@@ -69,7 +69,7 @@ class GtpEngine(Engine):
         limits = context.limits
         if limits.is_timed and "time_settings" in self._commands:
             setting = f"{math.ceil(limits.tc.base)} 0 0" if limits.tc else f"0 {max(1, int(limits.move_time or 0))} 1"
-            with suppress(Refused):
+            with suppress(CommandRefused):
                 self._ask(f"time_settings {setting}", wait)
 
     def _ask(self, command: str, wait: Wait) -> str:
@@ -88,7 +88,7 @@ class GtpEngine(Engine):
                 lines = [*lines[:1000], more]
             reply = "\n".join(lines).strip()
             if line[0] == "?":
-                raise Refused(Fault.CRASH, f"refused `{command}`: {reply[:200]}")
+                raise CommandRefused(Fault.CRASH, f"refused `{command}`: {reply[:200]}")
             return reply
 
 

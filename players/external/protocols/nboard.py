@@ -29,7 +29,7 @@ class NBoardEngine(Engine):
 
     def think(self, position: Position, context: Context, wait: Wait) -> Move:
         self._set_depth(context.limits.depth or DEFAULT_DEPTH)
-        start, later = self.trail.news(position)
+        start, later = self.board.catch_up(position)
         moves = [after.last_move or PASS for after in later]
         if start or PASS in moves:
             # Engines disagree on whether they have made a pass themselves. A bare position leaves no doubt.

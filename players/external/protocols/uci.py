@@ -86,7 +86,7 @@ class UciEngine(Engine):
     def _describe(self, position: Position) -> list[str]:
         """With the moves, without which the engine could not see repetitions."""
         commands = []
-        start, later = self.trail.news(position)
+        start, later = self.board.catch_up(position)
         if start:
             self.check_start(start)
             if is_chess960(start) != self._chess960:

@@ -58,8 +58,8 @@ class XBoardEngine(Engine):
             raise InputError("it does not offer the variant fischerandom, and the openings are Chess960")
 
     def think(self, position: Position, context: Context, wait: Wait) -> Move:
-        was_playing = self.trail.told is not None
-        start, later = self.trail.news(position)
+        was_playing = self.board.told is not None
+        start, later = self.board.catch_up(position)
         if start:
             if was_playing:
                 self._reset()
@@ -73,10 +73,10 @@ class XBoardEngine(Engine):
         self.child.send(*self._clock_commands(context), "go")
         move = self._await_move(position, context, wait)
         self.child.send("force")
-        self.trail.told = None
+        self.board.told = None
         with suppress(IllegalMove):
             # The engine has played the move on its own board, so the next news begins after it.
-            self.trail.expect(position, move := position.parse_move(move))
+            self.board.expect(position, move := position.parse_move(move))
         return move
 
     def _await_move(self, position: Position, context: Context, wait: Wait) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from arena import InputError, get_game
 from engines.evaluation.own_terms.errors import TermError
-from engines.evaluation.own_terms.host import HOST
+from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 from engines.evaluation.own_terms.template import starter_source
 from engines.evaluation.weights import load_evaluation, parse_evaluation, with_code
 from players.specs.parsing import parse_spec
@@ -96,7 +96,7 @@ def test_a_fault_is_named_with_its_file_and_line(tmp_path, source, line, cause):
 def test_a_hang_is_ended_and_the_mended_file_works(tmp_path, monkeypatch):
     hanging = evaluation_of(tmp_path, "def f(position):\n    while True: pass")
     with monkeypatch.context() as patch:
-        patch.setattr(HOST, "patience", 0.5)
+        patch.setattr(MEASURING_PROCESS, "patience", 0.5)
         with pytest.raises(TermError, match=r"mine\.py, line 3: gave no answer"):
             hanging.vocabulary.code.measure_ahead()
     assert with_code(REVERSI, hanging, terms_file(tmp_path, "def f(position):\n    return 2"))(REVERSI.start()) == 2

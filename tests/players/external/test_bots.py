@@ -10,10 +10,10 @@ import pytest
 from arena import InputError, Limits, Side, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
-from engines.process import parent_death as lifeline
-from engines.process import pipes
+from engines.errors import Failure
+from engines.process import channel, parent_death, pipes, tree
 from players.external import child
-from players.external.bots.sandbox import check_sandbox
+from players.external.sandbox import check_sandbox
 from players.specs.parsing import parse_spec
 from players.specs.rules import HouseRules
 from tests.support import FIRST_MOVE, assert_all_end, bot_doing, program, referee, write
@@ -71,10 +71,11 @@ def test_a_fault_costs_the_game_and_leaves_evidence(tmp_path, statement, reason,
     assert record.incident.seconds >= (1.0 if reason == "timeout" else 1e-6)
     assert "about to" in record.incident.output
     assert len(record.incident.output) < 10_000
+    assert "host.py" not in record.incident.output
 
 
 def test_prints_are_kept_with_each_move_and_cannot_corrupt_the_protocol(tmp_path):
-    forged = """print('{"type": "Answer", "id": 1, "memory": 0, "move": "a1"}'); os.write(1, b'\\xff' * 99999)"""
+    forged = """print('{"type": "MoveReply", "id": 1, "memory": 0, "move": "a1"}'); os.write(1, b'\\xff' * 99999)"""
     record = referee(
         "reversi", bot_doing(tmp_path, f"{forged}; print(position.move_number(), 'é')"), adjudication=SHORT
     )
@@ -119,12 +120,20 @@ def test_a_bot_gets_no_cpu_on_its_opponents_time(tmp_path):
 @pytest.mark.parametrize("detached", [False, True])
 def test_its_children_die_with_it(tmp_path, monkeypatch, detached, portable):
     if portable:  # the ways of macOS and Windows, as far as they run here
-        monkeypatch.setattr(child, "start_tied", lambda command, **options: lifeline._with_watchdog(command, options))
+        monkeypatch.setattr(
+            tree, "start_tied", lambda command, **options: parent_death._with_watchdog(command, options)
+        )
         monkeypatch.setattr(child, "open_pipes", pipes.ThreadedPipes)
     spawn = f"print(subprocess.Popen(['sleep', '600'], start_new_session={detached}).pid, flush=True); os._exit(1)"
     record = referee("reversi", bot_doing(tmp_path, spawn))
     assert record.outcome.reason == "crash"
     assert_all_end([int(record.incident.output)])
+
+
+def test_a_host_of_another_version_is_no_fault_of_the_bots(tmp_path, monkeypatch):
+    monkeypatch.setattr(channel, "VERSION", channel.VERSION - 1)
+    with pytest.raises(Failure, match="start it again"):
+        referee("reversi", bot_doing(tmp_path, "pass"))
 
 
 def test_a_bot_starts_light_and_afresh_and_repeats_with_the_seed(tmp_path):
@@ -133,7 +142,8 @@ def test_a_bot_starts_light_and_afresh_and_repeats_with_the_seed(tmp_path):
         calls = []
         def choose(position, context):
             calls.append(1)
-            print(len(calls), pathlib.Path("note").exists(), {"numba", "numpy", "PySide6"} & set(sys.modules))
+            heavy = {"numba", "numpy", "PySide6", "msgspec", "psutil"} & set(sys.modules)
+            print(len(calls), pathlib.Path("note").exists(), heavy)
             pathlib.Path("note").touch()
             return random.choice(list(set(position.legal_moves())))
     """

@@ -15,7 +15,7 @@ from arena.gui.widgets.parts import column
 from arena.tuning.sample_games import Line
 from engines.catalog import get_game
 from engines.errors import InputError
-from engines.evaluation.own_terms.host import HOST
+from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 from engines.game import Game
 from engines.position import Position, Side
 from engines.records.annotated import AnnotatedGame
@@ -89,4 +89,4 @@ class TuningPage(Page):
     def shut_down(self) -> None:
         for workspace in self._workspaces.values():
             workspace.shut_down()
-        HOST.close()
+        MEASURING_PROCESS.close()

@@ -3,7 +3,9 @@
 from engines.position import Move, Position
 
 
-class Trail:
+class ChildBoard:
+    """The board that a child keeps, as far as we have told it. Only what it lacks needs to be sent."""
+
     def __init__(self) -> None:
         self.told: Position | None = None
         self._own_move: Move | None = None
@@ -12,7 +14,7 @@ class Trail:
         """The child has played `move` on its own board, and need not be told of it."""
         self.told, self._own_move = position, move
 
-    def news(self, position: Position) -> tuple[Position | None, list[Position]]:
+    def catch_up(self, position: Position) -> tuple[Position | None, list[Position]]:
         """The start, if the child must begin afresh, and the positions that each further move led to."""
         told, own_move = self.told, self._own_move
         self.told, self._own_move = position, None

@@ -22,7 +22,7 @@ _SYSTEM = (
     "/etc/localtime",
 )
 _PACKAGES = ("arena", "assets", "engines", "players")
-_CODE = Path(__file__).parents[3]
+_CODE = Path(__file__).parents[2]
 _TEMPORARY_BYTES = 64 * 2**20
 
 

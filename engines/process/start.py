@@ -1,0 +1,20 @@
+"""Starting a child process."""
+
+import subprocess
+import sys
+from typing import Any
+
+USER_CODE_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+"""With it, a user's Python code behaves alike in every run, and keeps to one core."""
+
+
+def python_command(module: str) -> list[str]:
+    """Runs one of our modules. No file in the working folder can hide one, and a crash prints its stack."""
+    return [sys.executable, "-P", "-X", "faulthandler", "-m", module]
+
+
+def start_child(command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+    """With pipes to its input and output, no console window, and a process group of its own, which Ctrl-C spares."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, **options)
