@@ -101,7 +101,7 @@ class Event:
         if role == "coordinator":
             return [(role, self.coordinator)]
         with suppress(psutil.Error):
-            workers = [each for each in self.coordinator.children() if "worker_main" in " ".join(each.cmdline())]
+            workers = [each for each in self.coordinator.children() if "arena.workers" in " ".join(each.cmdline())]
             if role == "worker":
                 return [(role, each) for each in workers]
             return [(name, each) for worker in workers for each in worker.children() if (name := _player_in(each))]
@@ -117,7 +117,7 @@ class Event:
 
 def _player_in(process: psutil.Process) -> str | None:
     command = " ".join(process.cmdline())
-    if not command or "worker_main" in command:  # it is dead, or not yet itself
+    if not command or "arena.workers" in command:  # it is dead, or not yet itself
         return None
     return next((name for name in BOTS if f"{name}.py" in command), "engine")
 

@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 
@@ -39,7 +38,7 @@ class Analysis:
 
 @contextmanager
 def prepared_player(
-    spec: PlayerSpec, position: Position, showing_progress: AbstractContextManager[Progress]
+    spec: PlayerSpec, position: Position, preparing: AbstractContextManager[Progress]
 ) -> Iterator[Player]:
     if outcome := position.outcome():
         raise InputError(f"the game is over in this position: {describe_outcome(position.game, outcome)}")
@@ -48,7 +47,7 @@ def prepared_player(
     rules = HouseRules(move_ceiling=1_000_000, memory=1_000_000)
     with EngineCache() as engine_cache, closing(build_player(spec, position.game, rules, engine_cache)) as player:
         try:
-            with showing_progress as progress:
+            with preparing as progress:
                 player.prepare(position.game, progress)
         except Forfeit as forfeit:
             raise InputError(f"{spec.name} cannot start: {forfeit}") from None
@@ -62,7 +61,7 @@ def analyse_position(
     on_report: Callable[[Sequence[Info]], None] | None = None,
     stop: StopFlag | None = None,
 ) -> Analysis:
-    """Ctrl-C or `stop` ends the search early, with what it has found."""
+    """`stop` ends the search early, with what it has found."""
     if position.must_pass():  # no player is ever asked to pass
 
         def report_after_pass(search: Sequence[Info]) -> None:
@@ -81,15 +80,8 @@ def analyse_position(
         on_report=on_report,
         analysing=True,
     )
-    # A kernel hears no signal, so the search has a thread of its own.
-    with ThreadPoolExecutor(1) as thread:
-        answer = thread.submit(player.choose, position, context)
-        try:
-            answer.exception()
-        except KeyboardInterrupt:
-            context.stop.set()
     try:
-        move = answer.result()
+        move = player.choose(position, context)
     except (Forfeit, Resign) as end:
         if not (context.stop.is_set() and context.reports and context.reports[-1].pv):
             raise Failure(f"the player gave no move: {end if isinstance(end, Forfeit) else 'it resigned'}") from None

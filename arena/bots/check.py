@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from arena.match.adjudication import Adjudication
 from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, MoveRecord
+from arena.match.referee import DEFAULT_LIMITS
 from arena.match.setup import GameSetup, try_out
 from arena.wording import seconds_text
+from arena.workers.task import Task, TaskContext
+from engines.catalog import get_game
 from engines.game import Game
 from engines.position import Position, Side
 from players.player import Fault
 from players.search.limits import Limits
 from players.specs.engine_cache import EngineCache
+from players.specs.parsing import parse_entrants
 from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
@@ -39,6 +43,21 @@ class Finding:
     start: str | None = None
     moves: tuple[str, ...] = ()
     """With `start`, the position in which it failed."""
+
+
+class CheckPlayer(Task[None], frozen=True):
+    """Checks the players of a SPEC under the usual limits, and reports each `Finding`."""
+
+    grace_seconds = 0.0
+
+    spec: str
+    game: str
+
+    def run(self, context: TaskContext) -> None:
+        game = get_game(self.game)
+        for spec in parse_entrants([self.spec], game):
+            for finding in check_player(spec, game, DEFAULT_LIMITS, HouseRules()):
+                context.report(finding)
 
 
 def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from arena import log
-from engines.errors import Failure, InputError
+from engines.errors import Failure, InputError, Stopped
 
 
 def main() -> int:
@@ -28,7 +28,7 @@ def main() -> int:
         logging.getLogger(__name__).info("%s", log.summarise(error))
         print(f"arena: {log.summarise(error)}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Stopped):
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit

@@ -2,15 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
-
-from engines.search import backend as search
 
 errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -37,24 +33,3 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Se
         table.add_row(*map(printable, row))
     # A wide table wraps in the terminal rather than lose figures.
     Console(file=sys.stdout, markup=False, highlight=False, emoji=False, width=10_000).print(table)
-
-
-def progress_bar() -> Progress:
-    """It shows only in a terminal, and leaves nothing behind."""
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-        console=errors,
-        transient=True,
-        disable=not errors.is_terminal,
-        redirect_stdout=False,
-    )
-
-
-@contextmanager
-def compilation_progress() -> Iterator[search.Progress]:
-    with progress_bar() as bar:
-        task = bar.add_task("Preparing the search (only the first time is slow)", total=1.0, visible=False)
-        yield lambda share: bar.update(task, completed=share, visible=True)

@@ -1,25 +1,23 @@
 """Runs the solver for `arena solve`, and prints what it has proven."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
-
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from arena.analysis.position import Analysis
 from arena.cli.analysis_view import analysis_document, score_keys
-from arena.cli.output import compilation_progress, errors, note, print_json
+from arena.cli.output import note, print_json
+from arena.cli.tasks import in_terminal
 from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
 from arena.lab.trees.tree import Mark, Trace, Tree
 from arena.wording import count_text, plural, seconds_text
+from arena.workers.task import Status
 from engines.errors import Failure
 from engines.position import Move, Position
 from engines.records.files import ProblemPosition
-from engines.search.backend import StopFlag
 from players.search.limits import Limits
 
 _STRATEGY_CAP = 20_000
@@ -32,6 +30,7 @@ class _Work(NamedTuple):
     strategy: Trace | None
     nodes: int
     seconds: float
+    was_stopped: bool
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,6 @@ class Solving:
     all_moves: bool
     with_strategy: bool
     as_json: bool
-    stop: StopFlag = field(default_factory=StopFlag)
 
     def solve_position(self, position: Position) -> None:
         work = self._work_on(position, "Solving")
@@ -72,7 +70,7 @@ class Solving:
                 others = ", ".join(f"{move} {found.score_text()}" for move, found in work.others)
                 row = _ROW.format(problem.line_number, move, str(work.best.score or ""), *effort, fault or others)
                 print(row.rstrip(), flush=True)
-            if self.stop.is_set():
+            if work.was_stopped:
                 break
         nodes, seconds = (sum(result[key] for result in results) for key in ("nodes", "seconds"))
         if self.as_json:
@@ -83,32 +81,21 @@ class Solving:
             raise Failure(f"{plural(faults, 'problem')} of {len(problems)} ended unsolved, or disagreed with the file")
 
     def _work_on(self, position: Position, title: str) -> _Work:
-        with compilation_progress() as progress:
-            self.solver.prepare(position, progress)
-        columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-        status = Progress(
-            *columns, console=errors, transient=True, disable=not errors.is_terminal, redirect_stdout=False
-        )
-        # A kernel hears no signal, so the work has a thread of its own.
-        with status, ThreadPoolExecutor(1) as thread:
-            task = status.add_task(title, total=None)
-            self.solver.on_progress = lambda text: status.update(task, description=f"{title}: {text}")
-            answer = thread.submit(self._work, position)
-            try:
-                answer.exception()
-            except KeyboardInterrupt:
-                self.stop.set()
-        return answer.result()
+        with in_terminal() as context:
+            with context.preparing() as progress:
+                self.solver.prepare(position, progress)
+            context.update(Status(title))
+            self.solver.on_progress = lambda text: context.update(Status(f"{title}: {text}"))
+            return self._work(position, Budget(self.limits, context.stop))
 
-    def _work(self, position: Position) -> _Work:
-        budget = Budget(self.limits, self.stop)
+    def _work(self, position: Position, budget: Budget) -> _Work:
         best, strategy, others = self.solver.solve(position, budget), None, []
         if self.with_strategy and best.result and best.line:
             strategy = build_strategy(self.solver, position, best, budget, _STRATEGY_CAP)
         if self.all_moves and not best.why_open:
             others = list(self.solver.solve_moves(position, best.other_moves(position), budget))
             others.sort(key=lambda pair: pair[1].rank(), reverse=True)
-        return _Work(best, others, strategy, budget.nodes, budget.seconds_spent)
+        return _Work(best, others, strategy, budget.nodes, budget.seconds_spent, budget.stop.is_set())
 
     def _fault(self, problem: ProblemPosition, found: Solution) -> str | None:
         """Why the result is not the file's. A file may score only some moves, so one that it leaves out may be best."""

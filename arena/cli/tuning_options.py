@@ -21,11 +21,11 @@ def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tu
     history = History(get_game(game_name))
     old = history.load(baseline or history.promoted() or history.game.default_evaluation)
     new = history.load(candidate) if candidate else old
-    end_if_terms_hang(new, old)
+    _end_if_terms_hang(new, old)
     return new, old
 
 
-def end_if_terms_hang(*versions: "Version") -> None:
+def _end_if_terms_hang(*versions: "Version") -> None:
     from arena.cli.output import errors, note
     from engines.evaluation.own_terms.watchdog import WATCHDOG
 

@@ -1,33 +1,28 @@
 """Works on a run of tuning in the terminal, shows what it found, and puts its result where it was asked for."""
 
 import shlex
-import signal
-import time
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from rich.progress import Progress
 
-from arena.cli.output import errors, note, print_json, print_table, printable, progress_bar
-from arena.cli.tuning_options import end_if_terms_hang
+from arena.cli.output import note, print_json, print_table, printable
+from arena.cli.tasks import run_task
 from arena.settings.event import check_jobs
 from arena.storage.files import write_text
 from arena.tuning.history import History
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.prove import ProveRun
-from arena.tuning.runs.run import Run, Session
+from arena.tuning.runs.run import Run
 from arena.tuning.runs.spsa import SpsaRun
-from arena.tuning.runs.store import AnyRun, add_run, all_runs, carry_on, is_running
+from arena.tuning.runs.store import AnyRun, add_run, all_runs, is_running
 from arena.tuning.runs.sweep import SweepRun
-from arena.workers.timing import defer_full_collections
+from arena.tuning.runs.tasks import ContinueRun
+from arena.workers.task import Status
 from engines.errors import Failure, InputError
 from engines.evaluation.weights import built_in_evaluations
 from players.specs.words import checked_name, join_spec
-
-_SECONDS_BETWEEN_LOG_LINES = 30
 
 
 @dataclass(frozen=True)
@@ -58,8 +53,7 @@ def go_on(run: AnyRun, options: RunOptions) -> None:
     destination = run.out, run.save_as
     if not run.finished:
         note(f"{run.name}: Ctrl-C stops it, and `arena tune resume {run.name}` goes on.")
-        end_if_terms_hang(run.start.version())
-        run = _work(run.name, options.jobs)
+        run = run_task(ContinueRun(run.name, options.jobs), _status_of)
     run.out, run.save_as = destination
     document = {"run": run.name, "finished": run.finished, "out": run.out if run.finished else None}
     delivered = _deliver(run, options) if run.finished else []
@@ -111,37 +105,13 @@ def _check(run: Run, options: RunOptions) -> None:
             raise InputError(f"cannot write {out}: {error.strerror or error}") from None
 
 
-class _Display:
-    def __init__(self, bar: Progress) -> None:
-        self._bar, self._task = bar, bar.add_task("Starting", total=None)
-        self._stage, self._logged = "", time.monotonic()
-
-    def show(self, run: Run) -> None:
-        text = f"{run.stage}: {run.done:,} of {run.total:,}" if run.total else run.stage
-        if isinstance(run, ProveRun) and run.summary:
-            text += f", LLR {run.trail[-1][1]:.2f}"
-        elif isinstance(run, FitRun) and run.point:
-            text += ", loss {:.5g}, held out {:.5g}".format(*run.losses[-1])
-        if run.stage != self._stage:
-            self._stage = run.stage
-            self._bar.reset(self._task, description=text, total=run.total or 1, completed=run.done)
-        self._bar.update(self._task, description=text, total=run.total or 1, completed=run.done)
-        if not errors.is_terminal and time.monotonic() > self._logged + _SECONDS_BETWEEN_LOG_LINES:
-            self._logged = time.monotonic()
-            note(text)
-
-
-def _work(name: str, jobs: int | None) -> AnyRun:
-    def stop(number: int, frame: object) -> None:
-        signal.signal(number, signal.default_int_handler)  # a second one does not wait for a compilation
-        session.stop()
-
-    defer_full_collections()
-    with ExitStack() as stack:
-        session = Session(_Display(stack.enter_context(progress_bar())).show, jobs=jobs)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, number, signal.signal(number, stop))
-        return carry_on(name, session)
+def _status_of(run: Run) -> Status:
+    text = f"{run.stage}: {run.done:,} of {run.total:,}" if run.total else run.stage
+    if isinstance(run, ProveRun) and run.summary:
+        text += f", LLR {run.trail[-1][1]:.2f}"
+    elif isinstance(run, FitRun) and run.point:
+        text += ", loss {:.5g}, held out {:.5g}".format(*run.losses[-1])
+    return Status(text, run.done / (run.total or 1))
 
 
 def _deliver(run: AnyRun, options: RunOptions) -> list[str]:

@@ -26,10 +26,6 @@ _BATCH_SECONDS = 0.25
 """Games are read outside a transaction and then stored together, so that other writers hardly wait."""
 
 
-class Cancelled(Exception):
-    """For a callback to raise."""
-
-
 @dataclass
 class Imported:
     """The result of an import: its event, and counts of what came in and what did not."""

@@ -4,14 +4,36 @@ import threading
 from collections.abc import Sequence
 
 from arena.match.record import MoveRecord
-from engines.position import Outcome, Side
+from arena.workers.task import Message, Stop
+from engines.position import Move, Outcome, Side
 from engines.search.backend import StopFlag
 from players.human import Human
 from players.player import Info
 
 
-class Cancelled(Exception):
-    """The game was called off. Nobody has lost it, and it has no record."""
+class HumanMove(Message, frozen=True):
+    side: Side
+    move: Move
+
+
+class EndGame(Message, frozen=True):
+    """The players end the game themselves."""
+
+    outcome: Outcome
+
+    @classmethod
+    def by_resignation(cls, side: Side) -> "EndGame":
+        return cls(Outcome(side.other, "resignation"))
+
+    @classmethod
+    def by_agreement(cls) -> "EndGame":
+        return cls(Outcome(None, "agreement"))
+
+
+class SetPaused(Message, frozen=True):
+    """A pause begins when the move in hand has been played, and is on nobody's clock."""
+
+    paused: bool
 
 
 class Observer:
@@ -27,35 +49,29 @@ class Observer:
 
 
 class Control:
-    """For one game. Every method may be called from any thread."""
+    """Takes the commands to one game, from any thread, for its referee to act on."""
 
     def __init__(self) -> None:
         self.stop = StopFlag()
-        self.verdict: Outcome | None = None
+        self.outcome: Outcome | None = None
         """How the players have ended the game, if they have."""
         self.humans = {side: Human() for side in Side}
         """They exist before the game does, so that no early move is lost."""
         self._going = threading.Event()
         self._going.set()
 
-    def cancel(self) -> None:
-        self.stop.set()
-        self._going.set()
-
-    def resign(self, side: Side) -> None:
-        self.verdict = Outcome(side.other, "resignation")
-        self.cancel()
-
-    def agree_draw(self) -> None:
-        self.verdict = Outcome(None, "agreement")
-        self.cancel()
-
-    def set_paused(self, paused: bool) -> None:
-        """A pause begins when the move in hand has been played, and is on nobody's clock."""
-        if paused and not self.stop.is_set():
-            self._going.clear()
-        else:
-            self._going.set()
+    def obey(self, command: Message) -> None:
+        match command:
+            case HumanMove(side, move):
+                self.humans[side].submit(move)
+            case EndGame(outcome):
+                self.outcome = outcome
+                self.obey(Stop())
+            case Stop():
+                self.stop.set()
+                self._going.set()
+            case SetPaused(paused):
+                self._going.clear() if paused and not self.stop.is_set() else self._going.set()
 
     def wait_while_paused(self) -> None:
         self._going.wait()

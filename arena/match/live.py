@@ -1,21 +1,46 @@
-"""A game as an onlooker knows it, built from a worker's reports or from a record."""
+"""A game as an onlooker knows it, and the reports of a watched game from which it is built."""
 
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from arena.match.messages import GameEnded, Moved, Report, Thinking, TurnBegan
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
-from arena.workers.wire import Preparing
+from arena.workers.task import Message, Preparing
 from engines.position import Side
 from players.player import Info
 from players.specs.catalog import get_kind
 
 
+class GameBegan(Message, frozen=True):
+    game: "LiveGame"
+
+
+class TurnBegan(Message, frozen=True):
+    side: Side
+
+
+class Thinking(Message, frozen=True):
+    search: tuple[Info, ...]
+    """All depths so far, so that a dropped report loses nothing."""
+
+
+class Moved(Message, frozen=True):
+    ply: MoveRecord
+
+
+class GameEnded(Message, frozen=True):
+    record: GameRecord
+
+
+GameReport = Preparing | GameBegan | TurnBegan | Thinking | Moved | GameEnded
+
+
 @dataclass(eq=False)
 class LiveGame:
-    """One thread may update it while another reads: `plies` only grows, and the rest is replaced whole."""
+    """A game in progress. One thread may update it while another reads: `plies` only grows, and the rest is
+    replaced whole.
+    """
 
     game: str
     start: str
@@ -24,6 +49,7 @@ class LiveGame:
     humans: frozenset[Side] = frozenset()
     starting_clocks: Mapping[Side, float] = field(default_factory=dict)
     ticket: int = 0
+    """Of the task that plays it."""
     turn: tuple[Side, float] | None = None
     """Whose clock runs, and since when, by `time.monotonic`."""
     search: tuple[Info, ...] = ()
@@ -32,7 +58,7 @@ class LiveGame:
     version: int = 0
 
     @classmethod
-    def of_setup(cls, setup: GameSetup, ticket: int = 0) -> "LiveGame":
+    def of_setup(cls, setup: GameSetup) -> "LiveGame":
         return cls(
             setup.game,
             setup.start,
@@ -40,7 +66,6 @@ class LiveGame:
             list(setup.played),
             frozenset(side for side in Side if get_kind(setup.spec_of(side).kind).is_human),
             {side: control.base for side in Side if (control := setup.limits_of(side).tc)},
-            ticket,
         )
 
     @classmethod
@@ -48,7 +73,7 @@ class LiveGame:
         names = {side: record.name_of(side) for side in Side}
         return cls(record.game, record.start, names, list(record.plies), record=record)
 
-    def hear(self, report: Report) -> None:
+    def hear(self, report: GameReport) -> None:
         match report:
             case Preparing():
                 self.preparing = report if report.share < 1 else None

@@ -10,10 +10,10 @@ from functools import partial
 
 from arena.match.adjudication import Adjudicator
 from arena.match.clock import GameClock
-from arena.match.control import Cancelled, Control, Observer
+from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, Incident, MoveRecord, MoveSource
 from engines.catalog import get_game
-from engines.errors import IllegalMove, InputError
+from engines.errors import IllegalMove, InputError, Stopped
 from engines.game import Game
 from engines.position import PASS, Move, Outcome, Position, Side
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
@@ -59,7 +59,7 @@ class Referee:
             self._enter(ply)
 
     def run(self) -> GameRecord:
-        """Play the game out, and close the players. Raises Cancelled."""
+        """Play the game out, and close the players. Raises Stopped."""
         with ExitStack() as closing:
             for seat in self._seats.values():
                 closing.callback(seat.player.close)
@@ -160,9 +160,9 @@ class Referee:
     def _interruption(self) -> Outcome | None:
         if not self._control.stop.is_set():
             return None
-        if self._control.verdict is None:
-            raise Cancelled
-        return self._control.verdict
+        if self._control.outcome is None:
+            raise Stopped
+        return self._control.outcome
 
     def _forfeit(self, side: Side, forfeit: Forfeit, seconds: float, output: str = "") -> Outcome:
         self._incident = Incident(side, str(forfeit), str(self._position), seconds, forfeit.output or output)

@@ -55,7 +55,7 @@ class GameSetup:
         return replace(self, played=tuple(plies))
 
     def play(self, engine_cache: EngineCache, observer: Observer, control: Control) -> GameRecord:
-        """Raises Cancelled."""
+        """Raises Stopped."""
         game = get_game(self.game)
         seats = {}
         for side in Side:

@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from arena.analysis.analysts import EVERY_MOVE, OWN_ENGINE
 from arena.analysis.position import analyse_position, before_pass, prepared_player, table_info
-from arena.match.control import Cancelled
 from arena.review.model import Effort, Verdict
-from engines.errors import Failure, InputError
+from engines.errors import Failure, InputError, Stopped
 from engines.game import Game
 from engines.position import PASS, Move, Position
 from engines.retrograde.prober import TableProber
@@ -26,7 +25,7 @@ OnLines = Callable[[Info], None]
 
 
 class Analyst:
-    """Each method raises Cancelled once `stop` is set."""
+    """Each method raises Stopped once `stop` is set."""
 
     def __init__(self, spec: PlayerSpec, game: Game, lines: int = 1, progress: Progress | None = None) -> None:
         self.spec, self.game, self.prober = spec, game, TableProber(game)
@@ -61,18 +60,18 @@ class Analyst:
             raise InputError(f"{self.spec.name} gives no scores here, so it cannot judge moves: choose another engine")
         return Verdict(info.score, info.pv[: len(position.line_notation(info.pv))])
 
-    def ponder(self, position: Position, stop: StopFlag, on_lines: OnLines) -> Info:
+    def analyse(self, position: Position, stop: StopFlag, on_lines: OnLines) -> Info:
         """Search until the position is solved or the engine will go no further. Returns the last lines."""
         if position.must_pass():
-            after = self.ponder(position.play(PASS), stop, lambda info: on_lines(before_pass(info)))
+            after = self.analyse(position.play(PASS), stop, lambda info: on_lines(before_pass(info)))
             return before_pass(after)
         if info := table_info(self.prober, position, self._lines):
             return info
         if self._lines == EVERY_MOVE and not self._gives_lines:
-            return self._ponder_each_move(position, stop, on_lines)
+            return self._analyse_each_move(position, stop, on_lines)
         return self._search(position, Limits(), stop, lambda search: on_lines(search[-1]))
 
-    def _ponder_each_move(self, position: Position, stop: StopFlag, on_lines: OnLines) -> Info:
+    def _analyse_each_move(self, position: Position, stop: StopFlag, on_lines: OnLines) -> Info:
         """For an engine that gives one line: it searches after each move in turn, ever deeper."""
         verdicts: dict[Move, Verdict] = {}
         info, began, nodes = Info(), time.perf_counter(), 0
@@ -105,9 +104,9 @@ class Analyst:
         try:
             analysis = analyse_position(self._player, position, limits, on_report, stop=stop)
         except Failure as failure:
-            raise (Cancelled() if stop.is_set() else Failure(f"{self.spec.name}: {failure}")) from None
+            raise (Stopped() if stop.is_set() else Failure(f"{self.spec.name}: {failure}")) from None
         if stop.is_set():
-            raise Cancelled
+            raise Stopped
         info = analysis.info
         return info if info.pv[:1] == (analysis.move,) else replace(info, pv=(analysis.move,))
 

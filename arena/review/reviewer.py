@@ -30,7 +30,7 @@ def review_game(
     stop: StopFlag | None = None,
     on_progress: OnProgress | None = None,
 ) -> Review:
-    """Of the main line. Raises Cancelled once `stop` is set."""
+    """Of the main line. Raises Stopped once `stop` is set."""
     if not game.moves:
         raise InputError("there are no moves to review")
     return _Reviewer(game, analyst, effort, stop or StopFlag(), on_progress).run()

@@ -9,12 +9,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-import msgspec
-
-from arena.match.messages import Command, GameEnded, PlayGame, Report, TriedOut, TryOut
-from arena.match.worker import start_game_worker
-from arena.tournament.pool import OnReport, OpenStation
-from arena.workers.wire import WorkerLost
+from arena.tournament.pool import NewWorker
+from arena.workers.task import Message, Task
+from arena.workers.wire import Packet, decode, encode
+from arena.workers.worker import TICKETS, OnPacket, Worker, WorkerLost
 from engines.errors import Failure, InputError
 
 _CONNECT_SECONDS = 10
@@ -23,7 +21,7 @@ _per_thread = threading.local()
 
 
 class Cluster(NamedTuple):
-    open_station: OpenStation
+    new_worker: NewWorker
     slots: int
 
 
@@ -47,7 +45,7 @@ def connect(address: str) -> Iterator[Cluster]:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise Failure(f"the scheduler at {address} has no workers: start some with `dask worker`") from None
-        yield Cluster(partial(ClusterStation, client), sum(client.nthreads().values()))
+        yield Cluster(partial(ClusterWorker, client), sum(client.nthreads().values()))
 
 
 async def _knock(address: str) -> None:
@@ -57,48 +55,42 @@ async def _knock(address: str) -> None:
     await line.close()
 
 
-class ClusterStation:
-    """Submits one piece of work at a time. Dask itself repeats the work of a Dask worker that dies."""
+class ClusterWorker:
+    """Stands in for a worker, and submits one task at a time. Dask repeats the task of a Dask worker that dies."""
 
-    def __init__(self, client: Any, on_report: OnReport) -> None:
-        self._client = client
-        self._on_report = on_report
-        self._work: queue.SimpleQueue[PlayGame | TryOut | None] = queue.SimpleQueue()
+    def __init__(self, client: Any, on_packet: OnPacket) -> None:
+        self._client, self._on_packet = client, on_packet
+        self._tasks: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
         self._is_closed = False
         threading.Thread(target=self._run, daemon=True).start()
 
-    def send(self, command: Command) -> None:
-        if isinstance(command, PlayGame | TryOut):
-            self._work.put(command)
+    def start(self, task: Task[Any]) -> int:
+        self._tasks.put(packet := Packet(next(TICKETS), task))
+        return packet.ticket
+
+    def send(self, ticket: int, command: Message) -> None:
+        """A game on a cluster cannot be steered."""
 
     def close(self) -> None:
         self._is_closed = True
-        self._work.put(None)
+        self._tasks.put(None)
 
     def join(self) -> None:
         """Nothing to wait for: closing the client cancels what is still out."""
 
     def _run(self) -> None:
-        while (work := self._work.get()) is not None and not self._is_closed:
-            report: Report
+        while (packet := self._tasks.get()) is not None and not self._is_closed:
             try:
-                answer = self._client.submit(do_work, msgspec.msgpack.encode(work), pure=False).result()
-                report = msgspec.msgpack.decode(answer, type=Report)
+                result = decode(self._client.submit(run_on_cluster, encode(packet), pure=False).result()).value
             except Exception as error:
-                report = WorkerLost(f"{type(error).__name__}: {error}"[:300])
-            self._on_report(self, report)
-            if isinstance(report, WorkerLost):
-                return
+                result = WorkerLost(f"{type(error).__name__}: {error}"[:300])
+            self._on_packet(Packet(packet.ticket, result, is_last=True))
 
 
-def do_work(order: bytes) -> bytes:
+def run_on_cluster(request: bytes) -> bytes:
     """Runs on a Dask worker. The child process ends when the Dask worker does."""
-    if getattr(_per_thread, "worker", None) is None:
-        reports = _per_thread.reports = queue.SimpleQueue[Report]()
-        _per_thread.worker = start_game_worker(lambda _, report: reports.put(report))
-    _per_thread.worker.send(msgspec.msgpack.decode(order, type=Command))
-    while not isinstance(report := _per_thread.reports.get(), GameEnded | TriedOut | WorkerLost):
-        pass
-    if isinstance(report, WorkerLost):
-        _per_thread.worker = None
-    return msgspec.msgpack.encode(report)
+    if not hasattr(_per_thread, "worker"):
+        _per_thread.packets = queue.SimpleQueue[Packet]()
+        _per_thread.worker = Worker(_per_thread.packets.put)
+    _per_thread.worker.start(decode(request).value)
+    return encode(next(packet for packet in iter(_per_thread.packets.get, None) if packet.is_last))

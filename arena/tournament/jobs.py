@@ -1,74 +1,73 @@
 """From a place in the schedule to the games that are played there, and from a finished game to its row."""
 
 import hashlib
-from collections.abc import Iterator
 from functools import lru_cache
 
-from arena.match.messages import PlayGame, TryOut
 from arena.match.record import GameRecord, MoveRecord
 from arena.match.setup import GameSetup
+from arena.match.tasks import PlayGame, TryOut
+from arena.settings.event import Event
 from arena.storage.effort import EffortTotals
-from arena.storage.rows import Entrant, GameRow, Pairing
+from arena.storage.rows import Entrant, GameRow, Opening, Pairing
 from arena.storage.store import Store
-from arena.tournament.pool import Task
+from arena.tournament.pool import Assignment, Job
 from arena.tournament.state import EventState
 from engines.position import Side
 from players.specs.catalog import get_kind
+from players.specs.spec import PlayerSpec
 
 _SPECS_IN_MEMORY = 128
 
 
+def game_setup(
+    settings: Event, first: PlayerSpec, second: PlayerSpec, opening: Opening, place: tuple[int, ...]
+) -> GameSetup:
+    """The players' random choices follow from the event's seed and from the game's `place` in it."""
+    played = tuple(MoveRecord(move, "opening") for move in opening.moves)
+    seed, rules, adjudication = "/".join(map(str, (settings.seed, *place))), settings.rules, settings.adjudication
+    return GameSetup(settings.game, first, second, settings.limits, opening.start, played, seed, rules, adjudication)
+
+
 class JobMaker:
-    def __init__(self, store: Store, state: EventState, tickets: Iterator[int], *, watched: bool) -> None:
+    """Makes the pool's jobs for one event."""
+
+    def __init__(self, store: Store, state: EventState, *, watched: bool) -> None:
         self._state = state
-        self._tickets = tickets
         self._watched = watched
         self._spec = lru_cache(_SPECS_IN_MEMORY)(store.spec)
         self._openings = store.openings(state.event)
-        settings = state.event.settings
-        self._limits, self._rules, self._adjudication = settings.limits, settings.rules, settings.adjudication
 
-    def try_out(self, entrant: Entrant) -> list[Task]:
+    def try_out(self, entrant: Entrant) -> Job:
         usual = str(self._state.game.start())
         start = next((opening.start for opening in self._openings if opening.start != usual), usual)
-        order = TryOut(next(self._tickets), self._state.game.name, start, self._spec(entrant), self._rules)
-        return [Task(order, (entrant.seat,))]
+        task = TryOut(self._state.game.name, start, self._spec(entrant), self._state.event.settings.rules)
+        return [Assignment(task, (entrant.seat,))]
 
-    def games(self, pairing: Pairing) -> list[Task]:
+    def games(self, pairing: Pairing) -> Job:
         """The games of the pairing that have no result yet."""
         return [self._game(pairing, leg) for leg in self._state.results.missing_legs(pairing)]
 
-    def _game(self, pairing: Pairing, leg: int) -> Task:
+    def _game(self, pairing: Pairing, leg: int) -> Assignment:
         settings = self._state.event.settings
         seats = (pairing.high, pairing.low) if leg else (pairing.low, pairing.high)
         first, second = (self._spec(self._state.entrants[seat]) for seat in seats)
         # A meeting's number does not depend on how many have entered, so a late entrant moves nobody's openings.
         meeting = pairing.high * (pairing.high - 1) // 2 + pairing.low
         opening = self._openings[(meeting * settings.pair_count + pairing.pair) % len(self._openings)]
-        setup = GameSetup(
-            game=settings.game,
-            first=first,
-            second=second,
-            limits=self._limits,
-            start=opening.start,
-            played=tuple(MoveRecord(move, "opening") for move in opening.moves),
-            seed="/".join(map(str, (settings.seed, *pairing, leg))),
-            rules=self._rules,
-            adjudication=self._adjudication,
-        )
+        setup = game_setup(settings, first, second, opening, (*pairing, leg))
         has_human = get_kind(first.kind).is_human or get_kind(second.kind).is_human
-        return Task(PlayGame(next(self._tickets), setup, self._watched), seats, pairing, has_human)
+        return Assignment(PlayGame(setup, self._watched), seats, pairing, has_human)
 
-    def summarise(self, task: Task, record: GameRecord) -> tuple[GameRow, dict[int, EffortTotals]]:
+    def summarise(self, game: Assignment, record: GameRecord) -> tuple[GameRow, dict[int, EffortTotals]]:
         """The game's row, still without an id, and each entrant's effort."""
-        assert task.pairing
-        assert isinstance(task.order, PlayGame)
-        identity = hashlib.blake2b(repr((task.seats, record.start, record.moves)).encode(), digest_size=7)
-        outcome, first, second = record.outcome, *task.seats
+        assert game.pairing
+        assert isinstance(game.task, PlayGame)
+        identity = hashlib.blake2b(repr((game.seats, record.start, record.moves)).encode(), digest_size=7)
+        outcome, first, second = record.outcome, *game.seats
         row = GameRow(
             id=0,
-            round=task.pairing.round,
-            pair=task.pairing.pair,
+            round=game.pairing.round,
+            pair=game.pairing.pair,
             first=first,
             second=second,
             winner=outcome.winner.value if outcome.winner else None,
@@ -81,8 +80,8 @@ class JobMaker:
         begins = self._state.game.start(record.start).turn
         efforts = {
             self._state.entrants[seat].id: EffortTotals.of(
-                record.plies[side is not begins :: 2], task.order.setup.limits_of(side)
+                record.plies[side is not begins :: 2], game.task.setup.limits_of(side)
             )
-            for side, seat in zip(Side, task.seats, strict=True)
+            for side, seat in zip(Side, game.seats, strict=True)
         }
         return row, efforts

@@ -1,31 +1,55 @@
-"""The workers of a running event, and the work that each has in hand."""
+"""The pool of workers that plays many games, for events and tuning runs. It dispatches, retries and counts faults."""
 
 import itertools
+import queue
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
-from arena.match.messages import Command, PlayGame, Report, SetPaused, TryOut
+import msgspec
+
+from arena.match.control import SetPaused
+from arena.match.live import GameBegan, GameEnded, GameReport
+from arena.match.tasks import PlayGame, TriedOut, TryOut
 from arena.storage.rows import Pairing
-from arena.workers.wire import Ticketed
+from arena.wording import plural
+from arena.workers.task import Message, Preparing, Task
+from arena.workers.wire import Packet
+from arena.workers.worker import OnPacket, Worker
+from engines.errors import Failure
+
+MAX_FAILURES = 5
+"""How often a worker may fail under one game before the game is left for a later resume."""
+_MAX_ABANDONED = 10
+"""So many mean that the machinery is broken for every game."""
+_MAX_SET_ASIDE = 1000
+_WAIT_SECONDS = 0.1
+"""A bounded wait also lets Ctrl-C through on Windows."""
 
 
-class Station(Protocol):
-    """A place where one game is played at a time: a worker process, or a slot on a cluster."""
+class PoolWorker(Protocol):
+    """What plays one game at a time: a `Worker`, or its stand-in for a thread of a cluster."""
 
-    def send(self, command: Command) -> None: ...
+    def start(self, task: Task[Any]) -> int: ...
+
+    def send(self, ticket: int, command: Message) -> None: ...
+
     def close(self) -> None: ...
+
     def join(self) -> None: ...
 
 
-OnReport = Callable[[Station, Report], None]
-OpenStation = Callable[[OnReport], Station]
+NewWorker = Callable[[OnPacket], PoolWorker]
 
 
 @dataclass(slots=True)
-class Task:
-    order: PlayGame | TryOut
+class Assignment:
+    """A game or a try-out, with its place in the schedule."""
+
+    task: PlayGame | TryOut
     seats: tuple[int, ...]
     """Of `Side.FIRST` and `Side.SECOND`, or of the one player that is tried out."""
     pairing: Pairing | None = None
@@ -33,80 +57,166 @@ class Task:
     failures: int = 0
 
 
+Job = list[Assignment]
+"""What one worker does in a row, such as an opening with both colours."""
+
+
+class PoolListener:
+    """Hears of a pool's work, on the thread that plays. Workers are known by number."""
+
+    def preparing(self, player: str, share: float) -> None: ...
+
+    def worker_lost(self, cause: str) -> None: ...
+
+    def game_report(self, worker: int, report: GameReport) -> None:
+        """Of watched games."""
+
+    def worker_closed(self, worker: int) -> None: ...
+
+
 class Pool:
-    def __init__(
-        self, open_station: OpenStation, on_report: OnReport, on_closed: Callable[[int], None], size: int
-    ) -> None:
-        self._open_station = open_station
-        self._on_report = on_report
-        self._on_closed = on_closed
-        self._numbers: dict[Station, int] = {}
+    """`stop`, `set_paused`, `set_size` and `send` may be called from any thread."""
+
+    def __init__(self, listener: PoolListener, size: int, new_worker: NewWorker = Worker) -> None:
         self.size = size
+        self.is_stopped = False
+        self.is_sound = False
+        """Whether a task has ever succeeded. A try-out that then keeps killing workers is its player's fault."""
+        self._listener, self._new_worker = listener, new_worker
+        self._inbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._workers: list[PoolWorker] = []
+        self._in_hand: dict[int, dict[int, Assignment]] = {}
+        """By the number of each open worker, and then by ticket."""
+        self._waiting: deque[Job] = deque()
+        """Jobs that have come back, or could not begin yet."""
+        self._done: deque[tuple[Assignment, Any]] = deque()
+        self._abandoned: list[str] = []
         self._paused = False
-        self._in_hand: dict[Station, deque[Task]] = {}
-        self.tickets = itertools.count(1)
 
-    def has_room(self) -> bool:
-        return self.busy() < self.size
+    def play(
+        self, jobs: Iterator[Job], remedy: str, *, draws_ahead: bool = True, tick: Callable[[], object] = lambda: None
+    ) -> Iterator[tuple[Assignment, Any]]:
+        """Yields each assignment with its task's result, until all are done or the pool is stopped.
 
-    def busy(self) -> int:
-        return sum(map(bool, self._in_hand.values()))
+        With `draws_ahead`, a worker has its next job before its result is yielded, and so waits for nothing.
+        `tick` is called several times a second. Raises Failure, with the `remedy`, if jobs had to be abandoned.
+        """
+        while not self.is_stopped and len(self._abandoned) < _MAX_ABANDONED:
+            if draws_ahead or not self._done:
+                self._dispatch(jobs)
+            if self._done:
+                yield self._done.popleft()
+            elif any(self._in_hand.values()):
+                tick()
+                with suppress(queue.Empty):
+                    self._inbox.get(timeout=_WAIT_SECONDS)()
+            else:
+                break
+        yield from self._done
+        if self._abandoned:
+            count, cause = plural(len(self._abandoned), "job"), self._abandoned[-1]
+            raise Failure(
+                f"{count} could not be done, because the worker died {MAX_FAILURES} times ({cause}). {remedy}"
+            )
 
-    def has_human(self) -> bool:
-        return any(task.has_human for tasks in self._in_hand.values() for task in tasks)
-
-    def assign(self, tasks: list[Task]) -> None:
-        """To one idle station, which is opened if there is none."""
-        station = next((station for station, held in self._in_hand.items() if not held), None)
-        if station is None:
-            station = self._open_station(self._on_report)
-            station.send(SetPaused(self._paused))
-            self._numbers[station] = len(self._numbers)
-        self._in_hand[station] = deque(tasks)
-        for task in tasks:
-            station.send(task.order)
-
-    def number_of(self, station: Station) -> int:
-        return self._numbers[station]
-
-    def current(self, station: Station) -> Task | None:
-        held = self._in_hand.get(station)
-        return held[0] if held else None
-
-    def finish_current(self, station: Station) -> None:
-        self._in_hand[station].popleft()
-        self.trim()
-
-    def lose(self, station: Station) -> list[Task]:
-        """Forget a dead station, and return what it had in hand."""
-        self._retire(station)
-        return list(self._in_hand.pop(station, ()))
-
-    def trim(self) -> None:
-        """Close idle stations beyond the pool's size."""
-        for station in [station for station, held in self._in_hand.items() if not held]:
-            if len(self._in_hand) > self.size:
-                del self._in_hand[station]
-                self._retire(station)
+    def stop(self) -> None:
+        """Abandon the games in progress."""
+        self.is_stopped = True
+        self._inbox.put(lambda: None)
 
     def set_paused(self, paused: bool) -> None:
-        self._paused = paused
-        for station in self._in_hand:
-            station.send(SetPaused(paused))
+        self._inbox.put(partial(self._pause, paused))
 
-    def forward(self, command: Command) -> None:
-        """To the station that has the command's ticket in hand."""
-        for station, held in self._in_hand.items():
-            if isinstance(command, Ticketed) and any(task.order.ticket == command.ticket for task in held):
-                station.send(command)
+    def set_size(self, size: int) -> None:
+        """A worker that is too many finishes its job first."""
+        self._inbox.put(partial(self._trim, size))
+
+    def send(self, ticket: int, command: Message) -> None:
+        """Pass a person's move or resignation to its game."""
+        self._inbox.put(partial(self._send, command, ticket))
 
     def close(self) -> None:
-        self._in_hand.clear()
-        for station in self._numbers:
-            station.close()
-        for station in self._numbers:
-            station.join()
+        for worker in self._workers:
+            worker.close()
+        for worker in self._workers:
+            worker.join()
 
-    def _retire(self, station: Station) -> None:
-        station.close()
-        self._on_closed(self._numbers[station])
+    def _dispatch(self, jobs: Iterator[Job]) -> None:
+        while sum(map(bool, self._in_hand.values())) < self.size and (job := self._next_job(jobs)):
+            number = next((number for number, held in self._in_hand.items() if not held), len(self._workers))
+            if number == len(self._workers):
+                self._workers.append(self._new_worker(partial(self._post, number)))
+            self._in_hand[number] = {self._workers[number].start(self._task_of(each)): each for each in job}
+
+    def _task_of(self, assignment: Assignment) -> Task[Any]:
+        task = assignment.task
+        return msgspec.structs.replace(task, paused=True) if self._paused and isinstance(task, PlayGame) else task
+
+    def _next_job(self, jobs: Iterator[Job]) -> Job | None:
+        has_human = any(each.has_human for held in self._in_hand.values() for each in held.values())
+
+        def can_begin(job: Job) -> bool:
+            return not (job[0].has_human and has_human)  # there is one seat at the board
+
+        if job := next(filter(can_begin, self._waiting), None):
+            self._waiting.remove(job)
+            return job
+        for job in itertools.islice(jobs, max(1, _MAX_SET_ASIDE - len(self._waiting))):
+            if can_begin(job):
+                return job
+            self._waiting.append(job)
+        return None
+
+    def _post(self, number: int, packet: Packet) -> None:
+        self._inbox.put(partial(self._receive, number, packet))
+
+    def _receive(self, number: int, packet: Packet) -> None:
+        (ticket, value, is_last), held = packet, self._in_hand.get(number, {})
+        if ticket not in held:
+            return
+        if isinstance(value, Exception):
+            self._retry(number, str(value))
+            return
+        if isinstance(value, Preparing):
+            self._listener.preparing(value.player, value.share)
+        elif isinstance(value, GameBegan):
+            value.game.ticket = ticket
+        if isinstance(task := held[ticket].task, PlayGame) and task.watched:
+            self._listener.game_report(number, value)
+        if is_last:
+            self.is_sound = True
+            self._done.append((held.pop(ticket), value.record if isinstance(value, GameEnded) else value))
+            self._trim(self.size)
+
+    def _retry(self, number: int, cause: str) -> None:
+        """A worker's failure is nobody's loss, so its job goes to a new one."""
+        job = list(self._retire(number).values())
+        self._listener.worker_lost(cause)
+        job[0].failures += 1
+        if job[0].failures < MAX_FAILURES:
+            self._waiting.appendleft(job)
+        elif isinstance(job[0].task, TryOut) and self.is_sound:
+            self._done.append((job[0], TriedOut(f"starting it ends the worker process ({cause})")))
+        else:
+            self._abandoned.append(cause)
+
+    def _trim(self, size: int) -> None:
+        self.size = size
+        for number in [number for number, held in self._in_hand.items() if not held]:
+            if len(self._in_hand) > size:
+                self._retire(number)
+
+    def _retire(self, number: int) -> dict[int, Assignment]:
+        self._workers[number].close()
+        self._listener.worker_closed(number)
+        return self._in_hand.pop(number)
+
+    def _pause(self, paused: bool) -> None:
+        self._paused = paused
+        self._send(SetPaused(paused))
+
+    def _send(self, command: Message, only_to: int | None = None) -> None:
+        for number, held in self._in_hand.items():
+            for ticket in held:
+                if only_to in (None, ticket):
+                    self._workers[number].send(ticket, command)

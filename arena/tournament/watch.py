@@ -3,8 +3,7 @@
 import time
 from collections import deque
 
-from arena.match.live import LiveGame
-from arena.match.messages import GameBegan, PlayGame, Report
+from arena.match.live import GameBegan, GameReport, LiveGame
 from arena.storage.rows import GameRow
 from arena.tournament.runner import Listener
 from arena.tournament.standings import Standings
@@ -37,14 +36,14 @@ class Watch(Listener):
     def preparing(self, player: str, share: float) -> None:
         self.preparation = (player, share) if share < 1 else None
 
-    def game_report(self, station: int, order: PlayGame, report: Report) -> None:
+    def game_report(self, worker: int, report: GameReport) -> None:
         if isinstance(report, GameBegan):
-            self.boards = {**self.boards, station: LiveGame.of_setup(order.setup, order.ticket)}
-        elif station in self.boards:
-            self.boards[station].hear(report)
+            self.boards = {**self.boards, worker: report.game}
+        elif worker in self.boards:
+            self.boards[worker].hear(report)
 
-    def station_closed(self, station: int) -> None:
-        self.boards = {key: live for key, live in self.boards.items() if key != station}
+    def worker_closed(self, worker: int) -> None:
+        self.boards = {key: live for key, live in self.boards.items() if key != worker}
 
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
         self.stored.append((row, is_duplicate))

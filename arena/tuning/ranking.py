@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.tuning.version import Version
+from engines.errors import Stopped
 from engines.position import PASS, Move, Position
 from engines.score import Score
 from engines.search.backend import StopFlag
@@ -14,10 +15,6 @@ from players.search.limits import Limits
 
 _COMPILED_DEPTH, _PYTHON_DEPTH = 4, 2
 _EVERY_LINE = 1000
-
-
-class Stopped(Exception):
-    """The search was told to stop, and its result is no longer wanted."""
 
 
 class RankedMove(NamedTuple):

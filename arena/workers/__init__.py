@@ -1,1 +1,1 @@
-"""Processes that work for the window or for a coordinator, and the pipes to them."""
+"""Tasks, and the worker processes that run them for the window or for a coordinator."""

@@ -4,10 +4,10 @@ import gc
 import os
 
 
-def defer_full_collections() -> None:
+def defer_full_collections(*, deferred: bool = True) -> None:
     """A full collection walks all of Numba's objects, which takes longer than the margin of a move."""
     young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, 10_000)
+    gc.set_threshold(young, middle, 10_000 if deferred else 10)
 
 
 def keep_numpy_on_one_thread() -> None:

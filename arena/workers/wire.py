@@ -1,54 +1,52 @@
-"""The messages that every kind of worker shares, and how a message crosses the pipe."""
+"""How a value crosses the pipe between a worker and its owner: as MessagePack, with the name of its class."""
 
+import pkgutil
 from collections.abc import Iterator
-from typing import IO, Any
+from functools import cache
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
 
-class Message(msgspec.Struct, tag=True, frozen=True):
-    pass
-
-
-class Ticketed(Message, frozen=True):
+class Packet(NamedTuple):
     ticket: int
-    """Chosen by the owner for each piece of work. It ties every later message to that work."""
+    """The number of the task that the value is, or belongs to."""
+    value: Any
+    is_last: bool = False
+    """Whether the value ends the task: its result, or an exception."""
 
 
-class Stop(Message, frozen=True):
-    """The work in hand ends early, and still reports what it has."""
+def encode(packet: Packet) -> bytes:
+    ticket, value, is_last = packet
+    name = "" if value is None else f"{type(value).__module__}:{type(value).__qualname__}"
+    return msgspec.msgpack.encode((ticket, name, str(value) if isinstance(value, Exception) else value, is_last))
 
 
-class Rest(Ticketed, frozen=True):
-    """No answer is wanted any more, so what the work holds can be let go."""
+def decode(data: bytes) -> Packet:
+    ticket, name, body, is_last = msgspec.msgpack.decode(data, type=tuple[int, str, msgspec.Raw, bool])
+    kind = _class_named(name)
+    if issubclass(kind, Exception):
+        return Packet(ticket, kind(msgspec.msgpack.decode(body)), is_last)
+    return Packet(ticket, msgspec.msgpack.decode(body, type=kind), is_last)
 
 
-class Preparing(Ticketed, frozen=True):
-    player: str
-    share: float
-
-
-class Refused(Ticketed, frozen=True):
-    cause: str
-
-
-class WorkerLost(Message, frozen=True):
-    """Made on the owner's side when the worker has died. Its unfinished work is nobody's loss."""
-
-    cause: str
-
-
-def frame(message: Message) -> bytes:
-    body = msgspec.msgpack.encode(message)
+def frame(packet: Packet) -> bytes:
+    body = encode(packet)
     return len(body).to_bytes(4, "little") + body
 
 
-def read_frames(pipe: IO[bytes], expected: Any) -> Iterator[Any]:
-    """Messages until the pipe closes. One that is cut short was never sent."""
-    decoder = msgspec.msgpack.Decoder(expected)
+def read_packets(pipe: IO[bytes]) -> Iterator[Packet]:
+    """Until the pipe closes. One that is cut short was never sent."""
     while len(header := pipe.read(4)) == 4:
         size = int.from_bytes(header, "little")
         body = pipe.read(size)
         if len(body) < size:
             return
-        yield decoder.decode(body)
+        yield decode(body)
+
+
+@cache
+def _class_named(name: str) -> type:
+    """A worker so imports only the modules of the tasks that it is given."""
+    kind: type = pkgutil.resolve_name(name) if name else type(None)
+    return kind

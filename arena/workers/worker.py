@@ -1,5 +1,6 @@
 """The owner's end of a worker process."""
 
+import itertools
 import logging
 import os
 import queue
@@ -12,52 +13,102 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from arena.workers.wire import Message, WorkerLost, frame, read_frames
+from arena.workers.task import Message, Task
+from arena.workers.wire import Packet, frame, read_packets
+from engines.errors import Failure, Stopped
 from engines.process.tree import clean_up_after
 
 _EXIT_SECONDS = 3.0
-_LAST_WORDS_BYTES = 16_000
+_STDERR_TAIL_BYTES = 16_000
 _logger = logging.getLogger(__name__)
+
+TICKETS = itertools.count(1)
+OnPacket = Callable[[Packet], object]
+
+
+class WorkerLost(Failure):
+    """The worker died before the task had ended. The message is the cause."""
 
 
 class Worker:
-    """Starts a worker process. `on_report` is called on a thread of its own. No method but `join` blocks."""
+    """Runs tasks in another process, which starts with the first of them, and again after it has ended.
 
-    def __init__(self, on_report: Callable[["Worker", Any], None], module: str, reports: Any) -> None:
-        """The process runs `module`, and `reports` is the union of the messages that it sends."""
-        self._on_report = on_report
-        self._module, self._reports = module, reports
+    `on_packet` is called on another thread. Each task has a last packet: its result, Stopped, or a Failure.
+    No method but `join` blocks.
+    """
+
+    def __init__(self, on_packet: OnPacket) -> None:
+        self._on_packet = on_packet
+        self._processes: list[_Process] = []
+        """The one in use is the last. Any others are ending."""
+
+    @property
+    def pid(self) -> int | None:
+        return self._processes[-1].pid if self._processes and self._processes[-1].is_open else None
+
+    def start(self, task: Task[Any]) -> int:
+        """Returns the task's ticket."""
+        packet = Packet(next(TICKETS), task)
+        if not (self._processes and self._processes[-1].accept(packet)):
+            self._processes = [*filter(_Process.is_alive, self._processes), _Process(self._on_packet, packet)]
+        return packet.ticket
+
+    def send(self, ticket: int, command: Message) -> None:
+        if self._processes:
+            self._processes[-1].packets.put(Packet(ticket, command))
+
+    def close(self) -> None:
+        """Stop all tasks, and have the process exit. It also does so if this process is killed."""
+        if self._processes:
+            self._processes[-1].close()
+
+    def join(self) -> None:
+        """Close the worker, and wait until it has gone."""
+        self.close()
+        for process in self._processes:
+            process.join()
+
+
+class _Process:
+    def __init__(self, on_packet: OnPacket, first: Packet) -> None:
+        self._on_packet = on_packet
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._born = time.time()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-X", "faulthandler", "-m", module],
+            [sys.executable, "-P", "-X", "faulthandler", "-m", "arena.workers"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self._commands: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
-        self._closing = False
+        self.pid, self.is_open = self._process.pid, True
+        self.packets: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
+        self._unfinished: set[int] = set()
+        self._lock = threading.Lock()
+        self.accept(first)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         threading.Thread(target=self._write, daemon=True).start()
 
-    @property
-    def pid(self) -> int:
-        return self._process.pid
+    def accept(self, task: Packet) -> bool:
+        with self._lock:
+            if self.is_open:
+                self._unfinished.add(task.ticket)
+                self.packets.put(task)
+            return self.is_open
 
-    def send(self, command: Message) -> None:
-        self._commands.put(command)
+    def close(self) -> bool:
+        """Returns whether it was open."""
+        with self._lock:
+            was_open, self.is_open = self.is_open, False
+        self.packets.put(None)
+        return was_open
 
-    def close(self) -> None:
-        """Tell the worker to abandon its work and exit. It also does so if this process is killed."""
-        self._closing = True
-        self._commands.put(None)
+    def is_alive(self) -> bool:
+        return self._reader.is_alive()
 
     def join(self) -> None:
-        """Close the worker, and wait until it has gone."""
-        self.close()
         self._reader.join(_EXIT_SECONDS)
         self._process.kill()
         self._reader.join()
@@ -65,8 +116,8 @@ class Worker:
     def _write(self) -> None:
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as pipe:  # the reading thread reports a dead worker
-            while (command := self._commands.get()) is not None:
-                pipe.write(frame(command))
+            while (packet := self.packets.get()) is not None:
+                pipe.write(frame(packet))
                 pipe.flush()
 
     def _read(self) -> None:
@@ -74,24 +125,26 @@ class Worker:
         failure = ""
         with self._process.stdout as pipe, self._errors:
             try:
-                for report in read_frames(pipe, self._reports):
-                    self._on_report(self, report)
+                for packet in read_packets(pipe):
+                    if packet.is_last:
+                        self._unfinished.discard(packet.ticket)
+                    self._on_packet(packet)
             except Exception as error:
                 failure = f"its report could not be handled: {error}"
-                _logger.info("a report of %s could not be handled", self._module, exc_info=error)
+                _logger.info("a worker's report could not be handled", exc_info=error)
                 self._process.kill()
-            status = self._process.wait()
-            self._commands.put(None)
-            if status or not self._closing:
+            status, has_died = self._process.wait(), self.close()
+            if status or has_died:
                 clean_up_after(self.pid, self._born)
-            said = self._last_words()
-            if said or not self._closing:
-                _logger.info("%s [%d] ended with status %d\n%s", self._module, self.pid, status, said)
-            if not self._closing:
-                self._on_report(self, WorkerLost(failure or _cause_in(said) or f"exit status {status}"))
+            said = self._stderr_tail()
+        if said or has_died:
+            _logger.info("worker [%d] ended with status %d\n%s", self.pid, status, said)
+        end = WorkerLost(failure or _cause_in(said) or f"exit status {status}") if has_died else Stopped()
+        for ticket in sorted(self._unfinished):
+            self._on_packet(Packet(ticket, end, is_last=True))
 
-    def _last_words(self) -> str:
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
+    def _stderr_tail(self) -> str:
+        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _STDERR_TAIL_BYTES))
         return self._errors.read().decode(errors="replace").strip()
 
 

@@ -1,5 +1,6 @@
 """The log, and what a command says of an unexpected error."""
 
+import importlib
 import logging
 import queue
 import re
@@ -10,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena.log import SharedFile
-from arena.workers.wire import WorkerLost
 from arena.workers.worker import Worker
 from tests.support import arena_process, write
 
@@ -51,16 +51,26 @@ def test_a_hard_crash_leaves_its_stack_in_the_log(arena_home):
     assert re.search(r"(?i:fatal)(?s:.*) in events\n", (arena_home / "arena.log").read_text())
 
 
+CRASHING = """import ctypes
+from arena.workers.task import Task
+class Crash(Task):
+    def run(self, context):
+        ctypes.string_at(1)
+"""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="ctypes turns the fault into an exception")
 def test_a_workers_crash_is_logged_with_its_stack(tmp_path, monkeypatch, caplog):
-    write(tmp_path / "crashing.py", "import ctypes\nctypes.string_at(1)")
+    write(tmp_path / "crashing.py", CRASHING)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.syspath_prepend(tmp_path)
     caplog.set_level(logging.INFO)
     reports = queue.SimpleQueue()
-    worker = Worker(lambda _, report: reports.put(report), "crashing", WorkerLost)
-    assert "Segmentation fault" in reports.get().cause
+    worker = Worker(reports.put)
+    worker.start(importlib.import_module("crashing").Crash())
+    assert "Segmentation fault" in str(reports.get().value)
     worker.join()
-    assert 'crashing.py", line 2' in caplog.text
+    assert 'crashing.py", line 5' in caplog.text
 
 
 def test_without_a_log_commands_work_and_details_go_to_the_terminal(arena_home):

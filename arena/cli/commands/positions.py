@@ -25,7 +25,8 @@ def analyse(
     """Search one position, and show each depth. Without a limit, the search has 1 s."""
     from arena.analysis.position import analyse_position, prepared_player, table_analysis
     from arena.cli.analysis_view import DepthPrinter, analysis_document
-    from arena.cli.output import compilation_progress, print_json
+    from arena.cli.output import print_json
+    from arena.cli.tasks import in_terminal
     from players.search.limits import Limits
     from players.specs.parsing import parse_spec
 
@@ -35,8 +36,8 @@ def analyse(
     printer = DepthPrinter(start)
     analysis = table_analysis(spec, start)
     if analysis is None:
-        with prepared_player(spec, start, compilation_progress()) as searcher:
-            analysis = analyse_position(searcher, start, limits, None if as_json else printer.show)
+        with in_terminal() as context, prepared_player(spec, start, context.preparing()) as searcher:
+            analysis = analyse_position(searcher, start, limits, None if as_json else printer.show, context.stop)
     elif not as_json:
         printer.show(analysis.search)
     if as_json:
@@ -54,11 +55,12 @@ def perft(
     """Count the leaves of the game tree, to check and time the move generator."""
     import signal
 
-    from arena.cli.output import compilation_progress, print_json
+    from arena.cli.output import print_json
+    from arena.cli.tasks import in_terminal
     from arena.wording import count_text, seconds_text
 
     start = get_game(game).start(position)
-    with compilation_progress() as progress:
+    with in_terminal() as context, context.preparing() as progress:
         start.game.load_kernels(progress)
     start.game.perft(start, 1)  # a kernel's first call is start-up too
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the kernel to return
@@ -83,14 +85,15 @@ def openings(
     seed: int = 1,
 ) -> None:
     """Generate a suite of distinct, balanced openings."""
-    from arena.cli.output import note, progress_bar
+    from arena.cli.output import note
+    from arena.cli.tasks import in_terminal
     from arena.tournament.openings import generate_openings
     from engines.textfiles import atomic_writer
 
     chosen = get_game(game)
-    with atomic_writer(out) as file, progress_bar() as bar:
+    with atomic_writer(out) as file, in_terminal() as context:
         positions = itertools.islice(generate_openings(chosen, plies, depth, tolerance, seed), count)
-        lines = [" ".join(position.recipe()[1]) for position in bar.track(positions, count, description="Openings")]
+        lines = [" ".join(position.recipe()[1]) for position in context.track("Openings", positions, count)]
         if len(lines) < count:
             raise InputError(
                 f"only {len(lines)} balanced openings have {plies} plies: ask for fewer, or for longer ones"

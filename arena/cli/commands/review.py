@@ -33,19 +33,26 @@ def review(
     as_json: JsonOption = False,
 ) -> None:
     """Mark a game's mistakes, or sum up a player's over many games."""
+    from arena.analysis.analysts import OWN_ENGINE
     from arena.cli.output import note, print_json
-    from arena.cli.review_run import reviewed, summarised
     from arena.cli.review_view import print_review, print_summary, review_document, summary_document
+    from arena.cli.tasks import run_task
     from arena.review.model import Effort
     from arena.review.notes import annotate
     from arena.review.summary import Selection
+    from arena.review.tasks import ReviewGame, Summarise
+    from arena.workers.task import Status
     from engines.textfiles import atomic_writer
 
     sources = [each for each in (file, moves, event, game_id) if each is not None]
     if player is not None:
         if any(each is not None for each in (file, moves, game_id, number, out)):
             raise InputError("--player sums up stored games, and goes with --event, --game and --games only")
-        summary = summarised(Selection(player, event, game, games), engine, Effort(effort or "quick"), db)
+        selection, database = Selection(player, event, game, games), str(db) if db else None
+        task = Summarise(engine or OWN_ENGINE, selection, Effort(effort or "quick"), database)
+        summary = run_task(task, lambda so_far: Status("Reviewing", so_far.games / so_far.of_games))
+        if summary.games < summary.of_games:
+            note(f"Stopped after {summary.games} of {summary.of_games} games.")
         print_json(summary_document(summary)) if as_json else print_summary(summary)
         return
     if len(sources) != 1:
@@ -61,7 +68,10 @@ def review(
             raise InputError(f"cannot write {out}: there is no folder {out.parent}")
         if file and out.exists() and out.samefile(file):
             raise InputError(f"--out would write one game over {file}: choose another name")
-    result = reviewed(chosen, engine, Effort(effort or "normal"))
+    subject = engine or OWN_ENGINE, chosen.game.name, str(chosen.start), chosen.moves
+    result = run_task(
+        ReviewGame(*subject, Effort(effort or "normal")), lambda so_far: Status("Reviewing", so_far.share)
+    )
     print_json(review_document(chosen, result)) if as_json else print_review(chosen, result)
     if out:
         annotate(chosen, result)

@@ -72,13 +72,14 @@ def rank(
     as_json: JsonOption = False,
 ) -> None:
     """Rank a position's moves by a short search, from the mover's view."""
-    from arena.cli.output import compilation_progress, print_json, print_table
+    from arena.cli.output import print_json, print_table
+    from arena.cli.tasks import in_terminal
     from arena.tuning.ranking import rank_moves, usual_depth
     from arena.tuning.wording import rank_change
 
     candidate, base = load_pair(game, evaluation, baseline)
     start = playable(candidate.game.start(position))
-    with compilation_progress() as progress:
+    with in_terminal() as context, context.preparing() as progress:
         start.game.load_kernels(progress)
     ranking = rank_moves(candidate, base, start, depth or usual_depth(candidate, base))
     if as_json:
@@ -109,7 +110,8 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Measure the error over a set of positions, and list those whose best move changed."""
-    from arena.cli.output import compilation_progress, print_json, print_table, progress_bar
+    from arena.cli.output import print_json, print_table
+    from arena.cli.tasks import in_terminal
     from arena.tuning.comparison import Comparer
     from arena.tuning.position_sets import Source, load_set
     from arena.tuning.ranking import usual_depth
@@ -121,17 +123,17 @@ def compare(
     source = Source(
         "file" if file else "event" if event else "built-in", str(file or event or ""), count, str(db) if db else None
     )
-    with compilation_progress() as progress:
+    with in_terminal() as context, context.preparing() as progress:
         candidate.game.load_kernels(progress)
     listing, positions = chosen = load_set(candidate.game, source)
-    with progress_bar() as bar:
-        task = bar.add_task("Searching", total=1.0)
+    with in_terminal() as context:
         found = Comparer(candidate.game, chosen).compare(
             candidate,
             base,
             against or ("result" if listing.has_results else "search"),
             depth or usual_depth(candidate, base),
-            on_progress=lambda share, _: bar.update(task, completed=share),
+            context.stop,
+            lambda share, _: context.advance("Searching", share),
         )
     if as_json:
         points = zip(positions, found.values, found.baseline_values, found.truths, strict=True)
@@ -199,18 +201,19 @@ def samples(
     seed: int = 1,
 ) -> None:
     """Play the games from which a game's built-in set of positions is taken."""
-    from arena.cli.output import note, progress_bar
+    from arena.cli.output import note
+    from arena.cli.tasks import in_terminal
     from arena.tuning.sample_games import sample_text, self_play
     from engines.catalog import get_game
     from engines.textfiles import atomic_writer
     from players.search.limits import Limits
 
     chosen = get_game(game)
-    with atomic_writer(out) as file, progress_bar() as bar:
+    with atomic_writer(out) as file, in_terminal() as context:
         file.write(f"# arena tune samples --game {chosen.name} --count {count} --nodes {nodes}")
         file.write(f" --random-plies {random_plies} --seed {seed}\n")
         lines = islice(self_play(chosen, Limits(nodes=nodes), random_plies, seed), count)
-        file.writelines(sample_text(line) + "\n" for line in bar.track(lines, count, description="Games"))
+        file.writelines(sample_text(line) + "\n" for line in context.track("Games", lines, count))
     note(f"Wrote {count:,} games to {out}.")
 
 

@@ -59,13 +59,11 @@ def import_files(
     """Store the games of files as an event. A bad game is reported, and the good ones still come in."""
     from dataclasses import asdict
 
-    from arena.cli.output import note, print_json, progress_bar
-    from arena.library.importing import import_games, sources_of
+    from arena.cli.output import note, print_json
+    from arena.cli.tasks import run_task
     from arena.library.reading import ReadingProblem
-    from arena.storage.store import Store
-    from engines.catalog import get_game
+    from arena.library.tasks import Import
 
-    sources, preferred = sources_of(files), get_game(game) if game else None
     # The last problem is held back: if no game comes in, it is the command's error.
     held: list[ReadingProblem] = []
 
@@ -74,16 +72,8 @@ def import_files(
             note(held.pop().sentence)
         held.append(problem)
 
-    with Store(db, create=True) as store, progress_bar() as bar:
-        task = bar.add_task("Importing", total=1.0)
-        result = import_games(
-            store,
-            sources,
-            name,
-            preferred=preferred,
-            on_progress=lambda share, games: bar.update(task, completed=share, description=f"{games:,} games"),
-            on_problem=tell,
-        )
+    task = Import([*map(str, files)], "", game, name, str(db) if db else None, reports_problems=True)
+    result = run_task(task, tell)
     if not result.games:
         raise InputError(f"nothing was imported: {held[0]}")
     for problem in held:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.options import JsonOption
-from engines.errors import Failure, InputError
+from engines.errors import Failure, InputError, Stopped
 
 if TYPE_CHECKING:
     from arena.lab.tables.listing import Listing
@@ -47,7 +47,7 @@ def build(
         try:
             with _watcher() as watch:
                 table_folder.build(endgame, watch, again=again)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             note(f"Stopped. Run the command again to go on with {endgame.name}.")
             raise
         done = "Resumed, finished" if before == "unfinished" else "Built"
@@ -101,13 +101,12 @@ def list_tables(names: Names = None, game: OneGame = None, as_json: JsonOption =
 
 @contextmanager
 def _watcher() -> Iterator["Watcher"]:
-    from arena.cli.output import progress_bar
+    from arena.cli.tasks import in_terminal
+    from arena.lab.tables.tasks import watcher
+    from arena.workers.task import Status
 
-    with progress_bar() as bar:
-        task = bar.add_task("", total=1.0, visible=False)
-        yield lambda stage: bar.update(
-            task, description=f"{stage.table}: {stage.activity:<22}", completed=stage.share, visible=True
-        )
+    with in_terminal(lambda stage: Status(f"{stage.table}: {stage.activity:<22}", stage.share)) as context:
+        yield watcher(context)
 
 
 def _show(listings: Sequence["Listing"], as_json: bool) -> None:

@@ -1,6 +1,5 @@
 """`arena tune train`: pattern tables from self-play."""
 
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,11 +8,10 @@ import typer
 
 from arena.cli.options import GameOption, JsonOption, tune
 from engines.catalog import get_game
-from engines.errors import Failure, InputError
+from engines.errors import Failure, InputError, Stopped
 from engines.evaluation.training import CycleReport, TrainingPlan
 
 _USUAL = TrainingPlan()
-_SECONDS_BETWEEN_LOG_LINES = 30
 
 
 @tune.command()
@@ -35,10 +33,12 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train an evaluation's tables by self-play, cycle after cycle while they gain strength."""
-    from arena.cli.output import compilation_progress, errors, note, print_json, progress_bar
+    from arena.cli.output import print_json
+    from arena.cli.tasks import in_terminal
+    from arena.workers.task import Status
 
     chosen = get_game(game)
-    with compilation_progress() as progress:
+    with in_terminal() as context, context.preparing() as progress:
         trainer = chosen.trainer(folder.expanduser(), progress)
     if trainer is None:
         raise InputError(f"{chosen.title} has no tables to train; `arena tune fit` fits its weights")
@@ -46,24 +46,14 @@ def train(
     if not as_json:
         for report in trainer.reports():
             _print_report(report, chosen.unit)
-    logged = time.monotonic()
-    with progress_bar() as bar:
-        task = bar.add_task("Training", total=None)
-
-        def show(doing: str, done: int, total: int) -> None:
-            nonlocal logged
-            (bar.update if done else bar.reset)(task, description=doing, completed=done, total=total)
-            if not errors.is_terminal and time.monotonic() > logged + _SECONDS_BETWEEN_LOG_LINES:
-                logged = time.monotonic()
-                note(f"{doing}, {done / total:.0%}")
-
+    plan = TrainingPlan(cycles, games, depth, solve, window, passes, seed)
+    with in_terminal() as context:
         try:
-            for report in trainer.train(TrainingPlan(cycles, games, depth, solve, window, passes, seed), show):
+            for report in trainer.train(plan, lambda doing, done, total: context.advance(doing, done / total)):
                 if not as_json:
-                    bar.stop()
+                    context.update(Status(""))
                     _print_report(report, chosen.unit)
-                    bar.start()
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             raise Failure("training was stopped. The same command resumes it") from None
 
     error = trainer.error_on(solved) if solved else None

@@ -37,7 +37,7 @@ def fit(run: "FitRun", session: Session, start: Version, event_names: Sequence[s
     def on_step(step: Step) -> None:
         run.losses, run.point = (*run.losses, step.losses), tuple(step.point.tolist())
         session.advance(run, "Fitting", step.number, run.options.steps)
-        session.check()
+        session.context.check()
 
     last = Step(len(run.losses) - 1, run.losses[-1], np.array(run.point)) if run.point else None
     found = regression.solve(on_step, last)
@@ -50,7 +50,7 @@ def _batches(run: "FitRun", session: Session, start: Version, store: Store, name
     games = [(event.created, id) for event in events_of(store, run.game, names) for id in store.games.game_ids(event)]
     for first in range(0, len(games), _GAMES_IN_A_BATCH):
         session.advance(run, "Measuring games", first, len(games))
-        session.check()
+        session.context.check()
         wanted = games[first : first + _GAMES_IN_A_BATCH]
         path = run.folder / "batches" / f"{hashlib.sha256(repr(wanted).encode()).hexdigest()[:16]}.npz"
         try:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from arena.match.messages import PlayGame, Report
+from arena.match.live import GameReport
 from arena.match.record import GameRecord
 from arena.settings.event import Event
 from arena.settings.event_file import make_event
@@ -14,9 +14,9 @@ from arena.tournament.entry import Plan
 from arena.tournament.openings import load_openings
 from arena.tournament.runner import Listener, NobodyCanPlay, Runner
 from arena.tournament.standings import Standings
-from arena.tuning.runs.run import Run, Session, Stopped
+from arena.tuning.runs.run import Run, Session, WatchedGame
 from arena.tuning.version import Version
-from engines.errors import InputError, blaming
+from engines.errors import InputError, Stopped, blaming
 from players.player import Fault
 
 _LIMITS = ("nodes", "depth", "move_time", "tc")
@@ -71,7 +71,7 @@ def play_event(
         listener = _Progress(run, session, store, event, on_standings)
         runner = Runner(run.database, event.name, listener, session.jobs)
         try:
-            with session.interrupted_by(runner.stop):
+            with session.stopping(runner.pool):
                 standings = runner.run()
         except NobodyCanPlay:
             store.delete_event(event)  # so that a resume tries the players again
@@ -96,15 +96,14 @@ class _Progress(Listener):
         self._run, self._session, self._on_standings = run, session, on_standings
         self._store, self._event = store, event
         self._has_begun = False
-        self.watches_games = session.on_game_report is not None
+        self.watches_games = session.watched
 
     def preparing(self, player: str, share: float) -> None:
         if not self._has_begun:
             self._session.preparing(self._run, share)
 
-    def game_report(self, station: int, order: PlayGame, report: Report) -> None:
-        if self._session.on_game_report:
-            self._session.on_game_report(station, order, report)
+    def game_report(self, worker: int, report: GameReport) -> None:
+        self._session.context.report(WatchedGame(worker, report))
 
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
         if row.forfeiter and (fault := fault_in(self._store.games.record(row.id), self._run.games)):

@@ -1,10 +1,9 @@
 """What every run holds, and the session in which one does its work."""
 
 import re
-import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,12 +11,14 @@ from typing import ClassVar, TypeVar
 
 import msgspec
 
-from arena.match.messages import PlayGame, Report
+from arena.match.live import GameReport
 from arena.settings.event import Event
 from arena.storage.files import write_document
+from arena.tournament.pool import Pool
 from arena.tuning.history import FORMAT_VERSION, History
 from arena.tuning.version import Packed, Version
 from arena.wording import rough_duration
+from arena.workers.task import Message, TaskContext
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
@@ -26,15 +27,10 @@ from players.specs.parsing import parse_spec
 from players.specs.spec import PARAMETER_PREFIX
 
 Point = TypeVar("Point")
-GameReporter = Callable[[int, PlayGame, Report], None]
 
-_SECONDS_BETWEEN_REPORTS, _SECONDS_BETWEEN_SAVES = 0.1, 1.0
+_SECONDS_BETWEEN_SAVES = 1.0
 _MOST_POINTS = 300
 _PARAMETER_WORD = re.compile(rf"\s+({re.escape(PARAMETER_PREFIX)}\w+)=(\S*)")
-
-
-class Stopped(Exception):
-    """The user has stopped the run."""
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -129,38 +125,31 @@ class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
         return f"{self.stage or 'Starting'}{count}{left}"
 
 
+class WatchedGame(Message, frozen=True):
+    """A report of the game that one of a run's workers is playing."""
+
+    worker: int
+    report: GameReport
+
+
 @dataclass
 class Session:
-    """One spell of work on a run. `stop` may be called from any thread, and from a signal handler."""
+    """One spell of work on a run. It reports the run to the task's owner, and saves it."""
 
-    on_change: Callable[[Run], object] = lambda run: None
-    on_game_report: GameReporter | None = None
-    """With it, the games of a stored event are watched."""
+    context: TaskContext = field(default_factory=TaskContext)
     jobs: int | None = None
-    _stopping: threading.Event = field(default_factory=threading.Event)
-    _interrupt: Callable[[], object] = lambda: None
+    watched: bool = False
+    """Whether the games of a stored event are reported too."""
     _stage: str = ""
     _pace_began: tuple[int, float] | None = None
-    _reported: float = 0.0
     _saved: float = 0.0
 
-    def stop(self) -> None:
-        self._stopping.set()
-        self._interrupt()
-
-    def check(self) -> None:
-        if self._stopping.is_set():
-            raise Stopped
-
     @contextmanager
-    def interrupted_by(self, interrupt: Callable[[], object]) -> Iterator[None]:
-        """For a step that blocks: `stop` calls `interrupt` meanwhile."""
-        self._interrupt = interrupt
-        try:
-            self.check()
+    def stopping(self, pool: Pool) -> Iterator[None]:
+        """Meanwhile, a stop of the task stops the pool. Raises Stopped."""
+        with self.context.obeying(lambda command: pool.stop()):
+            self.context.check()
             yield
-        finally:
-            self._interrupt = lambda: None
 
     def advance(self, run: Run, stage: str, done: int = 0, total: int = 0) -> None:
         """Tell of the run's progress, and save it now and then."""
@@ -170,9 +159,8 @@ class Session:
         first, began = self._pace_began or (done, now)
         run.stage, run.done, run.total = stage, done, total
         run.seconds_left = (total - done) * (now - began) / (done - first) if done > first + 1 else None
-        if is_new or now > self._reported + _SECONDS_BETWEEN_REPORTS:
-            self._reported = now
-            self.on_change(run)
+        if self.context.is_report_due() or is_new:
+            self.context.report(run)
         if is_new or now > self._saved + _SECONDS_BETWEEN_SAVES:
             self._saved = now
             run.save()

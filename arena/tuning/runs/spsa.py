@@ -13,7 +13,7 @@ from arena.settings.event import Event
 from arena.tournament.openings import opening_source
 from arena.tuning.runs.games import player_words
 from arena.tuning.runs.knobs import Knob, turned
-from arena.tuning.runs.pairs import Pair, PairPlayer
+from arena.tuning.runs.pairs import Pair, play_pairs
 from arena.tuning.runs.run import Run, Session, Snapshot, thinned
 from arena.tuning.version import Version
 from arena.wording import plural
@@ -57,7 +57,8 @@ class SpsaRun(Run, kw_only=True, tag="spsa"):
                 one, other = (_player(usual, turned(start, self.knobs, each)) for each in self.rivals(number))
                 yield Pair(number, opening(number), (one, other))
 
-        PairPlayer(self, session, self.learn).play(usual, pairs())
+        for number, lead in play_pairs(self, session, usual, pairs()):
+            self.learn(number, lead)
         session.advance(self, "Playing games", 2 * total, 2 * total)
 
     def rivals(self, number: int) -> tuple[list[float], list[float]]:

@@ -12,10 +12,10 @@ from arena.storage.store import Store
 from arena.tuning.history import FORMAT_VERSION
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.prove import ProveRun
-from arena.tuning.runs.run import Run, Session, Stopped, runs_folder
+from arena.tuning.runs.run import Run, Session, runs_folder
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.sweep import SweepRun
-from engines.errors import InputError, unknown_name
+from engines.errors import InputError, Stopped, unknown_name
 
 AnyRun = FitRun | SpsaRun | SweepRun | ProveRun
 Kind = TypeVar("Kind", bound=Run)

@@ -170,7 +170,7 @@ def test_the_number_of_workers_changes_in_mid_run():
         def game_stored(self, row, is_duplicate):
             counts.append(len(psutil.Process().children()))
             if len(counts) == 2:
-                runner.set_jobs(3)
+                runner.pool.set_size(3)
 
     runner = Runner(None, "e", Steerer(), jobs=1)
     assert runner.run().games == 80

@@ -65,7 +65,7 @@ def test_an_outside_engines_lines_are_drawn_previewed_and_played_and_end_when_pl
     click_word(lines, moves)
     assert page.shown_game().moves[4:] == moves
 
-    worker = psutil.Process(page.link.worker.pid)
+    worker = psutil.Process(page.tasks.worker.pid)
     assert worker.children()
     click(page.header.play_button)
     qtbot.waitUntil(lambda: not worker.children(), timeout=PATIENCE)
@@ -145,7 +145,7 @@ def test_reversi_moves_are_numbered_by_their_discs_across_a_pass(window):
 
 def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qtbot, window):
     page = analyse(window, AnalysisRequest(random_line(REVERSI, 1, 40)[-1], review=True), engine_on=False)
-    psutil.Process(page.link.worker.pid).kill()
+    psutil.Process(page.tasks.worker.pid).kill()
     qtbot.waitUntil(lambda: "has died" in page.view.notice.text(), timeout=PATIENCE)
     assert page.view.reviewing.start_button.isVisible()
     page.open(AnalysisRequest(get_game("morris").start("d2"), review=True))

@@ -26,7 +26,7 @@ def lab(window):
 @pytest.fixture
 def settle(qtbot):
     def wait_for(tab):
-        qtbot.waitUntil(lambda: getattr(tab, "is_settled", not tab.link.is_busy), timeout=PATIENCE)
+        qtbot.waitUntil(lambda: getattr(tab, "is_settled", not tab.tasks.is_busy), timeout=PATIENCE)
         return tab
 
     return wait_for
@@ -74,7 +74,7 @@ def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, t
     assert canvas.outline is None
 
     for process in psutil.Process().children():
-        if "arena.lab.worker_main" in process.cmdline():
+        if "arena.workers" in process.cmdline():
             process.kill()
     type_into(tab.text, "[1, 2]")
     if settle(tab).notice.isVisible():

@@ -160,7 +160,7 @@ def test_the_course_of_a_morris_game_agrees_with_the_bars_and_survives_a_lost_pr
     qtbot.waitUntil(lambda: bool(tab.strips.rows), timeout=PATIENCE)
     before = tab.strips.rows
     for child in psutil.Process().children():
-        if "arena.tuning.lens_main" in child.cmdline():
+        if "arena.workers" in child.cmdline():
             child.kill()
     section = workspace.terms.sections["mobility"]
     click(section.switch)

@@ -42,7 +42,7 @@ def test_a_fit_keeps_the_locks_and_changes_the_candidate_only_when_asked(qtbot, 
     qtbot.waitUntil(lambda: tab.sources.rows.count() == 2, timeout=PATIENCE)
     tab.sources.choose(["<b>club</b>"])
     click(tab.start_button)
-    assert tab.process is None
+    assert not tab.is_working
     assert any("must be a number" in each.text() for each in tab.form.findChildren(type(tab.notice)))
 
     type_into(tab.form.fields["caution"], "0,5")
@@ -77,7 +77,7 @@ def test_an_spsa_outlives_its_window_and_a_killed_process(qtbot, open_window):
     qtbot.waitUntil(tab.resume_button.isVisible, timeout=PATIENCE)
     assert [series.name for series in tab.findings.chart.series] == ["search.reply_cost"]
     click(tab.resume_button)
-    (process,) = [each for each in psutil.Process().children() if "runs.process" in " ".join(each.cmdline())]
+    process = psutil.Process(tab.tasks.worker.pid)
     process.kill()
     qtbot.waitUntil(tab.resume_button.isVisible, timeout=PATIENCE)
     assert "process died" in tab.problem.text()
@@ -107,10 +107,9 @@ def test_a_swept_value_is_proved_and_promoted(qtbot, window):
     for key in ("limit", "jobs"):
         type_into(tab.form.fields[key], "1")
     click(tab.start_button)
-    qtbot.waitUntil(lambda: tab.process is not None, timeout=PATIENCE)
-    process = tab.process
+    qtbot.waitUntil(lambda: tab.is_working, timeout=PATIENCE)
     wait_for_the_end(qtbot, tab)
-    assert set(process.boards[0].names.values()) == {"spoiled (edited)", "spoiled"}
+    assert set(tab.watch.boards[0].names.values()) == {"spoiled (edited)", "spoiled"}
     assert tab.verdict.text() == "spoiled (edited) is stronger than spoiled."
     assert tab.gauge.llr > 2.94
     entry = draft.history.entries()[-1]

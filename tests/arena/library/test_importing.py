@@ -4,12 +4,12 @@ import pytest
 
 from arena import run_tournament
 from arena.library import importing
-from arena.library.importing import Cancelled, import_games, sources_of
+from arena.library.importing import import_games, sources_of
 from arena.library.reading import pasted, read_file
 from arena.storage.search import Query
 from arena.storage.store import Store
 from arena.tournament.export.formats import export_event
-from engines.errors import InputError
+from engines.errors import InputError, Stopped
 from tests.engines.files.samples import whole
 from tests.support import arena, arena_json, exported_games, write
 
@@ -97,9 +97,9 @@ def test_a_cancelled_import_leaves_nothing(monkeypatch):
         with Store() as store:
             assert len(store.search.ids(Query())) == games
         if next(batches) == 3:
-            raise Cancelled
+            raise Stopped
 
-    with pytest.raises(Cancelled):
+    with pytest.raises(Stopped):
         imported(on_progress=stop_at_the_third)
     with Store() as store:
         assert (store.events(), store.search.has_games()) == ([], False)

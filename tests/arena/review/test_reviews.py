@@ -4,12 +4,12 @@ import math
 import pytest
 
 from arena import InputError, Score, get_game
-from arena.match.control import Cancelled
 from arena.review.cache import cache_review, cached_review
 from arena.review.model import Effort, Mark, Tally, Verdict, accuracy_of, mark_of
 from arena.review.notes import annotate
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
 from arena.review.reviewer import review_game
+from engines.errors import Stopped
 from engines.position import PASS, Side
 from engines.records.annotated import AnnotatedGame
 from engines.retrograde.folder import TableFolder
@@ -128,7 +128,7 @@ def test_a_game_that_goes_on_past_a_repetition_is_reviewed_to_its_end(analyst):
 
 def test_a_review_stops_when_it_is_told(analyst):
     stop, calls = StopFlag(), itertools.count()
-    with pytest.raises(Cancelled):
+    with pytest.raises(Stopped):
         review_game(
             game_of("chess", LOST_QUEEN), analyst("chess"), Effort.QUICK, stop, lambda *_: (stop.set(), next(calls))
         )

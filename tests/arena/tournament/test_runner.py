@@ -2,7 +2,7 @@
 
 import threading
 
-from arena.match.messages import TurnBegan
+from arena.match.live import TurnBegan
 from arena.settings.event import Event, core_count
 from arena.storage.store import Store
 from arena.tournament.entry import plan_event
@@ -35,7 +35,7 @@ def test_a_stalled_front_is_on_nobodys_clock():
     class Stalling(Listener):
         watches_games = True
 
-        def game_report(self, station, order, report):
+        def game_report(self, worker, report):
             if isinstance(report, TurnBegan) and not stalls:
                 stalls.append(threading.Event().wait(1.5))
 

@@ -27,6 +27,7 @@ from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import add_run, all_runs, carry_on, load_run
 from arena.tuning.runs.sweep import SweepRun
 from arena.tuning.version import Version
+from arena.workers.task import Stop
 from engines.errors import Failure
 from engines.evaluation.weights import load_evaluation
 from tests.support import ARENA, wait_until, write
@@ -68,7 +69,7 @@ def stopping_when(condition):
         def advance(self, run, *progress):
             super().advance(run, *progress)
             if condition(run):
-                self.stop()
+                self.context.receive(Stop())
 
     return Stopping(jobs=1)
 

@@ -13,11 +13,11 @@ from arena.tuning.edits import keys_of, with_setting, with_values
 from arena.tuning.explanation import explain_both
 from arena.tuning.measured import MeasuredPositions
 from arena.tuning.position_sets import Source, load_set
-from arena.tuning.ranking import Stopped, rank_moves
+from arena.tuning.ranking import rank_moves
 from arena.tuning.sample_games import built_in_games, example_game
 from arena.tuning.version import Version
 from engines.catalog import get_game
-from engines.errors import InputError
+from engines.errors import InputError, Stopped
 from engines.position import PASS, Side
 from engines.search.backend import StopFlag
 from tests.support import players, write

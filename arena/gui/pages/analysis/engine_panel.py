@@ -7,9 +7,9 @@ from arena.analysis.analysts import OWN_NAME, analysts_for
 from arena.gui.page import SharedState
 from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import Elided, column, combo, row
-from arena.review.messages import Lines
 from arena.review.model import Verdict, verdicts_in
 from arena.review.notes import numbered_words, shown_score
+from arena.review.tasks import Lines
 from arena.wording import count_text, plural
 from engines.game import Game
 from engines.position import Move, Position

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedWidget
 
 from arena.analysis.analysts import EVERY_MOVE
 from arena.gui.boards.view import BoardView
-from arena.gui.link import Link
 from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.analysis.autosave import StudyAutosave
 from arena.gui.pages.analysis.header import AnalysisHeader
@@ -17,18 +16,20 @@ from arena.gui.pages.analysis.puzzle_screen import PuzzleScreen
 from arena.gui.pages.analysis.screen import BoardScreen
 from arena.gui.pages.analysis.study_screen import StudyScreen
 from arena.gui.pages.analysis.summary_screen import SummaryScreen
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import column
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
-from arena.review import messages
 from arena.review.cache import cached_review
-from arena.review.model import Effort
+from arena.review.model import Effort, Review
 from arena.review.study import Study, with_saved_notes
 from arena.review.summary import Selection
+from arena.review.tasks import Analyse, Lines, ReviewGame, ReviewProgress
 from arena.storage.trees import StoredTree
 from arena.wording import describe_outcome
-from arena.workers.wire import Preparing, Refused
+from arena.workers.task import Preparing
 from engines.catalog import get_game
+from engines.errors import Failure
 from engines.position import Move, Position, Side
 from engines.records.annotated import AnnotatedGame
 
@@ -38,11 +39,7 @@ _PERSON = "You"
 class AnalysisPage(Page):
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
-        self.link, self.autosave, self.header = (
-            Link(self, messages.MODULE, messages.Answer),
-            StudyAutosave(self),
-            AnalysisHeader(),
-        )
+        self.tasks, self.autosave, self.header = TaskRunner(self), StudyAutosave(self), AnalysisHeader()
         self.view = StudyScreen(shared, Study(AnnotatedGame.of_position(get_game("reversi").start())), self.header)
         self.puzzles: PuzzleScreen | None = None
         self.summary: SummaryScreen | None = None
@@ -95,15 +92,15 @@ class AnalysisPage(Page):
         self._under_review = game.moves
         self.view.notice.say()
         self.view.show_lines(None, "Waiting for the review" if self.view.engine.switch.isChecked() else "")
-        self._hear_review(messages.Reviewing(0, 0.0, ()))
-        self.link.ask(
-            lambda ticket: messages.ReviewGame(ticket, engine, game.game.name, str(game.start), game.moves, effort),
+        self._hear_review(ReviewProgress(0.0, ()))
+        self.tasks.start(
+            ReviewGame(engine, game.game.name, str(game.start), game.moves, effort),
             self._hear_review,
         )
 
     def shut_down(self) -> None:
         self.autosave.close()
-        self.link.shut_down()
+        self.tasks.shut_down()
         if self.summary:
             self.summary.shut_down()
 
@@ -115,7 +112,7 @@ class AnalysisPage(Page):
         """A review that was asked for is finished. Nothing else goes on."""
         self.autosave.flush()
         if self._under_review is None and self.puzzles is None:
-            self.link.rest()
+            self.tasks.cancel()
 
     def _connect(self) -> None:
         view, header = self.view, self.header
@@ -200,40 +197,40 @@ class AnalysisPage(Page):
             return
         if outcome or not (view.isVisible() and view.engine.switch.isChecked()):
             view.show_lines(None, describe_outcome(position.game, outcome) if outcome else "")
-            self.link.rest()
+            self.tasks.cancel()
             return
         view.show_lines(None, "Thinking…")
         lines = EVERY_MOVE if position.game.review_scale.values_every_move else view.engine.line_count
-        self.link.ask(
-            lambda ticket: messages.Ponder(ticket, view.engine.spec, position.game.name, *position.recipe(), lines),
+        self.tasks.start(
+            Analyse(view.engine.spec, position.game.name, *position.recipe(), lines),
             self._hear_lines,
         )
 
-    def _hear_lines(self, answer: messages.Answer) -> None:
+    def _hear_lines(self, answer: object) -> None:
         match answer:
-            case messages.Lines():
+            case Lines():
                 self.view.show_lines(answer)
             case Preparing() if answer.share < 1:
                 self.view.show_lines(None, f"Preparing, once: {answer.share:.0%}")
-            case Refused():
+            case Failure():
                 self.view.show_lines(None)
-                self.view.notice.say(answer.cause)
+                self.view.notice.say(str(answer))
 
-    def _hear_review(self, answer: messages.Answer) -> None:
+    def _hear_review(self, answer: object) -> None:
         view, game = self.view, self.study.game.game
         match answer:
             case Preparing() if answer.share < 1:
                 view.reviewing.show_progress("Preparing the engine", answer.share, game, (), {})
-            case messages.Reviewing():
+            case ReviewProgress():
                 view.reviewing.show_progress(
                     "Reviewing", answer.share, game, answer.scores, view.board.painter.side_colours
                 )
-            case messages.Reviewed():
-                view.review = answer.review
+            case Review():
+                view.review = answer
                 self._end_review()
-            case Refused():
+            case Failure():
                 self._end_review()
-                view.notice.say(answer.cause)
+                view.notice.say(str(answer))
 
     def _end_review(self) -> None:
         review, moves, self._under_review = self.view.review, self.study.game.moves, None
@@ -243,9 +240,9 @@ class AnalysisPage(Page):
     def _retry(self, side: Side) -> None:
         review = self.view.review
         assert review
-        self.link.rest()
+        self.tasks.cancel()
         self.puzzles = PuzzleScreen(
-            self.study.game, review, side, self.link, self.view.engine.spec_named(review.engine)
+            self.study.game, review, side, self.tasks, self.view.engine.spec_named(review.engine)
         )
         self.puzzles.closed.connect(self.view.go_to_ply)
         self.puzzles.closed.connect(lambda: self._show_screen(self.view))

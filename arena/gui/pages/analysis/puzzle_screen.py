@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from arena.gui.boards.marks import Arrow, Marks
-from arena.gui.link import Link
 from arena.gui.pages.analysis.engine_panel import line_words
 from arena.gui.pages.analysis.screen import BoardScreen, after_moves
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import button, card, column, label, row
-from arena.review import messages
 from arena.review.model import JudgedMove, Review, Verdict, loss_of
 from arena.review.notes import changes_text, loss_text, marked_move, mate_text
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
-from arena.workers.wire import Refused
+from arena.review.tasks import Judge
+from engines.errors import Failure
 from engines.position import Move, Position, Side
 from engines.records.annotated import AnnotatedGame
 
@@ -27,9 +27,9 @@ class PuzzleScreen(BoardScreen):
     closed = Signal(int)
     """With the plies up to and including the last puzzle's move."""
 
-    def __init__(self, game: AnnotatedGame, review: Review, side: Side, link: Link, engine: str) -> None:
+    def __init__(self, game: AnnotatedGame, review: Review, side: Side, tasks: TaskRunner, engine: str) -> None:
         super().__init__(game.start)
-        self._game, self._effort, self._link, self._engine = game, review.effort, link, engine
+        self._game, self._effort, self._tasks, self._engine = game, review.effort, tasks, engine
         self._puzzles = puzzles_for(review, side)
         self._index, self._is_open, self._has_failed, self._solved = 0, True, False, 0
         self.title, self.task = label(role="title"), label(wrap=True)
@@ -93,20 +93,20 @@ class PuzzleScreen(BoardScreen):
             self._conclude(known, Verdict(self.puzzle.best.score, (move,)))
             return
         self.feedback.setText("Checking…")
-        self._link.ask(
-            lambda ticket: messages.Judge(ticket, self._engine, after.game.name, *after.recipe(), self._effort),
+        self._tasks.start(
+            Judge(self._engine, after.game.name, *after.recipe(), self._effort),
             partial(self._hear, self._index, move),
         )
 
-    def _hear(self, index: int, move: Move, answer: messages.Answer) -> None:
+    def _hear(self, index: int, move: Move, answer: object) -> None:
         if index != self._index or not self._is_open:
             return
-        if isinstance(answer, messages.Judged):
-            verdict = answer.verdict.before(move)
+        if isinstance(answer, Verdict):
+            verdict = answer.before(move)
             self._conclude(judged_attempt(self.puzzle, verdict, self._game.game.review_scale), verdict)
-        elif isinstance(answer, Refused):
+        elif isinstance(answer, Failure):
             self._ask_for_a_move("")
-            self.notice.say(answer.cause)
+            self.notice.say(str(answer))
 
     def _conclude(self, attempt: Attempt, verdict: Verdict) -> None:
         scale, (move, *replies) = self._game.game.review_scale, self.start.line_notation(verdict.line[:2])

@@ -16,9 +16,9 @@ from arena.gui.pages.analysis.moves_panel import MovesPanel
 from arena.gui.pages.analysis.review_panel import ReviewPanel
 from arena.gui.pages.analysis.screen import BoardScreen, after_moves
 from arena.gui.widgets.parts import card, column
-from arena.review.messages import Lines
 from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
 from arena.review.study import Study
+from arena.review.tasks import Lines
 from engines.position import Move, Position, Side
 from engines.records.annotated import Node
 

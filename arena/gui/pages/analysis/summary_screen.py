@@ -4,17 +4,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.analysis.analysts import OWN_ENGINE
-from arena.gui.link import Link
 from arena.gui.page import AnalysisRequest
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, card, column, holder, label, padded, row
 from arena.gui.widgets.progress import ProgressRow
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.review import messages
 from arena.review.model import Effort
 from arena.review.summary import PHASE_HEADINGS, Selection, Summary
+from arena.review.tasks import Summarise
 from arena.wording import plural
-from arena.workers.wire import Preparing, Refused
+from arena.workers.task import Preparing
 from engines.catalog import get_game
+from engines.errors import Failure
 
 _MAX_WIDTH = 1100
 
@@ -25,7 +26,7 @@ class SummaryScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.summary: Summary | None = None
-        self._link = Link(self, messages.MODULE, messages.Answer)
+        self._tasks = TaskRunner(self)
         self.title, self.scope = Elided(role="title"), Elided(role="muted")
         self.headline, self.notice, self.progress = label(role="heading", wrap=True), Notice(), ProgressRow()
         self.phases = RowsTable(
@@ -72,24 +73,24 @@ class SummaryScreen(QWidget):
         for table in (self.phases, self.worst):
             table.show_rows([])
         self.progress.show_share("Reviewing the games", 0.0)
-        self._link.ask(lambda ticket: messages.Summarise(ticket, OWN_ENGINE, selection, Effort.QUICK), self._hear)
+        self._tasks.start(Summarise(OWN_ENGINE, selection, Effort.QUICK), self._hear)
 
     def shut_down(self) -> None:
-        self._link.shut_down()
+        self._tasks.shut_down()
 
     def _stop(self) -> None:
-        self._link.rest()
+        self._tasks.cancel()
         self.progress.hide()
 
-    def _hear(self, answer: messages.Answer) -> None:
+    def _hear(self, answer: object) -> None:
         match answer:
             case Preparing() if answer.share < 1:
                 self.progress.show_share("Preparing the engine", answer.share)
-            case Refused():
-                self.notice.say(answer.cause)
+            case Failure():
+                self.notice.say(str(answer))
                 self._stop()
-            case messages.Summarised():
-                self._show(answer.summary)
+            case Summary():
+                self._show(answer)
 
     def _show(self, summary: Summary) -> None:
         self.summary, game = summary, get_game(summary.game)

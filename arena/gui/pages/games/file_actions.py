@@ -19,9 +19,9 @@ from arena.gui.pages.games.transfers import ImportRequest
 from arena.gui.widgets.dialogs import choose_files, choose_target, format_filters
 from arena.gui.widgets.parts import dropped_paths
 from arena.gui.widgets.toast import Toast
-from arena.library import messages
 from arena.library.importing import sources_of
 from arena.library.reading import GameReader, ReadingProblem, pasted
+from arena.library.tasks import Import
 from arena.storage.store import Store
 from engines.errors import InputError
 from engines.game import Game
@@ -53,11 +53,11 @@ class FileActions(QObject):
         if len(paths) == 1 and paths[0].suffix.lower() == ".toml":
             self._shared.opened.emit("Tournaments", paths[0])
         elif paths:
-            self._open(messages.Import([str(path.absolute()) for path in paths]), partial(sources_of, paths))
+            self._open(Import([str(path.absolute()) for path in paths]), partial(sources_of, paths))
 
     def import_files(self) -> None:
         if paths := choose_files(self._window, "Import games"):
-            self._shared.opened.emit("Games", ImportRequest(messages.Import([str(path.absolute()) for path in paths])))
+            self._shared.opened.emit("Games", ImportRequest(Import([str(path.absolute()) for path in paths])))
 
     def take(self, data: QMimeData | None = None) -> None:
         """What was dropped, or else what is on the clipboard."""
@@ -65,7 +65,7 @@ class FileActions(QObject):
         if data and (paths := dropped_paths(data)):
             self.open_files([*map(Path, paths)])
         elif data and (text := data.text()).strip():
-            self._open(messages.Import([], text.encode(errors="replace").decode()), lambda: [pasted(text)])
+            self._open(Import([], text.encode(errors="replace").decode()), lambda: [pasted(text)])
         else:
             self._toast.say("There is no text or file to paste.")
 
@@ -117,14 +117,14 @@ class FileActions(QObject):
     def shut_down(self) -> None:
         self._background.join()
 
-    def _open(self, job: messages.Import, sources: Callable[[], list[Source]]) -> None:
+    def _open(self, task: Import, sources: Callable[[], list[Source]]) -> None:
         position = self._page_in_view().shown_position()
         game = position.game if position else None
-        job = messages.Import(job.paths, job.text, game.name if game else None)
+        task = Import(task.paths, task.text, game.name if game else None)
         self._toast.hide()
-        self._background.start(lambda: _look_into(sources(), game), partial(self._show, job))
+        self._background.start(lambda: _look_into(sources(), game), partial(self._show, task))
 
-    def _show(self, job: messages.Import, found: _Found) -> None:
+    def _show(self, task: Import, found: _Found) -> None:
         settings, key = self._shared.settings, f"opened/{found.fingerprint}"
         if found.game:
             self._shared.opened.emit("Analysis", found.game)
@@ -135,7 +135,7 @@ class FileActions(QObject):
             self._toast.say(f"These games were imported before, as “{name}”.")
         else:
             self._shared.opened.emit(
-                "Games", ImportRequest(job, lambda done: settings.setValue(key, str(done.created)))
+                "Games", ImportRequest(task, lambda done: settings.setValue(key, str(done.created)))
             )
 
     def _shown_game(self) -> AnnotatedGame | None:

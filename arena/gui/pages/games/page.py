@@ -18,8 +18,8 @@ from arena.gui.pages.games.table import GamesTable
 from arena.gui.pages.games.transfers import ImportRequest, Transfers
 from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target, format_filters
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row
-from arena.library import messages
 from arena.library.importing import Imported
+from arena.library.tasks import Export, Import
 from arena.storage.rows import StoredEvent
 from arena.storage.search import GameListing
 from arena.storage.store import Store
@@ -64,7 +64,7 @@ class GamesPage(Page):
     def open(self, subject: object) -> None:
         """An event's name shows its games, and an ImportRequest is carried out."""
         if isinstance(subject, ImportRequest):
-            self.transfers.start(subject.job, partial(self._show_import, subject))
+            self.transfers.start(subject.task, partial(self._show_import, subject))
         else:
             assert isinstance(subject, str)
             self._wanted_event = subject
@@ -72,7 +72,7 @@ class GamesPage(Page):
 
     def import_files(self, paths: list[Path]) -> None:
         if paths:
-            self.open(ImportRequest(messages.Import([str(path.absolute()) for path in paths])))
+            self.open(ImportRequest(Import([str(path.absolute()) for path in paths])))
 
     def export(self, path: Path | None = None) -> None:
         """All the games that are listed."""
@@ -82,7 +82,7 @@ class GamesPage(Page):
                 self, "Export the games", event.name if event else "games", format_filters(game)
             )
             if path:
-                self.transfers.start(messages.Export(list(self.table.ids), str(path.absolute())))
+                self.transfers.start(Export(list(self.table.ids), str(path.absolute())))
 
     def shown_board(self) -> BoardView | None:
         return self.preview.board if self.preview.game else None

@@ -8,21 +8,20 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from arena.gui.background import Dispatcher
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, button, card, column, row, set_state, tooltip
 from arena.gui.widgets.progress import ProgressRow
-from arena.library import messages
 from arena.library.importing import Imported
+from arena.library.tasks import Export, Import
 from arena.wording import plural
-from arena.workers.wire import WorkerLost
-from arena.workers.worker import Worker
+from arena.workers.task import Status
+from engines.errors import Stopped
 
-Job = messages.Import | messages.Export
 _PROBLEM_LINES = 4
 
 
 class ImportRequest(NamedTuple):
-    job: messages.Import
+    task: Import
     on_done: Callable[[Imported], object] = lambda result: None
     """Called only if games came in."""
 
@@ -41,75 +40,66 @@ class Transfers(QWidget):
         if layout := self.report.layout():
             layout.addWidget(self.problems)
         self.setLayout(column(self.progress, self.report))
-        self._dispatcher = Dispatcher(self)
-        self._jobs: deque[tuple[Job, Callable[[Imported], object]]] = deque()
-        self._workers: list[Worker] = []
+        self._runner = TaskRunner(self, keeps_process=False)
+        self._tasks: deque[tuple[Import | Export, Callable[[Imported], object]]] = deque()
         self.progress.cancelled.connect(self._cancel)
         self._close_report()
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._jobs)
+        return bool(self._tasks)
 
-    def start(self, job: Job, on_imported: Callable[[Imported], object] = lambda result: None) -> None:
-        self._jobs.append((job, on_imported))
-        if len(self._jobs) == 1:
+    def start(self, task: Import | Export, on_imported: Callable[[Imported], object] = lambda result: None) -> None:
+        self._tasks.append((task, on_imported))
+        if len(self._tasks) == 1:
             self.report.hide()
             self._begin()
 
     def shut_down(self) -> None:
-        self._jobs.clear()
-        for worker in self._workers:
-            worker.join()
+        self._tasks.clear()
+        self._runner.shut_down()
 
     def _begin(self) -> None:
-        def hear(worker: Worker, report: messages.Report | WorkerLost) -> None:
-            self._dispatcher.post(lambda: self._hear(worker, report))
-
-        self._workers = [*self._workers[-1:], Worker(hear, "arena.library.worker_main", messages.Report)]
-        self._workers[-1].send(self._jobs[0][0])
+        self._runner.start(self._tasks[0][0], self._hear)
         self.progress.cancel_button.setEnabled(True)
         self._show_share(0.0)
         self.show()
 
     def _cancel(self) -> None:
         self.progress.cancel_button.setEnabled(False)
-        self._workers[-1].close()
+        self._runner.stop()
 
     def _show_share(self, share: float) -> None:
-        job = self._jobs[0][0]
-        paths = job.paths if isinstance(job, messages.Import) else [job.path]
+        task = self._tasks[0][0]
+        paths = task.paths if isinstance(task, Import) else [task.path]
         what = Path(paths[0]).name[:40] if len(paths) == 1 else plural(len(paths), "file") if paths else "the text"
-        self.progress.show_share(f"{'Importing' if isinstance(job, messages.Import) else 'Writing'} {what}", share)
+        self.progress.show_share(f"{'Importing' if isinstance(task, Import) else 'Writing'} {what}", share)
 
-    def _hear(self, worker: Worker, report: messages.Report | WorkerLost) -> None:
-        if not self._jobs or worker is not self._workers[-1]:
+    def _hear(self, report: object) -> None:
+        if isinstance(report, Status):
+            self._show_share(report.share or 0.0)
             return
-        if isinstance(report, messages.Advanced):
-            self._show_share(report.share)
-            return
-        worker.close()
-        job, on_imported = self._jobs.popleft()
+        task, on_imported = self._tasks.popleft()
         match report:
-            case messages.ImportEnded(result=result):
+            case Imported() as result:
                 lines = [problem.sentence for problem in result.problems]
                 unlisted = result.left_out + result.remarks - len(lines)
                 lines += [f"`arena import` also lists the other {unlisted:,}."] if unlisted else []
                 self._tell(str(result), lines, is_error=not result.games)
                 on_imported(result)
-            case messages.ExportEnded() if isinstance(job, messages.Export):
-                self._tell(f"Wrote {plural(report.games, 'game')} to {job.path}.", [])
-            case messages.Stopped(cause=""):
+            case int() if isinstance(task, Export):
+                self._tell(f"Wrote {plural(report, 'game')} to {task.path}.", [])
+            case Stopped():
                 self._tell("Cancelled. Nothing has changed.", [])
-            case messages.Stopped() | WorkerLost():
-                self._tell("It did not work.", [report.cause], is_error=True)
+            case _:
+                self._tell("It did not work.", [str(report)], is_error=True)
         self.progress.hide()
         self.ended.emit()
-        if self._jobs:
+        if self._tasks:
             self._begin()
 
     def _tell(self, summary: str, problems: list[str], *, is_error: bool = False) -> None:
-        if not self.report.isHidden() and self.problems.toPlainText():  # of the job before, and perhaps unread
+        if not self.report.isHidden() and self.problems.toPlainText():  # of the task before, and perhaps unread
             problems = [*problems, self.summary.text(), self.problems.toPlainText()]
         self.summary.setText(summary)
         self.summary.setToolTip(tooltip(summary))

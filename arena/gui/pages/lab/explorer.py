@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.gui import theme
 from arena.gui.background import BackgroundCall
+from arena.gui.pages.lab.busy_strip import Outlined
 from arena.gui.pages.lab.canvas import ZOOM_STEP, TreeCanvas
 from arena.gui.pages.lab.drawing import svg_of
 from arena.gui.pages.lab.inspector import Inspector
-from arena.gui.pages.lab.link import Outlined
 from arena.gui.pages.lab.pictures import Illustrator
 from arena.gui.pages.lab.playback import PlaybackControls
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row

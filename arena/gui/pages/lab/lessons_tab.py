@@ -6,8 +6,8 @@ from arena.gui.page import SharedState
 from arena.gui.pages.lab.pictures import Illustrator, PuzzleIllustrator
 from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Elided, Segments, holder, label, line_edit, row
-from arena.lab import jobs
 from arena.lab.trees.puzzles import PUZZLES, make_puzzle
+from arena.lab.trees.tasks import TraceLesson, TraceTask
 
 
 class LessonsTab(TraceTab):
@@ -33,7 +33,7 @@ class LessonsTab(TraceTab):
             signal.connect(self.run_soon)
         self.lay_out(row(self.puzzles, self.methods, None, spacing=12), forms)
 
-    def make_job(self) -> tuple[jobs.Job, Illustrator]:
+    def make_task(self) -> tuple[TraceTask, Illustrator]:
         title = list(PUZZLES)[self.puzzles.index]
         texts = tuple(self.fields[name].text() for name in PUZZLES[title].fields)
-        return jobs.TraceLesson(title, texts, self.methods.index == 0), PuzzleIllustrator(make_puzzle(title, texts))
+        return TraceLesson(title, texts, self.methods.index == 0), PuzzleIllustrator(make_puzzle(title, texts))

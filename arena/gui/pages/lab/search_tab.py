@@ -8,8 +8,8 @@ from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator, Illustrator
 from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Segments, column, combo, label, row, tooltip
-from arena.lab import jobs
 from arena.lab.trees.growth import Growth
+from arena.lab.trees.tasks import MeasureGrowth, TraceSearch, TraceTask
 from arena.lab.trees.tree import Recipe
 from arena.lab.trees.visits import Algorithm, Method
 from engines.evaluation.weights import built_in_evaluations
@@ -67,7 +67,7 @@ class SearchTab(TraceTab):
     def shown_board(self) -> BoardView | None:
         return self.explorer.inspector.board
 
-    def make_job(self) -> tuple[jobs.Job, Illustrator]:
+    def make_task(self) -> tuple[TraceTask, Illustrator]:
         algorithm = list(Algorithm)[self.algorithms.index]
         has_switches = algorithm is Algorithm.ALPHA_BETA
         for box in self.switches.values():
@@ -75,11 +75,11 @@ class SearchTab(TraceTab):
         method = Method(algorithm, *(has_switches and box.isChecked() for box in self.switches.values()))
         position, timeout = playable(self.picker.position), _LIMITS[self.limits.currentText()]
         limits = Limits(timeout.move_time, depth=self.plies.value(), nodes=timeout.nodes)
-        search = jobs.TraceSearch(Recipe.of(position), self.evaluations.currentText(), method, limits)
+        search = Recipe.of(position), self.evaluations.currentText(), method, limits
         if self.views.index:
             self.result.clear()
             self.growth.show_growth(Growth({}, ""))
-        return jobs.MeasureGrowth(search) if self.views.index else search, BoardIllustrator(position)
+        return (MeasureGrowth if self.views.index else TraceSearch)(*search), BoardIllustrator(position)
 
     def _offer_evaluations(self) -> None:
         game = self.picker.position.game

@@ -3,14 +3,15 @@
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
 from arena.gui.page import Page, SharedState
+from arena.gui.pages.lab.busy_strip import BusyStrip, Outlined
 from arena.gui.pages.lab.explorer import Explorer
-from arena.gui.pages.lab.link import BusyStrip, LabLink, Outlined
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.lab import jobs
+from arena.lab.solving.tasks import FindExample, MoveSolved, Solve, Solved
 from arena.lab.trees.tree import Recipe
+from engines.errors import Failure
 from engines.position import Move, Position
 
 _BUDGETS = {"10 s": 10.0, "1 minute": 60.0, "10 minutes": 600.0, "1 hour": 3600.0}
@@ -22,14 +23,15 @@ _ADVICE = "Try a larger budget or a later position, or build an endgame table th
 class SolveTab(Page):
     def __init__(self, shared: SharedState, position: Position) -> None:
         super().__init__(shared)
-        self.link, self.picker, self.explorer = LabLink(self), PositionPicker(position), Explorer(has_steps=False)
+        self.picker, self.explorer = PositionPicker(position), Explorer(has_steps=False)
         self.budgets = combo("Budget", list(_BUDGETS))
         self.solve_button = button("Solve", self.solve, "primary")
         self.example_button = button("Example", self._solve_example)
         self.back_button = icon_button("takeback", "Take the last move back", self.undo)
         self.board, self.turn = BoardView(position), Elided(role="muted")
         self.verdict, self.detail = label(role="title"), Elided(role="muted")
-        self.notice, self.busy = Notice(), BusyStrip(self.link)
+        self.notice, self.busy = Notice(), BusyStrip(self._take)
+        self.tasks = self.busy.tasks
         columns = Column("Move", lambda found: found.notation, 88), Column("Result", lambda found: found.result)
         self.moves = RowsTable("The result of each move", columns, 24)
         self._lay_out()
@@ -38,13 +40,12 @@ class SolveTab(Page):
         self.board.move_entered.connect(self._play)
         for signal in (self.moves.clicked, self.moves.activated):
             signal.connect(lambda index: self._play_row(index.row()))
-        self.link.found.connect(self._take)
         self.open(position)
 
     def open(self, subject: object) -> None:
         if not isinstance(subject, Position):
             return
-        self.link.cancel()
+        self.tasks.cancel()
         if subject is not self.picker.position:
             self.picker.set_position(subject)
         self.board.show_position(subject, subject.legal_moves())
@@ -60,7 +61,7 @@ class SolveTab(Page):
     def solve(self) -> None:
         if self.picker.read():
             self.open(self.picker.position)
-            self.link.start(jobs.Solve(Recipe.of(self.picker.position), _BUDGETS[self.budgets.currentText()]))
+            self.busy.start(Solve(Recipe.of(self.picker.position), _BUDGETS[self.budgets.currentText()]))
 
     def undo(self) -> None:
         if earlier := self.picker.position.previous:
@@ -70,7 +71,7 @@ class SolveTab(Page):
         return self.board
 
     def shut_down(self) -> None:
-        self.link.shut_down()
+        self.tasks.shut_down()
         self.explorer.background.join()
 
     def _lay_out(self) -> None:
@@ -88,7 +89,7 @@ class SolveTab(Page):
         self.setLayout(column(top, body, grow=body))
 
     def _solve_example(self) -> None:
-        self.link.start(jobs.FindExample(self.picker.position.game.name))
+        self.busy.start(FindExample(self.picker.position.game.name))
 
     def _play(self, move: Move) -> None:
         self._go_on_from(self.picker.position.play(move))
@@ -99,7 +100,7 @@ class SolveTab(Page):
 
     def _go_on_from(self, position: Position) -> None:
         """Once the user has asked for a solution, each position on the way gets one."""
-        was_solving = self.link.is_busy or bool(self.verdict.text())
+        was_solving = self.tasks.is_busy or bool(self.verdict.text())
         self.picker.choose(position)
         if was_solving:
             self.solve()
@@ -107,7 +108,7 @@ class SolveTab(Page):
     def _take(self, finding: object) -> None:
         position = self.picker.position
         match finding:
-            case jobs.Solved(verdict, detail, line):
+            case Solved(verdict, detail, line):
                 self.verdict.setText(verdict)
                 self.detail.setText(f"{detail} Best play: {' '.join(position.line_notation(line))}" if line else detail)
                 self.board.set_marks(Marks(arrows=[Arrow(move) for move in line[:1]]))
@@ -115,11 +116,11 @@ class SolveTab(Page):
             case Outlined():
                 self.explorer.show_trace(finding, BoardIllustrator(position))
                 self.explorer.summary.setText(f"{finding.trace.summary} · {finding.trace.trees[0].summary}")
-            case jobs.MoveSolved():
+            case MoveSolved():
                 rows = [*self.moves.source.rows, finding]
                 self.moves.show_rows(sorted(rows, key=lambda found: found.rank, reverse=True))
-            case jobs.Example(recipe):
-                self.picker.choose(recipe.position())
+            case Recipe():
+                self.picker.choose(finding.position())
                 self.solve()
-            case jobs.Ended(error):
-                self.notice.say(error)
+            case Failure():
+                self.notice.say(str(finding))

@@ -5,14 +5,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from arena.gui.page import Page, SharedState
+from arena.gui.pages.lab.busy_strip import BusyStrip, Outlined
 from arena.gui.pages.lab.explorer import Explorer
 from arena.gui.pages.lab.growth_view import GrowthView
-from arena.gui.pages.lab.link import BusyStrip, LabLink, Outlined
 from arena.gui.pages.lab.pictures import Illustrator
 from arena.gui.widgets.parts import Elided, Notice, Segments, column, row
-from arena.lab import jobs
 from arena.lab.trees.growth import Growth
-from engines.errors import InputError
+from arena.lab.trees.tasks import TraceTask
+from engines.errors import Failure, InputError
 
 _TYPING_MILLISECONDS = 250
 
@@ -22,8 +22,9 @@ class TraceTab(Page):
 
     def __init__(self, shared: SharedState, *, has_growth: bool) -> None:
         super().__init__(shared)
-        self.link, self.explorer, self.growth = LabLink(self), Explorer(), GrowthView()
-        self.result, self.notice, self.busy = Elided(role="heading"), Notice(), BusyStrip(self.link)
+        self.explorer, self.growth = Explorer(), GrowthView()
+        self.result, self.notice, self.busy = Elided(role="heading"), Notice(), BusyStrip(self._take)
+        self.tasks = self.busy.tasks
         self.views = Segments("View", ["Tree", "Nodes against depth"])
         self._has_growth, self._is_stale = has_growth, True
         self._illustrator: Illustrator | None = None
@@ -33,13 +34,12 @@ class TraceTab(Page):
         self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._timer.timeout.connect(self.run)
         self.views.chosen.connect(self._stack.setCurrentIndex)
-        self.link.found.connect(self._take)
 
     @property
     def is_settled(self) -> bool:
-        return not (self._is_stale or self.link.is_busy)
+        return not (self._is_stale or self.tasks.is_busy)
 
-    def make_job(self) -> tuple[jobs.Job, Illustrator | None]:
+    def make_task(self) -> tuple[TraceTask, Illustrator | None]:
         """Raises InputError."""
         raise NotImplementedError
 
@@ -61,25 +61,25 @@ class TraceTab(Page):
             return
         self.notice.say()
         try:
-            job, self._illustrator = self.make_job()
+            task, self._illustrator = self.make_task()
         except InputError as error:
-            self.link.cancel()
+            self.tasks.cancel()
             self._fail(str(error))
         else:
-            self.link.start(job)
+            self.busy.start(task)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
             self.run()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.link.is_busy and not event.spontaneous():
-            self.link.cancel()
+        if self.tasks.is_busy and not event.spontaneous():
+            self.tasks.cancel()
             self._is_stale = True
 
     def shut_down(self) -> None:
         self._timer.stop()
-        self.link.shut_down()
+        self.tasks.shut_down()
         self.explorer.background.join()
 
     def _take(self, finding: object) -> None:
@@ -87,10 +87,10 @@ class TraceTab(Page):
             case Outlined():
                 self.explorer.show_trace(finding, self._illustrator)
                 self.result.setText(finding.trace.summary)
-            case jobs.Grown(growth):
-                self.growth.show_growth(growth)
-            case jobs.Ended(error) if error:
-                self._fail(error)
+            case Growth():
+                self.growth.show_growth(finding)
+            case Failure():
+                self._fail(str(finding))
 
     def _fail(self, message: str) -> None:
         """What is on show belongs to other settings."""

@@ -5,7 +5,7 @@ from functools import partial
 from arena.gui.page import SharedState
 from arena.gui.pages.lab.trace_tab import TraceTab
 from arena.gui.widgets.parts import Segments, line_edit, menu_button, row
-from arena.lab import jobs
+from arena.lab.trees.tasks import TraceTask, TraceTyped
 from arena.lab.trees.visits import Algorithm
 
 _EXAMPLES = {
@@ -33,6 +33,6 @@ class TypedTab(TraceTab):
             signal.connect(self.run_soon)
         self.lay_out(row(self.algorithms, self.roots, None, spacing=12), row(self.text, examples, grow=self.text))
 
-    def make_job(self) -> tuple[jobs.Job, None]:
+    def make_task(self) -> tuple[TraceTask, None]:
         self.shared.settings.setValue(_SETTING, self.text.text())
-        return jobs.TraceTyped(self.text.text(), list(Algorithm)[self.algorithms.index], self.roots.index == 0), None
+        return TraceTyped(self.text.text(), list(Algorithm)[self.algorithms.index], self.roots.index == 0), None

@@ -1,23 +1,23 @@
 """A game on the Play page. The referee and the searches run in a worker process, and every move is saved."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from arena.gui.background import BackgroundCall
-from arena.match import messages
-from arena.match.live import LiveGame
+from arena.analysis.advice import Advise
+from arena.gui.tasks import TaskRunner
+from arena.match.control import EndGame, HumanMove, SetPaused
+from arena.match.live import GameEnded, GameReport, LiveGame, Moved, TurnBegan
 from arena.match.record import MoveRecord
 from arena.match.setup import GameSetup
-from arena.match.worker import start_game_worker
+from arena.match.tasks import PlayGame, TriedOut, TryOut
 from arena.play.autosave import Autosave, GameSnapshot, ReadyGame, SaveSlot
 from arena.play.casual_game import CasualGame
-from arena.workers.wire import Preparing, WorkerLost
-from arena.workers.worker import Worker
+from arena.workers.task import Message, Preparing
 from engines.catalog import get_game
+from engines.errors import Failure
 from engines.game import Game
 from engines.position import Move, Position, Side
 from players.player import Info
@@ -43,11 +43,10 @@ class PlayController(QObject):
         self.is_refereed = False
         """False until a person has moved: as on any server, their clock does not run before that."""
         self._setup: GameSetup | None = None
-        self._background = BackgroundCall(self, self.failed.emit)
-        self.autosave = Autosave(lambda problem: self._background.post(partial(self._tell_of_save, problem)))
-        self._worker: Worker | None = None
-        self._tickets = itertools.count(1)
-        self._question: tuple[int, Callable[[Info], object]] | None = None
+        self.tasks = TaskRunner(self)
+        self.autosave = Autosave(lambda problem: self.tasks.post(partial(self._tell_of_save, problem)))
+        self._question = 0
+        """The ticket of the advice that is awaited."""
         self._taken_back: list[tuple[MoveRecord, ...]] = []
         self._is_kept = False
         self._person_is_there = False
@@ -66,13 +65,14 @@ class PlayController(QObject):
         self.casual, setup, self.slot = ready
         self._setup, self._taken_back = setup, []
         self._losses, self._is_kept, self._person_is_there = 0, False, False
-        self.live = LiveGame.of_setup(setup, next(self._tickets))
+        self.live = LiveGame.of_setup(setup)
         self._save()
         self.began.emit(False)
         position = get_game(setup.game).replay(setup.start, [ply.move for ply in setup.played])
         if position.turn in self.live.humans and not (position.must_pass() or position.outcome()):
             for side in set(Side) - self.live.humans:  # the opponent gets ready while the person thinks
-                self._send(messages.TryOut(self.live.ticket, setup.game, setup.start, setup.spec_of(side), setup.rules))
+                task = TryOut(setup.game, setup.start, setup.spec_of(side), setup.rules)
+                self.tasks.add(task, partial(self._hear_try_out, self.live))
         elif self.live.humans or not wait_for_request:
             self.go_on()
 
@@ -82,17 +82,18 @@ class PlayController(QObject):
 
     def play(self, side: Side, move: Move) -> None:
         self._taken_back.clear()
-        self._question, self._person_is_there = None, True
+        self.tasks.drop(self._question)
+        self._person_is_there = True
         if self.is_refereed:
-            self._send(messages.HumanMove(self.live.ticket, side, move))
+            self._send(HumanMove(side, move))
         else:
             self._referee_from([*self.live.plies, MoveRecord(move)])
 
     def resign(self, side: Side) -> None:
-        self._conclude(partial(messages.Resignation, side=side))
+        self._conclude(EndGame.by_resignation(side))
 
     def agree_draw(self) -> None:
-        self._conclude(messages.DrawAgreed)
+        self._conclude(EndGame.by_agreement())
 
     def take_back(self, shown: Sequence[MoveRecord]) -> None:
         """Go back to before a person's last move among these plies, with the clocks as they were."""
@@ -106,31 +107,29 @@ class PlayController(QObject):
 
     def consult(self, position: Position, on_advice: Callable[[Info], object]) -> None:
         """Only the latest question is answered, and none after the position has changed."""
-        self._question = next(self._tickets), on_advice
-        self._send(messages.Consult(self._question[0], position.game.name, *position.recipe()))
+        self.tasks.drop(self._question)
+        task = Advise(position.game.name, *position.recipe())
+        self._question = self.tasks.add(task, partial(self._hear_advice, on_advice))
 
     def snapshot(self) -> GameSnapshot | None:
         return GameSnapshot(self.casual, self._setup, self.live.record) if self.casual and self._setup else None
 
     def after_saving(self, action: Callable[[], object]) -> None:
         """By then a game that has begun has its id."""
-        self.autosave.after_saving(lambda: self._background.post(action))
+        self.autosave.after_saving(lambda: self.tasks.post(action))
 
     def set_paused(self, paused: bool) -> None:
         self._paused = paused
-        if self._worker:
-            self._worker.send(messages.SetPaused(paused))
+        self._send(SetPaused(paused))
 
     def close(self) -> None:
         self.autosave.flush()
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.join()
+        self.tasks.shut_down()
 
-    def _conclude(self, message: Callable[[int], messages.Command]) -> None:
+    def _conclude(self, ending: EndGame) -> None:
         self._person_is_there = True
         self.go_on()
-        self._send(message(self.live.ticket))
+        self._send(ending)
 
     def _referee_from(self, plies: Sequence[MoveRecord]) -> None:
         assert self._setup
@@ -138,16 +137,17 @@ class PlayController(QObject):
         if self.live.record:  # a finished game keeps its place in the library
             self.slot, self._is_kept = SaveSlot(), False
         setup, preparing = self._setup.continued(plies), self.live.preparing
-        self.live, self.is_refereed = LiveGame.of_setup(setup, next(self._tickets)), True
+        self.live, self.is_refereed = LiveGame.of_setup(setup), True
         self.live.preparing = preparing
-        self._send(messages.PlayGame(self.live.ticket, setup, watched=True, pace=self.pace))
+        task = PlayGame(setup, watched=True, pace=self.pace, paused=self._paused)
+        self.live.ticket = self.tasks.add(task, self._hear_game)
         self._save()
         self.began.emit(True)
 
     def _cancel(self) -> None:
-        if self.is_refereed:
-            self._send(messages.Cancel(self.live.ticket))
-        self.is_refereed, self._question = False, None
+        self.tasks.drop(self.live.ticket)
+        self.tasks.drop(self._question)
+        self.is_refereed = False
 
     def _save(self, *, is_on_the_board: bool = True) -> None:
         if self.casual and self._setup:
@@ -162,50 +162,42 @@ class PlayController(QObject):
         else:
             self.saved.emit()
 
-    def _send(self, command: messages.Command) -> None:
-        if self._worker is None:
-            self._worker = start_game_worker(
-                lambda worker, report: self._background.post(partial(self._hear, worker, report))
-            )
-            self._worker.send(messages.SetPaused(self._paused))
-        self._worker.send(command)
+    def _send(self, command: Message) -> None:
+        self.tasks.worker.send(self.live.ticket, command)
 
-    def _hear(self, worker: Worker, report: messages.Report) -> None:
-        if worker is not self._worker:
+    def _hear_game(self, report: GameReport | Failure) -> None:
+        if isinstance(report, Failure):
+            self._recover(report)
             return
-        if isinstance(report, WorkerLost):
-            self._recover(report.cause)
-        elif isinstance(report, messages.Advice):
-            self._pass_on(report)
-        elif report.ticket == self.live.ticket or isinstance(report, Preparing):
-            self.live.hear(report)
-            if isinstance(report, messages.Moved | messages.GameEnded):
-                self._save()
-            elif isinstance(report, messages.TurnBegan):
-                self._stop_an_absent_persons_clock(report.side)
-            self.changed.emit()
-            if isinstance(report, messages.TriedOut) and report.problem:
-                self.failed.emit(f"the opponent cannot start: {report.problem.splitlines()[0]}")
+        self.live.hear(report)
+        if isinstance(report, Moved | GameEnded):
+            self._save()
+        elif isinstance(report, TurnBegan):
+            self._stop_an_absent_persons_clock(report.side)
+        self.changed.emit()
+
+    def _hear_try_out(self, live: LiveGame, report: Preparing | TriedOut | Failure) -> None:
+        self._hear_game(report if isinstance(report, Preparing) else Preparing("", 1.0))
+        if isinstance(report, TriedOut) and report.problem and live is self.live:
+            self.failed.emit(f"the opponent cannot start: {report.problem.splitlines()[0]}")
+
+    def _hear_advice(self, on_advice: Callable[[Info], object], report: Preparing | Info | Failure) -> None:
+        if isinstance(report, Failure):
+            self.failed.emit(f"the engine has no opinion: {report}")
+        else:
+            self._hear_game(report) if isinstance(report, Preparing) else on_advice(report)
 
     def _stop_an_absent_persons_clock(self, side: Side) -> None:
         if side in self.live.humans and side in self.live.starting_clocks and not self._person_is_there:
-            self._send(messages.Cancel(self.live.ticket))
+            self.tasks.drop(self.live.ticket)
             self.is_refereed, self.live.turn = False, None
 
-    def _pass_on(self, advice: messages.Advice) -> None:
-        if self._question and self._question[0] == advice.ticket:
-            on_advice, self._question = self._question[1], None
-            if advice.problem:
-                self.failed.emit(f"the engine has no opinion: {advice.problem}")
-            else:
-                on_advice(advice.info)
-
-    def _recover(self, cause: str) -> None:
-        self._worker, self.live.preparing = None, None
+    def _recover(self, failure: Failure) -> None:
+        self.live.preparing = None
         self._losses += 1
-        if self._question:
-            self.failed.emit(f"the engine's process died ({cause}): ask again")
+        if self.tasks.is_busy:
+            self.failed.emit(f"the engine has no opinion, so ask again: {failure}")
         if self._losses > _MAX_WORKER_LOSSES:
-            self.failed.emit(f"the referee's process keeps dying ({cause}): start a new game")
-        elif self.is_refereed and self.live.record is None:
+            self.failed.emit(f"the referee keeps failing, so start a new game: {failure}")
+        else:
             self._referee_from(self.live.plies)

@@ -36,7 +36,7 @@ class EventView(QWidget):
         self.news = Notice("news")
         self.progress, self.progress_text = ProgressBar(), label(role="muted")
         self.pause_button = button("Pause", self._toggle_pause)
-        self.stop_button = button("Stop", lambda: self.run.runner.stop() if self.run else None)
+        self.stop_button = button("Stop", lambda: self.run.runner.pool.stop() if self.run else None)
         self.resume_button = button("Resume", self.resume_requested.emit, "primary")
         self.more_button, self.menu = menu_button("More")
         self.export_button, self.exports = menu_button("Export")

@@ -7,8 +7,8 @@ from arena.gui.game_view.view import GameView
 from arena.gui.page import AnalysisRequest
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.widgets.parts import Elided, button, column, holder, row
+from arena.match.control import EndGame, HumanMove
 from arena.match.live import LiveGame
-from arena.match.messages import HumanMove, Resignation
 
 
 class GameScreen(QWidget):
@@ -20,7 +20,7 @@ class GameScreen(QWidget):
         super().__init__()
         self._run: EventRun | None = None
         self._game_id: int | None = None
-        self._station, self._version = 0, -1
+        self._worker, self._version = 0, -1
         self._title = Elided(role="heading")
         self.back_button = button("Back to the tournament", self.closed.emit)
         self.back_button.setShortcut("Esc")
@@ -39,15 +39,15 @@ class GameScreen(QWidget):
         self.view.show_game(live)
         self._show_buttons()
 
-    def follow(self, title: str, run: EventRun, station: int) -> None:
+    def follow(self, title: str, run: EventRun, worker: int) -> None:
         """Show whatever game this worker plays."""
-        self.replay(title, run.watch.boards[station])
-        self.queue(run, station)
+        self.replay(title, run.watch.boards[worker])
+        self.queue(run, worker)
         self._show_buttons()
 
-    def queue(self, run: EventRun, station: int) -> None:
+    def queue(self, run: EventRun, worker: int) -> None:
         """Offer this worker's game as the next one."""
-        self._run, self._station = run, station
+        self._run, self._worker = run, worker
 
     def poll(self) -> None:
         live = self.view.line.live
@@ -61,7 +61,7 @@ class GameScreen(QWidget):
 
     def _latest(self) -> LiveGame:
         live = self.view.line.live
-        return self._run.watch.boards.get(self._station, live) if self._run else live
+        return self._run.watch.boards.get(self._worker, live) if self._run else live
 
     def _show_latest(self) -> None:
         self._game_id = None
@@ -83,11 +83,11 @@ class GameScreen(QWidget):
     def _play(self, move: str) -> None:
         line = self.view.line
         if self._run:
-            self._run.runner.forward(HumanMove(line.live.ticket, line.position.turn, move))
+            self._run.runner.pool.send(line.live.ticket, HumanMove(line.position.turn, move))
             line.anticipate(move)
             self.view.refresh()
 
     def _resign(self) -> None:
         live, turn = self.view.line.live, self.view.line.position.turn
         if self._run:
-            self._run.runner.forward(Resignation(live.ticket, turn if turn in live.humans else turn.other))
+            self._run.runner.pool.send(live.ticket, EndGame.by_resignation(turn if turn in live.humans else turn.other))

@@ -98,7 +98,7 @@ class TournamentsPage(Page):
 
     def shut_down(self) -> None:
         for run in self.runs.values():
-            run.runner.stop()
+            run.runner.pool.stop()
         for run in self.runs.values():
             run.shut_down()
         self.runs.clear()
@@ -215,18 +215,18 @@ class TournamentsPage(Page):
         elif self.view.isVisible():
             self.view.poll()
         if run := self.view.run:
-            for station, live in run.watch.boards.items():
+            for worker, live in run.watch.boards.items():
                 if live.humans and live.record is None and (id(run), live.ticket) not in self._offered_tickets:
-                    self._offer_board(run, station, live)
+                    self._offer_board(run, worker, live)
 
-    def _offer_board(self, run: EventRun, station: int, live: LiveGame) -> None:
+    def _offer_board(self, run: EventRun, worker: int, live: LiveGame) -> None:
         """The person's game comes up by itself, unless their last one is still on screen and has no clock."""
         self._offered_tickets.add((id(run), live.ticket))
         screen = self.game_screen
         if screen and screen.isVisible() and screen.view.line.live.humans and not live.starting_clocks:
-            screen.queue(run, station)
+            screen.queue(run, worker)
         else:
-            self._watch(station)
+            self._watch(worker)
 
     def _open_screen(self, live: LiveGame) -> GameScreen:
         if self.game_screen is None:
@@ -237,9 +237,9 @@ class TournamentsPage(Page):
         self._outer.setCurrentWidget(self.game_screen)
         return self.game_screen
 
-    def _watch(self, station: int) -> None:
-        if (run := self.view.run) and (live := run.watch.boards.get(station)):
-            self._open_screen(live).follow(self._shown_event().name, run, station)
+    def _watch(self, worker: int) -> None:
+        if (run := self.view.run) and (live := run.watch.boards.get(worker)):
+            self._open_screen(live).follow(self._shown_event().name, run, worker)
 
     def _replay(self, game: GameRow) -> None:
         def read() -> LiveGame:

@@ -24,14 +24,14 @@ class EventRun(QObject):
 
     def set_paused(self, paused: bool) -> None:
         self.is_paused = paused
-        self.runner.set_paused(paused)
+        self.runner.pool.set_paused(paused)
         self.watch.restart_pace()
 
     def set_jobs(self, jobs: int) -> None:
         self.jobs = jobs
-        self.runner.set_jobs(jobs)
+        self.runner.pool.set_size(jobs)
         self.watch.restart_pace()
 
     def shut_down(self) -> None:
-        self.runner.stop()
+        self.runner.pool.stop()
         self._background.join()

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QToolTip
 
 from arena.gui.boards.editor.dialog import edit_position
 from arena.gui.boards.marks import Arrow, Marks
-from arena.gui.link import Link
 from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
@@ -14,13 +13,15 @@ from arena.gui.pages.tuning.moves import MoveRanking
 from arena.gui.pages.tuning.navigator import PositionEntry, step_buttons
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, card, column, combo, menu_button, row, tooltip
-from arena.tuning import lens
 from arena.tuning.explanation import Explanation
 from arena.tuning.sample_games import Line
+from arena.tuning.tasks import Ranked, RankMoves
 from arena.tuning.wording import signed, title_of
 from arena.wording import describe_outcome
-from arena.workers.wire import Preparing, Refused
+from arena.workers.task import Preparing
+from engines.errors import Failure
 from engines.position import Position, Side
 from engines.score import HUNDREDTHS
 
@@ -30,8 +31,8 @@ _ARROW = "#101216"
 class BoardTab(LiveTab):
     board: HeatBoard
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
-        super().__init__(tuning, view_state, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+        super().__init__(tuning, view_state, tasks)
         game = tuning.game
         self.term: str | None = None
         self._explanation: Explanation | None = None
@@ -83,11 +84,11 @@ class BoardTab(LiveTab):
             self.caption.setText(self.view_state.caption)
             self.moves.clear(position, describe_outcome(position.game, outcome) if outcome else "Searching…")
         if position.outcome():
-            self.link.rest()
+            self.tasks.cancel()
         else:
             line, depth = Line(*position.recipe()), self.view_state.depth
-            self.link.ask(
-                lambda ticket: lens.RankMoves(ticket, *self.subjects(), line, depth),
+            self.tasks.start(
+                RankMoves(*self.subjects(), line, depth),
                 lambda answer: self._hear(answer) if position is self._shown else None,
             )
         self._show_parts()
@@ -126,14 +127,14 @@ class BoardTab(LiveTab):
         self.term = self.term if self.term in names else None
         box.setCurrentIndex(names.index(self.term))
 
-    def _hear(self, answer: lens.Answer) -> None:
-        if isinstance(answer, lens.Ranked):
+    def _hear(self, answer: object) -> None:
+        if isinstance(answer, Ranked):
             self.moves.show_ranking(answer.ranking, is_final=answer.is_final)
         elif isinstance(answer, Preparing):
             self.moves.status.setText(f"Preparing the search: {answer.share:.0%}")
-        elif isinstance(answer, Refused):
+        elif isinstance(answer, Failure):
             self.moves.clear(self.view_state.position, "No ranking")
-            self.moves.notice.say(answer.cause)
+            self.moves.notice.say(str(answer))
 
     def _draw_arrows(self) -> None:
         ranking = self.moves.ranking

@@ -4,17 +4,18 @@ from PySide6.QtGui import QResizeEvent
 
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
-from arena.gui.link import Link
 from arena.gui.pages.tuning.charts import TermCourses
 from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.navigator import step_buttons
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, label, row
-from arena.tuning import lens
+from arena.tuning.findings import Course
 from arena.tuning.sample_games import Line, games_of
-from arena.workers.wire import Refused
+from arena.tuning.tasks import FollowGame
+from engines.errors import Failure
 from engines.position import Side
 
 _SIDE = 240
@@ -23,8 +24,8 @@ _SIDE = 240
 class GameTab(LiveTab):
     board: BoardView
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
-        super().__init__(tuning, view_state, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+        super().__init__(tuning, view_state, tasks)
         game = tuning.game
         self._lines: list[Line] = []
         self._asked: object = None
@@ -57,8 +58,8 @@ class GameTab(LiveTab):
         subjects = self.subjects()
         if (asked := (subjects, line)) != self._asked:
             self._asked = asked
-            self.link.ask(
-                lambda ticket: lens.FollowGame(ticket, *subjects, line),
+            self.tasks.start(
+                FollowGame(*subjects, line),
                 lambda answer: self._hear(answer) if line is view_state.line else None,
             )
 
@@ -73,14 +74,14 @@ class GameTab(LiveTab):
         self._background.join()
         self.source.background.join()
 
-    def _hear(self, answer: lens.Answer) -> None:
-        if isinstance(answer, lens.Followed):
+    def _hear(self, answer: object) -> None:
+        if isinstance(answer, Course):
             self.notice.say()
             numbers = [position.spoken_number() for position in self.view_state.positions if not position.outcome()]
-            self.strips.show_course(answer.course, numbers)
-        elif isinstance(answer, Refused):
+            self.strips.show_course(answer, numbers)
+        elif isinstance(answer, Failure):
             self.strips.show_course(None)
-            self.notice.say(answer.cause)
+            self.notice.say(str(answer))
 
     def _list_games(self, *, shows_first: bool) -> None:
         def show(lines: list[Line]) -> None:

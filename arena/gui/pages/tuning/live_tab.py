@@ -4,9 +4,9 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from arena.gui.boards.view import BoardView
-from arena.gui.link import Link
 from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Part, combo, holder, row
 from arena.tuning.version import Packed
 
@@ -21,10 +21,10 @@ class LiveTab(TuningTab):
 
     board: BoardView | None = None
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
         super().__init__(tuning)
         self.view_state = view_state
-        self.link = link
+        self.tasks = tasks
         self._side: tuple[QWidget, int] | None = None
         tuning.changed.connect(self._refresh_if_visible)
         view_state.changed.connect(self._refresh_if_visible)
@@ -36,7 +36,7 @@ class LiveTab(TuningTab):
         """It is being shown."""
 
     def rest(self) -> None:
-        """It has been hidden, and what it asked of the link will not be answered."""
+        """It has been hidden, and its task has been cancelled."""
 
     def lay_out(self, main: Part, side: QLayout, least_width: int) -> None:
         """The side grows with a large window."""
@@ -53,7 +53,7 @@ class LiveTab(TuningTab):
             self._side[0].setFixedWidth(self.side_width)
 
     def subjects(self) -> tuple[str, Packed, Packed]:
-        """What every request to the link begins with."""
+        """What each of its tasks begins with."""
         return self.tuning.game.name, self.tuning.draft.candidate.pack(), self.tuning.draft.baseline.pack()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -61,7 +61,7 @@ class LiveTab(TuningTab):
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.link.rest()
+        self.tasks.cancel()
         self.rest()
 
     def _refresh_if_visible(self) -> None:

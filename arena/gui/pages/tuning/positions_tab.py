@@ -2,28 +2,29 @@
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
-from arena.gui.link import Link
 from arena.gui.pages.tuning.charts import Scatter
 from arena.gui.pages.tuning.live_tab import LiveTab, depth_box
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.tuning import lens
 from arena.tuning.findings import Comparison, MoveChange, Reference
 from arena.tuning.position_sets import Listing
+from arena.tuning.tasks import CompareSet
 from arena.tuning.wording import error_text, error_unit
 from arena.wording import plural
-from arena.workers.wire import Preparing, Refused
+from arena.workers.task import Preparing
+from engines.errors import Failure
 
 _SIDE, _PREVIEW = 276, 168
 
 
 class PositionsTab(LiveTab):
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
-        super().__init__(tuning, view_state, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+        super().__init__(tuning, view_state, tasks)
         self.listing: Listing | None = None
         self._edition = 0
         self.notice, self.scatter = Notice(), Scatter(tuning.game)
@@ -63,10 +64,8 @@ class PositionsTab(LiveTab):
     def refresh(self) -> None:
         edition, source, depth = self._edition, self.source.source, self.view_state.depth
         reference: Reference = "search" if self.reference.index else "result"
-        self.link.ask(
-            lambda ticket: lens.CompareSet(
-                ticket, *self.subjects(), source, edition, reference, depth, self.listing is None
-            ),
+        self.tasks.start(
+            CompareSet(*self.subjects(), source, edition, reference, depth, self.listing is None),
             lambda answer: self._hear(answer) if edition == self._edition else None,
         )
 
@@ -89,19 +88,19 @@ class PositionsTab(LiveTab):
         self.progress.hide()
         self.preview.hide()
 
-    def _hear(self, answer: lens.Answer) -> None:
-        if isinstance(answer, lens.Listed):
-            self.listing = answer.listing
-            self.reference.buttons[0].setEnabled(answer.listing.has_results)
-            if not answer.listing.has_results:
+    def _hear(self, answer: object) -> None:
+        if isinstance(answer, Listing):
+            self.listing = answer
+            self.reference.buttons[0].setEnabled(answer.has_results)
+            if not answer.has_results:
                 self.reference.choose(1)
-        elif isinstance(answer, lens.Compared) and self.listing:
-            self._show(answer.comparison)
+        elif isinstance(answer, Comparison) and self.listing:
+            self._show(answer)
         elif isinstance(answer, Preparing):
             self.verdict.setText(f"Preparing the search, only this once: {answer.share:.0%}")
-        elif isinstance(answer, Refused):
+        elif isinstance(answer, Failure):
             self._clear("")
-            self.notice.say(answer.cause)
+            self.notice.say(str(answer))
 
     def _show(self, found: Comparison) -> None:
         new, old = (error_text(found, error) for error in (found.error, found.baseline_error))

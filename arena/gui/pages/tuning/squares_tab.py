@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from arena.gui.link import Link
 from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.pages.tuning.weight_editor import WeightEditor
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, combo, label, row
 from arena.ticks import round_ticks
 from arena.tuning.edits import WeightKey, table_of, weight_at
@@ -74,8 +74,8 @@ class TableBoard(HeatBoard):
 class SquaresTab(LiveTab):
     board: TableBoard
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
-        super().__init__(tuning, view_state, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+        super().__init__(tuning, view_state, tasks)
         game, self._stroke = tuning.game, set[str]()
         self._symmetries = symmetries(game.vocabulary)
         self._tables = [(term.name, each) for term in game.vocabulary.terms if term.by_square for each in term.weights]

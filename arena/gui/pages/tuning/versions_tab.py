@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from arena.gui.link import Link
 from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, label, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.history import Entry
@@ -22,8 +22,8 @@ _EMPTY = "A saved version is a TOML file, and at once a player in Play and Tourn
 
 
 class VersionsTab(LiveTab):
-    def __init__(self, tuning: TuningState, view_state: ViewState, link: Link) -> None:
-        super().__init__(tuning, view_state, link)
+    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+        super().__init__(tuning, view_state, tasks)
         draft, history = tuning.draft, tuning.draft.history
         self._promoted = ""
         self.notice, self.details = Notice(), label(role="muted", wrap=True)

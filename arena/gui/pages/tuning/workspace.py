@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from arena.gui.link import Link
 from arena.gui.page import SharedState
 from arena.gui.pages.tuning.board_tab import BoardTab
 from arena.gui.pages.tuning.game_tab import GameTab
@@ -19,8 +18,8 @@ from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.terms_panel import TermsPanel
 from arena.gui.pages.tuning.versions_tab import VersionsTab
 from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Segments, column, holder, padded, row
-from arena.tuning import lens
 from arena.tuning.draft import Draft
 from arena.tuning.history import History
 from engines.game import Game
@@ -35,7 +34,7 @@ class Workspace(QWidget):
         super().__init__()
         draft = Draft.recall(History(game, shared.roster))
         self.tuning = tuning = TuningState(shared, draft, self)
-        self.view_state, self.link = ViewState(tuning), Link(self, lens.MODULE, lens.Answer, hears_earlier=True)
+        self.view_state, self.tasks = ViewState(tuning), TaskRunner(self, hears_replaced=True)
         self.header, self.terms = TuningHeader(tuning), TermsPanel(tuning, self.view_state)
         self.header.notice.say(draft.problem)
         self.terms.table_wanted.connect(self._paint)
@@ -44,9 +43,9 @@ class Workspace(QWidget):
         views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
         views |= {"Game": GameTab, "Positions": PositionsTab}
         self._makers: dict[str, Callable[[], TuningTab]] = {
-            **{name: partial(view, tuning, self.view_state, self.link) for name, view in views.items()},
+            **{name: partial(view, tuning, self.view_state, self.tasks) for name, view in views.items()},
             **{name: partial(self._run_tab, name) for name in _RUNS},
-            "Versions": partial(VersionsTab, tuning, self.view_state, self.link),
+            "Versions": partial(VersionsTab, tuning, self.view_state, self.tasks),
         }
         self._names = list(self._makers)
         self._tabs: dict[str, TuningTab] = {}
@@ -101,7 +100,7 @@ class Workspace(QWidget):
     def shut_down(self) -> None:
         for tab in self._tabs.values():
             tab.shut_down()
-        self.link.shut_down()
+        self.tasks.shut_down()
         for background in (self.view_state.background, self.terms.own_terms.background):
             background.cancel()
         if self._remember.isActive():

@@ -1,20 +1,22 @@
 """The list of tables, and the buttons that build and verify them in another process."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from arena.gui.background import BackgroundCall, Dispatcher
+from arena.gui.background import BackgroundCall
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.lab.tables.job import Finished, Order, Progressed, TableReport, start_job
 from arena.lab.tables.listing import Listing, find_endgames, list_table
+from arena.lab.tables.tasks import BuildTables
 from arena.lab.tables.wording import moves_text, size_text
 from arena.wording import rough_duration
-from arena.workers.worker import Worker
 from engines.catalog import get_game
+from engines.errors import Failure, Stopped
 from engines.retrograde.endgame import Endgame, Stage
 from engines.retrograde.folder import TableFolder
 
@@ -34,13 +36,9 @@ class TableList(QWidget):
         super().__init__()
         self.listings = [Listing(endgame, "not built") for endgame in find_endgames()]
         self._row = 0
-        self._worker: Worker | None = None
         self._pace = "", 0.0
-        self._dispatcher, self._reading, self._ending = (
-            Dispatcher(self),
-            BackgroundCall(self, self._fail),
-            BackgroundCall(self, self._fail),
-        )
+        self.notice = Notice()
+        self._tasks, self._reading = TaskRunner(self, keeps_process=False), BackgroundCall(self, self.notice.say)
         columns = (
             Column("Table", lambda each: each.endgame.name, 72),
             Column("Game", lambda each: get_game(each.endgame.game).title, 72, is_muted=True),
@@ -51,9 +49,9 @@ class TableList(QWidget):
         self.build_button = button("Build", lambda: self._start([self.current.endgame]), "primary")
         self.verify_button = button("Verify", lambda: self._start([self.current.endgame], verify_only=True))
         self.all_button = button("Build all", lambda: self._start([each.endgame for each in self.listings]))
-        self.cancel_button = button("Cancel", lambda: self._end("Stopped. A build goes on from where it stopped."))
+        self.cancel_button = button("Cancel", self._cancel)
         self.progress = ProgressBar()
-        self.status, self.notice = label(role="muted", wrap=True), Notice()
+        self.status = label(role="muted", wrap=True)
         self._lay_out()
         self.table.show_rows(self.listings)
         self.table.selectRow(0)
@@ -66,7 +64,7 @@ class TableList(QWidget):
 
     @property
     def is_busy(self) -> bool:
-        return self._worker is not None or self._ending.is_pending
+        return self._tasks.is_busy
 
     def follow(self, endgame: Endgame) -> None:
         """Select it, as the board has moved into it."""
@@ -79,10 +77,7 @@ class TableList(QWidget):
         self._reading.start(lambda: [list_table(TableFolder(), endgame) for endgame in endgames], self._take)
 
     def shut_down(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.join()
-        self._ending.join()
+        self._tasks.shut_down()
         self._reading.join()
 
     def _lay_out(self) -> None:
@@ -132,25 +127,14 @@ class TableList(QWidget):
         self.verify_button.setVisible(is_idle and counts is not None)
         self.all_button.setVisible(is_idle and not all(each.counts for each in self.listings))
         self.cancel_button.setVisible(not is_idle)
-        self.cancel_button.setEnabled(self._worker is not None)
+        self.cancel_button.setEnabled(self._tasks.worker.pid is not None)
         self.progress.setVisible(not is_idle)
         self.status.setVisible(bool(self.status.text()))
 
     def _start(self, endgames: list[Endgame], *, verify_only: bool = False) -> None:
-        order = Order(tuple((endgame.game, endgame.name) for endgame in endgames), verify_only)
-        worker = self._worker = start_job(order, lambda report: self._dispatcher.post(lambda: hear(report)))
-
-        def hear(report: TableReport) -> None:
-            if worker is not self._worker:
-                return
-            if isinstance(report, Progressed):
-                self._show_stage(report.stage)
-            elif problem := report.problem if isinstance(report, Finished) else f"the work failed: {report.cause}":
-                self._fail(problem)
-                self._end("")
-            else:
-                self._end("Every value and distance agrees with the moves." if verify_only else "Built and verified.")
-
+        task = BuildTables(tuple((endgame.game, endgame.name) for endgame in endgames), verify_only)
+        success = "Every value and distance agrees with the moves." if verify_only else "Built and verified."
+        self._tasks.start(task, partial(self._hear, success))
         self._pace = "", 0.0
         self.notice.say()
         self.status.setText("Starting")
@@ -168,15 +152,15 @@ class TableList(QWidget):
         self.status.setText(text)
         self.progress.show_share(stage.share)
 
-    def _end(self, status: str) -> None:
-        def ended(_: None) -> None:
-            self.status.setText(status)
-            self.refresh()
+    def _cancel(self) -> None:
+        self._tasks.worker.close()  # a stop would wait for a compilation
+        self._show()
 
-        worker, self._worker = self._worker, None
-        if worker:
-            self._ending.start(worker.join, ended)
-            self._show()
-
-    def _fail(self, problem: str) -> None:
-        self.notice.say(problem)
+    def _hear(self, success: str, report: object) -> None:
+        if isinstance(report, Stage):
+            self._show_stage(report)
+            return
+        self.notice.say(str(report) if isinstance(report, Failure) else "")
+        stopped = "Stopped. A build goes on from where it stopped."
+        self.status.setText(success if report is None else stopped if isinstance(report, Stopped) else "")
+        self.refresh()

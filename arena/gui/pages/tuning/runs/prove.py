@@ -69,24 +69,24 @@ class ProveTab(RunTab[ProveRun]):
 
     def poll(self) -> None:
         super().poll()
-        if self.process:
-            self.live_boards.show_games(self.process.boards)
+        if self.is_working:
+            self.live_boards.show_games(self.watch.boards)
 
     def show_run(self, run: ProveRun | None) -> None:
         self._verdict_card.setVisible(run is not None)
-        self.live_boards.setVisible(self.process is not None)
+        self.live_boards.setVisible(self.is_working)
         self.chart.levels = run.test.bounds if run else ()
         self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], signed)
-        if self.process is None:
+        if not self.is_working:
             self.live_boards.show_games({})
         if run:
             self.verdict.setText(run.headline())
             self.evidence.setText(run.evidence())
             self.gauge.set(run.trail[-1][1], run.test.bounds)
             self.summary.setText(run.summary)
-            self.summary.setVisible(bool(run.summary) and self.process is None)
+            self.summary.setVisible(bool(run.summary) and not self.is_working)
             self._autosave = self._version_with(run)
-            self._buttons.setVisible(bool(run.summary) and self.process is None)
+            self._buttons.setVisible(bool(run.summary) and not self.is_working)
         self._show_rivals()
 
     def finished(self, run: ProveRun) -> None:
@@ -156,6 +156,6 @@ class ProveTab(RunTab[ProveRun]):
         if self.run and self.run.event:
             self.tuning.shared.opened.emit("Tournaments", self.run.event[0])
 
-    def _open_board(self, station: int) -> None:
+    def _open_board(self, worker: int) -> None:
         with suppress(KeyError):
-            self.tuning.shared.opened.emit("Analysis", self.live_boards.tiles[station].line.position)
+            self.tuning.shared.opened.emit("Analysis", self.live_boards.tiles[worker].line.position)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -12,18 +12,22 @@ from PySide6.QtWidgets import QLayout
 
 from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState, TuningTab
+from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.form import Form
 from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, holder, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.settings.event import core_count
+from arena.tournament.watch import Watch
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import usual_nodes
-from arena.tuning.runs.process import RunProcess
 from arena.tuning.runs.prove import ProveRun
+from arena.tuning.runs.run import WatchedGame
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import add_run, all_runs, forget_run, is_running, load_run
 from arena.tuning.runs.sweep import SweepRun
+from arena.tuning.runs.tasks import ContinueRun
 from arena.tuning.version import Version
+from arena.workers.worker import WorkerLost
 from engines.errors import Failure, InputError
 
 Kind = TypeVar("Kind", FitRun, SpsaRun, SweepRun, ProveRun)
@@ -41,7 +45,9 @@ class RunTab(TuningTab, Generic[Kind]):
     def __init__(self, tuning: TuningState, action: str) -> None:
         super().__init__(tuning)
         self.run: Kind | None = None
-        self.process: RunProcess | None = None
+        self.tasks, self.watch = TaskRunner(self, keeps_process=False), Watch()
+        self._latest: Kind | None = None
+        """As the task has last reported it, while this tab works on it."""
         self._runs_elsewhere = False
         self.form, self.notice, self.problem = Form(label_width=80), Notice(), Notice()
         self.unit = combo("Kind of limit", list(_LIMITS.values()))
@@ -60,6 +66,10 @@ class RunTab(TuningTab, Generic[Kind]):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.poll)
         self._settings_key = f"tuning/{tuning.game.name}/{self.kind.title}"
+
+    @property
+    def is_working(self) -> bool:
+        return self._latest is not None
 
     # What each tab brings.
 
@@ -145,25 +155,24 @@ class RunTab(TuningTab, Generic[Kind]):
 
     def stop(self) -> None:
         self._keep_focus()
-        self._end("")
+        self.stop_button.setEnabled(False)
+        self.tasks.worker.close()  # a stop would wait for a compilation
 
     def poll(self) -> None:
-        if self.process:
-            assert isinstance(self.process.run, self.kind)
-            if self.process.run is not self.run:
-                self._show(self.process.run)
+        if self._latest:
+            if self._latest is not self.run:
+                self._show(self._latest)
         elif self.run and not self._reading.is_pending:
             self._look_at(self.run.name)
 
     def shut_down(self) -> None:
         self._planning.join()
         self._ending.join()
-        if self.process:
-            self.process.join()
+        self.tasks.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._suggest_limit()
-        if self.process:
+        if self.is_working:
             self._show(self.run)
         else:
             self._look_at(self.run.name if self.run and self.runs.currentIndex() > 0 else None)
@@ -183,37 +192,33 @@ class RunTab(TuningTab, Generic[Kind]):
     def _begin(self, run: Kind) -> None:
         self._reading.cancel()
         self.problem.say()
-        process: RunProcess = RunProcess(
-            run,
-            lambda problem: self._ending.post(lambda: self._end(problem) if self.process is process else None),
-            watched=self.watches_games,
-        )
-        self.process, self._runs_elsewhere = process, False
+        self._latest, self._runs_elsewhere, self.watch = run, False, Watch()
+        self.tasks.start(ContinueRun(run.name, watched=self.watches_games), self._hear)
         self._show(run)
         self.busy_changed.emit(True)
 
-    def _end(self, problem: str) -> None:
-        if problem:
-            self.problem.say(problem)
-        if (process := self.process) is None or self._ending.is_pending:
-            return
+    def _hear(self, report: object) -> None:
+        if isinstance(report, WatchedGame):
+            self.watch.game_report(report.worker, report.report)
+        elif isinstance(report, self.kind):
+            self._latest = report
+        elif isinstance(report, Failure):
+            self.problem.say(f"{report}. Resume it to go on" if isinstance(report, WorkerLost) else str(report))
+        if (run := self._latest) and not self.tasks.is_busy:
+            self._ending.start(lambda: self._as_stored(run), self._end)
 
-        def wait() -> Kind:
-            process.join()
-            with suppress(InputError):
-                process.run = load_run(process.run.name)
-            assert isinstance(process.run, self.kind)
-            return process.run
+    def _as_stored(self, run: Kind) -> Kind:
+        self.tasks.worker.join()
+        with suppress(InputError):
+            return cast(Kind, load_run(run.name))
+        return run
 
-        def ended(run: Kind) -> None:
-            self.process = None
-            self.busy_changed.emit(False)
-            if run.finished:
-                self.finished(run)
-            self._show(run)
-
-        self.stop_button.setEnabled(False)
-        self._ending.start(wait, ended)
+    def _end(self, run: Kind) -> None:
+        self._latest = None
+        self.busy_changed.emit(False)
+        if run.finished:
+            self.finished(run)
+        self._show(run)
 
     def _look_at(self, name: str | None) -> None:
         """List the runs afresh, and show this one, or else the newest."""
@@ -237,13 +242,13 @@ class RunTab(TuningTab, Generic[Kind]):
         self._reading.start(read, show)
 
     def _show(self, run: Kind | None) -> None:
-        self.run, is_own = run, self.process is not None
+        self.run, is_own = run, self.is_working
         is_going = is_own or self._runs_elsewhere
         self._status.setVisible(run is not None)
         self.start_button.setEnabled(not is_own and not self._planning.is_pending)
         self.runs.setEnabled(not is_own)
         self.stop_button.setVisible(is_own)
-        self.stop_button.setEnabled(not self._ending.is_pending)
+        self.stop_button.setEnabled(self.tasks.worker.pid is not None)
         self.forget_button.setVisible(not is_going)
         if run:
             if self.runs.findData(run.name) < 0:
@@ -275,7 +280,7 @@ class RunTab(TuningTab, Generic[Kind]):
 
     def _show_error(self, message: str, key: str = "") -> None:
         self.notice.say("" if self.form.show_error(key, message) else message)
-        self.start_button.setEnabled(self.process is None)
+        self.start_button.setEnabled(not self.is_working)
 
     def _limit_key(self) -> str:
         return list(_LIMITS)[self.unit.currentIndex()]

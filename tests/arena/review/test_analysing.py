@@ -4,8 +4,8 @@ import psutil
 
 from arena import get_game
 from arena.analysis.analysts import EVERY_MOVE
-from arena.match.control import Cancelled
 from arena.review.model import verdicts_in
+from engines.errors import Stopped
 from engines.position import PASS
 from engines.search.backend import StopFlag
 from tests.engines.reversi.slow_solver import move_margins
@@ -16,7 +16,7 @@ from tests.support import program
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 
 
-def ponder_until(analyst, position, is_enough):
+def analyse_until(analyst, position, is_enough):
     stop, seen = StopFlag(), []
 
     def hear(info):
@@ -24,8 +24,8 @@ def ponder_until(analyst, position, is_enough):
             seen.append(info)
             stop.set()
 
-    with suppress(Cancelled):
-        analyst.ponder(position, stop, hear)
+    with suppress(Stopped):
+        analyst.analyse(position, stop, hear)
     return seen[0]
 
 
@@ -37,13 +37,13 @@ def test_an_engine_with_one_line_values_every_reversi_move(analyst):
     engine = served("reversi", "nboard", "alphabeta backend=python eval=discs")
     position = live_position(REVERSI, 3, 53)
     assert len(position.legal_moves()) > 2
-    last = ponder_until(analyst("reversi", engine, EVERY_MOVE), position, lambda info: info.depth >= 8)
+    last = analyse_until(analyst("reversi", engine, EVERY_MOVE), position, lambda info: info.depth >= 8)
     assert values_of(last) == move_margins(position)
 
 
 def test_a_forced_pass_is_the_one_line(analyst):
     position = REVERSI.start("d3c3b3b2f5a3a1c1")
-    info = ponder_until(analyst("reversi", lines=EVERY_MOVE), position, lambda info: info.depth > 2)
+    info = analyse_until(analyst("reversi", lines=EVERY_MOVE), position, lambda info: info.depth > 2)
     assert list(values_of(info)) == [PASS]
 
 
@@ -53,7 +53,7 @@ def test_a_uci_engine_gives_several_lines_and_keeps_its_process_when_stopped(ana
     processes = psutil.Process().children()
     for moves, best in (("e4 e5 Nf3 Qh4", "f3h4"), ("f3 e5 g4", "d8h4")):
         position = CHESS.start(moves)
-        info = ponder_until(stockfish, position, lambda info: info.depth > 3 and len(info.alternatives) == 2)
+        info = analyse_until(stockfish, position, lambda info: info.depth > 3 and len(info.alternatives) == 2)
         assert info.pv[0] == best
         assert len(set(values_of(info)) & set(position.legal_moves())) == 3
     assert psutil.Process().children() == processes != []

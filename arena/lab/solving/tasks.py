@@ -1,0 +1,100 @@
+"""Solving a position for the Lab as a task."""
+
+import gc
+import random
+from collections.abc import Iterator
+from contextlib import closing
+
+from arena.lab.solving.budget import Budget
+from arena.lab.solving.examples import small_position
+from arena.lab.solving.solution import Solution
+from arena.lab.solving.solver import Solver
+from arena.lab.solving.strategy import build_strategy
+from arena.lab.trees.tree import Recipe, Trace
+from arena.wording import count_text, describe_outcome, seconds_text
+from arena.workers.task import Message, Status, Task, TaskContext
+from engines.catalog import get_game
+from engines.position import Move, Position
+from players.search.limits import Limits
+
+_STRATEGY_CAP = 3000
+_STRATEGY_SECONDS, _GLANCE_SECONDS = 5.0, 1.0
+_METHODS = {"tables": "the endgame tables", "compiled": "the compiled search", "python": "the generic prover"}
+
+
+class Solved(Message, frozen=True):
+    verdict: str
+    detail: str
+    line: tuple[Move, ...]
+
+
+class MoveSolved(Message, frozen=True):
+    move: Move
+    notation: str
+    result: str
+    rank: tuple[float, float]
+
+
+class FindExample(Task[Recipe], frozen=True):
+    """Finds a position that is small enough to solve."""
+
+    game: str
+
+    def run(self, context: TaskContext) -> Recipe:
+        return Recipe.of(small_position(get_game(self.game), random.Random()))
+
+
+class Solve(Task[None], frozen=True):
+    """Reports the position's result, then each move's, and the strategy as a `Trace`."""
+
+    grace_seconds = 0.0
+
+    position: Recipe
+    seconds: float
+
+    def run(self, context: TaskContext) -> None:
+        position = self.position.position()
+        with closing(Solver(position.game)) as solver:
+            for finding in self._findings(solver, position, context):
+                context.report(finding)
+        del solver
+        gc.collect()  # a proof's graph is full of cycles
+
+    def _findings(self, solver: Solver, position: Position, context: TaskContext) -> Iterator[Message | Trace]:
+        def say(text: str) -> None:
+            context.update(Status(text))
+
+        seconds, stop = self.seconds, context.stop
+        solver.prepare(position, lambda share: say(f"Preparing the search, the first time only: {share:.0%}"))
+        budget, stage = Budget(Limits(seconds), stop), "Solving"
+        solver.on_progress = lambda text: say(f"{stage}: {text}. At most {max(0, budget.seconds_left):.0f} s more.")
+        best = solver.solve(position, budget)
+        yield Solved(best.verdict(position), _detail(position, best), best.line)
+        if not best.line:
+            return
+        yield _move_solved(position, best.line[0], best)
+        # The easy moves come before the strategy, and the hard ones after it.
+        stage, hard, glance = "Solving the other moves", [], Budget(Limits(_GLANCE_SECONDS), stop)
+        for move, found in solver.solve_moves(position, best.other_moves(position), glance):
+            if found.result and not found.why_open:
+                yield _move_solved(position, move, found)
+            else:
+                hard.append(move)
+        stage, budget = "Listing the strategy", Budget(Limits(min(seconds, _STRATEGY_SECONDS)), stop)
+        yield build_strategy(solver, position, best, budget, _STRATEGY_CAP)
+        stage, budget = "Solving the other moves", Budget(Limits(seconds), stop)
+        yield from (_move_solved(position, *pair) for pair in solver.solve_moves(position, hard, budget))
+
+
+def _move_solved(position: Position, move: Move, found: Solution) -> MoveSolved:
+    result = f"{found.result or 'not proven'} {found.size_text(position)}".strip().capitalize()
+    return MoveSolved(move, position.notation(move), result, found.rank())
+
+
+def _detail(position: Position, found: Solution) -> str:
+    if outcome := position.outcome():
+        return f"The game is over: {describe_outcome(position.game, outcome)}."
+    effort = f"{count_text(found.nodes)} nodes in {seconds_text(found.seconds)}"
+    if found.why_open:
+        return f"{'The margin is not proven' if found.result else 'The search ended'}: {found.why_open} ({effort})."
+    return f"Proven by {_METHODS.get(found.method, 'the rules')}{f', {effort}' if found.nodes else ''}."
