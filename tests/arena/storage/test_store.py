@@ -4,6 +4,7 @@ import pytest
 
 from arena import Limits, Random, play_game
 from arena.settings.event import Event
+from arena.storage import database
 from arena.storage.effort import EffortTotals
 from arena.storage.rows import GameRow
 from arena.storage.store import Store
@@ -54,3 +55,13 @@ def test_storing_a_game_costs_the_same_however_many_came_before(store, steps):
         add(store, event, pair)
         costs.append(len(steps))
     assert 0 < costs[-1] <= costs[1]
+
+
+def test_opening_an_older_database_runs_only_the_migrations_that_it_lacks(tmp_path, monkeypatch):
+    with Store(tmp_path / "old.db", create=True) as old:
+        old.add_import("chess", "Club", "")
+    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, "UPDATE events SET name = name || ' 2'"))
+    monkeypatch.setattr(database, "SCHEMA_VERSION", len(database.MIGRATIONS))
+    for _ in range(2):
+        with Store(tmp_path / "old.db") as migrated:
+            assert [event.name for event in migrated.events()] == ["Club 2"]
