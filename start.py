@@ -39,7 +39,7 @@ def set_up(extra: str) -> None:
 
 
 def test_command(words: list[str]) -> list[str]:
-    words = words or ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
+    words = words or ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
     qt = subprocess.run([str(PYTHON), "-c", "import PySide6.QtWidgets"], capture_output=True, text=True)
     if qt.returncode:
         print(f"The window's tests are left out, since Qt cannot load: {qt.stderr.splitlines()[-1]}", file=sys.stderr)

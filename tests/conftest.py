@@ -1,9 +1,11 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena import get_game
 from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -13,6 +15,17 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compile_the_games_side_by_side(worker_id):
+    """With a cold cache, processes that began with the same game would all wait for the one that compiles it."""
+    if worker_id != "master":
+        games = ["chess", "reversi"]
+        for name in reversed(games) if int(worker_id.removeprefix("gw")) % 2 else games:
+            get_game(name).load_kernels()
+        gc.collect()
+        gc.freeze()  # or each full collection would walk through all of Numba's objects
 
 
 @pytest.fixture(autouse=True)

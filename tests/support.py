@@ -63,6 +63,11 @@ def arena_json(*words, **options):
     return json.loads(arena(*words, "--json", **options).stdout)
 
 
+def slow(*values):
+    """One case of a parametrized test, left to the slow run."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def players(*specs):
     return [word for spec in specs for word in ("--player", spec)]
 

@@ -20,10 +20,12 @@ import typer
 from arena.cli.app import build_app, run_command
 from tests.arena.lab.outside import installed
 from tests.released.test_interface import flags_of
-from tests.support import FIRST_MOVE, program
+from tests.support import FIRST_MOVE, program, slow
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+QUICK_PAGES = {"README", "adding-a-game", "class-tournament", "installing", "lab", "morris", "reversi-engine"}
+"""The examples of the others start many searching processes."""
 AT_MOST = {
     "--pairs": 1,
     "--rounds": 2,
@@ -85,7 +87,9 @@ def made_small(words):
 
 
 @pytest.mark.parametrize(
-    "page", [each for each in PAGES if "```sh" in each.read_text("utf-8")], ids=lambda page: page.stem
+    "page",
+    [each if each.stem in QUICK_PAGES else slow(each) for each in PAGES if "```sh" in each.read_text("utf-8")],
+    ids=lambda page: page.stem,
 )
 def test_the_examples_run(page, tmp_path, monkeypatch, request):
     shutil.copytree(ROOT / "examples", tmp_path / "clone" / "examples")

@@ -5,12 +5,13 @@ import pytest
 from arena import IllegalMove, InvalidPosition, Side
 from engines.evaluation.weights import built_in_evaluations, load_evaluation
 from tests.positions import random_line
+from tests.support import slow
 
 
 class GameContract:
     game = None
 
-    @pytest.fixture(params=range(6))
+    @pytest.fixture(params=[0, 1, *map(slow, range(2, 6))])
     def line(self, request):
         return random_line(self.game, request.param, 5000)
 

@@ -72,6 +72,7 @@ def test_a_change_in_another_file_is_compiled(project):
     assert project.run() == "150 compiled"
 
 
+@pytest.mark.slow
 def test_a_module_outside_the_kernels_counts_only_if_they_import_it(project):
     constants = project.kernels.parent / "constants.py"
     constants.write_text("STEP = 2")
@@ -94,6 +95,7 @@ def test_damaged_files_are_compiled_again(project):
     assert project.run() == "10 cached"
 
 
+@pytest.mark.slow
 def test_a_damaged_folder_that_cannot_be_removed_is_not_used(project):
     assert project.run() == "10 compiled"
     (checksum,) = project.cache.glob("*/checksum")

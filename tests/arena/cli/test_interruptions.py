@@ -18,7 +18,17 @@ from arena.tournament.export.formats import export_event
 from arena.tournament.runner import Listener, Runner
 from engines.errors import Failure
 from tests.arena.cli.test_run import essence
-from tests.support import ARENA, arena, arena_process, assert_all_end, bot_doing, exported_games, players, wait_until
+from tests.support import (
+    ARENA,
+    arena,
+    arena_process,
+    assert_all_end,
+    bot_doing,
+    exported_games,
+    players,
+    slow,
+    wait_until,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 RUN = ["run", "--game", "reversi", "--depth", "1", "--seed", "3", "--jobs", "2", "--pairs", "4"]
@@ -60,7 +70,7 @@ def assert_as_if_uninterrupted(tmp_path, bot):
     assert (tmp_path / "e.ggf").read_text().count("GM[Othello]") == 8
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "kill", "kill with the workers"])
+@pytest.mark.parametrize("how", ["ctrl-c", "kill", slow("kill with the workers")])
 def test_an_interrupted_event_resumes(tmp_path, how):
     bot = gated_bot(tmp_path)
     with running(*RUN, *players(bot, "random"), "--name", "e") as process:

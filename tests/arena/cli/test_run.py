@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from arena import get_game, run_tournament
-from tests.support import FIRST_MOVE, arena, arena_json, arena_process, bot_doing, exported_games, players, write
+from tests.support import FIRST_MOVE, arena, arena_json, arena_process, bot_doing, exported_games, players, slow, write
 
 QUICK = ["--game", "reversi", "--depth", "1", "--seed", "1"]
 LAST_MOVE = FIRST_MOVE.replace("[0]", "[-1]")
@@ -16,7 +16,7 @@ def essence(games):
     return [[game[key] for key in ("first", "second", "start", "moves", "winner", "reason")] for game in games]
 
 
-@pytest.mark.parametrize("game", ["reversi", "chess"])
+@pytest.mark.parametrize("game", ["reversi", slow("chess")])
 def test_a_round_robin_is_the_same_whatever_the_jobs(tmp_path, game):
     field = players("random", "greedy", "minmax depth=1", "alphabeta")
     run = ["run", "--game", game, *field, "--nodes", "300", "--seed", "7", "--max-moves", "45"]

@@ -2,12 +2,12 @@ import pytest
 
 from arena.lab.tables.listing import find_endgames
 from engines.errors import InputError
-from tests.engines.retrograde.folders import cache_review, endgame, flip_byte
+from tests.engines.retrograde.folders import endgame, flip_byte, install_tables
 from tests.support import arena, arena_json
 
 
 def test_build_brings_what_a_table_needs_and_mends_a_damaged_one():
-    flip_byte(cache_review("KRK").path_of(endgame("KRK")), 100)
+    flip_byte(install_tables("KRK").path_of(endgame("KRK")), 100)
     listed = arena_json("tables", "list", "--game", "chess")["tables"]
     assert [table["state"] for table in listed] == ["not built", "damaged", "not built", "not built"]
     made = arena_json("tables", "build", "kpk")["tables"]
@@ -15,7 +15,7 @@ def test_build_brings_what_a_table_needs_and_mends_a_damaged_one():
 
 
 def test_verify_names_the_damaged_table_and_goes_on():
-    flip_byte(cache_review("KQK", "KRK").path_of(endgame("KQK")), 100)
+    flip_byte(install_tables("KQK", "KRK").path_of(endgame("KQK")), 100)
     done = arena("tables", "verify", status=1)
     assert done.stdout.splitlines() == ["KQK: failed", "KRK: all 50,015 positions verified"]
     assert "chess-KQK.table fails its checksum: run `arena tables build KQK`" in done.stderr

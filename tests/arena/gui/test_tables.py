@@ -8,7 +8,7 @@ from arena.gui.page import SharedState
 from arena.gui.pages.lab.tables.distance_board import badge_text
 from arena.gui.pages.lab.tables.tab import TablesTab
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, drag, type_into
-from tests.engines.retrograde.folders import cache_review, endgame, flip_byte
+from tests.engines.retrograde.folders import endgame, flip_byte, install_tables
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_a_table_is_built_and_walked_through(qtbot, open_tab):
 
 
 def test_squares_show_the_distances_of_the_piece_in_hand(open_tab):
-    cache_review("KRK")
+    install_tables("KRK")
     tab = open_tab()
     type_into(tab.text, "7k/8/6K1/8/8/8/8/R7 w - - 0 1")
     QTest.keyClick(tab.text, Qt.Key.Key_Return)
@@ -78,7 +78,7 @@ def test_a_build_waits_for_another_and_can_be_cancelled(qtbot, open_tab):
     tab = open_tab()
     table_list = tab.table_list
     click_cell(table_list.table, 3)
-    with FileLock(cache_review().path_of(endgame("KBNK")).with_suffix(".lock")):
+    with FileLock(install_tables().path_of(endgame("KBNK")).with_suffix(".lock")):
         click(table_list.build_button)
         qtbot.waitUntil(lambda: "waiting for another build" in table_list.status.text(), timeout=PATIENCE)
         click(table_list.cancel_button)
@@ -87,7 +87,7 @@ def test_a_build_waits_for_another_and_can_be_cancelled(qtbot, open_tab):
 
 
 def test_verify_reports_a_file_that_was_damaged_after_it_was_listed(qtbot, open_tab):
-    path = cache_review("KQK").path_of(endgame("KQK"))
+    path = install_tables("KQK").path_of(endgame("KQK"))
     table_list = open_tab().table_list
     flip_byte(path, 100)
     click(table_list.verify_button)

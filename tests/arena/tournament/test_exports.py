@@ -11,7 +11,7 @@ from arena.storage.store import Store
 from arena.tournament.export.formats import export_event
 from engines.reversi import ggf
 from engines.textfiles import atomic_writer
-from tests.support import arena_process, bot_doing, exported_games, program, write
+from tests.support import arena_process, bot_doing, exported_games, program, slow, write
 
 FORMULA, MARKUP = "=SUM(A1)", 'Zoë "</script><img src=x onerror=alert(1)>]{\\'
 
@@ -68,7 +68,7 @@ def test_marks_have_a_row_for_everyone_and_names_stay_text(tmp_path):
     assert "SyntaxError" in rows["broken"]["problem"]
 
 
-@pytest.mark.parametrize(("game", "format"), [("reversi", "round-robin"), ("chess", "knockout")])
+@pytest.mark.parametrize(("game", "format"), [("reversi", "round-robin"), slow("chess", "knockout")])
 def test_the_report_works_in_a_browser(tmp_path, game, format):
     games = make_event(tmp_path, game, format=format)
     report = export(tmp_path / "a.html")

@@ -84,6 +84,7 @@ def test_the_ratio_favours_the_hypothesis_on_the_samples_side(counts, gap):
 
 
 @pytest.mark.parametrize(("model", "elo1", "true_elo1"), [("logistic", 60, 60), ("normalized", 74, 60)])
+@pytest.mark.slow
 def test_the_error_rates_hold(model, elo1, true_elo1):
     """With a third of the games drawn, 60 Elo are 74 normalized Elo."""
     rng, test, trials = random.Random(1), Sprt(0, elo1, 0.1, 0.1, model), 150

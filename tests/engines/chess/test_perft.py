@@ -13,6 +13,7 @@ def test_perft_from_the_start():
 
 @pytest.mark.reference
 @pytest.mark.parametrize("name", IMPOSSIBLE_IN_SUITE)
+@pytest.mark.slow
 def test_perft_agrees_with_the_reference(reference, name):
     refused = 0
     for fen, counts in read_suite(reference / "chess/perft" / name):

@@ -9,6 +9,7 @@ from engines.position import Piece
 from tests.engines.contract import GameContract
 from tests.engines.morris.slow_rules import slow_moves
 from tests.positions import random_line
+from tests.support import slow
 
 MORRIS = get_game("morris")
 
@@ -25,8 +26,9 @@ def captures(text, step):
     return sorted(move[-2:] for move in MORRIS.start(text).legal_moves() if move.startswith(f"{step}x"))
 
 
-def test_perft_from_the_start():
-    assert [MORRIS.perft(MORRIS.start(), depth) for depth in range(1, 6)] == [24, 552, 12_144, 255_024, 5_140_800]
+@pytest.mark.parametrize(("depth", "leaves"), [(1, 24), (2, 552), (3, 12_144), (4, 255_024), slow(5, 5_140_800)])
+def test_perft_from_the_start(depth, leaves):
+    assert MORRIS.perft(MORRIS.start(), depth) == leaves
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,4 +1,4 @@
-"""Tables that are built once for all tests, and put on a test's own shelf."""
+"""Tables that are built once for all tests, and copied into a test's own folder."""
 
 import atexit
 import shutil
@@ -28,7 +28,7 @@ def built(name):
     return _store().build(endgame(name))
 
 
-def cache_review(*names):
+def install_tables(*names):
     """With the tables that they need."""
     table_folder = TableFolder()
     table_folder.folder.mkdir(parents=True, exist_ok=True)

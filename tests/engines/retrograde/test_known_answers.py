@@ -13,14 +13,15 @@ from engines.retrograde.entries import DRAW, is_win, plies_of
 from engines.retrograde.table import entry_of
 from tests.engines.morris.slow_rules import MILLS
 from tests.engines.retrograde.folders import built
+from tests.support import slow
 
 
-@pytest.mark.parametrize(("name", "moves"), [("KQK", 10), ("KRK", 16), ("KPK", 28), ("KBNK", 33)])
+@pytest.mark.parametrize(("name", "moves"), [("KQK", 10), ("KRK", 16), ("KPK", 28), slow("KBNK", 33)])
 def test_the_longest_mates(name, moves):
     assert built(name).counts.longest_win == 2 * moves - 1
 
 
-@pytest.mark.parametrize(("name", "count"), [("3-3", 169_626), ("4-3", 2 * 760_398), ("4-4", 3_225_597)])
+@pytest.mark.parametrize(("name", "count"), [("3-3", 169_626), ("4-3", 2 * 760_398), slow("4-4", 3_225_597)])
 def test_the_numbers_of_morris_positions(name, count):
     assert built(name).counts.positions == count
 
@@ -35,6 +36,7 @@ def test_the_sixteen_symmetries_keep_the_mills():
     assert all({frozenset(image[point] for point in mill) for mill in mills} == mills for image in IMAGES)
 
 
+@pytest.mark.slow
 def test_a_blockade_in_one_is_in_the_table():
     position = get_game("morris").start("BWB/.../.../W....W/.../.W./B.B w")
     assert entry_of(position, [built("4-4")]) == 2
@@ -68,7 +70,7 @@ def test_distances_are_gaviotas(reference, name):
 
 
 @pytest.mark.reference
-@pytest.mark.parametrize("name", ["KQK", "KRK", "KPK", "KBNK"])
+@pytest.mark.parametrize("name", ["KQK", "KRK", "KPK", slow("KBNK")])
 def test_results_are_syzygys(reference, name):
     with chess.syzygy.open_tablebase(str(reference / "chess" / "syzygy")) as syzygy:
         for board in random_boards(name, 100):

@@ -9,7 +9,7 @@ from engines.retrograde.container import DamagedTable
 from engines.retrograde.entries import DRAW, NO_POSITION
 from engines.retrograde.table import EndgameTable
 from engines.retrograde.verifying import verify_table
-from tests.engines.retrograde.folders import built, cache_review, endgame, flip_byte
+from tests.engines.retrograde.folders import built, endgame, flip_byte, install_tables
 
 LOSS, WIN = -1, 1
 
@@ -25,7 +25,7 @@ def verify(name, entries):
 
 @pytest.mark.parametrize("offset", [0, 8, 9, 20, 42, 43, 5000, -5, -1])
 def test_a_flipped_byte_in_the_file_is_caught(offset):
-    table_folder = cache_review("KQK")
+    table_folder = install_tables("KQK")
     table_folder.verify(endgame("KQK"))
     flip_byte(table_folder.path_of(endgame("KQK")), offset)
     with pytest.raises(InputError, match=r"checksum|not a table|format version"):
@@ -34,7 +34,7 @@ def test_a_flipped_byte_in_the_file_is_caught(offset):
 
 @pytest.mark.parametrize("change", [lambda data: data[:-1], lambda data: data + b"\n", lambda data: b""])
 def test_a_file_of_another_length_is_caught_and_built_again(change):
-    table_folder = cache_review("KQK")
+    table_folder = install_tables("KQK")
     path = table_folder.path_of(endgame("KQK"))
     path.write_bytes(change(path.read_bytes()))
     with pytest.raises(DamagedTable, match="run `arena tables build KQK`"):
@@ -43,7 +43,7 @@ def test_a_file_of_another_length_is_caught_and_built_again(change):
 
 
 def test_one_table_cannot_stand_in_for_another():
-    table_folder = cache_review("KQK")
+    table_folder = install_tables("KQK")
     table_folder.path_of(endgame("KQK")).rename(table_folder.path_of(endgame("KRK")))
     with pytest.raises(DamagedTable):
         table_folder.load(endgame("KRK"))
