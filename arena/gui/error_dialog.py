@@ -15,6 +15,8 @@ _MOST_SHOWN = 20
 
 
 class ErrorDialog(QDialog):
+    """The dialog that shows unexpected errors, with details that can be copied."""
+
     def __init__(self, error: BaseException, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Arena")

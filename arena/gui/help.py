@@ -73,7 +73,7 @@ class AboutDialog(QDialog):
 
 
 class LogDialog(QDialog):
-    """Ours, because many systems have no program for files that end in `.log`."""
+    """A viewer for the log, since many systems have no program for files that end in `.log`."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

@@ -30,7 +30,7 @@ class AnalysisRequest:
 
 
 class SharedState(QObject):
-    """Shared by the pages, which do not know each other."""
+    """The settings, the roster and the signals that the pages share. They do not know each other."""
 
     roster_changed = Signal()
     games_changed = Signal()
@@ -45,7 +45,7 @@ class SharedState(QObject):
 
 
 class Page(QWidget):
-    """The menus act on the visible page, through the methods that it overrides."""
+    """The base of the window's pages. The menus act on the visible page, through the methods that it overrides."""
 
     def __init__(self, shared: SharedState) -> None:
         super().__init__()

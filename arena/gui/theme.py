@@ -16,6 +16,8 @@ GRID = 8
 
 @dataclass(frozen=True)
 class Tokens:
+    """The colours of one theme, by their use."""
+
     window: str
     sidebar: str
     card: str

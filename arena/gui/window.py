@@ -42,7 +42,10 @@ _SIDEBAR_WIDTH = 88
 
 
 class MainWindow(QMainWindow):
-    """A page other than Play is imported and built when it is first needed, so that the board comes up quickly."""
+    """The one window.
+
+    A page other than Play is imported and built when it is first needed, so that the board comes up quickly.
+    """
 
     def __init__(self) -> None:
         super().__init__()

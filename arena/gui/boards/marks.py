@@ -12,7 +12,7 @@ from engines.position import Move, Position
 
 
 class Arrow(NamedTuple):
-    """A move that shifts no piece is ringed instead."""
+    """An arrow for a move. A move that shifts no piece is ringed instead."""
 
     move: Move
     strength: float = 1.0
@@ -30,6 +30,8 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Marks:
+    """Everything that a page has drawn over a board."""
+
     tints: Mapping[str, QColor] = field(default_factory=dict)
     labels: Mapping[str, Label] = field(default_factory=dict)
     arrows: Sequence[Arrow] = ()
@@ -38,7 +40,7 @@ class Marks:
 
 
 class Overlays:
-    """For a painter that can add facts about the position to its pieces. The view says which are wanted."""
+    """A mixin for a painter that can add facts about the position to its pieces. The view says which are wanted."""
 
     overlay_names: tuple[str, ...] = ()
     overlays: frozenset[str] = frozenset()

@@ -20,6 +20,8 @@ Route = tuple[str, ...]
 
 @dataclass
 class Scene:
+    """What a painter is to draw: a position, the animation towards it, and the move that is being entered."""
+
     position: Position
     pieces: Mapping[str, Piece]
     before: Mapping[str, Piece]
@@ -35,6 +37,8 @@ class Scene:
 
 
 class BoardPainter(ABC):
+    """Draws one game's board, and knows what lies under the pointer."""
+
     drags = False
     """Whether the first target of a route holds a piece that can be dragged to the second."""
     turns_to_player = False
@@ -82,7 +86,7 @@ class BoardPainter(ABC):
 
 
 class GridPainter(BoardPainter):
-    """For a board of 8×8 squares named a1 to h8."""
+    """The base of the painters for a board of 8×8 squares named a1 to h8."""
 
     rows_from_top: str
 

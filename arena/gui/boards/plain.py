@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter,
 
 from arena.gui import theme
 from arena.gui.boards.painter import BoardPainter, Route, Scene
+from arena.gui.widgets.tables import CENTRED
 from engines.position import Move, Position, Side
 
 _MARGIN_SHARE = 0.05
@@ -15,7 +16,6 @@ _MOST_BUTTON_SHARE = 0.5
 _FEWEST_COLUMNS = 5
 _BUTTON_ASPECT = 2.0
 _SMALLEST_TEXT = 6
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Painter(BoardPainter):
@@ -98,7 +98,7 @@ class Painter(BoardPainter):
         size = min(rect.height() * 0.4, 1.5 * rect.width() / max(1, len(text)))
         painter.setFont(theme.sized(painter.font(), size))
         painter.setPen(QColor(tokens.on_accent if is_hovered else tokens.text if is_open else tokens.muted))
-        painter.drawText(rect, _CENTRED, text)
+        painter.drawText(rect, CENTRED, text)
 
     def _paint_text(self, painter: QPainter, area: QRectF, text: str) -> None:
         """As large as fits, with its columns kept in line. Only a text that would be too small to read is wrapped."""

@@ -17,7 +17,7 @@ _DRAG_PIXELS = 4
 
 
 class BoardView(QWidget):
-    """It is handed the moves that may be entered, and referees nothing."""
+    """The widget that shows any game's board. It is handed the moves that may be entered, and referees nothing."""
 
     move_entered = Signal(str)
     touched = Signal(str, Qt.MouseButton)

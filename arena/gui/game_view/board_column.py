@@ -1,6 +1,7 @@
 """The board, with a player card above and below it and the evaluation bar beside it."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
@@ -41,15 +42,20 @@ class SideMarker(QWidget):
 
 
 class PlayerCard(QWidget):
+    """A row with one player's colour, name, tally and clock."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.marker, self.name = SideMarker(), Elided(role="heading")
         self.activity, self.tally, self.clock = label(role="muted"), label(role="heading"), label(role="clock")
         self.clock.setFixedHeight(32)
         self.setLayout(row(self.marker, self.name, self.activity, self.tally, self.clock, grow=self.name, spacing=12))
+        self.clock.hide()
 
 
 class EvaluationBar(QWidget):
+    """An upright bar, divided between the sides' colours by the score."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAccessibleName("Evaluation bar")
@@ -74,6 +80,8 @@ class EvaluationBar(QWidget):
 
 
 class BoardColumn(QWidget):
+    """A board between its two player cards, with the evaluation bar."""
+
     def __init__(self, position: Position) -> None:
         super().__init__()
         self.board = BoardView(position)
@@ -84,16 +92,27 @@ class BoardColumn(QWidget):
     def card_of(self, side: Side) -> PlayerCard:
         return self.bottom if side is self.bottom_side else self.top
 
-    def show_players(self, line: GameLine, plies: int) -> None:
-        position, painter = line.positions[plies], self.board.painter
-        is_live = plies == len(line.plies) and line.live.record is None
+    def turn_to(self, side: Side) -> None:
+        self.bottom_side = side
+        self.board.set_flipped(self.board.painter.turns_to_player and side is Side.SECOND)
+
+    def flip(self) -> None:
+        self.bottom_side = self.bottom_side.other
+        self.board.set_flipped(not self.board.painter.flipped)
+
+    def show_cards(self, position: Position, name_of: Callable[[Side], str], doing: str = "") -> None:
+        """`doing` is said of the side to move."""
         for side in Side:
             card, to_move = self.card_of(side), position.turn is side and not position.outcome()
-            card.marker.set(painter.side_colours[side], is_active=to_move)
-            card.name.setText(line.live.names[side])
-            card.tally.setText(painter.tally(position, side))
-            doing = "to move" if side in line.live.humans or not line.live.turn else "thinking"
-            card.activity.setText(doing if to_move and is_live else "")
+            card.marker.set(self.board.painter.side_colours[side], is_active=to_move)
+            card.name.setText(name_of(side))
+            card.tally.setText(self.board.painter.tally(position, side))
+            card.activity.setText(doing if to_move else "")
+
+    def show_players(self, line: GameLine, plies: int) -> None:
+        position, is_live = line.positions[plies], plies == len(line.plies) and line.live.record is None
+        doing = "to move" if position.turn in line.live.humans or not line.live.turn else "thinking"
+        self.show_cards(position, line.live.names.__getitem__, doing if is_live else "")
         self.show_clocks(line, plies)
 
         score, share = line.score_after(plies), 0.5
@@ -102,7 +121,7 @@ class BoardColumn(QWidget):
             share = 0.5 if outcome.winner is None else float(outcome.winner is Side.FIRST)
         elif score:
             share = 0.5 + 0.5 * math.tanh(0.55 * score.value / line.game.decisive_lead)
-        colours, bottom = painter.side_colours, self.bottom_side
+        colours, bottom = self.board.painter.side_colours, self.bottom_side
         self.bar.set(colours[bottom.other], colours[bottom], share if bottom is Side.FIRST else 1 - share)
         self.bar.setToolTip(f"{score} for {line.game.side_names[Side.FIRST]}" if score else "")
 

@@ -28,6 +28,8 @@ def place_side_by_side(view: QWidget, column: BoardColumn, panel: QWidget) -> No
 
 
 class MoveEntry(QLineEdit):
+    """A field in which a move is typed."""
+
     entered = Signal(str)
 
     def __init__(self, view: QWidget, notice: Notice, position: Callable[[], Position | None]) -> None:
@@ -82,7 +84,7 @@ class MoveEntry(QLineEdit):
 
 
 class Wheel:
-    """A touchpad turns by less than a notch at a time."""
+    """Turns the mouse wheel into plies. A touchpad turns by less than a notch at a time."""
 
     def __init__(self) -> None:
         self._turned = 0

@@ -1,4 +1,4 @@
-"""The wall of live boards."""
+"""Small boards for the games that are being played, one for each worker."""
 
 import math
 
@@ -20,6 +20,8 @@ _MAX_TILES = 12
 
 
 class LiveBoard(QFrame):
+    """A card with a small board of one running game, its players and their latest searches."""
+
     opened = Signal()
 
     def __init__(self, live: LiveGame, parent: QWidget) -> None:
@@ -90,6 +92,8 @@ def _search_lines(line: GameLine, side: Side) -> tuple[str, str]:
 
 
 class LiveBoards(QWidget):
+    """A grid of live boards, laid out to make them as large as they can be."""
+
     opened = Signal(int)
     """With the key of the worker whose game was clicked."""
 

@@ -21,6 +21,8 @@ from engines.position import Outcome, Position, Side
 
 
 class GameView(QWidget):
+    """The widget that shows one game, and follows it while it is played."""
+
     move_entered = Signal(str)
     refreshed = Signal()
 
@@ -57,7 +59,7 @@ class GameView(QWidget):
         self.notice.say()
         self.board.show_position(self.line.position, animate=keep_sides)
         if not keep_sides:
-            self._set_bottom_side(Side.SECOND if live.humans == {Side.SECOND} else Side.FIRST, turn_board=False)
+            self.column.turn_to(Side.SECOND if live.humans == {Side.SECOND} else Side.FIRST)
         self.refresh()
 
     def refresh(self) -> None:
@@ -95,7 +97,7 @@ class GameView(QWidget):
         self.refresh()
 
     def flip(self) -> None:
-        self._set_bottom_side(self.column.bottom_side.other, turn_board=True)
+        self.column.flip()
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -136,11 +138,6 @@ class GameView(QWidget):
             layout.addWidget(part, share)
         self._panel = holder(layout)
         self._panel.setParent(self)
-
-    def _set_bottom_side(self, side: Side, *, turn_board: bool) -> None:
-        painter = self.board.painter
-        self.column.bottom_side = side
-        self.board.set_flipped(not painter.flipped if turn_board else painter.turns_to_player and side is Side.SECOND)
 
     def _show_preview(self, position: Position | None) -> None:
         self._preview = position

@@ -1,4 +1,4 @@
-"""Words that flow like text, some of which can be hovered and clicked. They are always plain text."""
+"""A widget of words that flow like text, some of which can be hovered and clicked."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -35,6 +35,8 @@ class Word(NamedTuple):
 
 
 class FlowText(QWidget):
+    """Rows of words, wrapped to the widget's width. They are always plain text."""
+
     hovered = Signal(object)
     """With a target, or None when the pointer leaves it."""
     clicked = Signal(object)

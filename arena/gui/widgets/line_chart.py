@@ -14,6 +14,8 @@ _STYLES = SOLID, DASHED, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine
 
 
 class Series(NamedTuple):
+    """One named line."""
+
     name: str
     points: Sequence[Point]
     errors: Sequence[float] = ()
@@ -21,6 +23,8 @@ class Series(NamedTuple):
 
 
 class LineChart(Chart):
+    """A chart of lines, which differ in both colour and dashes."""
+
     def __init__(
         self, name: str, empty_text: str, *, has_x_axis: bool = True, counts_x: bool = True, shows_zero: bool = True
     ) -> None:

@@ -30,6 +30,8 @@ DISPLAY, ALIGNMENT, TOOLTIP, FOREGROUND = (
 
 @dataclass(frozen=True)
 class Column:
+    """A table's column: its heading, and how a row gives its text."""
+
     heading: str
     text: Callable[[Any], str]
     width: int | None = None
@@ -40,6 +42,8 @@ class Column:
 
 
 class RowsModel(QAbstractTableModel):
+    """The Qt model of a list of rows and their columns."""
+
     def __init__(self, columns: Sequence[Column], parent: QWidget) -> None:
         super().__init__(parent)
         self.columns = list(columns)
@@ -99,6 +103,8 @@ def plain_table(table: QTableView, name: str, row_height: int) -> None:
 
 
 class RowsTable(QTableView):
+    """A read-only table with a row for each object of a list."""
+
     opened = Signal(object)
     """A row was clicked, or entered from the keyboard."""
 

@@ -91,6 +91,8 @@ def test_a_long_number_shows_whole_and_a_term_is_found_by_name_or_by_its_bar(pag
     middle = (list(tab.bars.rows).index("threats") + 0.5) * tab.bars.row_height
     QTest.mouseClick(tab.bars, LEFT, pos=tab.bars.frame().at(0, middle).toPoint())
     assert not terms.sections["threats"].switch.visibleRegion().isEmpty()
+    QTest.keyClick(tab.bars, Qt.Key.Key_Down)
+    assert tab.term == tab.bars.choices[tab.bars.choices.index("threats") + 1]
 
 
 def test_a_stroke_paints_each_mirror_image_once(page):

@@ -8,7 +8,10 @@ from engines.position import Piece, Position
 
 
 class EditorBoard(BoardView):
-    """A click puts the brush's piece, or removes it. Dragging moves a piece, or paints where pieces do not move."""
+    """The position editor's board.
+
+    A click puts the brush's piece, or removes it. Dragging moves a piece, or paints where pieces do not move.
+    """
 
     put = Signal(str, object)
     """With a square, and its new piece or None."""

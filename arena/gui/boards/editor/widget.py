@@ -34,6 +34,8 @@ _FATAL, _DOUBTFUL = "#e01b1b", "#ffb020"
 
 
 class PositionField(QWidget):
+    """An editor for one position, as a board and as text."""
+
     changed = Signal()
 
     def __init__(self, position: Position, *, playable: bool = False) -> None:

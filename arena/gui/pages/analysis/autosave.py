@@ -16,6 +16,8 @@ _QUIET_MILLISECONDS = 600
 
 
 class StudyAutosave(Dispatcher):
+    """The Analysis page's saves and loads, in order and off the window's thread."""
+
     saved = Signal()
     failed = Signal(str)
 

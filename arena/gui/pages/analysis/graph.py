@@ -1,4 +1,4 @@
-"""The evaluation through a game, with its marked moves and its phases. A click goes to that move."""
+"""A chart of the evaluation through a game, with its marked moves and its phases."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,7 +17,7 @@ _RADII = {Mark.INACCURACY: 2.5, Mark.MISTAKE: 3.5, Mark.BLUNDER: 4.5}
 
 
 class ReviewGraph(Chart):
-    """An item is a number of plies."""
+    """The graph of a review. An item is a number of plies."""
 
     def __init__(self) -> None:
         super().__init__("Evaluation graph")

@@ -1,4 +1,4 @@
-"""Above the analysis: which game it is, whether it is saved, and the ways out of it."""
+"""The row above the analysis: which game it is, whether it is saved, and the ways out of it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,6 +15,8 @@ from engines.position import Side
 
 
 class AnalysisHeader(QWidget):
+    """The title and the buttons of the game that is being analysed."""
+
     play_requested = Signal()
     edit_requested = Signal()
     save_requested = Signal()

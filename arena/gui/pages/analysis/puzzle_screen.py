@@ -1,4 +1,4 @@
-"""A player's worst moves, to be played again. Nothing on it gives the answer away."""
+"""The screen on which a player's worst moves are played again. Nothing on it gives the answer away."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -46,7 +46,7 @@ class PuzzleScreen(BoardScreen):
         self.column.bar.hide()
         self.move_entered.connect(self._attempt)
         self.answer.hovered.connect(self._preview)
-        self.turn_to(side)
+        self.column.turn_to(side)
         self._set(0)
 
     @property

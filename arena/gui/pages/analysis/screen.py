@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.game_view.board_column import BoardColumn
 from arena.gui.game_view.controls import MoveEntry, place_side_by_side
 from arena.gui.widgets.parts import Notice
-from engines.position import Move, Position, Side
+from engines.position import Move, Position
 from engines.records.annotated import AnnotatedGame
 
 
 class BoardScreen(QWidget):
+    """The base of the study and the puzzle screens."""
+
     move_entered = Signal(str)
 
     def __init__(self, position: Position) -> None:
@@ -31,20 +33,10 @@ class BoardScreen(QWidget):
     def show_position(self, game: AnnotatedGame, position: Position, *, can_move: bool, animate: bool = True) -> None:
         self.position, self._can_move = position, can_move
         self.board.show_position(position, position.legal_moves() if can_move else (), animate=animate)
-        for side in Side:
-            card, painter = self.column.card_of(side), self.board.painter
-            card.marker.set(painter.side_colours[side], is_active=position.turn is side and not position.outcome())
-            card.name.setText(game.name_of(side))
-            card.tally.setText(painter.tally(position, side))
-            card.clock.hide()
-
-    def turn_to(self, side: Side) -> None:
-        self.column.bottom_side = side
-        self.board.set_flipped(self.board.painter.turns_to_player and side is Side.SECOND)
+        self.column.show_cards(position, game.name_of)
 
     def flip(self) -> None:
-        self.column.bottom_side = self.column.bottom_side.other
-        self.board.set_flipped(not self.board.painter.flipped)
+        self.column.flip()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()

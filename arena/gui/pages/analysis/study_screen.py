@@ -58,7 +58,7 @@ class StudyScreen(BoardScreen):
         self.notice.say()
         self.engine.offer_engines(study.game.game)
         self.show_position(study.game, study.position, can_move=True, animate=False)
-        self.turn_to(own_side or Side.FIRST)
+        self.column.turn_to(own_side or Side.FIRST)
         self.show_review(review)
 
     def show_review(self, review: Review | None) -> None:

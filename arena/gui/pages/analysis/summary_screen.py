@@ -1,4 +1,4 @@
-"""In which phase a player loses most, over its latest games, and its worst moves."""
+"""The screen that shows in which phase a player loses most over its latest games, and its worst moves."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget

@@ -42,6 +42,8 @@ class _Found(NamedTuple):
 
 
 class FileActions(QObject):
+    """Handles opening, dropping, pasting, copying and exporting, for the whole window."""
+
     def __init__(self, window: QWidget, shared: SharedState, toast: Toast, page_in_view: Callable[[], Page]) -> None:
         super().__init__(window)
         self._window, self._shared, self._toast, self._page_in_view = window, shared, toast, page_in_view

@@ -1,4 +1,4 @@
-"""Every game that was played, analysed, imported or part of a tournament."""
+"""The Games page: a list of every game that was played, analysed, imported or part of a tournament."""
 
 from collections.abc import Callable
 from dataclasses import replace

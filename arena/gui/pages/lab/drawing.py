@@ -26,6 +26,8 @@ _CAPTIONS = {Mark.TABLE: "table hit", Mark.ABANDONED: "abandoned", Mark.DEAD_END
 
 @dataclass
 class Camera:
+    """The part of a tree that is in view, and its zoom."""
+
     width: float
     left: float = GUTTER
     top: float = 0.0
@@ -50,6 +52,8 @@ class Camera:
 
 
 class Drawing:
+    """Paints a tree through a camera."""
+
     def __init__(self, outline: Outline, camera: Camera, step: int, font: QFont, selected: int | None = None) -> None:
         self._outline, self._camera, self._step, self._selected = outline, camera, step, selected
         self._tree, self._tokens = outline.tree, theme.tokens

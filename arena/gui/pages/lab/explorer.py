@@ -1,4 +1,4 @@
-"""The tree explorer: a trace with its iterations, the canvas, the transport and the chosen node."""
+"""The tree explorer: a trace with its iterations, the canvas, the playback controls and the chosen node."""
 
 import copy
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Backtracking against brute force, on three puzzles."""
+"""The tab that sets backtracking against brute force, on three puzzles."""
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 

@@ -21,7 +21,7 @@ _SETTING = "lab/tab"
 
 
 class LabPage(Page):
-    """Each tab is built when it is first shown. Those that take a position share it."""
+    """The Lab page. Each tab is built when it is first shown. Those that take a position share it."""
 
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)

@@ -14,6 +14,8 @@ from engines.position import Move, Position
 
 
 class Illustrator(ABC):
+    """Draws what a tree's node stands for."""
+
     @abstractmethod
     def paint(self, painter: QPainter, area: QRectF, moves: Sequence[Move]) -> None: ...
 

@@ -1,4 +1,4 @@
-"""Step, play and rewind."""
+"""The buttons and the slider that step, play and rewind a recorded search."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
@@ -11,6 +11,8 @@ _MOST_FRAMES = 25
 
 
 class PlaybackControls(QWidget):
+    """A row of controls that moves through the steps of a trace, by hand or at a chosen speed."""
+
     stepped = Signal(int)
     ran_over = Signal(int)
     """With -1 or 1, on a step past either end. Playing stops unless a handler sets a new length."""

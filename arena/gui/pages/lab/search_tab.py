@@ -1,4 +1,4 @@
-"""Watch a search on a position."""
+"""The tab that shows a search of a position, step by step."""
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 

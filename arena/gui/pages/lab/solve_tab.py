@@ -1,4 +1,4 @@
-"""Prove a position's result, and walk through its strategy."""
+"""The tab that proves a position's result, and walks through its strategy."""
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView

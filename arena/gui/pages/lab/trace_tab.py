@@ -1,4 +1,4 @@
-"""What the three tabs that show a run have in common."""
+"""The base of the Lab's three tabs that record a search and show its tree."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -18,7 +18,7 @@ _TYPING_MILLISECONDS = 250
 
 
 class TraceTab(Page):
-    """It runs again whenever a setting changes, and not while it is hidden."""
+    """A tab that shows a recorded search. It runs again whenever a setting changes, and not while it is hidden."""
 
     def __init__(self, shared: SharedState, *, has_growth: bool) -> None:
         super().__init__(shared)

@@ -1,4 +1,4 @@
-"""Search a tree that is typed in, as in a textbook exercise."""
+"""The tab that searches a tree which is typed in, as in a textbook exercise."""
 
 from functools import partial
 

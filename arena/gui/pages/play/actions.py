@@ -1,4 +1,4 @@
-"""Hints, draw offers and resignation: what passes between a person and the computer beside the moves."""
+"""What passes between a person and the computer beside the moves."""
 
 from functools import partial
 
@@ -12,7 +12,10 @@ from players.player import Info
 
 
 class GameActions:
-    """Whatever is said or offered holds for one position, and lapses with the next move."""
+    """Handles hints, draw offers and resignation on the Play page.
+
+    Whatever is said or offered holds for one position, and lapses with the next move.
+    """
 
     def __init__(self, controller: PlayController, view: GameView, prompt: Prompt) -> None:
         self._controller, self._view, self._prompt = controller, view, prompt

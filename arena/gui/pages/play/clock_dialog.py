@@ -1,4 +1,4 @@
-"""Asks for a game clock that the list does not offer."""
+"""The dialog that asks for a game clock which the list does not offer."""
 
 from collections.abc import Callable
 

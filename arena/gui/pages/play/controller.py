@@ -1,4 +1,4 @@
-"""A game on the Play page. The referee and the searches run in a worker process, and every move is saved."""
+"""The game in progress on the Play page, apart from its widgets."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -26,6 +26,8 @@ _MAX_WORKER_LOSSES = 3
 
 
 class PlayController(QObject):
+    """Runs the Play page's game. The referee and the searches run in a worker process, and every move is saved."""
+
     began = Signal(bool)
     """`live` is another object now. The flag says whether it is still the same game."""
     changed = Signal()

@@ -39,6 +39,8 @@ _USUAL_SEATS = {Side.FIRST: YOU, Side.SECOND: level_name(3)}
 
 
 class PlayHeader(QWidget):
+    """The controls at the top of the Play page."""
+
     changed = Signal()
     """By the user."""
     editor_wanted = Signal()

@@ -1,4 +1,4 @@
-"""Choose a game, an opponent and a time, and play."""
+"""The Play page, on which a game, an opponent and a time are chosen, and the game is played."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Add bots and engines, configure and check them, and see their records."""
+"""The Players page, which adds, configures and checks bots and engines, and shows their records."""
 
 import itertools
 from collections.abc import Callable

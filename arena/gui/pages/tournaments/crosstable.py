@@ -68,6 +68,8 @@ def _sections(header: QHeaderView, start: int, end: int) -> list[tuple[int, int,
 
 
 class Crosstable(QTableView):
+    """A grid of each player's score against each other player."""
+
     opened = Signal(int, int)
     """With the two seats of a cell."""
 
@@ -132,6 +134,8 @@ class Crosstable(QTableView):
 
 
 class Bracket(QWidget):
+    """A drawing of a knockout's rounds."""
+
     opened = Signal(int, int)
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The list of events, and beside it the set-up, an event, or one of its games."""
+"""The Tournaments page: the list of events, and beside it the set-up, an event, or one of its games."""
 
 from functools import partial
 from pathlib import Path

@@ -22,6 +22,8 @@ def _number(heading: str, width: int, hint: str = "") -> Column:
 
 
 class StandingsTable(RowsTable):
+    """The table of an event's players, by rank."""
+
     def __init__(self) -> None:
         columns = [
             _number("#", 32),

@@ -1,4 +1,4 @@
-"""One position: where its score comes from, and what the candidate would play."""
+"""The Board tab: where one position's score comes from, and what the candidate would play."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
@@ -10,7 +10,7 @@ from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.moves import MoveRanking
-from arena.gui.pages.tuning.navigator import PositionEntry, step_buttons
+from arena.gui.pages.tuning.navigator import PositionEntry, step_controls
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
@@ -57,7 +57,7 @@ class BoardTab(LiveTab):
             self.board,
             self.legend,
             self.entry.notice,
-            row(step_buttons(view_state, self), self.entry.field, more, grow=self.entry.field),
+            row(step_controls(view_state, self), self.entry.field, more, grow=self.entry.field),
             grow=self.board,
             spacing=6,
         )

@@ -1,4 +1,4 @@
-"""Each term's course through a chosen game."""
+"""The Game tab: each term's course through a chosen game."""
 
 from PySide6.QtGui import QResizeEvent
 
@@ -6,7 +6,7 @@ from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.pages.tuning.charts import TermCourses
 from arena.gui.pages.tuning.live_tab import LiveTab
-from arena.gui.pages.tuning.navigator import step_buttons
+from arena.gui.pages.tuning.navigator import step_controls
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.view_state import ViewState
@@ -44,7 +44,7 @@ class GameTab(LiveTab):
             f"In {game.unit}. Blue, above the axis, is good for {first}, and orange for {second}. "
             "The thin line is the baseline, where it differs. Each strip has its own scale."
         )
-        steps = row(None, step_buttons(view_state, self), None)
+        steps = row(None, step_controls(view_state, self), None)
         parts = self.source, self.game_box, self.notice, self.board, self.caption, steps, self.explain
         self.lay_out(card(column(self.strips)), column(*parts, label(key, "hint", wrap=True), None), _SIDE)
         self._list_games(shows_first=False)

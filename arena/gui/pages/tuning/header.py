@@ -34,6 +34,8 @@ _FILTER = "Weights (*.toml);;Python evaluators (*.py);;All files (*)"
 
 
 class TuningHeader(QWidget):
+    """The controls at the top of one game's workspace."""
+
     game_wanted = Signal(str)
 
     def __init__(self, tuning: TuningState) -> None:

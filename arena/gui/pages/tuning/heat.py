@@ -13,14 +13,13 @@ from arena.gui import theme
 from arena.gui.boards.marks import paint_arrows
 from arena.gui.boards.painter import GridPainter
 from arena.gui.boards.view import BoardView
-from arena.gui.widgets.tables import LEFT, RIGHT
+from arena.gui.widgets.tables import CENTRED, LEFT, RIGHT
 from arena.ticks import round_ticks
 from engines.position import Position
 
 _NEUTRAL, _HIGH, _LOW, _INK = "#c9cbcf", "#1668d4", "#f07d00", "#16181c"
 """Blue and orange stay apart in every common kind of colour blindness."""
 _WIDEST_NUMBER = 48
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 def scale_for(values: Iterable[float], least: float) -> float:
@@ -38,7 +37,7 @@ def short_number(value: float) -> str:
 
 
 class HeatBoard(BoardView):
-    """The game's own colours would falsify the heat, so the board is drawn in grey. Each value is written too."""
+    """A board in grey, with a value on each square. The game's own colours would falsify the heat."""
 
     def __init__(self, position: Position, *, has_pieces: bool = True) -> None:
         super().__init__(position)
@@ -115,7 +114,7 @@ class HeatBoard(BoardView):
             elif value > 0.45 * self.scale:
                 ink = "#ffffff"
             painter.setPen(QColor(ink))
-            painter.drawText(rect, _CENTRED, text)
+            painter.drawText(rect, CENTRED, text)
 
     def _without_last_move(self) -> Position:
         """Its mark would pass for heat."""
@@ -146,6 +145,8 @@ class HeatBoard(BoardView):
 
 
 class Legend(QWidget):
+    """The scale of a heat board's colours."""
+
     def __init__(self, low_end: str, high_end: str) -> None:
         super().__init__()
         self.setAccessibleName("Legend")
@@ -176,4 +177,4 @@ class Legend(QWidget):
             painter.drawText(QRectF(bar.right() + 8, 0, margin, 15), LEFT, self._ends[1])
             for place in (-1, -0.5, 0, 0.5, 1):
                 text = f"{place * abs(place) * self.scale:+.{3 if abs(place) == 1 else 2}g}" if place else "0"
-                painter.drawText(QRectF(bar.center().x() + place * width / 2 - 30, 13, 60, 15), _CENTRED, text)
+                painter.drawText(QRectF(bar.center().x() + place * width / 2 - 30, 13, 60, 15), CENTRED, text)

@@ -17,7 +17,7 @@ _DEEPEST = 12
 
 
 class LiveTab(TuningTab):
-    """It does nothing while it is hidden, and catches up when it is shown."""
+    """A tab that follows the sliders. It does nothing while it is hidden, and catches up when it is shown."""
 
     board: BoardView | None = None
 

@@ -4,27 +4,28 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from arena.gui.game_view.controls import step_buttons
 from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.widgets.parts import Notice, icon_button, line_edit, row
+from arena.gui.widgets.parts import Notice, line_edit
 from engines.errors import IllegalMove, InputError
 
 
-def step_buttons(view_state: ViewState, view: QWidget) -> QBoxLayout:
-    """Their keys work wherever the focus is in `view`."""
-    buttons = []
-    for name, description, key, step in (
-        ("first", "First position", Qt.Key.Key_Home, lambda: view_state.go_to(0)),
-        ("back", "Previous move", Qt.Key.Key_Left, lambda: view_state.go_to(view_state.ply - 1)),
-        ("forward", "Next move", Qt.Key.Key_Right, lambda: view_state.go_to(view_state.ply + 1)),
-        ("last", "Last position", Qt.Key.Key_End, lambda: view_state.go_to(len(view_state.positions))),
+def step_controls(view_state: ViewState, view: QWidget) -> QBoxLayout:
+    """The buttons that step through the game. Their keys work wherever the focus is in `view`."""
+    for key, step in (
+        (Qt.Key.Key_Home, lambda: view_state.go_to(0)),
+        (Qt.Key.Key_Left, lambda: view_state.go_to(view_state.ply - 1)),
+        (Qt.Key.Key_Right, lambda: view_state.go_to(view_state.ply + 1)),
+        (Qt.Key.Key_End, lambda: view_state.go_to(len(view_state.positions))),
     ):
-        buttons.append(icon_button(name, description, step))
         QShortcut(key, view, step, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
     view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-    return row(*buttons, spacing=0)
+    return step_buttons(lambda plies: view_state.go_to(view_state.ply + plies))
 
 
 class PositionEntry:
+    """A field that takes a move or a whole position, and the notice for its errors."""
+
     def __init__(self, view_state: ViewState) -> None:
         self._view_state = view_state
         self.field, self.notice = line_edit("Move or position", "A move or a position"), Notice()

@@ -1,4 +1,4 @@
-"""The Tuning page. Each game has a studio of its own, so that its work goes on while another is shown."""
+"""The Tuning page. Each game has a workspace of its own, so that its work goes on while another is shown."""
 
 from typing import cast
 

@@ -1,4 +1,4 @@
-"""The candidate over a set of positions: its error, and where it would now play another move."""
+"""The Positions tab: the candidate's error over a set of positions, and where it would now play another move."""
 
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView

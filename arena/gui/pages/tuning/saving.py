@@ -1,4 +1,4 @@
-"""Asks for a version's name. It replaces a version only when told to."""
+"""The dialog that asks for a version's name. It replaces a version only when told to."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget

@@ -1,4 +1,4 @@
-"""A table of weights by square, painted on the board."""
+"""The Squares tab: a table of weights by square, painted on the board."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -24,7 +24,7 @@ _HELP = "Click or drag to paint, and right-click to pick up a value. A dot marks
 
 
 class TableBoard(HeatBoard):
-    """The arrow keys move a cursor, and the space bar paints."""
+    """A board on which weights are painted. The arrow keys move a cursor, and the space bar paints."""
 
     lifted = Signal()
 

@@ -1,4 +1,4 @@
-"""What the parts of the Tuning page share. Each game has a bench, and a set of tabs, of its own."""
+"""What the parts of the Tuning page share. Each game has a state, and a set of tabs, of its own."""
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -8,6 +8,8 @@ from arena.tuning.draft import Draft
 
 
 class TuningState(QObject):
+    """One game's candidate and baseline, with signals for their changes."""
+
     changed = Signal()
     """The candidate, the baseline or the locks. It comes at each step of a slider, so its slots must be quick."""
     history_changed = Signal()

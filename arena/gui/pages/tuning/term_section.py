@@ -26,7 +26,10 @@ _icon: Callable[[str], QIcon] = cache(icon)
 
 
 class WeightRow(QWidget):
-    """Where it stands for several numbers, as of a table or of all phases, it shows their mean and shifts them all."""
+    """The row of one weight.
+
+    Where it stands for several numbers, as of a table or of all phases, it shows their mean and shifts them all.
+    """
 
     def __init__(self, draft: Draft, term: Term, weight: str, section: "TermSection") -> None:
         super().__init__()
@@ -77,6 +80,8 @@ class WeightRow(QWidget):
 
 
 class TermSection(QWidget):
+    """A term's heading and its rows of weights."""
+
     table_wanted = Signal(str, str)
     """With the term and the weight."""
 

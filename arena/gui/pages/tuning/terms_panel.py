@@ -29,7 +29,7 @@ class TermsPanel(QFrame):
         phases = tuning.game.vocabulary.phases
         choices = [*((phase,) for phase in phases), phases]
         self.phase = Segments("Phase of the game", [*map(title_of, phases), "All"])
-        """It stands above the panel, where the studio puts it."""
+        """It stands above the panel, where the workspace puts it."""
         self.phase.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.phase.choose(choices.index(view_state.phases))
         self.phase.chosen.connect(lambda index: view_state.set_phases(choices[index]))

@@ -1,4 +1,4 @@
-"""The named versions with their results, and how the candidate differs from the baseline."""
+"""The Versions tab: the named versions with their results, and how the candidate differs from the baseline."""
 
 from collections.abc import Callable
 from datetime import datetime

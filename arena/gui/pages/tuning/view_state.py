@@ -13,6 +13,8 @@ _MOST_MEASURED = 1000
 
 
 class ViewState(QObject):
+    """The game, ply, depth and phases that the tabs of a workspace have in common."""
+
     changed = Signal()
     term_chosen = Signal(str)
     """Its sliders should come into view."""

@@ -31,7 +31,10 @@ _UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
 class MarkedSlider(QSlider):
-    """In thousandths. It reports only what the user does, and leaves the wheel to the list that it stands in."""
+    """A slider with a mark at the baseline's value.
+
+    In thousandths. It reports only what the user does, and leaves the wheel to the list that it stands in.
+    """
 
     moved = Signal(int)
     settled = Signal()
@@ -117,6 +120,8 @@ class NumberField(QLineEdit):
 
 
 class WeightEditor(QWidget):
+    """A slider and a field that edit the same weight."""
+
     edited = Signal(float)
     settled = Signal()
     """A drag has ended, a key has come up, or a number has been typed."""

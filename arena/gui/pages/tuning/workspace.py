@@ -1,4 +1,4 @@
-"""One game's studio: the sliders on the left, and beside them a choice of views and runs."""
+"""One game's part of the Tuning page: the sliders on the left, and beside them a choice of views and runs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +30,8 @@ _SLIDERS_SHARE, _NARROWEST, _WIDEST = 0.285, 320, 600
 
 
 class Workspace(QWidget):
+    """The header, the sliders and the tabs for tuning one game."""
+
     def __init__(self, shared: SharedState, game: Game) -> None:
         super().__init__()
         draft = Draft.recall(History(game, shared.roster))

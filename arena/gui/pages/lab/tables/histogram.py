@@ -1,4 +1,4 @@
-"""How many of a table's positions lie at each distance from the end."""
+"""A bar chart of how many of a table's positions lie at each distance from the end."""
 
 import math
 
@@ -13,7 +13,7 @@ from engines.retrograde.entries import describe
 
 
 class Histogram(Chart):
-    """An item is a number of plies at which there are positions."""
+    """A bar for each distance. An item is a number of plies at which there are positions."""
 
     step_keys = Qt.Key.Key_Left, Qt.Key.Key_Right
     legend_indent = 40

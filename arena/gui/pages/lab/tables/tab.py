@@ -1,4 +1,4 @@
-"""Build the endgame tables, and walk through them: each move's distance, and the table's histogram."""
+"""The tab that builds the endgame tables, and shows each move's distance and a table's histogram."""
 
 import random
 

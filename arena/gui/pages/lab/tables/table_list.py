@@ -30,7 +30,7 @@ class TableList(QWidget):
     picked = Signal()
     """The user has chosen another table."""
     listed = Signal()
-    """The shelf has been read again."""
+    """The folder of tables has been read again."""
 
     def __init__(self) -> None:
         super().__init__()

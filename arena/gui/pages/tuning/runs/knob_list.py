@@ -9,7 +9,10 @@ from players.specs.spec import PARAMETER_PREFIX
 
 
 class KnobList(Chooser):
-    """With `ticks`, a row is a weight in all its phases. Without, there is also a row for each phase."""
+    """A list of the values that a run can tune.
+
+    With `ticks`, a row is a weight in all its phases. Without, there is also a row for each phase.
+    """
 
     def __init__(self, tuning: TuningState, *, ticks: bool) -> None:
         super().__init__("Weights and search parameters", ticks=ticks)

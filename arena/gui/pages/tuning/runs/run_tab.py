@@ -1,4 +1,4 @@
-"""What the four tabs share: settings on the left, and on the right one run, which can be stopped and resumed."""
+"""The base of the Fit, SPSA, Sweep and Prove tabs."""
 
 import json
 import re
@@ -39,6 +39,8 @@ _OWN_RUN_MILLISECONDS, _OTHERS_RUN_MILLISECONDS = 100, 1000
 
 
 class RunTab(TuningTab, Generic[Kind]):
+    """A tab with settings on the left, and on the right one run, which can be stopped and resumed."""
+
     kind: type[Kind]
     watches_games: ClassVar[bool] = False
 
