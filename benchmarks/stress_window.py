@@ -1,8 +1,8 @@
 """A monkey clicks, drags, scrolls and types through the real window, while a tournament runs.
 
-python benchmarks/stress_window.py [--minutes 30] [--seed 1] [--sittings 12] [--log FILE]
+python benchmarks/stress_window.py [--minutes 30] [--seed 1] [--windows 12] [--log FILE]
 
-The window is opened `--sittings` times on one temporary home, and closed in mid-search. The last sitting has two thirds
+The window is opened `--windows` times on one temporary home, and closed in mid-search. The last window has two thirds
 of the time, and shows whether memory stays flat. An exception, a Qt warning, a crash, a hang, a dead worker, a process
 that is left or growth gives exit status 1. The seed fixes the monkey's choices, but not when searches answer.
 The window is drawn off screen, unless QT_QPA_PLATFORM names another platform.
@@ -44,7 +44,7 @@ class Findings:
     longest_stall: tuple[float, str] = (0.0, "")
     has_event: list[bool] = field(default_factory=list)
     samples: list[dict[str, Any]] = field(default_factory=list)
-    """Of the latest sitting, one a second."""
+    """Of the latest window, one a second."""
 
 
 def sit(folder: Path, seed: str, seconds: float, pause: int, findings: Findings, log: IO[str]) -> None:
@@ -54,7 +54,7 @@ def sit(folder: Path, seed: str, seconds: float, pause: int, findings: Findings,
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
     environment |= {f"XDG_{kind}_HOME": str(folder) for kind in ("DATA", "CONFIG", "STATE", "CACHE")}
     environment["ARENA_HOME"] = str(folder / "home")
-    command = [sys.executable, "-P", "-m", "stress.sitting", seed, str(seconds), str(pause)]
+    command = [sys.executable, "-P", "-m", "stress.window_run", seed, str(seconds), str(pause)]
     trail: deque[str] = deque(["opening"], 8)
     findings.samples, has_closed = [], False
     with (
@@ -65,7 +65,7 @@ def sit(folder: Path, seed: str, seconds: float, pause: int, findings: Findings,
 
         def note(fault: str) -> None:
             if fault and not any(known.startswith(fault) for known in findings.faults):
-                findings.faults.append(f"{fault}\n  in sitting {seed}, after:\n    " + "\n    ".join(trail))
+                findings.faults.append(f"{fault}\n  in window {seed}, after:\n    " + "\n    ".join(trail))
                 print(findings.faults[-1], file=sys.stderr, flush=True)
 
         def read_errors() -> None:
@@ -103,7 +103,7 @@ def quarters(samples: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
 def check_growth(findings: Findings) -> None:
     """In the first half, pages are still being built and caches filled."""
     parts = quarters(findings.samples)
-    print("Medians of the last sitting, by quarter:")
+    print("Medians of the last window, by quarter:")
     for name, slack in _SLACK.items():
         medians = [statistics.median(each["sample"][name] for each in part) for part in parts]
         print(f"  {name:10}" + "".join(f"{median:8.0f}" for median in medians))
@@ -117,14 +117,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--sittings", type=int, default=12)
+    parser.add_argument("--windows", type=int, default=12)
     parser.add_argument("--pause", type=int, default=40, help="milliseconds between gestures")
     parser.add_argument("--log", default=os.devnull, help="a file for every gesture and sample")
     options = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):  # whatever the monkey starts, it has one core
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    short = [20 * options.minutes / (options.casual_games - 1) for _ in range(options.casual_games - 1)]
+    short = [20 * options.minutes / (options.windows - 1) for _ in range(options.windows - 1)]
     findings, descendants = Findings(), Descendants()
     with tempfile.TemporaryDirectory(prefix="monkey-") as name, Path(options.log).open("w", buffering=1) as log:
         Files(Path(name, "files")).create()
@@ -140,7 +140,7 @@ def main() -> int:
     print(f"{findings.gestures:,} gestures on {len(used)} distinct controls of {len(seen)} seen")
     print(f"and on {len(findings.used - used)} entries of menus, lists and shortcuts of {len(findings.seen - seen)}")
     print("By page: " + ", ".join(f"{page} {count}" for page, count in sorted(pages.items())))
-    print(f"{options.casual_games} closings, {findings.closings_in_mid_search} in mid-search")
+    print(f"{options.windows} closings, {findings.closings_in_mid_search} in mid-search")
     print(f"A tournament was running in {sum(findings.has_event)} of {len(findings.has_event)} samples")
     if findings.longest_stall[0]:
         print("The longest stall took {:.1f} s of processor time, after {}".format(*findings.longest_stall))

@@ -24,6 +24,6 @@ def test_random_kills_lose_no_game_and_leave_no_process():
 
 
 def test_a_monkey_cannot_break_the_window():
-    report = run("stress_window.py", "--minutes 0.25 --sittings 2 --pause 0 --seed 1")
+    report = run("stress_window.py", "--minutes 0.25 --windows 2 --pause 0 --seed 1")
     assert re.search(r"on [1-9]\d* distinct controls", report)
     assert "2 closings" in report

@@ -58,7 +58,9 @@ def confine(files: Files, rng: random.Random) -> None:
     discovery._KNOWN_ENGINES = ()
 
 
-class CasualGame(QObject):
+class MonkeyRun(QObject):
+    """Lets the monkey use the window for a time, samples the process each second, and then closes the window."""
+
     def __init__(self, window: MainWindow, files: Files, rng: random.Random, seconds: float, pause: int) -> None:
         super().__init__(window)
         self._window, self._files, self._rng, self._pause = window, files, rng, pause
@@ -170,7 +172,7 @@ def main(seed: str, seconds: str, pause: str) -> int:
     confine(files, rng)
     logging.basicConfig()  # Qt's warnings and the errors of background work
     logging.getLogger("arena.workers").setLevel(logging.INFO)  # a worker's death, which the window would survive
-    MainWindow.show = lambda window: (show(window), CasualGame(window, files, rng, float(seconds), int(pause)))
+    MainWindow.show = lambda window: (show(window), MonkeyRun(window, files, rng, float(seconds), int(pause)))
     return launch.open_window(None)
 
 

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from arena import InputError, Score, get_game
-from arena.review.cache import cached_review, install_tables
+from arena.review.cache import cache_review, cached_review
 from arena.review.model import Effort, Mark, Tally, Verdict, accuracy_of, mark_of
 from arena.review.notes import annotate
 from arena.review.puzzles import Attempt, judged_attempt, known_attempt, puzzles_for
@@ -155,7 +155,7 @@ def test_notes_keep_a_persons_own_and_are_written_once(analyst, arena_home):
     assert blunder.comment.startswith("I missed the knight. Blunder: loses ")
     assert (blunder.glyphs, blunder.parent.children[1].move) == ((4,), review.judged[3].best.line[0])
 
-    install_tables(game, review)
+    cache_review(game, review)
     assert cached_review(game_of("chess", LOST_QUEEN)) == review
     assert cached_review(game_of("chess", SCHOLARS_MATE)) is None
     (path,) = (arena_home / "reviews").iterdir()
