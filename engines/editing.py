@@ -28,6 +28,8 @@ class Draft:
 
 
 class Flaw(NamedTuple):
+    """A reason why a draft cannot occur, with the squares to mark."""
+
     text: str
     squares: tuple[str, ...] = ()
     is_fatal: bool = True
@@ -35,7 +37,10 @@ class Flaw(NamedTuple):
 
 
 class PositionEditor(ABC):
-    """A game offers one as `EDITOR`, in a module `editing` beside its `game` module."""
+    """The rules for setting up a game's positions.
+
+    A game offers one as `EDITOR`, in a module `editing` beside its `game` module.
+    """
 
     kinds: tuple[str, ...]
     """Of the pieces that can be placed."""

@@ -19,6 +19,8 @@ class Thresholds(NamedTuple):
 
 
 class ReviewScale:
+    """Turns a game's scores into the losses, marks and graphs of a review."""
+
     loss_unit = "points of win chance"
     thresholds = Thresholds(5.0, 10.0, 20.0)
     nodes: int | None = None

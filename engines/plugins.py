@@ -10,6 +10,8 @@ Added = TypeVar("Added")
 
 
 class Plugins(Generic[Added]):
+    """The entry points of one group, loaded and checked."""
+
     def __init__(self, group: str, noun: str, accept: Callable[[str, object, list[Added]], Added]) -> None:
         """`accept` gets an entry point's name, what it names, and those accepted so far. It raises to refuse."""
         from importlib.metadata import entry_points

@@ -18,7 +18,7 @@ PASS: Move = "pass"
 
 
 class Side(StrEnum):
-    """FIRST begins the game from its usual start: Black in Reversi, White in chess."""
+    """One of the two players. FIRST begins the game from its usual start: Black in Reversi, White in chess."""
 
     FIRST = "first"
     SECOND = "second"
@@ -35,6 +35,8 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """How a game has ended. A draw has no winner."""
+
     winner: Side | None
     reason: str
     margin: int | None = None

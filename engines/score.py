@@ -19,6 +19,8 @@ MATE_SCORE = 100.0
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """A position's value as people see it, in the game's unit."""
+
     value: float
     """The mover's view, in the game's unit."""
     proven: bool = False

@@ -16,7 +16,10 @@ _USUAL_CASTLING = ("e1h1", "e1a1", "e8h8", "e8a8")
 
 
 class ChessEditor(PositionEditor):
-    """A castling right is the switch of its king's and rook's squares, and en passant that of the passed square."""
+    """Sets up chess positions.
+
+    A castling right is the switch of its king's and rook's squares, and en passant that of the passed square.
+    """
 
     kinds = ("king", "queen", "rook", "bishop", "knight", "pawn")
 

@@ -32,6 +32,8 @@ def _chess960_starts() -> list[Position]:
 
 
 class ChessFiles(GameFiles):
+    """The file formats, opening suites and Syzygy tables of chess."""
+
     named_suites = MappingProxyType({"chess960": _chess960_starts})
     bot_trials = MappingProxyType(
         {

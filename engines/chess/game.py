@@ -12,7 +12,6 @@ from engines.chess.parameters import PARAMETERS
 from engines.chess.rules import BLACK, WHITE, ChessPosition
 from engines.chess.terms import VOCABULARY
 from engines.evaluation.linear import Evaluation, Evaluator
-from engines.evaluation.terms import Vocabulary
 from engines.game import Game
 from engines.position import Position
 from engines.search.backend import Backend, Progress, RootGuide, SearchOptions
@@ -32,14 +31,11 @@ class Chess(Game):
     typical_plies = 80
     default_evaluation = "classic"
     greedy_evaluation = "material"
+    vocabulary = VOCABULARY
     search_parameters = PARAMETERS
 
     def start(self, text: str | None = None) -> Position:
         return parse_position(text or "")
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return VOCABULARY
 
     @property
     def files(self) -> "GameFiles":
@@ -71,9 +67,9 @@ class Chess(Game):
 
     def _backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
-        from engines.chess.kernel.backend import CompiledBackend
+        from engines.chess.kernel.backend import ChessBackend
 
-        return CompiledBackend(evaluation, options)
+        return ChessBackend(evaluation, options)
 
     def bulk_measurer(self, progress: Progress | None = None) -> "BulkMeasurer":
         from engines.search.compiling.kernel_cache import load_kernels

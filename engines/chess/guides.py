@@ -24,7 +24,7 @@ TABLE_WIN = 50.0
 
 
 class PolyglotBook(RootGuide):
-    """Plays one of the book's moves, each as often as its weight says."""
+    """An opening book. Plays one of the book's moves, each as often as its weight says."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -60,7 +60,10 @@ class PolyglotBook(RootGuide):
 
 
 class SyzygyTables(RootGuide):
-    """Leaves the search only the moves that keep the best result, and of winning ones those that make progress."""
+    """A folder of Syzygy tables, as a guide.
+
+    Leaves the search only the moves that keep the best result, and of winning ones those that make progress.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -10,6 +10,8 @@ _FEWEST_OPENING_OFFICERS = 11
 
 
 class ChessScale(ReviewScale):
+    """How a review judges chess moves."""
+
     nodes = 80_000
     explained_plies = 12
 

@@ -6,7 +6,7 @@ import chess
 import numpy as np
 
 from engines.chess.kernel.measure import Amounts, measure
-from engines.chess.kernel.searcher import Searcher
+from engines.chess.kernel.searcher import ChessSearcher
 from engines.chess.kernel.state import FIRST_SLOT
 from engines.chess.rules import ChessPosition
 from engines.chess.terms import TERMS
@@ -20,7 +20,7 @@ class ChessMeasurer(BulkMeasurer):
     terms = TERMS
 
     def __init__(self) -> None:
-        self._searcher = Searcher()
+        self._searcher = ChessSearcher()
 
     def is_quiet(self, position: Position, move: Move) -> bool:
         board = _board_of(position)

@@ -3,7 +3,7 @@
 from engines.search.parameters import declared_in, parameter
 
 
-class Parameters:
+class ChessParameters:
     aspiration_width: int = parameter(16, 2, 200, 4, "How far the first window reaches from the last depth's value.")
     aspiration_depth: int = parameter(5, 2, 16, 1, "The least depth that is searched in a narrow window.")
     aspiration_relief: int = parameter(2, 0, 4, 1, "The most plies by which a search past the window's top is shorter.")
@@ -50,4 +50,4 @@ class Parameters:
     double_extension_margin: int = parameter(22, 0, 200, 5, "The further lead that extends it by two plies.")
 
 
-PARAMETERS = declared_in(Parameters)
+PARAMETERS = declared_in(ChessParameters)

@@ -22,7 +22,10 @@ _START = ChessPosition(chess.Board())
 
 
 class ChessCursor(Cursor):
-    """On one changing board, which is several times as fast as a position for each move."""
+    """A place in a chess game that is being read or written.
+
+    It keeps one changing board, which is several times as fast as a position for each move.
+    """
 
     def __init__(self, start: Position, words: Sequence[str]) -> None:
         super().__init__(start)
@@ -89,6 +92,8 @@ class ChessCursor(Cursor):
 
 
 class ChessDialect(Dialect):
+    """What PGN needs to know about chess and Chess960."""
+
     checks_numbers = True
     claimable = ("repetition", "fifty-moves", "insufficient-material")
 

@@ -17,6 +17,8 @@ _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN", "♙�
 
 
 class ChessPosition(Position):
+    """A chess position, on a python-chess board that is never changed."""
+
     __slots__ = ("_board", "_key", "_moves", "_outcome", "_outcome_known")
 
     def __init__(self, board: chess.Board, previous: ChessPosition | None = None, last_move: Move | None = None):

@@ -13,7 +13,10 @@ Totals = npt.NDArray[np.int16]
 
 
 class BulkMeasurer:
-    """As it stands, it suits any game and leaves every term to its own `measure`."""
+    """Measures many positions at once, for a fit.
+
+    As it stands, it suits any game and leaves every term to its own `measure`.
+    """
 
     terms: Collection[Term] = ()
 

@@ -13,6 +13,8 @@ TrainingProgress = Callable[[str, int, int], None]
 
 @dataclass(frozen=True)
 class TrainingPlan:
+    """The settings of a training by self-play."""
+
     cycles: int = 8
     """In all, with those that the folder already holds."""
     games: int = 50_000
@@ -27,6 +29,8 @@ class TrainingPlan:
 
 @dataclass(frozen=True)
 class CycleReport:
+    """What one cycle of a training has achieved."""
+
     cycle: int
     plan: TrainingPlan
     positions: int
@@ -43,7 +47,7 @@ class CycleReport:
 
 
 class Trainer(ABC):
-    """Works in one folder, from which it resumes."""
+    """Trains a game's tables by self-play, in one folder from which it resumes."""
 
     weights_path: Path
     """The weights file of the strongest tables so far."""

@@ -9,7 +9,7 @@ from engines.retrograde.endgame import Endgame, Walker
 
 
 class Stones(Endgame):
-    """It holds both sides to move. Colours make no difference."""
+    """The endgame of so many stones against so many. It holds both sides to move. Colours make no difference."""
 
     game = "morris"
 

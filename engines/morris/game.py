@@ -3,7 +3,6 @@
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from engines.evaluation.terms import Vocabulary
 from engines.game import Game
 from engines.morris.formats import parse_position
 from engines.morris.rules import BLACK, START, WHITE
@@ -25,13 +24,10 @@ class Morris(Game):
     typical_plies = 70
     default_evaluation = "classic"
     greedy_evaluation = "stones"
+    vocabulary = VOCABULARY
 
     def start(self, text: str | None = None) -> Position:
         return parse_position(text) if text and text.strip() else START
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return VOCABULARY
 
     @property
     def files(self) -> "GameFiles":

@@ -33,7 +33,7 @@ def takeable(stones: int) -> int:
 
 
 class MorrisPosition(Position):
-    """`mover` and `opponent` are bitboards, laid out as `engines.morris.board` says."""
+    """A Morris position. `mover` and `opponent` are bitboards, laid out as `engines.morris.board` says."""
 
     __slots__ = ("_hands", "_key", "_mover", "_moves", "_opponent", "_outcome", "_quiet_plies", "_turn")
 

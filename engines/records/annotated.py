@@ -101,6 +101,8 @@ class Node:
 
 @dataclass(eq=False)
 class AnnotatedGame:
+    """A tree of moves, with the players' names, the tags and the outcome."""
+
     root: Node
     names: dict[Side, str] = field(default_factory=dict)
     """Without the sides whose player is not known."""

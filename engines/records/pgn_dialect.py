@@ -77,6 +77,8 @@ class Cursor:
 
 
 class Dialect:
+    """How one game's starts, names and moves are written in PGN."""
+
     checks_numbers = False
     """Whether everyone numbers this game's moves alike, so that a wrong number shows a lost move."""
     claimable: tuple[str, ...] = ()

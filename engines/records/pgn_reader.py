@@ -25,7 +25,7 @@ def read_games(dialect: Dialect, source: Source) -> Iterator[Entry]:
 def _only_reading(dialect: Dialect, raw: RawGame) -> Entry:
     waiting, entries, doubt = [raw.tokens], [], None
     for _ in range(_MAX_READINGS):
-        builder = _Builder(dialect, raw, tokens := waiting.pop())
+        builder = _GameBuilder(dialect, raw, tokens := waiting.pop())
         try:
             entries.append(builder.entry())
         except UnclearMove as unclear:
@@ -42,7 +42,9 @@ def _only_reading(dialect: Dialect, raw: RawGame) -> Entry:
     return good[0] if good else max(entries, key=lambda entry: entry.line)
 
 
-class _Builder:
+class _GameBuilder:
+    """Builds the tree of one game from its tokens."""
+
     def __init__(self, dialect: Dialect, raw: RawGame, tokens: list[Token]) -> None:
         self._dialect, self._raw, self._tokens = dialect, raw, tokens
         self._notes = list(raw.notes)

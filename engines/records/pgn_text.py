@@ -67,6 +67,8 @@ _BRACES = str.maketrans("{}", "()")
 
 @dataclass
 class RawGame:
+    """The text of one game, before any move is read."""
+
     line: int
     tags: dict[str, str] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)

@@ -19,6 +19,8 @@ _BYTE = ir.IntType(8)
 
 
 class Batch(Record):
+    """Indices of a table, and the links that a game's walker finds for them."""
+
     count: int
     indices: Annotated[Words, (CAPACITY,)]
     verdicts: Annotated[Words, (CAPACITY,)]

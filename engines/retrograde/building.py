@@ -23,7 +23,7 @@ def build_table(
     endgame: Endgame, walker: Walker, checkpoint: Path, report: Callable[[str, float], None]
 ) -> EndgameTable:
     """`report` is told the activity and the share that is done. If it raises, the work so far is kept."""
-    builder = _Builder(endgame, walker, checkpoint)
+    builder = _TableBuilder(endgame, walker, checkpoint)
     saved_at = time.monotonic()
     try:
         while builder.advance():
@@ -39,7 +39,9 @@ def build_table(
     return builder.table()
 
 
-class _Builder:
+class _TableBuilder:
+    """A table under construction, in memory that a checkpoint saves whole."""
+
     def __init__(self, endgame: Endgame, walker: Walker, checkpoint: Path) -> None:
         load_kernels("engines.retrograde.kernel.builder", vectorise=False)
         from engines.retrograde.batch import Batch, address_of

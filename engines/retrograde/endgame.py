@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Walker(NamedTuple):
-    """Each function fills in the links of a batch of indices."""
+    """An endgame's moves and un-moves. Each function fills in the links of a batch of indices."""
 
     forward: Callable[[Batch], None]
     backward: Callable[[Batch], None]

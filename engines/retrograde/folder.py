@@ -22,6 +22,8 @@ def _unwatched(stage: Stage) -> None:
 
 
 class TableFolder:
+    """The folder of endgame tables, which loads, builds and verifies them."""
+
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or home_folder() / "tables"
 

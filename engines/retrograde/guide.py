@@ -27,7 +27,7 @@ class TableGuide(RootGuide):
         if not ranked:
             return None
         best = ranked[0]
-        ties = [verdict.move for verdict in ranked if merit(verdict) == merit(best)]
+        ties = [each.move for each in ranked if merit(each) == merit(best)]
         return Guidance(tuple(ties if best.entry_after == DRAW else ties[:1]), self._prober.probe(position))
 
     def checksum(self) -> str:

@@ -14,6 +14,8 @@ _DRAWN = Score(0.0, proven=True)
 
 
 class RankedMove(NamedTuple):
+    """A legal move, with what the tables say of it."""
+
     move: Move
     score: Score | None
     """For the side that makes the move, and counting it. None where the game's past may change the result."""
@@ -22,7 +24,7 @@ class RankedMove(NamedTuple):
 
 
 class TableProber:
-    """It reads the tables that are on the shelf when it is asked, or else just the `tables` that it is given."""
+    """Looks positions up in the given `tables`, or else in those that are built by the time of each question."""
 
     def __init__(self, game: GameWithEndgames, tables: Sequence[EndgameTable] | None = None) -> None:
         self._endgames = game.endgames() if tables is None else [table.endgame for table in tables]
@@ -45,14 +47,14 @@ class TableProber:
         """Every legal move, the best first. Empty if the tables lack the position, or one that follows it."""
         if not self._find(position):
             return []
-        verdicts = []
+        moves = []
         for move in position.legal_moves():
             entry, reply = self._judge(position.play(move))
             if entry is None:
                 return []
             decisive = reply and reply.plies is not None
-            verdicts.append(RankedMove(move, _score_of(entry + 1) if decisive else reply, entry))
-        return sorted(verdicts, key=merit, reverse=True)
+            moves.append(RankedMove(move, _score_of(entry + 1) if decisive else reply, entry))
+        return sorted(moves, key=merit, reverse=True)
 
     def best_line(self, position: Position) -> tuple[Move, ...]:
         """Best play to the end of a decided game, or one move that holds a draw."""
@@ -85,11 +87,11 @@ class TableProber:
         return entry, _score_of(entry) if in_time and not _may_repeat(position, table, entry) else None
 
 
-def merit(verdict: RankedMove) -> tuple[float, int]:
+def merit(ranked: RankedMove) -> tuple[float, int]:
     """Higher is better. A result that is in doubt lies between a draw and a certain one."""
-    worth = worth_of_move(verdict.entry_after)
+    worth = worth_of_move(ranked.entry_after)
     sign = (worth > 0) - (worth < 0)
-    return sign / 2 if verdict.score is None else sign * (verdict.score.plies is not None), worth
+    return sign / 2 if ranked.score is None else sign * (ranked.score.plies is not None), worth
 
 
 def _score_of(entry: int) -> Score:

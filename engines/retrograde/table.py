@@ -17,7 +17,7 @@ _EXAMPLE_TRIES = 50
 
 @dataclass(frozen=True)
 class ResultCounts:
-    """Mirror images count once."""
+    """How many positions of a table have each result. Mirror images count once."""
 
     draws: int
     by_plies: tuple[int, ...]
@@ -43,6 +43,8 @@ class ResultCounts:
 
 @dataclass(frozen=True, eq=False)
 class EndgameTable:
+    """The entries of one endgame, a byte for each index."""
+
     endgame: Endgame
     entries: bytes = field(repr=False)
 

@@ -33,14 +33,11 @@ class Reversi(Game):
     typical_plies = 60
     default_evaluation = "patterns"
     greedy_evaluation = "discs"
+    vocabulary = VOCABULARY
     search_parameters = PARAMETERS
 
     def start(self, text: str | None = None) -> Position:
         return parse_position(text) if text and text.strip() else START
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return VOCABULARY
 
     @property
     def files(self) -> "GameFiles":
@@ -79,9 +76,9 @@ class Reversi(Game):
 
     def _backend(self, evaluation: Evaluation, options: SearchOptions) -> Backend:
         self.load_kernels()
-        from engines.reversi.kernel.backend import CompiledBackend
+        from engines.reversi.kernel.backend import ReversiBackend
 
-        return CompiledBackend(evaluation, options)
+        return ReversiBackend(evaluation, options)
 
     def trainer(self, folder: Path, progress: Progress | None = None) -> "Trainer":
         from engines.search.compiling.kernel_cache import load_kernels

@@ -3,7 +3,7 @@
 from engines.search.parameters import declared_in, parameter
 
 
-class Parameters:
+class ReversiParameters:
     aspiration_width: int = parameter(250, 20, 2000, 50, "How far the first window reaches from the last value.")
     aspiration_depth: int = parameter(5, 2, 16, 1, "The least depth that is searched in a narrow window.")
 
@@ -23,4 +23,4 @@ class Parameters:
     solver_head_start: int = parameter(8, 0, 20, 1, "How many moves short of the end deepening yields to the solver.")
 
 
-PARAMETERS = declared_in(Parameters)
+PARAMETERS = declared_in(ReversiParameters)

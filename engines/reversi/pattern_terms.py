@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 
 from engines.evaluation.terms import Feature, Term, TrainedTables, Vocabulary
 from engines.reversi.bitboards import squares_of
-from engines.reversi.patterns import COUNTS, FAMILIES, SHAPES, STARTS, TABLE_SIZE, Family, count_indices
+from engines.reversi.patterns import COUNTS, FAMILIES, SHAPES, STARTS, TABLE_SIZE, PatternFamily, count_indices
 from engines.reversi.rules import ReversiPosition
 from engines.reversi.tables import AMOUNTS_PER_DISC, STAGES_PER_KNOT, PatternTables, parse_tables
 from engines.reversi.terms import VOCABULARY, stage
@@ -115,7 +115,7 @@ def _lanes() -> list[tuple[str, int, int]]:
     ]
 
 
-def slot_of(family: Family) -> int:
+def slot_of(family: PatternFamily) -> int:
     return [other for other in FAMILIES if other.term == family.term].index(family)
 
 

@@ -16,8 +16,8 @@ QUADRANT_EMPTIES_LIMIT, QUADRANT_MOVES_LIMIT = 7, 3
 
 
 @dataclass(frozen=True)
-class Family:
-    """The places on the board that share one table."""
+class PatternFamily:
+    """A pattern with its mirror images, or a kind of count: all that shares one table of weights."""
 
     term: str
     name: str
@@ -37,7 +37,7 @@ def _images(squares: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
             yield tuple(square ^ reflection for square in transposed)
 
 
-def _pattern(term: str, name: str, names: str) -> Family:
+def _pattern(term: str, name: str, names: str) -> PatternFamily:
     squares = tuple(SQUARE_INDEX[square] for square in names.split())
     places: dict[frozenset[int], tuple[int, ...]] = {}
     reflected = squares
@@ -46,7 +46,7 @@ def _pattern(term: str, name: str, names: str) -> Family:
         if set(image) == set(squares) and image != squares:
             reflected = image
     size = 3 ** len(squares)
-    return Family(
+    return PatternFamily(
         term, name, size, size // 2, len(places), tuple(places.values()), tuple(map(squares.index, reflected))
     )
 
@@ -65,12 +65,12 @@ SHAPES = (
     _pattern("diagonal_patterns", "five", "d1 e2 f3 g4 h5"),
 )
 COUNTS = (
-    Family("mobility_counts", "moves", 1024, 0, 1),
-    Family("mobility_counts", "safe_moves", 1024, 0, 1),
-    Family("mobility_counts", "private_moves", 1024, 0, 1),
-    Family("mobility_counts", "potential_moves", 1024, 0, 1),
-    Family("parity_counts", "quadrant", 1024, 0, 4),
-    Family("parity_counts", "turn", 64, 0, 1),
+    PatternFamily("mobility_counts", "moves", 1024, 0, 1),
+    PatternFamily("mobility_counts", "safe_moves", 1024, 0, 1),
+    PatternFamily("mobility_counts", "private_moves", 1024, 0, 1),
+    PatternFamily("mobility_counts", "potential_moves", 1024, 0, 1),
+    PatternFamily("parity_counts", "quadrant", 1024, 0, 4),
+    PatternFamily("parity_counts", "turn", 64, 0, 1),
 )
 FAMILIES = SHAPES + COUNTS
 *STARTS, TABLE_SIZE = accumulate((family.size for family in FAMILIES), initial=0)

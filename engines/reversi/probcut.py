@@ -31,7 +31,10 @@ def ending_factors(empties: int, shallow: int) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class ProbCut:
-    """Each model gives the logarithm of a standard deviation in discs, as a weighted sum of its factors."""
+    """The fitted models of Multi-ProbCut.
+
+    Each model gives the logarithm of a standard deviation in discs, as a weighted sum of its factors.
+    """
 
     midgame: tuple[float, ...]
     ending: tuple[float, ...]

@@ -21,6 +21,8 @@ _LIKELY_ORDER = (CORNERS, ~(CORNERS | C_SQUARES | X_SQUARES), C_SQUARES, X_SQUAR
 
 
 class ReversiPosition(Position):
+    """A Reversi position, as the bitboards of the mover and the opponent."""
+
     __slots__ = ("_legal", "_mover", "_opponent", "_turn")
 
     def __init__(

@@ -29,6 +29,8 @@ _HIGH_BYTES_IN_RANGE = bytes([*range(16), *range(240, 256)])
 
 @dataclass(frozen=True, eq=False)
 class PatternTables:
+    """The content of a file of trained tables."""
+
     weights: "array[int]"
     """By knot, then as `patterns.STARTS` lays them out. Of two mirror images, only the lower index is used."""
     probcut: ProbCut | None

@@ -48,8 +48,8 @@ def play_moves(position: Position, moves: list[Move]) -> Position:
 
 
 @dataclass
-class _Game:
-    """One that further lines may go on with."""
+class _OpenGame:
+    """A game of a transcript that further lines may go on with."""
 
     line: int
     position: Position | None
@@ -67,11 +67,11 @@ class _Game:
 
 
 def read_lines(source: Source) -> Iterator[Entry]:
-    game = _Game(0, None, 0)
+    game = _OpenGame(0, None, 0)
     for number, line, after_blank in _content(source):
         if _DIAGRAM_LINE.match(line) or _ROW.fullmatch(line) or len(line) > MAX_TAG_CHARACTERS:
             yield from game.entries()
-            game = _Game(number, None, 0)
+            game = _OpenGame(number, None, 0)
             try:
                 yield Entry(number, _read_diagram_line(line))
             except InputError as error:
@@ -96,7 +96,7 @@ def read_lines(source: Source) -> Iterator[Entry]:
             game.position, game.lines = None, game.lines + 1
             continue
         yield from game.entries()
-        game = _Game(number, alone, count)
+        game = _OpenGame(number, alone, count)
         if not alone:
             yield Entry(number, None, problem)
     yield from game.entries()

@@ -22,6 +22,8 @@ _USUAL_SOLVED_EMPTIES = 22
 
 @dataclass(frozen=True, slots=True)
 class WthorGame:
+    """One record of a `.wtb` file."""
+
     year: int
     tournament: str
     black: str

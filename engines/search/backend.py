@@ -57,6 +57,8 @@ class Allowance:
 
 @dataclass(frozen=True, slots=True)
 class SearchOptions:
+    """The settings with which a backend is made."""
+
     selective: bool = True
     """When false, the value at each depth is exactly MinMax's."""
     table_megabytes: int = 16
@@ -66,6 +68,8 @@ class SearchOptions:
 
 
 class Variation(NamedTuple):
+    """A line of play from the root, with its value."""
+
     value: int
     """A search value: see `engines.score`."""
     moves: tuple[Move, ...]
@@ -82,6 +86,8 @@ class Iteration(NamedTuple):
 
 
 class IterationResult(NamedTuple):
+    """The best line that an iteration has found, with the score to show for it."""
+
     value: int
     """A search value, by which the lines of one step are ranked."""
     score: Score
@@ -90,7 +96,7 @@ class IterationResult(NamedTuple):
 
 @dataclass(slots=True)
 class Counters:
-    """Totals since `Backend.begin`."""
+    """A search's statistics. Totals since `Backend.begin`."""
 
     nodes: int = 0
     cutoffs: int = 0
@@ -138,6 +144,8 @@ class Backend(ABC):
 
 
 class Guidance(NamedTuple):
+    """What a `RootGuide` says of a position."""
+
     moves: tuple[Move, ...]
     """The legal moves among which to choose. A single one is played without a search."""
     score: Score | None = None

@@ -9,7 +9,7 @@ from engines.errors import InputError, unknown_name
 
 @dataclass(frozen=True, slots=True)
 class SearchParameter:
-    """A whole number from `low` to `high`. Any value in that range gives a sound search."""
+    """A tunable whole number of a search. Any value from `low` to `high` gives a sound search."""
 
     name: str
     default: int

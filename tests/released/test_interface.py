@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import inspect
 import pkgutil
+import re
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,9 @@ def test_every_name_on_offer_is_pinned_and_documented():
     guide = (HERE.parents[1] / "docs" / "library.md").read_text(encoding="utf-8")
     assert [name for name in arena.__all__ if name not in names] == []
     assert [name for name in arena.__all__ if f"`{name}" not in guide] == []
+    elsewhere = {word for name in names if ":" in name for word in re.match(r"(.*):(\w+)", name).groups()}
+    members = {name.partition(".")[2] for name in names if name.startswith(("Game.", "GameFiles."))}
+    assert [word for word in elsewhere | members if f"`{word}`" not in guide] == []
 
 
 def test_the_values_that_programs_compare_with_stay():

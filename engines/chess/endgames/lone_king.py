@@ -14,7 +14,10 @@ _UPSIDE_DOWN = 56
 
 
 class LoneKing(Endgame):
-    """The men are of different kinds, and cannot mate once one of them is taken."""
+    """An endgame against a bare king, such as KQK.
+
+    The men are of different kinds, and cannot mate once one of them is taken.
+    """
 
     game = "chess"
 

@@ -75,13 +75,13 @@ def officer_attacks(search: Search, kind: int, square: int, occupied: int) -> in
 @inline
 def attackers(search: Search, node: Node, side: int, square: int, occupied: int) -> int:
     """The pieces of `side` that attack `square`, were `occupied` the squares that block."""
-    pieces, army = node.pieces, node.sides[side & 1]
+    pieces, own = node.pieces, node.sides[side & 1]
     found: int = (
         search.pawn_attacks[~side & 1, square] & pieces[PAWN]
         | search.knight_attacks[square] & pieces[KNIGHT]
         | search.king_attacks[square] & pieces[KING]
-    ) & army
-    diagonal, straight = (pieces[BISHOP] | pieces[QUEEN]) & army, (pieces[ROOK] | pieces[QUEEN]) & army
+    ) & own
+    diagonal, straight = (pieces[BISHOP] | pieces[QUEEN]) & own, (pieces[ROOK] | pieces[QUEEN]) & own
     if search.bishop_rays[square] & diagonal:
         found |= bishop_attacks(search, square, occupied) & diagonal
     if search.rook_rays[square] & straight:

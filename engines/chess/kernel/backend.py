@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import chess
 
-from engines.chess.kernel.searcher import Searcher, allocate_table
+from engines.chess.kernel.searcher import ChessSearcher, allocate_table
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
@@ -22,20 +22,23 @@ _MIN_DEPTH_FOR_HELPERS = 6
 def count_leaves(position: ChessPosition, depth: int) -> int:
     if not 0 <= depth <= MAX_PLY:
         raise InputError(f"the depth must be from 0 to {MAX_PLY}, not {depth}")
-    searcher = Searcher()
+    searcher = ChessSearcher()
     searcher.take_up(position)
     return searcher.count_leaves(depth)
 
 
-class CompiledBackend(Backend):
-    """With more threads, helpers search the same root, and the main one gains by what they leave in the table."""
+class ChessBackend(Backend):
+    """The compiled chess search.
+
+    With more threads, helpers search the same root, and the main one gains by what they leave in the table.
+    """
 
     def __init__(self, evaluation: Evaluation, options: SearchOptions) -> None:
         try:
             table = allocate_table(options.table_megabytes)
         except MemoryError:
             raise InputError(f"there is not enough memory for hash={options.table_megabytes}: lower it") from None
-        self._searchers = self._main, *self._helpers = [Searcher() for _ in range(options.threads)]
+        self._searchers = self._main, *self._helpers = [ChessSearcher() for _ in range(options.threads)]
         for searcher in self._searchers:
             searcher.equip(evaluation, table, selective=options.selective, parameters=options.parameters)
         self._pool = ThreadPoolExecutor(len(self._helpers), "search") if self._helpers else None
@@ -109,7 +112,9 @@ class CompiledBackend(Backend):
                 task.result()
 
 
-def _deepen(helper: Searcher, position: ChessPosition, depth: int, excluded: Sequence[int], value: int | None) -> None:
+def _deepen(
+    helper: ChessSearcher, position: ChessPosition, depth: int, excluded: Sequence[int], value: int | None
+) -> None:
     helper.take_up(position)
     for deeper in range(depth, MAX_DEPTH + 1):
         value = helper.search(deeper, excluded, NO_MOVE, value)

@@ -46,7 +46,9 @@ def allocate_table(megabytes: int) -> Words:
     return memory[-memory.ctypes.data // 8 % BUCKET_WORDS :][:words]
 
 
-class Searcher:
+class ChessSearcher:
+    """One thread's search: its records, and the calls into the kernel."""
+
     def __init__(self) -> None:
         self.state = Search.allocate()
         self.nodes = Node.allocate_row(PLIES_LOOKED_BACK + MAX_PLY + 1)[PLIES_LOOKED_BACK:]

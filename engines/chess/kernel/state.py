@@ -3,7 +3,7 @@
 from itertools import accumulate
 from typing import Annotated
 
-from engines.chess.parameters import Parameters
+from engines.chess.parameters import ChessParameters
 from engines.chess.terms import TERMS
 from engines.search.compiling.jit import Bytes, Record, Shorts, Words
 
@@ -114,7 +114,9 @@ class Geometry(Record):
     side_key: int
 
 
-class Search(Geometry, Parameters):
+class Search(Geometry, ChessParameters):
+    """The state of one thread's chess search."""
+
     selective: int
     reductions: Annotated[Shorts, (64, 64)]
     """By depth and number of moves tried, in hundredths of a ply."""

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from engines.chess.kernel.state import BLACK, WHITE, Geometry
-from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES
+from engines.chess.terms.sides import AHEAD, NEIGHBOUR_FILES
 from engines.search.compiling.jit import Words
 
 _FILES, _RANKS = np.arange(64) & 7, np.arange(64) >> 3

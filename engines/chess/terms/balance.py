@@ -6,16 +6,16 @@ import chess
 from chess import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, square_distance
 
 from engines.chess.rules import PIECE_WORTH, ChessPosition
-from engines.chess.terms.armies import Army, armies
+from engines.chess.terms.sides import SidePieces, both_sides
 from engines.evaluation.terms import Feature, Term
 
 MAX_LEAD = 3
 QUEENSIDE = 0x0F0F0F0F0F0F0F0F
 
 
-def _counts(board: chess.Board, army: Army) -> list[int]:
+def _counts(board: chess.Board, ours: SidePieces) -> list[int]:
     """Pawns, knights, bishops, rooks and queens."""
-    return [board.pieces_mask(kind, army.colour).bit_count() for kind in (PAWN, KNIGHT, BISHOP, ROOK, QUEEN)]
+    return [board.pieces_mask(kind, ours.colour).bit_count() for kind in (PAWN, KNIGHT, BISHOP, ROOK, QUEEN)]
 
 
 def _worth(counts: list[int]) -> int:
@@ -24,9 +24,9 @@ def _worth(counts: list[int]) -> int:
 
 def imbalance(position: ChessPosition) -> Iterator[Feature]:
     board = position.shared_board
-    for army, enemy in armies(position):
-        pawns, knights, bishops, rooks, queens = _counts(board, army)
-        _, enemy_knights, enemy_bishops, enemy_rooks, _ = _counts(board, enemy)
+    for ours, theirs in both_sides(position):
+        pawns, knights, bishops, rooks, queens = _counts(board, ours)
+        _, enemy_knights, enemy_bishops, enemy_rooks, _ = _counts(board, theirs)
         amounts = (
             knights > 1,
             rooks > 1,
@@ -39,37 +39,37 @@ def imbalance(position: ChessPosition) -> Iterator[Feature]:
             pawns == 0,
             pawns == 1,
         )
-        yield from ((slot, army.sign * amount, None) for slot, amount in enumerate(amounts) if amount)
+        yield from ((slot, ours.sign * amount, None) for slot, amount in enumerate(amounts) if amount)
 
 
-def _has_wrong_corner(board: chess.Board, army: Army, enemy: Army) -> bool:
+def _has_wrong_corner(board: chess.Board, ours: SidePieces, theirs: SidePieces) -> bool:
     """Whether only rook's pawns are left, and nothing can drive the enemy king from their queening square."""
-    if army.pawns and any(not army.pawns & ~file for file in (chess.BB_FILE_A, chess.BB_FILE_H)):
-        corner = chess.msb(army.pawns) & 7 | (56 if army.colour else 0)
+    if ours.pawns and any(not ours.pawns & ~file for file in (chess.BB_FILE_A, chess.BB_FILE_H)):
+        corner = chess.msb(ours.pawns) & 7 | (56 if ours.colour else 0)
         other_shade = chess.BB_DARK_SQUARES if chess.BB_LIGHT_SQUARES >> corner & 1 else chess.BB_LIGHT_SQUARES
         useless = board.kings | board.pawns | board.bishops & other_shade
-        return not army.squares & ~useless and square_distance(enemy.king, corner) <= 1
+        return not ours.squares & ~useless and square_distance(theirs.king, corner) <= 1
     return False
 
 
 def conversion(position: ChessPosition) -> Iterator[Feature]:
     board = position.shared_board
     officers = board.occupied & ~(board.pawns | board.kings)
-    for army, enemy in armies(position):
-        counts = _counts(board, army)
-        if (lead := _worth(counts) - _worth(_counts(board, enemy))) <= 0:
+    for ours, theirs in both_sides(position):
+        counts = _counts(board, ours)
+        if (lead := _worth(counts) - _worth(_counts(board, theirs))) <= 0:
             continue
-        own_bishops, capped = board.bishops & army.squares, min(lead, MAX_LEAD)
+        own_bishops, capped = board.bishops & ours.squares, min(lead, MAX_LEAD)
         on_light = board.bishops & chess.BB_LIGHT_SQUARES
         amounts = (
             capped * (counts[0] - 4),
             capped * (not board.pawns & QUEENSIDE or not board.pawns & ~QUEENSIDE),
             capped * (board.bishops.bit_count() == 2 and own_bishops.bit_count() == on_light.bit_count() == 1),
-            capped * (officers == board.rooks and (officers & army.squares).bit_count() == 1 == len(enemy.officers)),
+            capped * (officers == board.rooks and (officers & ours.squares).bit_count() == 1 == len(theirs.officers)),
             capped * (not officers),
-            lead * _has_wrong_corner(board, army, enemy),
+            lead * _has_wrong_corner(board, ours, theirs),
         )
-        yield from ((slot, army.sign * amount, None) for slot, amount in enumerate(amounts) if amount)
+        yield from ((slot, ours.sign * amount, None) for slot, amount in enumerate(amounts) if amount)
 
 
 TERMS = (

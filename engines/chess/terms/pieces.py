@@ -7,7 +7,7 @@ import chess
 from chess import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, scan_reversed
 
 from engines.chess.rules import PIECE_WORTH, ChessPosition
-from engines.chess.terms.armies import AHEAD, NEIGHBOUR_FILES, OFFICER_NAMES, armies, beside, forward, rank_seen_by
+from engines.chess.terms.sides import AHEAD, NEIGHBOUR_FILES, OFFICER_NAMES, beside, both_sides, forward, rank_seen_by
 from engines.evaluation.terms import Feature, Term
 
 CENTRE = chess.BB_CENTER
@@ -39,59 +39,59 @@ def piece_squares(position: ChessPosition) -> list[Feature]:
 
 
 def manoeuvrability(position: ChessPosition) -> Iterator[Feature]:
-    for army, enemy in armies(position):
-        open_to_us = ~(army.squares | enemy.attacks_of[PAWN])
-        for kind, square, attacks in army.officers:
+    for ours, theirs in both_sides(position):
+        open_to_us = ~(ours.squares | theirs.attacks_of[PAWN])
+        for kind, square, attacks in ours.officers:
             moves = (attacks & open_to_us).bit_count()
-            yield kind - KNIGHT, army.sign * moves, square
+            yield kind - KNIGHT, ours.sign * moves, square
             if moves < ROOM:
-                yield len(OFFICER_NAMES) + kind - KNIGHT, army.sign * (ROOM - moves), square
+                yield len(OFFICER_NAMES) + kind - KNIGHT, ours.sign * (ROOM - moves), square
 
 
 def control(position: ChessPosition) -> list[Feature]:
     return [
-        (slot, army.sign, square)
-        for army, enemy in armies(position)
+        (slot, ours.sign, square)
+        for ours, theirs in both_sides(position)
         for slot, zone in enumerate((CENTRE, AROUND_CENTRE, ~(CENTRE | AROUND_CENTRE)))
-        for square in scan_reversed(army.attacked & ~enemy.attacked & zone)
+        for square in scan_reversed(ours.attacked & ~theirs.attacked & zone)
     ]
 
 
 def exchanges(position: ChessPosition) -> Iterator[Feature]:
     """For each side, the most that one capture and its recapture would win."""
     board = position.shared_board
-    for army, enemy in armies(position):
+    for ours, theirs in both_sides(position):
         best, target = 0, None
-        for square in scan_reversed(army.attacked & enemy.squares & ~board.kings):
+        for square in scan_reversed(ours.attacked & theirs.squares & ~board.kings):
             bit = 1 << square
             gain = PIECE_WORTH[board.piece_type_at(square) or 0]
-            if enemy.attacked & bit:
-                gain -= next((PIECE_WORTH[kind] for kind in range(PAWN, QUEEN) if army.attacks_of[kind] & bit), gain)
+            if theirs.attacked & bit:
+                gain -= next((PIECE_WORTH[kind] for kind in range(PAWN, QUEEN) if ours.attacks_of[kind] & bit), gain)
             if gain > best:
                 best, target = gain, square
         if best:
-            yield 0 if army.sign > 0 else 1, army.sign * best, target
+            yield 0 if ours.sign > 0 else 1, ours.sign * best, target
 
 
 def threats(position: ChessPosition) -> Iterator[Feature]:
     board = position.shared_board
     minors, majors = board.knights | board.bishops, board.rooks | board.queens
-    for army, enemy in armies(position):
-        by_minors, loose = army.attacks_of[KNIGHT] | army.attacks_of[BISHOP], army.attacked & ~enemy.attacked
-        pushed = forward(army.pawns, army.colour) & ~board.occupied & ~enemy.attacks_of[PAWN]
+    for ours, theirs in both_sides(position):
+        by_minors, loose = ours.attacks_of[KNIGHT] | ours.attacks_of[BISHOP], ours.attacked & ~theirs.attacked
+        pushed = forward(ours.pawns, ours.colour) & ~board.occupied & ~theirs.attacks_of[PAWN]
         targets = (
-            army.attacks_of[PAWN] & (minors | majors),
+            ours.attacks_of[PAWN] & (minors | majors),
             by_minors & minors,
             by_minors & majors,
-            army.attacks_of[ROOK] & board.queens,
+            ours.attacks_of[ROOK] & board.queens,
             loose & (minors | majors),
             loose & board.pawns,
-            forward(beside(pushed & (army.attacked | ~enemy.attacked)), army.colour) & (minors | majors),
+            forward(beside(pushed & (ours.attacked | ~theirs.attacked)), ours.colour) & (minors | majors),
         )
         for slot, squares in enumerate(targets):
-            if squares := squares & enemy.squares:
+            if squares := squares & theirs.squares:
                 for square in scan_reversed(squares):
-                    yield slot, army.sign, square
+                    yield slot, ours.sign, square
 
 
 _PAIR, _OPEN, _HALF_OPEN, _KNIGHT_OUTPOST, _BISHOP_OUTPOST, _SHELTERED, _BISHOP_PAWN, _KNIGHT_PAWN = range(8)
@@ -99,29 +99,29 @@ _PAIR, _OPEN, _HALF_OPEN, _KNIGHT_OUTPOST, _BISHOP_OUTPOST, _SHELTERED, _BISHOP_
 
 def piece_play(position: ChessPosition) -> Iterator[Feature]:
     board = position.shared_board
-    for army, enemy in armies(position):
-        sign, colour, bishops = army.sign, army.colour, board.bishops & army.squares
+    for ours, theirs in both_sides(position):
+        sign, colour, bishops = ours.sign, ours.colour, board.bishops & ours.squares
         if bishops & chess.BB_LIGHT_SQUARES and bishops & chess.BB_DARK_SQUARES:
             yield _PAIR, sign, chess.msb(bishops)
-        for kind, square, _ in army.officers:
+        for kind, square, _ in ours.officers:
             bit = 1 << square
-            if kind == ROOK and not army.pawns & (file := chess.BB_FILES[square & 7]):
-                yield _HALF_OPEN if enemy.pawns & file else _OPEN, sign, square
+            if kind == ROOK and not ours.pawns & (file := chess.BB_FILES[square & 7]):
+                yield _HALF_OPEN if theirs.pawns & file else _OPEN, sign, square
             if kind >= ROOK:
                 continue
             if (
-                army.attacks_of[PAWN] & bit
+                ours.attacks_of[PAWN] & bit
                 and rank_seen_by(colour, square) >= 3
-                and not enemy.pawns & NEIGHBOUR_FILES[square & 7] & AHEAD[colour][square]
+                and not theirs.pawns & NEIGHBOUR_FILES[square & 7] & AHEAD[colour][square]
             ):
                 yield _KNIGHT_OUTPOST if kind == KNIGHT else _BISHOP_OUTPOST, sign, square
             if forward(bit, colour) & board.pawns:
                 yield _SHELTERED, sign, square
             if kind == BISHOP:
                 shade = chess.BB_LIGHT_SQUARES if bit & chess.BB_LIGHT_SQUARES else chess.BB_DARK_SQUARES
-                yield _BISHOP_PAWN, sign * (army.pawns & shade).bit_count(), square
+                yield _BISHOP_PAWN, sign * (ours.pawns & shade).bit_count(), square
             else:
-                yield _KNIGHT_PAWN, sign * (army.pawns.bit_count() - 4), square
+                yield _KNIGHT_PAWN, sign * (ours.pawns.bit_count() - 4), square
 
 
 def tempo(position: ChessPosition) -> list[Feature]:

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from engines.evaluation.linear import OWN_VALUE_LIMIT
-from engines.evaluation.own_terms.outline import View
+from engines.evaluation.own_terms.outline import Perspective
 from engines.evaluation.terms import Bitboards
 from engines.search.compiling.intrinsics import I64
 from engines.search.compiling.jit import callback
@@ -25,7 +25,7 @@ RUNNING = 1
 
 
 class Layout(NamedTuple):
-    """The other places in the block."""
+    """The places in a link's block of memory, after its first words."""
 
     boards: range
     """Those of the latest call, or of the one in which a term failed."""
@@ -39,9 +39,11 @@ class Layout(NamedTuple):
 
 
 class CompiledTerm(NamedTuple):
+    """A term's machine code, and the arguments of each call of it."""
+
     code: Any
     """Numba's result of compiling it."""
-    views: tuple[View, ...]
+    perspectives: tuple[Perspective, ...]
 
 
 def compile_entry(terms: Sequence[CompiledTerm], bitboards: Bitboards, scale: int, divisor: int) -> Any:
@@ -62,18 +64,18 @@ def compile_entry(terms: Sequence[CompiledTerm], bitboards: Bitboards, scale: in
             context.call_conv.return_value(builder, I64(0))  # the boards of the failure must stay
         for place, board in zip(layout.boards, boards, strict=True):
             note(place, board)
-        for number, (code, views) in enumerate(terms):
+        for number, (code, perspectives) in enumerate(terms):
             context.add_linking_libs([code.library])
             note(RUNNING, I64(number + 1))
             amount = I64(0)
-            for view in views:
-                arguments = [(turned if view.is_opponents else boards)[index] for index in view.boards]
+            for perspective in perspectives:
+                arguments = [(turned if perspective.is_opponents else boards)[index] for index in perspective.boards]
                 status, given = context.call_internal_no_propagate(builder, code.fndesc, code.signature, arguments)
                 with cgutils.if_unlikely(builder, status.is_error):
                     note(FAILED, I64(number + 1))
                     note(RUNNING, I64(0))
                     context.call_conv.return_value(builder, I64(0))
-                amount = builder.sub(amount, given) if view.is_opponents else builder.add(amount, given)
+                amount = builder.sub(amount, given) if perspective.is_opponents else builder.add(amount, given)
             builder.store(amount, builder.gep(block, [I64(layout.amounts[number])]))
             total = builder.add(total, builder.mul(amount, builder.load(builder.gep(weights, [I64(number)]))))
         note(RUNNING, I64(0))

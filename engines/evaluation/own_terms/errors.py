@@ -7,6 +7,8 @@ from engines.errors import InputError
 
 
 class TermError(InputError):
+    """A fault in a user's file of terms, with its line."""
+
     def __init__(self, file: str, line: int | None, cause: str) -> None:
         super().__init__(file, line, cause)
         self.file = file

@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from numba import int64
 
 from engines.evaluation.own_terms import bits
-from engines.evaluation.own_terms.complaints import read_complaint
 from engines.evaluation.own_terms.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
 from engines.evaluation.own_terms.errors import TermError, no_answer
-from engines.evaluation.own_terms.outline import Outline
+from engines.evaluation.own_terms.numba_errors import read_numba_error
+from engines.evaluation.own_terms.outline import TermOutline
 from engines.evaluation.own_terms.program import AMOUNTS_PER_UNIT, Program, sample_positions
 from engines.evaluation.own_terms.translate import Translator
 from engines.evaluation.own_terms.watchdog import WATCHDOG
@@ -75,12 +75,12 @@ class NativeTerms:
     def _boards_in(self, block: "array[int]") -> list[int]:
         return [block[place] & bits.ALL for place in self._layout.boards]
 
-    def _differs(self, outline: Outline, how: str, position: object) -> TermError:
+    def _differs(self, outline: TermOutline, how: str, position: object) -> TermError:
         cause = f"{outline.name} {how} in plain Python, in the position {position}. {_WORD_ADVICE}"
         return TermError(self._program.file, outline.line, cause)
 
-    def _compile(self, translator: Translator, outline: Outline) -> CompiledTerm:
-        program, arguments = self._program, (int64,) * len(outline.views[0].boards)
+    def _compile(self, translator: Translator, outline: TermOutline) -> CompiledTerm:
+        program, arguments = self._program, (int64,) * len(outline.perspectives[0].boards)
         try:
             with warnings.catch_warnings(action="ignore"):
                 term = translator.function(getattr(program.module, outline.name), outline.line, is_term=True)
@@ -88,10 +88,10 @@ class NativeTerms:
         except TermError:
             raise
         except Exception as error:  # Numba raises many kinds
-            line, cause = read_complaint(str(error), program.file)
+            line, cause = read_numba_error(str(error), program.file)
             cause = f"cannot compile {outline.name}: {cause}. Without @compiled it works, more slowly"
             raise TermError(program.file, line or outline.line, cause) from None
-        return CompiledTerm(term.overloads[arguments], outline.views)
+        return CompiledTerm(term.overloads[arguments], outline.perspectives)
 
 
 _compiled: dict[tuple[object, ...], NativeTerms] = {}

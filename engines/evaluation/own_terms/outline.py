@@ -12,7 +12,7 @@ POSITION = "position"
 _HELPER_ADVICE = "If it is no term, begin its name with an underscore"
 
 
-class View(NamedTuple):
+class Perspective(NamedTuple):
     """One call of a term over bitboards."""
 
     boards: tuple[int, ...]
@@ -21,11 +21,13 @@ class View(NamedTuple):
     """Whether it measures the opponent, whose amounts are subtracted."""
 
 
-class Outline(NamedTuple):
+class TermOutline(NamedTuple):
+    """What the source says of a term, without being run."""
+
     name: str
     line: int
     description: str
-    views: tuple[View, ...]
+    perspectives: tuple[Perspective, ...]
     """None for a term that takes the position."""
     is_compiled: bool
 
@@ -40,9 +42,9 @@ def parse_source(source: str, file: str) -> ast.Module:
     return tree
 
 
-def outlines_in(tree: ast.Module, file: str, vocabulary: Vocabulary) -> list[Outline]:
+def outlines_in(tree: ast.Module, file: str, vocabulary: Vocabulary) -> list[TermOutline]:
     """Each function at the top level is a term, unless its name begins with an underscore."""
-    outlines: dict[str, Outline] = {}
+    outlines: dict[str, TermOutline] = {}
     marks = {"compiled"} | {
         each.asname for each in ast.walk(tree) if isinstance(each, ast.alias) and each.name == "compiled"
     }
@@ -58,7 +60,7 @@ def outlines_in(tree: ast.Module, file: str, vocabulary: Vocabulary) -> list[Out
     return list(outlines.values())
 
 
-def _outline(node: ast.FunctionDef | ast.AsyncFunctionDef, is_compiled: bool, vocabulary: Vocabulary) -> Outline:
+def _outline(node: ast.FunctionDef | ast.AsyncFunctionDef, is_compiled: bool, vocabulary: Vocabulary) -> TermOutline:
     name, arguments, bitboards = node.name, node.args, vocabulary.bitboards
     parameters = [each.arg for each in (*arguments.posonlyargs, *arguments.args)]
     if any(term.name == name for term in vocabulary.terms):
@@ -73,13 +75,13 @@ def _outline(node: ast.FunctionDef | ast.AsyncFunctionDef, is_compiled: bool, vo
         raise InputError("this game has no compiled search: remove @compiled")
     if is_compiled and bitboards and POSITION in parameters:
         raise InputError(f"a compiled term takes bitboards, not {POSITION}: {', '.join(bitboards.names)}")
-    views = () if parameters == [POSITION] else _views(name, parameters, bitboards)
+    perspectives = () if parameters == [POSITION] else _views(name, parameters, bitboards)
     summary = (ast.get_docstring(node) or "").partition("\n\n")[0]
     description = " ".join("".join(each if each.isprintable() else " " for each in summary).split())
-    return Outline(name, node.lineno, description or f"The function {name}.", views, is_compiled)
+    return TermOutline(name, node.lineno, description or f"The function {name}.", perspectives, is_compiled)
 
 
-def _views(term: str, parameters: list[str], bitboards: Bitboards | None) -> tuple[View, ...]:
+def _views(term: str, parameters: list[str], bitboards: Bitboards | None) -> tuple[Perspective, ...]:
     once = list(bitboards.names) if bitboards else []
     for_mover = [name.replace("mover", "own").replace("opponent", "other") for name in once]
     for_opponent = [name.replace("mover", "other").replace("opponent", "own") for name in once]
@@ -87,7 +89,9 @@ def _views(term: str, parameters: list[str], bitboards: Bitboards | None) -> tup
     if strange := next((name for name in parameters if name not in known), None):
         raise InputError(f"{unknown_name(f'parameter of {term}:', strange, known)}. {_HELPER_ADVICE}")
     if set(parameters) <= set(once):
-        return (View(tuple(map(once.index, parameters))),)
+        return (Perspective(tuple(map(once.index, parameters))),)
     if set(parameters) <= set(for_mover):
-        return View(tuple(map(for_mover.index, parameters))), View(tuple(map(for_opponent.index, parameters)), True)
+        return Perspective(tuple(map(for_mover.index, parameters))), Perspective(
+            tuple(map(for_opponent.index, parameters)), True
+        )
     raise InputError(f"{term} must take either {POSITION} alone, or mover and opponent, or own and other")

@@ -10,7 +10,7 @@ from typing import Any
 
 from engines.evaluation.own_terms import bits
 from engines.evaluation.own_terms.errors import TermError, raised_in
-from engines.evaluation.own_terms.outline import Outline
+from engines.evaluation.own_terms.outline import TermOutline
 from engines.evaluation.own_terms.watchdog import WATCHDOG
 from engines.evaluation.terms import EvaluatedGame, Feature
 from engines.position import Position
@@ -28,9 +28,9 @@ class _Unusable(Exception):
 
 
 class Program:
-    """Making one runs the file. Every method raises TermError."""
+    """A user's file, loaded in this process. Making one runs the file. Every method raises TermError."""
 
-    def __init__(self, game: EvaluatedGame, file: str, tree: ast.Module, outlines: Iterable[Outline]) -> None:
+    def __init__(self, game: EvaluatedGame, file: str, tree: ast.Module, outlines: Iterable[TermOutline]) -> None:
         self.game, self.file, self.tree = game, file, tree
         self.outlines = {outline.name: outline for outline in outlines}
         vocabulary = game.vocabulary
@@ -51,7 +51,7 @@ class Program:
 
     def features(self, name: str, position: Position) -> list[Feature]:
         outline = self.outlines[name]
-        if not outline.views:
+        if not outline.perspectives:
             return self._call(outline, [position], position)
         assert self.bitboards
         latest = self._latest
@@ -61,15 +61,15 @@ class Program:
         return self.features_of_boards(outline, latest[1], position, is_flipped=latest[2])
 
     def features_of_boards(
-        self, outline: Outline, boards: Sequence[int], position: object, *, is_flipped: bool = False
+        self, outline: TermOutline, boards: Sequence[int], position: object, *, is_flipped: bool = False
     ) -> list[Feature]:
         """`position` is only named in errors."""
         assert self.bitboards
         features: list[Feature] = []
-        for view in outline.views:
-            turns = view.is_opponents and self.bitboards.is_flipped is not None
-            arguments = [bits.flip(boards[index]) if turns else boards[index] for index in view.boards]
-            sign, mirror = -1 if view.is_opponents else 1, FLIPPED if turns != is_flipped else 0
+        for perspective in outline.perspectives:
+            turns = perspective.is_opponents and self.bitboards.is_flipped is not None
+            arguments = [bits.flip(boards[index]) if turns else boards[index] for index in perspective.boards]
+            sign, mirror = -1 if perspective.is_opponents else 1, FLIPPED if turns != is_flipped else 0
             features += [
                 (0, sign * amount, None if square is None else square ^ mirror)
                 for _, amount, square in self._call(outline, arguments, position)
@@ -83,7 +83,7 @@ class Program:
                     self.features(name, position)
                 self._tried.add(name)
 
-    def _call(self, outline: Outline, arguments: Sequence[object], position: object) -> list[Feature]:
+    def _call(self, outline: TermOutline, arguments: Sequence[object], position: object) -> list[Feature]:
         result = None
         try:
             result = getattr(self.module, outline.name)(*arguments)

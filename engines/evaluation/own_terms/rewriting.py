@@ -32,6 +32,8 @@ def as_word(number: int) -> int:
 
 
 class Rewriter(ast.NodeTransformer):
+    """Rewrites the syntax tree of one function for Numba."""
+
     def __init__(self, function: FunctionType) -> None:
         self._function = function
         self._yields = inspect.isgeneratorfunction(function)

@@ -22,6 +22,8 @@ _LIBRARY: dict[tuple[Any, bool], Any] = {}
 
 
 class Translator:
+    """Makes Numba functions of those in a user's file."""
+
     def __init__(self, file: str, tree: ast.Module) -> None:
         self._file = file
         self._made: dict[tuple[Any, bool], Any] = {}

@@ -22,7 +22,10 @@ _neighbours, _closing_points = inline(board.neighbours), inline(board.closing_po
 
 
 class Ending(Record):
-    """The arrays are indexed first by the number of stones, and then by set or by shape."""
+    """A `Stones` endgame as the kernels read it.
+
+    The arrays are indexed first by the number of stones, and then by set or by shape.
+    """
 
     more: int
     fewer: int

@@ -13,6 +13,8 @@ _SEEN_SLOTS = 4 * MOST_LINKS
 
 
 class Build(Record):
+    """The builder's counters, and the addresses of its arrays."""
+
     length: int
     entries: int
     """The address of the table. An entry beyond `level` comes from a move out of the table, and may still change."""

@@ -12,6 +12,8 @@ _worth_of_move = inline(entries.worth_of_move)
 
 
 class Check(Record):
+    """The state of one verification."""
+
     entries: int
     """The table's address."""
     faults: int

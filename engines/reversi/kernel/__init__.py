@@ -1,1 +1,1 @@
-"""The compiled Reversi search. `backend.py` is its face towards Python."""
+"""The compiled Reversi search. Python calls it through `backend.py`."""

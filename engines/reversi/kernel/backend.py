@@ -11,7 +11,7 @@ from engines.reversi.kernel.moves import perft
 from engines.reversi.kernel.search import search_root
 from engines.reversi.kernel.solver import DEVIATIONS, solve_root, trace_line
 from engines.reversi.kernel.state import NO_SQUARE, Search
-from engines.reversi.kernel.team import Team
+from engines.reversi.kernel.threads import SearchThreads
 from engines.reversi.rules import START, ReversiPosition
 from engines.score import HUNDREDTHS, WON, Score, score_of
 from engines.search.backend import Allowance, Backend, Counters, Iteration, IterationResult, SearchOptions, Variation
@@ -36,13 +36,15 @@ def _bitboards(position: Position) -> tuple[int, int]:
     return signed(position.mover), signed(position.opponent)
 
 
-class CompiledBackend(Backend):
+class ReversiBackend(Backend):
+    """The compiled Reversi search: the midgame's iterations, and then the solver's."""
+
     def __init__(self, evaluation: Evaluation, options: SearchOptions) -> None:
-        self._team = Team(evaluation, options)
+        self._threads = SearchThreads(evaluation, options)
         self._selective = options.selective
         self.begin(START, Allowance())
         # Numba's first call with a record is slow, as is starting a thread, and neither belongs to a move.
-        self._team.run(_call_each_kernel, together=True)
+        self._threads.run(_call_each_kernel, together=True)
 
     def begin(self, position: Position, allowance: Allowance) -> None:
         self._position, self._root = position, _bitboards(position)
@@ -50,7 +52,7 @@ class CompiledBackend(Backend):
         self._latest: dict[int, Variation] = {}
         """By the number of moves excluded: the last round's line, which the next one starts from."""
         self._unfinished: IterationResult | None = None
-        self._team.begin(allowance)
+        self._threads.begin(allowance)
 
     def steps(self, max_depth: int) -> Iterator[Iteration]:
         empties = self._empties
@@ -58,9 +60,9 @@ class CompiledBackend(Backend):
             yield from super().steps(max_depth)
             return
         # The solver's first round costs about as much as the last of these.
-        yield from super().steps(max(1, empties - int(self._team.states[0].solver_head_start)))
+        yield from super().steps(max(1, empties - int(self._threads.states[0].solver_head_start)))
         if empties >= _MIN_EMPTIES_FOR_ROUNDS:
-            if self._team.states[0].uses_probcut:
+            if self._threads.states[0].uses_probcut:
                 yield from (Iteration(empties, confidence) for confidence in _CONFIDENCES[:-1])
             yield Iteration(empties, 1.0, outcome_only=True)
         yield Iteration(empties, 1.0)
@@ -71,7 +73,7 @@ class CompiledBackend(Backend):
     def search(self, depth: int, excluded: Collection[Move] = ()) -> Variation | None:
         guess = self._start_round(excluded)
         together = depth >= _MIN_DEPTH_FOR_THREADS
-        state, value = self._team.run(lambda state: search_root(state, *self._root, depth, guess), together=together)
+        state, value = self._threads.run(lambda state: search_root(state, *self._root, depth, guess), together=together)
         if value is None:
             self._note_unfinished(state, score_of(int(state.root_value), self._position, 0), excluded)
             return None
@@ -82,21 +84,21 @@ class CompiledBackend(Backend):
         return self._unfinished
 
     def best_so_far(self) -> Move | None:
-        square = self._team.states[0].root_square
+        square = self._threads.states[0].root_square
         return None if square == NO_SQUARE else _MOVES[square]
 
     def counters(self) -> Counters:
-        states = self._team.states
+        states = self._threads.states
         return Counters(*(sum(int(getattr(state, field.name)) for state in states) for field in fields(Counters)))
 
     def close(self) -> None:
-        self._team.close()
+        self._threads.close()
 
     def _start_round(self, excluded: Collection[Move]) -> int:
         """Returns the value that is expected."""
         latest = self._latest.get(len(excluded))
         is_usable = latest and latest.moves[0] not in excluded
-        for state in self._team.states:
+        for state in self._threads.states:
             state.excluded_at_root = signed(sum(1 << SQUARES.index(move) for move in set(excluded)))
             state.root_square = _MOVES.index(latest.moves[0]) if latest and is_usable else NO_SQUARE
         return latest.value if latest else 0
@@ -111,7 +113,7 @@ class CompiledBackend(Backend):
             state.certainty = _CONFIDENCES.index(step.confidence or 0)
             return solve_root(state, *self._root, lower, upper, guess)
 
-        state, margin = self._team.run(work, together=self._empties >= _MIN_EMPTIES_FOR_ROUNDS)
+        state, margin = self._threads.run(work, together=self._empties >= _MIN_EMPTIES_FOR_ROUNDS)
         if margin is None:
             is_won = step.confidence == 1 and bool(state.root_value > 0)
             self._note_unfinished(state, Score(float(state.root_value), outcome_proven=is_won), excluded)

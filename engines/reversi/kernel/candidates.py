@@ -1,8 +1,8 @@
 """A node's list of moves, and the line that the best of them begins."""
 
+from engines.reversi.kernel.claims import is_claimed
 from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search
 from engines.reversi.kernel.table import square_of
-from engines.reversi.kernel.teamwork import is_claimed
 from engines.search.compiling.jit import inline
 
 _PUT_OFF = 1 << 50

@@ -114,7 +114,7 @@ def _prepared(evaluation: Evaluation) -> tuple[Array, list[Array]]:
     return template, [weights, scales]
 
 
-class Searcher:
+class ReversiSearcher:
     """One thread's state, with all that its addresses point to."""
 
     def __init__(

@@ -3,6 +3,7 @@
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import extend_line, first_choice, is_among, take_best
+from engines.reversi.kernel.claims import claim, release
 from engines.reversi.kernel.evaluate import (
     CORNERS,
     beside_open_corners,
@@ -15,7 +16,6 @@ from engines.reversi.kernel.evaluate import (
 from engines.reversi.kernel.indices import advance_indices, set_indices
 from engines.reversi.kernel.moves import flipped_by, legal_squares
 from engines.reversi.kernel.state import PASS_SQUARE, Search, may_spend
-from engines.reversi.kernel.teamwork import claim, release
 from engines.score import INFINITY, WON
 from engines.search.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
 from engines.search.compiling.jit import inline, kernel, routine
@@ -126,7 +126,7 @@ def alpha_beta(search: Search, ply: int, mover: int, opponent: int, depth: int, 
 
     best_square, excluded = first_choice(search, ply, facts), 0 if ply else search.excluded_at_root
     moves &= ~excluded
-    shared_check = check if search.team_address and depth >= _MIN_DEPTH_TO_SHARE and ply else 0
+    shared_check = check if search.shared_address and depth >= _MIN_DEPTH_TO_SHARE and ply else 0
     best, floor, tried, listed = -INFINITY, alpha, 0, False
     while moves:
         if tried == 0 and is_among(moves, best_square):

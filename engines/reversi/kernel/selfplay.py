@@ -29,7 +29,7 @@ Slots = npt.NDArray[np.uint32]
 Reals = npt.NDArray[np.float64]
 
 
-class Batch(Record):
+class GameBatch(Record):
     """Games from the usual start, without their passes. Values and margins are Black's."""
 
     lengths: Annotated[Bytes, (BATCH_GAMES,)]
@@ -41,8 +41,11 @@ class Batch(Record):
     """Of the position before each move, in hundredths."""
 
 
-class Regression(Record):
-    """It holds two knots at a time, which is what keeps a pass inside the processor's cache."""
+class FitState(Record):
+    """The state of a least-squares pass.
+
+    It holds two knots at a time, which is what keeps a pass inside the processor's cache.
+    """
 
     cells: Annotated[Reals, (TABLE_SIZE, 4)]
     """For each slot, its weights at the two knots and then its sums at them."""
@@ -66,7 +69,7 @@ def _search_to(search: Search, mover: int, opponent: int, depth: int, guess: int
 
 
 @kernel
-def play_game(black: Search, white: Search, batch: Batch, game: int, depth: int, solved_empties: int) -> None:
+def play_game(black: Search, white: Search, batch: GameBatch, game: int, depth: int, solved_empties: int) -> None:
     mover, opponent, sign, value, length = _START_MOVER, _START_OPPONENT, 1, 0, 0
     black.generation += 1
     white.generation += 1
@@ -94,7 +97,7 @@ def play_game(black: Search, white: Search, batch: Batch, game: int, depth: int,
 
 
 @inline
-def _add_position(fit: Regression, row: int, stage: int, target: float, what: int) -> None:
+def _add_position(fit: FitState, row: int, stage: int, target: float, what: int) -> None:
     later = stage % STAGES_PER_KNOT / STAGES_PER_KNOT
     at_earlier = at_later = 0.0
     for feature in range(_FEATURES):
@@ -116,7 +119,7 @@ def _add_position(fit: Regression, row: int, stage: int, target: float, what: in
 
 
 @kernel
-def add_games(fit: Regression, batch: Batch, first_game: int, end_game: int, knot: int, what: int) -> None:
+def add_games(fit: FitState, batch: GameBatch, first_game: int, end_game: int, knot: int, what: int) -> None:
     """Replay games, and add the positions between `knot` and the next to the sums and to their stages' errors."""
     first_stage, row = knot * STAGES_PER_KNOT, fit.row_address
     for game in range(first_game, end_game):

@@ -9,6 +9,7 @@ import numpy as np
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import first_choice, is_among, take_best
+from engines.reversi.kernel.claims import claim, release
 from engines.reversi.kernel.evaluate import (
     CORNERS,
     beside_open_corners,
@@ -30,7 +31,6 @@ from engines.reversi.kernel.last_empties import (
 from engines.reversi.kernel.moves import flipped_by, legal_squares
 from engines.reversi.kernel.search import alpha_beta
 from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search, may_spend
-from engines.reversi.kernel.teamwork import claim, release
 from engines.score import HUNDREDTHS
 from engines.search.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
 from engines.search.compiling.jit import inline, kernel, routine
@@ -175,7 +175,7 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
 
     best_square, excluded = first_choice(search, ply, facts), 0 if ply else search.excluded_at_root
     moves &= ~excluded
-    shared_check = check if search.team_address and empties >= _MIN_EMPTIES_TO_SHARE and ply else 0
+    shared_check = check if search.shared_address and empties >= _MIN_EMPTIES_TO_SHARE and ply else 0
     best, tried, listed = NO_MOVE, 0, False
     while moves and best < beta:
         if without_lowest(moves) == 0:

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from engines.reversi.parameters import Parameters
+from engines.reversi.parameters import ReversiParameters
 from engines.reversi.patterns import FAMILIES
 from engines.reversi.terms import VOCABULARY
 from engines.search.backend import MAX_DEPTH
@@ -34,7 +34,9 @@ FIRST_SLOT = {
 SCALES_PER_STAGE = 2 * len(FAMILIES)
 
 
-class Search(Record, Parameters):
+class Search(Record, ReversiParameters):
+    """The state of one thread's Reversi search."""
+
     nodes: int
     next_check: int
     """The count of nodes at which the allowance is looked at again."""
@@ -43,8 +45,8 @@ class Search(Record, Parameters):
     deadline: int
     clock_address: int
     stop_address: int
-    team_address: int
-    """What the threads of one search share, or 0 for a thread that is alone. See `teamwork.py`."""
+    shared_address: int
+    """What the threads of one search share, or 0 for a thread that is alone. See `claims.py`."""
 
     selective: int
     uses_probcut: int
@@ -104,7 +106,7 @@ def may_spend(search: Search, nodes: int) -> bool:
         search.stopped
         or search.nodes + nodes > search.node_limit
         or load_shared(search.stop_address)
-        or (search.team_address and load_shared(search.team_address))
+        or (search.shared_address and load_shared(search.shared_address))
         or read_clock(search.clock_address) >= search.deadline
     ):
         search.stopped, search.next_check = 1, 0

@@ -1,1 +1,1 @@
-"""Trains the tables of `patterns` by self-play. `trainer.py` is its face."""
+"""Trains the tables of `patterns` by self-play. `trainer.py` is the way in."""

@@ -6,9 +6,9 @@ from itertools import cycle, islice
 import numpy as np
 
 from engines.evaluation.linear import Evaluation
-from engines.reversi.kernel.context import Searcher, new_table
+from engines.reversi.kernel.context import ReversiSearcher, new_table
 from engines.reversi.kernel.search import search_root
-from engines.reversi.kernel.selfplay import GAME_MOVES, Batch
+from engines.reversi.kernel.selfplay import GAME_MOVES, GameBatch
 from engines.reversi.kernel.solver import EXACT, solve_root
 from engines.reversi.kernel.state import NO_SQUARE
 from engines.reversi.probcut import ProbCut, ending_factors, ending_probe_depth, midgame_factors, probe_depth
@@ -27,9 +27,11 @@ _Sample = tuple[tuple[float, ...], float]
 """A model's factors, and the difference in discs that was seen there."""
 
 
-def calibrate(evaluation: Evaluation, batches: Sequence[Batch], count: int, on_position: Callable[[], None]) -> ProbCut:
+def calibrate(
+    evaluation: Evaluation, batches: Sequence[GameBatch], count: int, on_position: Callable[[], None]
+) -> ProbCut:
     """From `count` positions of the held-out games, and a third as many endings."""
-    searcher = Searcher(evaluation, new_table(16), selective=False)
+    searcher = ReversiSearcher(evaluation, new_table(16), selective=False)
     midgame: list[_Sample] = []
     for stage, position in _positions(batches, _STAGES, count):
         deepest = min(_MAX_DEPTH, GAME_MOVES - stage - 1)
@@ -50,14 +52,16 @@ def calibrate(evaluation: Evaluation, batches: Sequence[Batch], count: int, on_p
     return ProbCut(fit_deviations(midgame), fit_deviations(ending))
 
 
-def _positions(batches: Sequence[Batch], stages: Sequence[int], count: int) -> Iterator[tuple[int, ReversiPosition]]:
+def _positions(
+    batches: Sequence[GameBatch], stages: Sequence[int], count: int
+) -> Iterator[tuple[int, ReversiPosition]]:
     games = cycle([(batch, game) for batch in batches[:count] for game in range(HELD_OUT_GAMES)])
     for stage, (batch, game) in islice(zip(cycle(stages), games), count):
         if batch.lengths[game] > stage:
             yield stage, position_in(batch, game, stage)
 
 
-def _values(searcher: Searcher, position: ReversiPosition, deepest: int) -> list[float]:
+def _values(searcher: ReversiSearcher, position: ReversiPosition, deepest: int) -> list[float]:
     """In discs, at each depth from 0, until a search sees the game end."""
     searcher.state.generation += 1
     searcher.state.root_square = NO_SQUARE

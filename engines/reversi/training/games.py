@@ -8,8 +8,8 @@ import numpy as np
 from engines.evaluation.linear import Evaluation
 from engines.position import PASS
 from engines.reversi.bitboards import SQUARES
-from engines.reversi.kernel.context import Array, Searcher, new_table
-from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, Batch, play_game
+from engines.reversi.kernel.context import Array, ReversiSearcher, new_table
+from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, GameBatch, play_game
 from engines.reversi.rules import START, ReversiPosition
 
 _RANDOM_OPENING = (2, 12)
@@ -19,17 +19,17 @@ _SHARE_OF_LATER_LABEL = 0.75
 _MATCH_OPENING, _MATCH_DEPTH, _MATCH_SOLVED_EMPTIES = 8, 4, 10
 
 
-def records_of(batches: Array) -> Iterator[Batch]:
+def records_of(batches: Array) -> Iterator[GameBatch]:
     """The elements of an array of `Batch.dtype`, as kernels take them."""
     return iter(batches.view(np.recarray))
 
 
 def play_batch(evaluation: Evaluation, rng: np.random.Generator, depth: int, solved_empties: int) -> Array:
-    batches: Array = np.zeros(1, Batch.dtype)
+    batches: Array = np.zeros(1, GameBatch.dtype)
     shape = BATCH_GAMES, GAME_MOVES
     in_opening = np.arange(GAME_MOVES) < rng.integers(*_RANDOM_OPENING, (BATCH_GAMES, 1), endpoint=True)
     batches["dice"] = rng.integers(1, 256, shape) * (in_opening | (rng.random(shape) < _RANDOM_MOVE_RATE))
-    searcher, batch = Searcher(evaluation, new_table(1)), next(records_of(batches))
+    searcher, batch = ReversiSearcher(evaluation, new_table(1)), next(records_of(batches))
     for game in range(BATCH_GAMES):
         play_game(searcher.state, searcher.state, batch, game, depth, solved_empties)
     return batches
@@ -48,7 +48,7 @@ def label(batches: Array, solved_empties: int) -> None:
         values[..., stage] += np.rint(change * continues).astype(np.int16)
 
 
-def position_in(batch: Batch, game: int, stage: int) -> ReversiPosition:
+def position_in(batch: GameBatch, game: int, stage: int) -> ReversiPosition:
     position = START
     for square in batch.squares[game, :stage]:
         position = position.play(SQUARES[square])
@@ -59,8 +59,8 @@ def position_in(batch: Batch, game: int, stage: int) -> ReversiPosition:
 
 def match_score(candidate: Evaluation, baseline: Evaluation, rng: np.random.Generator, rounds: int) -> float:
     """The candidate's share of the points, over `rounds` batches of random openings played with both colours."""
-    ours, theirs = (Searcher(evaluation, new_table(1), selective=False) for evaluation in (candidate, baseline))
-    batch, lead = Batch.allocate(), 0
+    ours, theirs = (ReversiSearcher(evaluation, new_table(1), selective=False) for evaluation in (candidate, baseline))
+    batch, lead = GameBatch.allocate(), 0
     for _ in range(rounds):
         batch.dice[:, :_MATCH_OPENING] = rng.integers(1, 256, (BATCH_GAMES, _MATCH_OPENING))
         for black, white, sign in ((ours, theirs, 1), (theirs, ours, -1)):

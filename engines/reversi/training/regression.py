@@ -17,8 +17,8 @@ from engines.reversi.kernel.selfplay import (
     PREDICTIONS,
     RESIDUALS,
     SQUARED_AMOUNTS,
-    Batch,
-    Regression,
+    FitState,
+    GameBatch,
     add_games,
 )
 from engines.reversi.patterns import TABLE_SIZE
@@ -32,8 +32,10 @@ SHRINKAGE, SMOOTHING = 0.7, 15.0
 
 
 class Fitter:
+    """Fits the pattern tables to batches of games, starting from the given weights."""
+
     def __init__(self, weights: "array[int] | None") -> None:
-        self._fit = fit = Regression.allocate()
+        self._fit = fit = FitState.allocate()
         self._rows = aligned_bytes(ROW_BYTES)
         fit.row_address = self._rows.ctypes.data
         self._entries, fit.slots[:] = np.unique(representatives(), return_inverse=True)
@@ -43,7 +45,7 @@ class Fitter:
             by_knot = np.frombuffer(weights, np.int16).reshape(KNOTS, TABLE_SIZE)
             self._weights = by_knot[:, self._entries].ravel() / STEPS_PER_DISC
 
-    def fit(self, batches: Sequence[Batch], passes: int, on_pass: Callable[[], None]) -> None:
+    def fit(self, batches: Sequence[GameBatch], passes: int, on_pass: Callable[[], None]) -> None:
         """Move the weights towards the best fit, replaying the games `passes` times and twice more."""
 
         def over_games(weights: Array, what: int) -> Array:
@@ -58,7 +60,7 @@ class Fitter:
         scaling = LinearOperator(shape, lambda residual: residual / diagonal, dtype=float)
         self._weights += cg(normal, gradient, rtol=0.0, atol=1e-9, maxiter=passes, M=scaling)[0]
 
-    def errors_by_phase(self, batches: Sequence[Batch], games: range = range(HELD_OUT_GAMES)) -> list[float]:
+    def errors_by_phase(self, batches: Sequence[GameBatch], games: range = range(HELD_OUT_GAMES)) -> list[float]:
         """The root mean square error in discs, for each ten moves of the game."""
         self._replay(batches, games, self._weights, RESIDUALS)
         squares, positions = (
@@ -73,7 +75,7 @@ class Fitter:
         by_knot[:, self._entries] = steps.reshape(KNOTS, -1)
         return array("h", by_knot.tobytes())
 
-    def _replay(self, batches: Sequence[Batch], games: range, weights: Array, what: int) -> Array:
+    def _replay(self, batches: Sequence[GameBatch], games: range, weights: Array, what: int) -> Array:
         fit, by_knot = self._fit, weights.reshape(KNOTS, -1)
         cells, sums = fit.cells[: len(self._entries)], np.zeros_like(by_knot)
         fit.squared_errors[:] = fit.positions[:] = 0

@@ -24,7 +24,7 @@ from engines.evaluation.weights import load_evaluation, parse_evaluation
 from engines.game import Game
 from engines.position import Position, Side
 from engines.reversi.kernel.context import Array
-from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, Batch
+from engines.reversi.kernel.selfplay import BATCH_GAMES, GAME_MOVES, GameBatch
 from engines.reversi.pattern_terms import weights_text
 from engines.reversi.tables import PatternTables
 from engines.reversi.training.calibration import calibrate
@@ -41,6 +41,8 @@ _PLAYING, _MATCH = range(2)
 
 
 class ReversiTrainer(Trainer):
+    """Trains the tables of the `patterns` evaluation."""
+
     def __init__(self, game: Game, folder: Path) -> None:
         self._game = game
         self._folder = folder
@@ -169,13 +171,13 @@ def _labelled(path: Path) -> Array:
         with np.load(path) as stored:
             check_version({"version": int(stored["version"])}, FORMAT_VERSION, str(path))
             batches, solved_empties = stored["batches"], int(stored["solved_empties"])
-        if batches.dtype != Batch.dtype or batches["lengths"].max() > GAME_MOVES:
+        if batches.dtype != GameBatch.dtype or batches["lengths"].max() > GAME_MOVES:
             raise ValueError("these are not its games")
     except InputError:
         raise
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path} is damaged: delete it, and training goes on without it") from None
-    labelled: Array = batches.view(Batch.dtype)
+    labelled: Array = batches.view(GameBatch.dtype)
     label(labelled, solved_empties)
     return labelled
 

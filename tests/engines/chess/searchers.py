@@ -36,9 +36,9 @@ def random_games(plies=120):
 
 def searcher_for(evaluation, *, selective=False):
     CHESS.load_kernels()
-    from engines.chess.kernel.searcher import Searcher, allocate_table
+    from engines.chess.kernel.searcher import ChessSearcher, allocate_table
 
-    searcher = Searcher()
+    searcher = ChessSearcher()
     searcher.equip(evaluation, allocate_table(1), selective=selective)
     return searcher
 

@@ -37,6 +37,8 @@ _TO_KING_SQUARE = np.array([[_symmetries_to_king_square(pawn, square) for square
 
 
 class Ending(Record):
+    """A `LoneKing` endgame as the kernels read it, with the position in hand."""
+
     first_kind: int
     second_kind: int
     """Zero if there is no second man."""

@@ -38,8 +38,8 @@ AHEAD = (
 NEIGHBOUR_FILES = [beside(file) for file in chess.BB_FILES]
 
 
-class Army:
-    """An officer is a knight, bishop, rook or queen."""
+class SidePieces:
+    """One side's pieces and their attacks. An officer is a knight, bishop, rook or queen."""
 
     __slots__ = ("attacked", "attacked_twice", "attacks_of", "colour", "king", "officers", "pawns", "sign", "squares")
 
@@ -66,7 +66,7 @@ class Army:
 
 
 @lru_cache(maxsize=1)
-def armies(position: ChessPosition) -> tuple[tuple[Army, Army], ...]:
+def both_sides(position: ChessPosition) -> tuple[tuple[SidePieces, SidePieces], ...]:
     """Each side, paired with its enemy."""
-    white, black = Army(position.shared_board, chess.WHITE), Army(position.shared_board, chess.BLACK)
+    white, black = SidePieces(position.shared_board, chess.WHITE), SidePieces(position.shared_board, chess.BLACK)
     return (white, black), (black, white)

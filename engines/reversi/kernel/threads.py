@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from engines.evaluation.linear import Evaluation
-from engines.reversi.kernel.context import Array, Searcher, new_table
+from engines.reversi.kernel.claims import SHARED_WORDS
+from engines.reversi.kernel.context import Array, ReversiSearcher, new_table
 from engines.reversi.kernel.state import Search
-from engines.reversi.kernel.teamwork import TEAM_WORDS
 from engines.search.backend import Allowance, SearchOptions
 
 _MOST_SPARE_MEGABYTES = 32
@@ -16,16 +16,18 @@ _spare_tables: list[tuple[int, Array]] = []
 """Clearing the last game's table takes a fraction of the time that mapping a new one does."""
 
 
-class Team:
+class SearchThreads:
+    """The threads of one backend, which all search the same root."""
+
     def __init__(self, evaluation: Evaluation, options: SearchOptions) -> None:
         self._megabytes = options.table_megabytes
         self._table = _cleared_table(self._megabytes)
         self._searchers = [
-            Searcher(evaluation, self._table, selective=options.selective, parameters=options.parameters)
+            ReversiSearcher(evaluation, self._table, selective=options.selective, parameters=options.parameters)
             for _ in range(options.threads)
         ]
         self.states = [searcher.state for searcher in self._searchers]
-        self._shared = np.zeros(TEAM_WORDS, np.int64)
+        self._shared = np.zeros(SHARED_WORDS, np.int64)
         self._pool = ThreadPoolExecutor(options.threads - 1, "search") if options.threads > 1 else None
 
     def begin(self, allowance: Allowance) -> None:
@@ -47,13 +49,13 @@ class Team:
             return leader, None if leader.stopped else value
 
         def take_part(state: Search) -> tuple[Search, int | None]:
-            state.team_address = self._shared.ctypes.data
+            state.shared_address = self._shared.ctypes.data
             try:
                 value = work(state)
                 return state, None if state.stopped else value
             finally:
                 self._shared[0] = 1  # stops the others
-                state.team_address = state.stopped = 0
+                state.shared_address = state.stopped = 0
 
         self._shared.fill(0)
         others = [self._pool.submit(take_part, state) for state in helpers]

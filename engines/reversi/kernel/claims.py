@@ -9,12 +9,12 @@ from engines.search.compiling.intrinsics import load_shared
 from engines.search.compiling.jit import inline
 
 _CLAIMS, _FIRST_CLAIM = 4096, 16
-TEAM_WORDS = _FIRST_CLAIM + _CLAIMS
+SHARED_WORDS = _FIRST_CLAIM + _CLAIMS
 
 
 @inline
 def _slot(search: Search, check: int, square: int) -> int:
-    return search.team_address + 8 * (_FIRST_CLAIM + ((check >> 40 ^ square << 3) & _CLAIMS - 1))
+    return search.shared_address + 8 * (_FIRST_CLAIM + ((check >> 40 ^ square << 3) & _CLAIMS - 1))
 
 
 @inline

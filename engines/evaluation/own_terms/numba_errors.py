@@ -14,7 +14,7 @@ _PLAINER = (
 )
 
 
-def read_complaint(text: str, file: str) -> tuple[int | None, str]:
+def read_numba_error(text: str, file: str) -> tuple[int | None, str]:
     """The innermost place comes first in such a message."""
     text = re.sub(r"\x1b\[\d*m", "", text)
     place = re.search(rf'File "(?:[^"]*[/\\])?{re.escape(file)}", line (\d+)|{re.escape(file)} \((\d+)\)', text)
