@@ -20,7 +20,7 @@ from engines.process.tree import ProcessTree
 
 
 class MeasuringProcess:
-    """The parent's side of `host.py`. The child starts with the first question, and again after it has ended."""
+    """The parent's side of `terms_host.py`. The child starts with the first question, and again after it has ended."""
 
     def __init__(self, patience: float = 10.0) -> None:
         self.patience = patience
@@ -81,7 +81,7 @@ class MeasuringProcess:
 
 
 def _start() -> ProcessTree:
-    command, environment = python_command("engines.evaluation.own_terms.host"), {**os.environ, **USER_CODE_ENVIRONMENT}
+    command, environment = python_command("engines.terms_host"), {**os.environ, **USER_CODE_ENVIRONMENT}
     try:
         return ProcessTree(command, environment, stderr=None if sys.stderr else subprocess.DEVNULL)
     except OSError as error:

@@ -1,4 +1,7 @@
-"""The process that measures terms for `measuring.py`. After a hang or a crash it sends its stack, and no reply."""
+"""The process that measures users' terms for `evaluation/own_terms/measuring.py`. It finds games by name.
+
+After a hang or a crash it sends its stack, and no reply.
+"""
 
 import faulthandler
 import sys
