@@ -41,7 +41,7 @@ def start_logging(arguments: list[str]) -> None:
         handler.setLevel(logging.ERROR)
         faulthandler.enable()
     handler.setFormatter(logging.Formatter("%(asctime)s [%(process)d] %(levelname)s %(name)s: %(message)s"))
-    handler.addFilter(Thinner())
+    handler.addFilter(RepeatFilter())
     logging.getLogger().addHandler(handler)
     logging.captureWarnings(True)
     _logger.setLevel(logging.INFO)
@@ -94,7 +94,10 @@ class UnexpectedErrors(logging.Handler):
 
 
 class SharedFile(logging.Handler):
-    """A full file is copied to `.1` and emptied, not renamed, so that each process's crash handler still holds it."""
+    """A log file that several processes write.
+
+    A full file is copied to `.1` and emptied, not renamed, so that each process's crash handler still holds it.
+    """
 
     def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
         """Raises OSError."""
@@ -116,7 +119,7 @@ class SharedFile(logging.Handler):
             os.write(self.descriptor, text)
 
 
-class Thinner(logging.Filter):
+class RepeatFilter(logging.Filter):
     """Lets a record through the 1st, 10th, 100th... time: a fault in painting recurs with every frame."""
 
     def __init__(self) -> None:

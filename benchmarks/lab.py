@@ -32,8 +32,10 @@ def pan(window: Any) -> None:
         tab.plies.setValue(depth)
         stall = max(run_until(lambda: tab.is_settled))
         canvas = tab.explorer.canvas
-        canvas.outline.unfold_all()
-        print(f"{name}: {len(canvas.outline.tree.nodes):,} nodes; longest pause while loading {1000 * stall:.0f} ms")
+        canvas.tree_layout.unfold_all()
+        print(
+            f"{name}: {len(canvas.tree_layout.tree.nodes):,} nodes; longest pause while loading {1000 * stall:.0f} ms"
+        )
         canvas.fit()
         for scale in (canvas.camera.scale, 0.1, 0.5, 2, 6, 20, 45, 120):
             canvas.zoom(scale / canvas.camera.scale)

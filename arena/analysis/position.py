@@ -26,6 +26,8 @@ _TIME_MARGIN = 30.0
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """A player's move in one position, with the search that found it."""
+
     move: Move
     search: tuple[Info, ...]
     seconds: float

@@ -16,6 +16,8 @@ from engines.errors import Failure
 
 
 class TerminalListener(Listener):
+    """Shows an event's progress and its mishaps in the terminal."""
+
     def __init__(self, context: TaskContext) -> None:
         self._show, self._playing = context.update, False
         self._show(Status("Trying the players"))

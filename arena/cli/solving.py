@@ -12,7 +12,7 @@ from arena.lab.solving.budget import Budget
 from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
-from arena.lab.trees.tree import Mark, Trace, Tree
+from arena.lab.trees.tree import NodeMark, Trace, Tree
 from arena.wording import count_text, plural, seconds_text
 from arena.workers.task import Status
 from engines.errors import Failure
@@ -35,6 +35,8 @@ class _Work(NamedTuple):
 
 @dataclass(frozen=True)
 class Solving:
+    """One `arena solve`: the solver, with what is asked of it."""
+
     solver: Solver
     limits: Limits
     outcome_only: bool
@@ -154,7 +156,7 @@ def _document(work: _Work) -> dict[str, Any]:
     document["stopped"] = best.why_open or None
     if work.strategy:
         nodes = work.strategy.trees[0].nodes
-        endings = {Mark.SOLUTION: "over", Mark.TABLE: "transposes", Mark.ABANDONED: "cut-off"}
+        endings = {NodeMark.SOLUTION: "over", NodeMark.TABLE: "transposes", NodeMark.ABANDONED: "cut-off"}
         document["strategy"] = [
             {"parent": node.parent if node.move else None, "move": node.move or None, "end": endings.get(node.mark)}
             | {"same_as": node.same_as}

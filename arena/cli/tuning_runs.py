@@ -27,6 +27,8 @@ from players.specs.words import checked_name, join_spec
 
 @dataclass(frozen=True)
 class RunOptions:
+    """The flags that say how to work on a run, and where its result goes."""
+
     out: Path | None = None
     save_as: str | None = None
     overwrite: bool = False
@@ -108,7 +110,7 @@ def _check(run: Run, options: RunOptions) -> None:
 def _status_of(run: Run) -> Status:
     text = f"{run.stage}: {run.done:,} of {run.total:,}" if run.total else run.stage
     if isinstance(run, ProveRun) and run.summary:
-        text += f", LLR {run.trail[-1][1]:.2f}"
+        text += f", LLR {run.trajectory[-1][1]:.2f}"
     elif isinstance(run, FitRun) and run.point:
         text += ", loss {:.5g}, held out {:.5g}".format(*run.losses[-1])
     return Status(text, run.done / (run.total or 1))
@@ -151,17 +153,17 @@ def _figures(run: AnyRun) -> dict[str, Any]:
             ends = (losses[0], losses[-1]) if losses else (None, None)
             return {**counts, "before": ends[0], "after": ends[1], "losses": losses}
         case SpsaRun():
-            knobs = [
-                {"name": knob.name, "start": knob.start, "step": knob.step, "value": knob.nearest(value)}
-                | {"trail": [(2 * pairs, values[index]) for pairs, values in run.trail]}
-                for index, (knob, value) in enumerate(zip(run.knobs, run.values, strict=True))
+            tunables = [
+                {"name": tunable.name, "start": tunable.start, "step": tunable.step, "value": tunable.nearest(value)}
+                | {"trail": [(2 * pairs, values[index]) for pairs, values in run.trajectory]}
+                for index, (tunable, value) in enumerate(zip(run.tunables, run.values, strict=True))
             ]
-            return {"games": 2 * run.pairs, "values": knobs}
+            return {"games": 2 * run.pairs, "values": tunables}
         case SweepRun():
             return {"name": run.subject, "start": run.start_value, "points": msgspec.to_builtins(run.points)}
         case ProveRun():
             balance = dict(zip(("wins", "draws", "losses"), run.balance, strict=True))
-            test = {"verdict": run.verdict, "llr": run.trail[-1][1], "bounds": run.test.bounds}
+            test = {"verdict": run.verdict, "llr": run.trajectory[-1][1], "bounds": run.test.bounds}
             return {**test, "games": sum(run.balance), **balance, **msgspec.to_builtins(run.figures)}
 
 
@@ -174,8 +176,8 @@ def _show(run: AnyRun) -> None:
             )
         case SpsaRun():
             rows = [
-                [knob.name, f"{knob.step:g}", f"{knob.start:g}", f"{value:g}", f"{steps:+.1f}"]
-                for knob, value, steps in run.moves()
+                [tunable.name, f"{tunable.step:g}", f"{tunable.start:g}", f"{value:g}", f"{steps:+.1f}"]
+                for tunable, value, steps in run.moves()
             ]
             print_table(["Name", "Step", "Start", "Now", "Steps moved"], rows, [0])
         case SweepRun():

@@ -7,6 +7,8 @@ from players.search.limits import ClockReading, TimeControl
 
 
 class GameClock:
+    """The time that one side has left, under a time control."""
+
     def __init__(self, control: TimeControl) -> None:
         self._control = control
         self._remaining = control.base

@@ -13,6 +13,8 @@ MoveSource = Literal["opening", "forced", "player", "proposed"]
 
 @dataclass(frozen=True, slots=True)
 class MoveRecord:
+    """One ply, with how it came about."""
+
     move: Move
     source: MoveSource = "player"
     seconds: float = 0.0
@@ -45,6 +47,8 @@ class Incident:
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
+    """A finished game, as the referee saw it."""
+
     game: str
     first: str
     """The name of the player of `Side.FIRST`."""

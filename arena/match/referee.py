@@ -26,6 +26,8 @@ _KEPT_PLIES_OF_SHALLOWER_LINES = 8
 
 @dataclass(frozen=True)
 class Seat:
+    """A player in one game, with its name and limits."""
+
     name: str
     player: Player
     limits: Limits

@@ -28,6 +28,8 @@ _TRIES_WHEN_KILLED = 5
 
 @dataclass(frozen=True, slots=True)
 class GameSetup:
+    """The players, start, limits and rules of one game."""
+
     game: str
     first: PlayerSpec
     second: PlayerSpec
@@ -83,7 +85,7 @@ def try_out(
 ) -> str | None:
     """Start a player, which also fills the kernel cache. Returns why it cannot play, or None.
 
-    An engine stays running in `venue`, if one is given.
+    An engine stays running in `engine_cache`, if one is given.
     """
     game = start.game
     for _ in range(_TRIES_WHEN_KILLED):

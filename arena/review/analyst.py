@@ -25,7 +25,7 @@ OnLines = Callable[[Info], None]
 
 
 class Analyst:
-    """Each method raises Stopped once `stop` is set."""
+    """An engine that stays ready to judge positions. Each method raises Stopped once `stop` is set."""
 
     def __init__(self, spec: PlayerSpec, game: Game, lines: int = 1, progress: Progress | None = None) -> None:
         self.spec, self.game, self.prober = spec, game, TableProber(game)

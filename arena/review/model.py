@@ -16,6 +16,8 @@ _LEAST_ACCURACY = 10.0
 
 
 class Effort(StrEnum):
+    """How hard a review searches."""
+
     QUICK = "quick"
     NORMAL = "normal"
     DEEP = "deep"
@@ -32,6 +34,8 @@ class Effort(StrEnum):
 
 
 class Mark(StrEnum):
+    """The grade of a bad move."""
+
     INACCURACY = "inaccuracy"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
@@ -73,6 +77,8 @@ class TermChange:
 
 @dataclass(frozen=True, slots=True)
 class JudgedMove:
+    """A move of a reviewed game, beside the best one."""
+
     ply: int
     """The number of moves before it."""
     move: Move
@@ -93,7 +99,7 @@ class JudgedMove:
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Of some moves. Forced ones are left out."""
+    """The losses, marks and accuracy of some moves. Forced ones are left out."""
 
     moves: int
     loss: float
@@ -114,6 +120,8 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """An engine's judgement of each move of a game."""
+
     game: str
     start: str
     engine: str

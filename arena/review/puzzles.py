@@ -10,6 +10,8 @@ MAX_PUZZLES = 10
 
 
 class Attempt(Enum):
+    """How an answer to a puzzle compares with the best move."""
+
     BEST = auto()
     GOOD = auto()
     AS_PLAYED = auto()

@@ -14,7 +14,7 @@ from engines.records.annotated import GLYPHS, AnnotatedGame, Node
 _MAX_UNDO_STEPS = 200
 
 
-class Copy:
+class LibraryPlace:
     """What stays the same through edits and undoing: which game of the library this is."""
 
     def __init__(self, game_id: int | None, *, is_record: bool) -> None:
@@ -23,8 +23,10 @@ class Copy:
         """Whether it was really played. Such a game's main line is never changed."""
 
 
-class Snapshot(NamedTuple):
-    copy: Copy
+class UndoState(NamedTuple):
+    """A study's tree and place before an edit."""
+
+    copy: LibraryPlace
     tree: StoredTree
     place: tuple[int, ...]
 
@@ -41,17 +43,19 @@ class Snapshot(NamedTuple):
 
 
 class Study:
+    """A game on the analysis board, with the node in view and the edits that can be undone."""
+
     def __init__(self, game: AnnotatedGame) -> None:
         """It works on a copy of `game`."""
         self.game = StoredTree.of(game).annotated()
         is_record = bool(game.moves) and (bool(game.names) or game.outcome != game.end.position.outcome())
         # A game that ended before its first move has no line on which to hang side lines.
-        self.copy = Copy(game.id if game.moves or not game.names else None, is_record=is_record)
+        self.copy = LibraryPlace(game.id if game.moves or not game.names else None, is_record=is_record)
         self.node = self.game.root
         self.edits = 0
         """It rises with each change to the tree."""
-        self._undone: list[Snapshot] = []
-        self._done: list[Snapshot] = []
+        self._undone: list[UndoState] = []
+        self._done: list[UndoState] = []
         self._commented: Node | None = None
 
     @property
@@ -64,9 +68,9 @@ class Study:
         noted = (node.comment or node.glyphs or len(node.children) > 1 for node in self.game.root.walk())
         return self.copy.id is not None or any(noted)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> UndoState:
         place = tuple(node.parent.children.index(node) for node in self.node.path() if node.parent)
-        return Snapshot(self.copy, StoredTree.of(self.game), place)
+        return UndoState(self.copy, StoredTree.of(self.game), place)
 
     def main_line_node(self, plies: int) -> Node:
         nodes = [self.game.root, *self.game.root.line()]
@@ -155,10 +159,10 @@ class Study:
     def _leave_the_record(self) -> None:
         if self.copy.is_record:
             players = " – ".join(map(self.game.name_of, Side))
-            self.copy = Copy(None, is_record=False)
+            self.copy = LibraryPlace(None, is_record=False)
             self.game.names, self.game.tags = {}, {"Event": f"Analysis of {players}"}
 
-    def _edited(self, before: Snapshot | None) -> None:
+    def _edited(self, before: UndoState | None) -> None:
         if before:
             self._done = [*self._done[-_MAX_UNDO_STEPS:], before]
         if not self.copy.is_record:
@@ -166,7 +170,7 @@ class Study:
         self._undone, self._commented = [], None
         self.edits += 1
 
-    def _restore(self, source: list[Snapshot], target: list[Snapshot]) -> None:
+    def _restore(self, source: list[UndoState], target: list[UndoState]) -> None:
         if source:
             target.append(self.snapshot())
             self.copy, tree, place = source.pop()

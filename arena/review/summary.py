@@ -45,6 +45,8 @@ class WorstMove:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """A player's losses over several games, by phase, with its worst moves."""
+
     player: str
     game: str
     games: int

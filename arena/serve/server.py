@@ -24,6 +24,8 @@ _TIME_MARGIN = 1.0
 
 
 class Server(ABC):
+    """Offers a player as an engine. A subclass speaks one protocol."""
+
     games: ClassVar[tuple[str, ...]]
 
     def __init__(self, game: Game, spec: PlayerSpec) -> None:

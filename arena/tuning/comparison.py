@@ -27,7 +27,10 @@ _KEPT_VERSIONS = 8
 
 
 class Comparer:
-    """It keeps what it has measured and searched, so that a comparison which was stopped goes on where it was."""
+    """Compares two versions over one set of positions.
+
+    It keeps what it has measured and searched, so that a comparison which was stopped goes on where it was.
+    """
 
     def __init__(self, game: Game, positions: PositionSet) -> None:
         self.game = game

@@ -11,7 +11,7 @@ import msgspec
 from arena.storage.files import read_document, write_document
 from arena.tuning.edits import WeightKey, reweighted, term_named, weight_at, with_values, zero_weights
 from arena.tuning.history import FORMAT_VERSION, History, Proof
-from arena.tuning.version import Packed, Version
+from arena.tuning.version import PackedVersion, Version
 from engines.errors import InputError
 from engines.evaluation.linear import Evaluation, TermWeights
 from engines.evaluation.weights import built_in_evaluations
@@ -28,13 +28,15 @@ class _Step(NamedTuple):
 
 class _Stored(msgspec.Struct):
     version: int
-    candidate: Packed
-    baseline: Packed
+    candidate: PackedVersion
+    baseline: PackedVersion
     locked: list[str]
     promoted: str
 
 
-class Draft:
+class TuningDraft:
+    """The candidate that is being edited, with its baseline, locks and undo history."""
+
     def __init__(self, history: History, start: Version) -> None:
         self.game = history.game
         self.history = history
@@ -51,7 +53,7 @@ class Draft:
         """The weights of the terms that were switched off."""
 
     @classmethod
-    def recall(cls, history: History) -> "Draft":
+    def recall(cls, history: History) -> "TuningDraft":
         """As `remember` left it, or else from the promoted version. What cannot be read is told in `problem`."""
         game, path = history.game, history.folder / "draft.json"
         draft = cls(history, Version.load(game, _first_start(game)))

@@ -11,6 +11,8 @@ from engines.position import Position, Side
 
 @dataclass(frozen=True)
 class Explanation:
+    """A position's score, by term and by square."""
+
     parts: list[Contribution]
     terms: Mapping[str, int]
     """Every term that takes part."""

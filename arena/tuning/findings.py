@@ -20,7 +20,7 @@ class MoveChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """By position, in the game's unit, from the first side's view."""
+    """Two versions' values over a set of positions. By position, in the game's unit, from the first side's view."""
 
     reference: Reference
     values: list[float]
@@ -39,7 +39,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Course:
-    """By term and then by ply, in hundredths from the first side's view. A finished position has no value."""
+    """The terms' values through a game.
+
+    By term and then by ply, in hundredths from the first side's view. A finished position has no value.
+    """
 
     terms: dict[str, list[int]]
     baseline_terms: dict[str, list[int]]

@@ -28,7 +28,9 @@ _EVIDENCE_PER_GAME = 20
 """A game's positions resemble one another, so they count as only this many observations."""
 
 
-class Step(NamedTuple):
+class FitStep(NamedTuple):
+    """Where the optimiser stands after a step."""
+
     number: int
     losses: Losses
     point: Floats
@@ -93,7 +95,10 @@ def _total_loss(values: Floats, targets: Floats, slope: float | None) -> float:
 
 
 class Regression:
-    """The batches must have been measured with `start`'s terms. Raises InputError."""
+    """Fits weights to batches of samples.
+
+    The batches must have been measured with `start`'s terms. Raises InputError.
+    """
 
     def __init__(self, game: Game, start: Evaluation, batches: Iterable[Samples], options: FitOptions) -> None:
         free = free_slots(start, options.locked)
@@ -117,7 +122,7 @@ class Regression:
         curvature = (slope**2 / 6 if slope else 2) * (self._directions.power(2).T @ squares)
         self._scale: Floats = (1 + self._evidence * curvature) ** -0.5
 
-    def solve(self, on_step: Callable[[Step], None] | None = None, last: Step | None = None) -> Fit:
+    def solve(self, on_step: Callable[[FitStep], None] | None = None, last: FitStep | None = None) -> Fit:
         """`on_step` may raise to cancel the fit, which can then go on from the `last` step that it was told of."""
         number, point = (last.number, last.point) if last else (0, np.zeros(self._scale.size))
         training_loss = self.before.training
@@ -133,7 +138,7 @@ class Regression:
             nonlocal number
             number += 1
             if on_step:  # a step ends at the last point whose cost was asked for
-                on_step(Step(number, Losses(training_loss, self._judge.loss(self._weights_at(point))), point))
+                on_step(FitStep(number, Losses(training_loss, self._judge.loss(self._weights_at(point))), point))
 
         if number < self._max_steps:
             limits = {"maxiter": self._max_steps - number, "ftol": 1e-8, "maxcor": 30}

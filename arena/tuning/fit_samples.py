@@ -28,7 +28,7 @@ Floats = npt.NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Samples:
-    """One row for each position. Everything is from the mover's view."""
+    """Measured positions with their games' results. One row for each position. Everything is from the mover's view."""
 
     amounts: sparse.csr_array
     """One column for each slot of each term, in the order of `first_slots`."""

@@ -52,7 +52,9 @@ class Proof(msgspec.Struct, frozen=True):
         return f"{word} {self.against}: {elo}{self.games:,} games"
 
 
-class Entry(msgspec.Struct):
+class HistoryEntry(msgspec.Struct):
+    """A saved version, with its origin and its proofs."""
+
     name: str
     file: str
     saved: str
@@ -67,18 +69,21 @@ class Entry(msgspec.Struct):
 class _Index(msgspec.Struct):
     version: int = FORMAT_VERSION
     baseline: str = ""
-    versions: list[Entry] = []
+    versions: list[HistoryEntry] = []
 
 
 class History:
-    """Each call reads the files afresh, so that the window and the commands can share them. All raise InputError."""
+    """A game's saved versions.
+
+    Each call reads the files afresh, so that the window and the commands can share them. All raise InputError.
+    """
 
     def __init__(self, game: Game, roster: Roster | None = None) -> None:
         self.game = game
         self.folder = tuning_folder(game)
         self._roster = roster or Roster()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[HistoryEntry]:
         """The oldest first."""
         return self._read().versions
 
@@ -86,7 +91,7 @@ class History:
         """The name of the version that was promoted last, if any."""
         return self._read().baseline
 
-    def path_of(self, entry: Entry) -> Path:
+    def path_of(self, entry: HistoryEntry) -> Path:
         return self.folder / entry.file
 
     def load(self, name: str) -> Version:
@@ -119,7 +124,7 @@ class History:
             raise NameTaken(f"there is a version called {old.name} already: choose another name")
         now = datetime.now(UTC).isoformat(timespec="seconds")
         parent = old.parent if old and parent == old.name else parent
-        entry = Entry(version.name, old.file if old else self._free_file(version.name), now, parent)
+        entry = HistoryEntry(version.name, old.file if old else self._free_file(version.name), now, parent)
         entry.options, entry.player = dict(version.options), old.player if old else ""
         entry.proofs = old.proofs if old and self._holds(old.name, version) else []
         write_text(self.path_of(entry), f"# {version.name}. Weights are in {self.game.unit}.\n{version.text}")
@@ -169,11 +174,11 @@ class History:
             write_text(self.folder / "removed" / f"{entry.saved.replace(':', '')}-{path.name}", read_text(path))
             path.unlink()
 
-    def _is_enrolled(self, entry: Entry) -> bool:
+    def _is_enrolled(self, entry: HistoryEntry) -> bool:
         self._roster.reload()
         return self._roster.weights_file(entry.player) == self.path_of(entry).absolute()
 
-    def _version_of(self, entry: Entry) -> Version:
+    def _version_of(self, entry: HistoryEntry) -> Version:
         return replace(Version.load(self.game, str(self.path_of(entry))), name=entry.name, options=entry.options)
 
     def _is_taken(self, name: str) -> bool:
@@ -185,7 +190,7 @@ class History:
         except InputError:
             return False
 
-    def _entry(self, index: _Index, name: str) -> Entry:
+    def _entry(self, index: _Index, name: str) -> HistoryEntry:
         if entry := _named(index.versions, name):
             return entry
         raise unknown_name("version", name, [entry.name for entry in index.versions])
@@ -203,5 +208,5 @@ class History:
         write_document(self.folder / "history.json", index)
 
 
-def _named(entries: list[Entry], name: str) -> Entry | None:
+def _named(entries: list[HistoryEntry], name: str) -> HistoryEntry | None:
     return next((entry for entry in entries if entry.name.casefold() == name.casefold()), None)

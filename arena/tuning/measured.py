@@ -16,7 +16,10 @@ _MOST_TERMS = 64
 
 
 class MeasuredPositions:
-    """Values are hundredths from the first side's view, and are exactly those of `explain_both`."""
+    """Positions whose terms are measured once.
+
+    Values are hundredths from the first side's view, and are exactly those of `explain_both`.
+    """
 
     def __init__(self, positions: Sequence[Position]) -> None:
         self.positions = positions

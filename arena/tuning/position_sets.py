@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from arena.storage.store import Store
-from arena.tuning.sample_games import Line, built_in_games, event_game_ids, self_play, spread, stored_line
+from arena.tuning.sample_games import SampleGame, built_in_games, event_game_ids, self_play, spread, stored_line
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Outcome, Position, Side
@@ -21,7 +21,9 @@ _IMPROVISED_GAMES, _IMPROVISED_DEPTH, _IMPROVISED_RANDOM_PLIES = 20, 2, 6
 
 
 @dataclass(frozen=True)
-class Source:
+class SetSource:
+    """Where a set of positions comes from."""
+
     kind: Literal["built-in", "event", "file"] = "built-in"
     name: str = ""
     count: int = USUAL_COUNT
@@ -29,7 +31,9 @@ class Source:
     database: str | None = None
 
 
-class Spot(NamedTuple):
+class SetPosition(NamedTuple):
+    """The place of one of a set's positions in its game."""
+
     line: int
     """Its game, among the set's."""
     ply: int
@@ -38,9 +42,11 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
-    lines: list[Line]
-    spots: list[Spot]
+class SetListing:
+    """A set of positions as plain data: its games, and the places in them."""
+
+    lines: list[SampleGame]
+    spots: list[SetPosition]
 
     @property
     def has_results(self) -> bool:
@@ -48,11 +54,11 @@ class Listing:
 
 
 class PositionSet(NamedTuple):
-    listing: Listing
+    listing: SetListing
     positions: list[Position]
 
 
-def load_set(game: Game, source: Source, tick: Callable[[], object] = lambda: None) -> PositionSet:
+def load_set(game: Game, source: SetSource, tick: Callable[[], object] = lambda: None) -> PositionSet:
     """`tick` is called often, and may raise to give up. Raises InputError."""
     if source.kind == "file":
         found = _from_file(game, Path(source.name).expanduser(), source.count, tick)
@@ -76,10 +82,10 @@ def load_set(game: Game, source: Source, tick: Callable[[], object] = lambda: No
 
 
 def _from_games(
-    game: Game, games: Iterable[tuple[Line, Outcome | None]], total: int, count: int, tick: Callable[[], object]
+    game: Game, games: Iterable[tuple[SampleGame, Outcome | None]], total: int, count: int, tick: Callable[[], object]
 ) -> PositionSet:
     """Quiet positions only, since no static evaluation can judge the middle of an exchange."""
-    rng, lines, spots, chosen = random.Random(1), [], list[Spot](), []
+    rng, lines, spots, chosen = random.Random(1), [], list[SetPosition](), []
     for number, (line, outcome) in enumerate(games):
         tick()
         positions = line.positions(game)
@@ -88,10 +94,10 @@ def _from_games(
         plies = list(range(line.opening, len(positions) - 1))
         rng.shuffle(plies)
         for ply in sorted(islice((ply for ply in plies if _is_quiet(positions[ply], line.moves[ply])), wanted)):
-            spots.append(Spot(number, ply, result))
+            spots.append(SetPosition(number, ply, result))
             chosen.append(positions[ply])
         lines.append(line)
-    return PositionSet(Listing(lines, spots), chosen)
+    return PositionSet(SetListing(lines, spots), chosen)
 
 
 def _is_quiet(position: Position, move: str) -> bool:
@@ -121,7 +127,7 @@ def _from_file(game: Game, path: Path, count: int, tick: Callable[[], object]) -
         if result is not None and position.turn is Side.SECOND:
             result = (1 if game.max_margin is None else 0) - result
         start, moves = position.recipe()
-        lines.append(Line(start, moves, f"Position {number:,} of {path.name}"))
-        spots.append(Spot(index, len(moves), result))
+        lines.append(SampleGame(start, moves, f"Position {number:,} of {path.name}"))
+        spots.append(SetPosition(index, len(moves), result))
         positions.append(position)
-    return PositionSet(Listing(lines, spots), positions)
+    return PositionSet(SetListing(lines, spots), positions)

@@ -17,7 +17,7 @@ _COMPILED_DEPTH, _PYTHON_DEPTH = 4, 2
 _EVERY_LINE = 1000
 
 
-class RankedMove(NamedTuple):
+class ComparedMove(NamedTuple):
     """Scores are from the mover's view. Ranks count from 1, and moves with equal scores share one."""
 
     move: Move
@@ -30,7 +30,7 @@ class RankedMove(NamedTuple):
 @dataclass(frozen=True)
 class Ranking:
     depth: int
-    moves: tuple[RankedMove, ...]
+    moves: tuple[ComparedMove, ...]
     """The candidate's choice first."""
     baseline_best: Move
 
@@ -79,7 +79,8 @@ def ranking_of(candidate: Round, baseline_rounds: Sequence[Round]) -> Ranking:
     baseline = next((each for each in baseline_rounds if each.depth == candidate.depth), baseline_rounds[-1])
     new, old = _ranks(candidate), _ranks(baseline)
     moves = (
-        RankedMove(move, score, new[move], baseline.scores[move], old[move]) for move, score in candidate.scores.items()
+        ComparedMove(move, score, new[move], baseline.scores[move], old[move])
+        for move, score in candidate.scores.items()
     )
     return Ranking(candidate.depth, tuple(moves), next(iter(baseline.scores)))
 

@@ -22,7 +22,7 @@ _MOST_LISTED = 300
 Item = TypeVar("Item")
 
 
-class Line(NamedTuple):
+class SampleGame(NamedTuple):
     """A game's moves, in the form in which they are sent between processes."""
 
     start: str
@@ -41,23 +41,23 @@ class Line(NamedTuple):
         return positions
 
 
-def built_in_games(game: Game) -> list[Line]:
+def built_in_games(game: Game) -> list[SampleGame]:
     """Empty for a game that ships none."""
     path, start = ASSETS / "samples" / f"{game.name}.txt", str(game.start())
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
     games = ([part.split() for part in line.split("|")] for line in lines if not line.startswith("#"))
     return [
-        Line(start, (*opening, *rest), f"Built-in game {number}", len(opening))
+        SampleGame(start, (*opening, *rest), f"Built-in game {number}", len(opening))
         for number, (opening, rest) in enumerate(games, 1)
     ]
 
 
-def sample_text(line: Line) -> str:
+def sample_text(line: SampleGame) -> str:
     """As `built_in_games` reads it."""
     return " ".join([*line.moves[: line.opening], "|", *line.moves[line.opening :]])
 
 
-def example_game(game: Game) -> Line:
+def example_game(game: Game) -> SampleGame:
     """One that can be had without a search."""
     if shipped := built_in_games(game):
         return shipped[0]
@@ -65,10 +65,10 @@ def example_game(game: Game) -> Line:
     for _ in range(game.typical_plies):
         if moves := position.legal_moves():
             position = position.play(rng.choice(moves))
-    return Line(*position.recipe(), "Random moves")
+    return SampleGame(*position.recipe(), "Random moves")
 
 
-def self_play(game: Game, limits: Limits, random_plies: int, seed: int) -> Iterator[Line]:
+def self_play(game: Game, limits: Limits, random_plies: int, seed: int) -> Iterator[SampleGame]:
     """Games of the default evaluation against itself, without end. Those that drag on are left out.
 
     Up to `random_plies` follow each opening, since level games would tell a good evaluation from a bad one by little.
@@ -83,7 +83,7 @@ def self_play(game: Game, limits: Limits, random_plies: int, seed: int) -> Itera
             for _ in range(0 if position.outcome() else 3 * game.typical_plies):
                 position = position.play(PASS if position.must_pass() else player.choose(position, Context(limits)))
                 if position.outcome():
-                    yield Line(*position.recipe(), "Self-play", opening)
+                    yield SampleGame(*position.recipe(), "Self-play", opening)
                     break
 
 
@@ -102,13 +102,13 @@ def event_game_ids(store: Store, game: Game, name: str) -> list[int]:
     raise InputError(f"{event.name!r} has no finished game yet")
 
 
-def stored_line(store: Store, game_id: int) -> Line:
+def stored_line(store: Store, game_id: int) -> SampleGame:
     record = store.games.record(game_id)
     opening = sum(ply.source == "opening" for ply in record.plies)
-    return Line(record.start, record.moves, " – ".join(map(record.name_of, Side)), opening)
+    return SampleGame(record.start, record.moves, " – ".join(map(record.name_of, Side)), opening)
 
 
-def games_of(game: Game, event: str | None, database: Path | None = None) -> list[Line]:
+def games_of(game: Game, event: str | None, database: Path | None = None) -> list[SampleGame]:
     """The first few hundred of an event, or the built-in ones."""
     if event is None:
         return built_in_games(game) or [example_game(game)]
@@ -117,7 +117,7 @@ def games_of(game: Game, event: str | None, database: Path | None = None) -> lis
         return [line._replace(title=f"{number}. {line.title}") for number, line in enumerate(lines, 1)]
 
 
-def numbered_game(game: Game, event: str | None, number: int, database: Path | None = None) -> Line:
+def numbered_game(game: Game, event: str | None, number: int, database: Path | None = None) -> SampleGame:
     """Counting from 1, in an event or among the built-in games. Raises InputError."""
     if event is None:
         return _numbered(games_of(game, None), number, "the built-in set")

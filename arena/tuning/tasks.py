@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from arena.tuning.findings import Comparison, Course, Reference
-from arena.tuning.position_sets import Source, load_set
+from arena.tuning.position_sets import SetSource, load_set
 from arena.tuning.ranking import Ranking, Round, ranking_of, score_moves
-from arena.tuning.sample_games import Line
-from arena.tuning.version import Packed, Version
+from arena.tuning.sample_games import SampleGame
+from arena.tuning.version import PackedVersion, Version
 from arena.workers.task import Message, Result, Task, TaskContext
 from engines.catalog import get_game
 from engines.errors import Failure
@@ -30,8 +30,8 @@ class _OnVersions(Task[Result], frozen=True):
     grace_seconds = 0.0
 
     game: str
-    candidate: Packed
-    baseline: Packed
+    candidate: PackedVersion
+    baseline: PackedVersion
 
     def versions(self, context: TaskContext, *, searches: bool = True) -> tuple[Version, Version]:
         game = get_game(self.game)
@@ -52,7 +52,7 @@ class Ranked(Message, frozen=True):
 
 
 class RankMoves(_OnVersions[Ranked], frozen=True):
-    line: Line
+    line: SampleGame
     depth: int
 
     def run(self, context: TaskContext) -> Ranked:
@@ -70,7 +70,7 @@ class RankMoves(_OnVersions[Ranked], frozen=True):
 
 
 class FollowGame(_OnVersions[Course], frozen=True):
-    line: Line
+    line: SampleGame
 
     def run(self, context: TaskContext) -> Course:
         candidate, baseline = self.versions(context, searches=False)
@@ -80,7 +80,7 @@ class FollowGame(_OnVersions[Course], frozen=True):
 class CompareSet(_OnVersions[Comparison], frozen=True):
     """Reports the set's listing if that is wanted, and then the comparison so far."""
 
-    source: Source
+    source: SetSource
     edition: int
     """Another one has the source read afresh."""
     reference: Reference
@@ -106,12 +106,12 @@ class CompareSet(_OnVersions[Comparison], frozen=True):
 
 
 @lru_cache(maxsize=4)
-def _unpacked(game: Game, packed: Packed) -> Version:
+def _unpacked(game: Game, packed: PackedVersion) -> Version:
     return packed.unpack(game)
 
 
 @lru_cache(maxsize=1)
-def _measured(game: Game, line: Line) -> "MeasuredPositions":
+def _measured(game: Game, line: SampleGame) -> "MeasuredPositions":
     from arena.tuning.measured import MeasuredPositions
 
     return MeasuredPositions([position for position in line.positions(game) if not position.outcome()])

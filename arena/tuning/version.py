@@ -20,7 +20,7 @@ from players.specs.spec import PlayerSpec
 from players.specs.words import join_spec
 
 
-class Packed(NamedTuple):
+class PackedVersion(NamedTuple):
     """A version as plain data, to send or to store."""
 
     name: str
@@ -33,6 +33,8 @@ class Packed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Version:
+    """An evaluation with its search options, under a name."""
+
     name: str
     evaluation: Evaluation
     options: Mapping[str, str] = field(default_factory=dict)
@@ -67,8 +69,8 @@ class Version:
         parts = self.text, sorted(self.options.items()), tables and _digest_of(tables)
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
-    def pack(self) -> Packed:
-        return Packed(self.name, self.text, tuple(self.options.items()))
+    def pack(self) -> PackedVersion:
+        return PackedVersion(self.name, self.text, tuple(self.options.items()))
 
     def player(self, lines: int) -> AlphaBeta:
         """For one short search, in this process."""

@@ -9,7 +9,7 @@ from engines.game import Game
 from engines.score import HUNDREDTHS
 
 
-class Change(NamedTuple):
+class WeightChange(NamedTuple):
     name: str
     before: str
     after: str
@@ -18,15 +18,15 @@ class Change(NamedTuple):
     """None for a setting of the search."""
 
 
-def changes_between(before: Version, after: Version) -> list[Change]:
+def changes_between(before: Version, after: Version) -> list[WeightChange]:
     changes = [
-        Change(name, before.options.get(name, "usual"), after.options.get(name, "usual"))
+        WeightChange(name, before.options.get(name, "usual"), after.options.get(name, "usual"))
         for name in {**before.options, **after.options}
         if before.options.get(name) != after.options.get(name)
     ]
     for key, old, new in differences(before.evaluation, after.evaluation):
         step = f"{round((new or 0) - (old or 0), 3):+g}"
-        changes.append(Change(str(key), weight_text(old), weight_text(new), step, key))
+        changes.append(WeightChange(str(key), weight_text(old), weight_text(new), step, key))
     return changes
 
 

@@ -19,7 +19,7 @@ from arena.play.autosave import Autosave, GameSnapshot, SaveSlot
 from arena.play.casual_game import CasualGame
 from arena.settings.event_file import make_event, write_event
 from arena.storage.roster import Roster
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
 from engines.evaluation.weights import load_evaluation
 from tests.support import FIRST_MOVE, arena, arena_json, players, write
@@ -67,10 +67,10 @@ def tuning(folder):
     arena("tune", "save", "eager", *reversi, "--eval", "mine.toml")
     arena("tune", "prove", *reversi, "--eval", "eager", "--baseline", "discs", "--sprt", "0,150", "--promote", *QUICK)
     arena("tune", "fit", *reversi, "--eval", "eager", "--self-play", 12, "--nodes", 100, "--save", "fitted")
-    knob = "--eval", "eager", "--tune", "mobility.move.middle"
-    arena("tune", "spsa", *reversi, *knob, "--pairs", 2, *QUICK)
-    arena("tune", "sweep", *reversi, *knob, "--values", "0:1:2", "--pairs", 1, *QUICK)
-    draft = Draft.recall(History(get_game("reversi")))
+    tunable = "--eval", "eager", "--tune", "mobility.move.middle"
+    arena("tune", "spsa", *reversi, *tunable, "--pairs", 2, *QUICK)
+    arena("tune", "sweep", *reversi, *tunable, "--values", "0:1:2", "--pairs", 1, *QUICK)
+    draft = TuningDraft.recall(History(get_game("reversi")))
     draft.include("parity", False)
     draft.lock("mobility.move")
     draft.remember()

@@ -12,7 +12,7 @@ from arena.review.model import Review
 from arena.settings.event import Event
 from arena.storage.rows import Opening
 from arena.storage.trees import StoredTree
-from arena.tuning.history import Entry
+from arena.tuning.history import HistoryEntry
 from arena.tuning.runs.store import AnyRun
 from players.specs.spec import PlayerSpec
 from tests.released.test_interface import pinned
@@ -25,7 +25,7 @@ STORED = {
     "tree": StoredTree,
     "unfinished": SavedGame,
     "review": Review,
-    "version": Entry,
+    "version": HistoryEntry,
     "run": AnyRun,
 }
 

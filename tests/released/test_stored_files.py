@@ -13,7 +13,7 @@ from arena.review.cache import cached_review
 from arena.storage.roster import Roster
 from arena.storage.search import Query
 from arena.storage.store import Store
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
 from engines.evaluation.weights import load_evaluation
 from players.specs.parsing import parse_spec
@@ -103,7 +103,7 @@ def test_versions_and_the_draft():
     history = History(REVERSI)
     eager, fitted = history.entries()
     assert (history.promoted(), fitted.parent, eager.proofs[0].verdict) == ("eager", "eager", "accepted")
-    draft = Draft.recall(history)
+    draft = TuningDraft.recall(history)
     assert (draft.problem, draft.locked) == ("", {"mobility.move"})
     assert set(draft.baseline.evaluation.weights) - set(draft.candidate.evaluation.weights) == {"parity"}
 

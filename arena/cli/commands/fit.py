@@ -109,10 +109,10 @@ def spsa(
     """Tune weights and search parameters together, by playing games."""
     version = _version(game_name, start)
     from arena.cli.tuning_runs import RunOptions, begin
-    from arena.tuning.runs.knobs import chosen_knobs
     from arena.tuning.runs.spsa import SpsaRun
+    from arena.tuning.runs.tunables import chosen_tunables
 
-    run = SpsaRun.plan(version, chosen_knobs(version, tuned, locked or ()), _games(version, context.params), rate)
+    run = SpsaRun.plan(version, chosen_tunables(version, tuned, locked or ()), _games(version, context.params), rate)
     begin(run, RunOptions(out, save, overwrite, jobs=jobs, as_json=as_json))
 
 

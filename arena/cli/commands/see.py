@@ -113,14 +113,14 @@ def compare(
     from arena.cli.output import print_json, print_table
     from arena.cli.tasks import in_terminal
     from arena.tuning.comparison import Comparer
-    from arena.tuning.position_sets import Source, load_set
+    from arena.tuning.position_sets import SetSource, load_set
     from arena.tuning.ranking import usual_depth
     from arena.tuning.wording import error_text, error_unit
 
     if event and file:
         raise InputError("give --games or --positions, not both")
     candidate, base = load_pair(game, evaluation, baseline)
-    source = Source(
+    source = SetSource(
         "file" if file else "event" if event else "built-in", str(file or event or ""), count, str(db) if db else None
     )
     with in_terminal() as context, context.preparing() as progress:

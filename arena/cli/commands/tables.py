@@ -11,7 +11,7 @@ from arena.cli.options import JsonOption
 from engines.errors import Failure, InputError, Stopped
 
 if TYPE_CHECKING:
-    from arena.lab.tables.listing import Listing
+    from arena.lab.tables.listing import TableListing
     from engines.retrograde.endgame import Watcher
 
 Names = Annotated[
@@ -109,7 +109,7 @@ def _watcher() -> Iterator["Watcher"]:
         yield watcher(context)
 
 
-def _show(listings: Sequence["Listing"], as_json: bool) -> None:
+def _show(listings: Sequence["TableListing"], as_json: bool) -> None:
     from arena.cli.output import note, print_json, print_table
     from engines.retrograde.folder import TableFolder
 
@@ -123,7 +123,7 @@ def _show(listings: Sequence["Listing"], as_json: bool) -> None:
             note(listing.problem)
 
 
-def _row(listing: "Listing") -> list[str]:
+def _row(listing: "TableListing") -> list[str]:
     from arena.lab.tables.wording import moves_text, size_text
 
     cells = [listing.endgame.game, listing.endgame.name, listing.state]
@@ -133,7 +133,7 @@ def _row(listing: "Listing") -> list[str]:
     return cells
 
 
-def _document(listing: "Listing") -> dict[str, object]:
+def _document(listing: "TableListing") -> dict[str, object]:
     endgame, counts = listing.endgame, listing.counts
     return {
         "game": endgame.game,

@@ -41,7 +41,10 @@ class Vertex:
 
 
 class Graph:
-    """With `by_key`, equal keys are one vertex. Otherwise they are so only where history does not matter."""
+    """The positions that a proof has seen.
+
+    With `by_key`, equal keys are one vertex. Otherwise they are so only where history does not matter.
+    """
 
     def __init__(self, root: Position, probe: Probe, capacity: int, *, by_key: bool) -> None:
         self.by_key = by_key

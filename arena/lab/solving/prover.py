@@ -27,6 +27,8 @@ class _Worst(NamedTuple):
 
 
 class Prover:
+    """Proves results by asking `Question`s of a graph that grows."""
+
     def __init__(
         self, position: Position, prober: TableProber, *, outcome_only: bool = False, capacity: int = MOST_POSITIONS
     ) -> None:

@@ -15,7 +15,10 @@ _OPPOSITES: dict[Result, Result] = {"win": "loss", "draw": "draw", "loss": "win"
 
 @dataclass(frozen=True)
 class Solution:
-    """The mover's view. Nothing in it is an estimate, but for the size of a score that is only `outcome_proven`."""
+    """What has been proven about a position.
+
+    The mover's view. Nothing in it is an estimate, but for the size of a score that is only `outcome_proven`.
+    """
 
     result: Result | None = None
     score: Score | None = None

@@ -26,6 +26,8 @@ _SECONDS_TO_SHORTEN = 2.0
 
 
 class Solver:
+    """Solves a game's positions, by the quickest of its methods that applies."""
+
     def __init__(self, game: Game, *, outcome_only: bool = False, threads: int = 1, megabytes: int = 64) -> None:
         self._game, self._outcome_only = game, outcome_only
         self._prober = TableProber(game)

@@ -1,4 +1,4 @@
-"""Finds endgames by name, and says what the shelf holds of each."""
+"""Finds endgames by name, and says what has been built of each."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,9 @@ from engines.retrograde.table import ResultCounts
 
 
 @dataclass(frozen=True)
-class Listing:
+class TableListing:
+    """An endgame, with the state of its table on disk."""
+
     endgame: Endgame
     state: Literal["built", "unfinished", "not built", "damaged"]
     counts: ResultCounts | None = None
@@ -36,15 +38,15 @@ def find_endgames(names: Sequence[str] = (), game: str | None = None) -> list[En
     return list(dict.fromkeys(found)) if names else known
 
 
-def list_table(table_folder: TableFolder, endgame: Endgame) -> Listing:
+def list_table(table_folder: TableFolder, endgame: Endgame) -> TableListing:
     """It reads the whole file, so a table that is listed as built has passed its checksum."""
     try:
         table = table_folder.load(endgame)
     except InputError as error:
-        return Listing(endgame, "damaged", problem=str(error))
+        return TableListing(endgame, "damaged", problem=str(error))
     if table is None:
-        return Listing(endgame, "unfinished" if table_folder.checkpoint_of(endgame).exists() else "not built")
-    return Listing(endgame, "built", table.counts, table.checksum, table_folder.path_of(endgame).stat().st_size)
+        return TableListing(endgame, "unfinished" if table_folder.checkpoint_of(endgame).exists() else "not built")
+    return TableListing(endgame, "built", table.counts, table.checksum, table_folder.path_of(endgame).stat().st_size)
 
 
 def _spelling(name: str) -> str:

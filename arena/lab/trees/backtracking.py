@@ -2,7 +2,7 @@
 
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.puzzles import Puzzle, State
-from arena.lab.trees.tree import NO_PARENT, NODE_CAP, Mark, Node, Trace, Tree, cap_warning
+from arena.lab.trees.tree import NO_PARENT, NODE_CAP, NodeMark, Trace, Tree, TreeNode, cap_warning
 from arena.wording import plural
 from engines.search.backend import StopFlag
 from players.search.limits import LimitReached
@@ -50,7 +50,7 @@ class _WatchedWalk(Walk):
         if len(self.tree.nodes) >= self._cap:
             self.tree.nodes[self._open[-1]].unrecorded += 1
             return super().explore(state)
-        node = Node(self._open[-1], str(state[-1]), self.puzzle.label(state)) if state else Node(NO_PARENT)
+        node = TreeNode(self._open[-1], str(state[-1]), self.puzzle.label(state)) if state else TreeNode(NO_PARENT)
         index, node.value = self.tree.enter(node), self.puzzle.tally(state)
         self._open.append(index)
         objection = super().explore(state)
@@ -58,7 +58,7 @@ class _WatchedWalk(Walk):
         self.tree.leave(index)
         is_complete = len(state) == self.puzzle.size
         if objection:
-            node.mark, node.note = Mark.DEAD_END, f"{'No solution' if is_complete else 'Turn back'}: {objection}."
+            node.mark, node.note = NodeMark.DEAD_END, f"{'No solution' if is_complete else 'Turn back'}: {objection}."
         elif is_complete:
             node.note, self.candidates[state] = f"Allowed, but not the best: {self.puzzle.describe(state)}.", index
         else:
@@ -77,7 +77,7 @@ def trace_lesson(
     tree, solutions = watched.tree, watched.solutions
     for state in filter(watched.candidates.__contains__, solutions):
         node = tree.nodes[watched.candidates[state]]
-        node.mark, node.note = Mark.SOLUTION, f"A solution: {puzzle.describe(state)}."
+        node.mark, node.note = NodeMark.SOLUTION, f"A solution: {puzzle.describe(state)}."
         tree.mark_line(watched.candidates[state])
     visited, others = sum(watched.nodes_by_depth), sum(other.nodes_by_depth)
     tree.summary = f"{plural(visited, 'node')}, against {others:,} by {other.name.lower()}"

@@ -1,6 +1,6 @@
 """Retells a search's visits as a textbook does: MAX and MIN take turns, and every value is MAX's view."""
 
-from arena.lab.trees.tree import NO_PARENT, Mark, Node, Role, Tree
+from arena.lab.trees.tree import NO_PARENT, NodeMark, Role, Tree, TreeNode
 from arena.lab.trees.visits import Algorithm, Visit
 from engines.position import Move, Position
 from engines.score import HUNDREDTHS, INFINITY, WON, score_of
@@ -10,7 +10,7 @@ def with_minus(text: str) -> str:
     return text.replace("-", "−")
 
 
-class Reading:
+class Notation:
     """How a game's positions and values read. MAX is the side to move at the root."""
 
     root_role = Role.MAX
@@ -41,24 +41,26 @@ class Reading:
 
 
 class Narrator:
-    def __init__(self, reading: Reading, algorithm: Algorithm, why_stopped: str) -> None:
+    """Turns a search's visits into a tree whose nodes tell what happened to them."""
+
+    def __init__(self, reading: Notation, algorithm: Algorithm, why_stopped: str) -> None:
         self._reading = reading
         self._algorithm = algorithm
         self._why_stopped = why_stopped
 
     def tree_of(self, root: Visit) -> Tree:
         self._tree = Tree(is_given=self._reading.is_given)
-        node = Node(NO_PARENT, label=self._reading.label(root.position, None), role=self._reading.root_role)
+        node = TreeNode(NO_PARENT, label=self._reading.label(root.position, None), role=self._reading.root_role)
         self._tell(root, node, root.line.moves if root.line else None)
         return self._tree
 
-    def _tell(self, visit: Visit, node: Node, line: tuple[Move, ...] | None) -> bool:
+    def _tell(self, visit: Visit, node: TreeNode, line: tuple[Move, ...] | None) -> bool:
         """`line` is the rest of the principal variation, for a node on it. Returns whether the value is exact."""
         node.window, node.on_line = self._window(node.role, visit.alpha, visit.beta), line is not None
         node.unrecorded = visit.unrecorded
         index, best, all_exact = self._tree.enter(node), -INFINITY, not visit.unrecorded
         for child, move in zip(visit.children, visit.moves, strict=False):
-            below = Node(index, move, self._reading.label(visit.position, move), _other(node.role))
+            below = TreeNode(index, move, self._reading.label(visit.position, move), _other(node.role))
             all_exact &= self._tell(child, below, line[1:] if line and line[0] == move else None)
             if child.line:
                 is_better, best = -child.line.value > best, max(best, -child.line.value)
@@ -71,29 +73,29 @@ class Narrator:
         self._tree.leave(index)
         return self._conclude(visit, node, all_exact and not skipped)
 
-    def _conclude(self, visit: Visit, node: Node, saw_everything: bool) -> bool:
+    def _conclude(self, visit: Visit, node: TreeNode, saw_everything: bool) -> bool:
         if visit.line is None:
-            node.mark, node.note = Mark.ABANDONED, f"Abandoned: {self._why_stopped}."
+            node.mark, node.note = NodeMark.ABANDONED, f"Abandoned: {self._why_stopped}."
             return False
         value = visit.line.value
         is_exact = (saw_everything and not visit.from_table) or visit.alpha < value < visit.beta
         relation = "" if is_exact else "≥" if (value >= visit.beta) == (node.role is Role.MAX) else "≤"
         node.value = relation + self._text(node.role, value)
         if visit.from_table:
-            node.mark = Mark.TABLE
+            node.mark = NodeMark.TABLE
             node.note = f"Table hit: an earlier visit showed {node.value}, which is outside the window."
         elif not visit.tried:
             node.note = self._reading.leaf_note(visit.position, node.value)
         else:
             node.note = f"{node.role.name} returns {node.value}{'' if is_exact else ', which is only a bound'}."
         if visit.hint:
-            node.mark = Mark.HINTED
+            node.mark = NodeMark.HINTED
             node.note = f"Table hit: {visit.position.notation(visit.hint)} was tried first. {node.note}"
         return is_exact
 
     def _skip(self, parent: int, position: Position, move: Move, reason: str, *, is_new_step: bool = False) -> None:
         role = _other(self._tree.nodes[parent].role)
-        node = Node(parent, move, self._reading.label(position, move), role, Mark.SKIPPED, note=reason)
+        node = TreeNode(parent, move, self._reading.label(position, move), role, NodeMark.SKIPPED, note=reason)
         index = self._tree.enter(node) if is_new_step else self._tree.add_to_last_step(node)
         if self._reading.is_given:
             after = position.play(move)

@@ -23,6 +23,8 @@ class Cell(NamedTuple):
 
 
 class Puzzle(ABC):
+    """A problem that is solved by a row of choices."""
+
     title: ClassVar[str]
     task: ClassVar[str]
     fields: ClassVar[Mapping[str, str]]

@@ -1,8 +1,8 @@
 """Runs a search on a position or on a typed tree, and returns its trace."""
 
-from arena.lab.trees.narration import Narrator, Reading
-from arena.lab.trees.tree import NODE_CAP, Mark, Trace, Tree, cap_warning
-from arena.lab.trees.typed import TypedGame, TypedReading, parse_tree
+from arena.lab.trees.narration import Narrator, Notation
+from arena.lab.trees.tree import NODE_CAP, NodeMark, Trace, Tree, cap_warning
+from arena.lab.trees.typed import TypedGame, TypedNotation, parse_tree
 from arena.lab.trees.visits import Algorithm, Log, Method, Visit, run_search
 from arena.wording import plural
 from engines.position import Position
@@ -27,7 +27,7 @@ def trace_search(
     nodes = run_search(method, playable(position), evaluate, context, log)
     why = "the node limit was reached" if nodes == limits.nodes else "the time ran out"
     why = "the search was stopped" if context.stop.is_set() else why
-    narrator = Narrator(Reading(position), method.algorithm, why)
+    narrator = Narrator(Notation(position), method.algorithm, why)
     trees = [_titled(narrator.tree_of(root), root) for root in log.roots]
     finished = [(tree, root) for tree, root in zip(trees, log.roots, strict=True) if root.line]
     if finished:
@@ -46,9 +46,9 @@ def trace_typed(text: str, algorithm: Algorithm, *, root_maximises: bool = True)
     """Raises InputError."""
     game, log = TypedGame(parse_tree(text), root_maximises=root_maximises), Log()
     run_search(Method(algorithm), game.start(), _no_horizon, Context(Limits(depth=game.height)), log)
-    tree = Narrator(TypedReading(game), algorithm, "").tree_of(log.roots[0])
+    tree = Narrator(TypedNotation(game), algorithm, "").tree_of(log.roots[0])
     leaves = [node for node, below in zip(tree.nodes, tree.children(), strict=True) if not below]
-    skipped = [leaf.value for leaf in leaves if leaf.mark is Mark.SKIPPED]
+    skipped = [leaf.value for leaf in leaves if leaf.mark is NodeMark.SKIPPED]
     tree.summary = f"{len(leaves) - len(skipped):,} of {len(leaves):,} leaves looked at"
     listed = ", ".join(skipped[:_MOST_LEAVES_LISTED]) + ", …" * (len(skipped) > _MOST_LEAVES_LISTED)
     skips = f"skips the {'leaves' if skipped[1:] else 'leaf'} {listed}" if skipped else "skips no leaf"
@@ -62,7 +62,7 @@ def _no_horizon(position: Position) -> int:
 def _titled(tree: Tree, root: Visit) -> Tree:
     tree.title = f"Depth {root.depth}{'' if root.line else ', abandoned'}"
     marks = [node.mark for node in tree.nodes]
-    skipped, hits = marks.count(Mark.SKIPPED), marks.count(Mark.TABLE) + marks.count(Mark.HINTED)
+    skipped, hits = marks.count(NodeMark.SKIPPED), marks.count(NodeMark.TABLE) + marks.count(NodeMark.HINTED)
     visited = len(marks) - skipped + sum(node.unrecorded for node in tree.nodes)
     parts = (
         plural(visited, "node"),

@@ -17,7 +17,9 @@ class Role(IntEnum):
     MIN = 2
 
 
-class Mark(IntEnum):
+class NodeMark(IntEnum):
+    """What became of a node in the search."""
+
     NONE = 0
     SKIPPED = 1
     """Never visited."""
@@ -30,12 +32,14 @@ class Mark(IntEnum):
     SOLUTION = 6
 
 
-class Node(msgspec.Struct, array_like=True, gc=False):
+class TreeNode(msgspec.Struct, array_like=True, gc=False):
+    """A node of a traced search, as it is shown."""
+
     parent: int
     move: Move = ""
     label: str = ""
     role: Role = Role.PLAIN
-    mark: Mark = Mark.NONE
+    mark: NodeMark = NodeMark.NONE
     entered: int = 0
     left: int = 0
     """Both are steps of the tree."""
@@ -55,11 +59,11 @@ class Node(msgspec.Struct, array_like=True, gc=False):
 
 
 class Tree(msgspec.Struct):
-    """A node stands after its parent and its elder siblings."""
+    """The nodes of one iteration, in a list. A node stands after its parent and its elder siblings."""
 
     title: str = ""
     summary: str = ""
-    nodes: list[Node] = []
+    nodes: list[TreeNode] = []
     steps: list[int] = []
     """The node at which the run stands at each step."""
     is_given: bool = False
@@ -68,7 +72,7 @@ class Tree(msgspec.Struct):
     """A strategy has none: its nodes show their moves, and their roles say who made them."""
     role_names: tuple[str, str, str] = ("", "MAX", "MIN")
 
-    def enter(self, node: Node) -> int:
+    def enter(self, node: TreeNode) -> int:
         node.entered = node.left = len(self.steps)
         self.steps.append(len(self.nodes))
         self.nodes.append(node)
@@ -80,7 +84,7 @@ class Tree(msgspec.Struct):
             self.nodes[index].left = len(self.steps)
             self.steps.append(index)
 
-    def add_to_last_step(self, node: Node) -> int:
+    def add_to_last_step(self, node: TreeNode) -> int:
         node.entered = node.left = len(self.steps) - 1
         self.nodes.append(node)
         return len(self.nodes) - 1
@@ -122,6 +126,8 @@ class Recipe(msgspec.Struct, frozen=True):
 
 
 class Trace(msgspec.Struct):
+    """A whole run: a tree for each iteration, and its outcome in words."""
+
     trees: list[Tree]
     """One for each iteration."""
     summary: str

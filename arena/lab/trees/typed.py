@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from string import ascii_uppercase
 
-from arena.lab.trees.narration import Reading, with_minus
+from arena.lab.trees.narration import Notation, with_minus
 from arena.lab.trees.tree import Role
 from engines.errors import InputError
 from engines.game import Game
@@ -134,7 +134,7 @@ class TypedPosition(Position):
         return self.branch.name or _number(self.branch.value or Decimal(0))
 
 
-class TypedReading(Reading):
+class TypedNotation(Notation):
     is_given = True
 
     def __init__(self, game: TypedGame) -> None:

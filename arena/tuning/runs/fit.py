@@ -10,7 +10,7 @@ from arena.storage.store import Store
 from arena.tournament.entry import Plan, plan_event
 from arena.tuning.fit_options import FitOptions, Losses, events_of, free_slots
 from arena.tuning.runs.games import game_settings, play_event, player_words
-from arena.tuning.runs.run import Run, Session, Snapshot
+from arena.tuning.runs.run import Run, Session, StoredVersion
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError
@@ -32,7 +32,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
     """At the start, and after each step."""
     point: tuple[float, ...] = ()
     """Where the optimiser stands."""
-    fitted: Snapshot | None = None
+    fitted: StoredVersion | None = None
 
     @classmethod
     def plan(
@@ -56,7 +56,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
             sources = [event.name for event in events_of(store, start.game, sources)]
         given = {"nodes": nodes, "pairs": math.ceil(self_play / 2) or None, "seed": options.seed or None}
         games = game_settings(start, {**given, "jobs": jobs, "openings": "uneven"})
-        snapshot = Snapshot.of(start)
+        snapshot = StoredVersion.of(start)
         return cls(
             start=snapshot, games=games, database=database, sources=sources, self_play=self_play, options=options
         )
@@ -82,7 +82,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
 
         start = self.start.version()
         played = [play_event(self, session, self._plan, lambda standings: None)] if self.self_play else []
-        self.fitted, self.point = Snapshot.of(fit(self, session, start, [*self.sources, *played])), ()
+        self.fitted, self.point = StoredVersion.of(fit(self, session, start, [*self.sources, *played])), ()
         shutil.rmtree(self.folder / "batches", ignore_errors=True)
 
     def findings(self) -> str:

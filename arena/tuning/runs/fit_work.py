@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from arena.storage.store import Store
-from arena.tuning.fit import Regression, Step
+from arena.tuning.fit import FitStep, Regression
 from arena.tuning.fit_options import events_of
 from arena.tuning.fit_samples import Samples, collect_samples
 from arena.tuning.runs.run import Session
@@ -34,12 +34,12 @@ def fit(run: "FitRun", session: Session, start: Version, event_names: Sequence[s
         run.losses, run.point = (regression.before,), ()
     run.positions, run.games_used = regression.positions, regression.games
 
-    def on_step(step: Step) -> None:
+    def on_step(step: FitStep) -> None:
         run.losses, run.point = (*run.losses, step.losses), tuple(step.point.tolist())
         session.advance(run, "Fitting", step.number, run.options.steps)
         session.context.check()
 
-    last = Step(len(run.losses) - 1, run.losses[-1], np.array(run.point)) if run.point else None
+    last = FitStep(len(run.losses) - 1, run.losses[-1], np.array(run.point)) if run.point else None
     found = regression.solve(on_step, last)
     run.losses = *run.losses[: max(1, found.steps)], found.after  # the last is of the weights as they are rounded
     return replace(start, evaluation=found.evaluation)

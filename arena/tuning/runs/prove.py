@@ -10,7 +10,7 @@ from arena.tournament.standings import Standings
 from arena.tournament.summary import match_summary
 from arena.tuning.history import History, Proof
 from arena.tuning.runs.games import play_event, player_words
-from arena.tuning.runs.run import Run, Session, Snapshot, thinned
+from arena.tuning.runs.run import Run, Session, StoredVersion, thinned
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError
@@ -19,17 +19,17 @@ USUAL_BOUNDS, USUAL_PAIRS = "0,20", 3000
 
 
 class ProveRun(Run, kw_only=True, tag="prove"):
-    """`start` is the candidate."""
+    """An SPRT of a candidate against a baseline. `start` is the candidate."""
 
     title = "Proof"
 
-    baseline: Snapshot
+    baseline: StoredVersion
     is_edited: bool = False
     """An edited candidate still has the name of the version that it came from."""
     balance: tuple[int, int, int] = (0, 0, 0)
     """The candidate's wins, draws and losses."""
     figures: HeadToHead = HeadToHead()
-    trail: list[tuple[int, float]] = msgspec.field(default_factory=lambda: [(0, 0.0)])
+    trajectory: list[tuple[int, float]] = msgspec.field(default_factory=lambda: [(0, 0.0)], name="trail")
     """The log-likelihood ratio, by games played."""
     summary: str = ""
     verdict: Verdict | None = None
@@ -39,7 +39,9 @@ class ProveRun(Run, kw_only=True, tag="prove"):
         if candidate.fingerprint == baseline.fingerprint:
             raise InputError(f"the candidate is the same as the baseline, {baseline.name}: change or fit it first")
         is_edited = History(candidate.game).is_edited(candidate)
-        return cls(start=Snapshot.of(candidate), baseline=Snapshot.of(baseline), is_edited=is_edited, games=games)
+        return cls(
+            start=StoredVersion.of(candidate), baseline=StoredVersion.of(baseline), is_edited=is_edited, games=games
+        )
 
     @property
     def test(self) -> Sprt:
@@ -101,5 +103,5 @@ class ProveRun(Run, kw_only=True, tag="prove"):
             self.figures, self.verdict = match.figures, match.verdict
             self.summary = "\n".join(match_summary(standings))
             # Games that were still under way at the verdict no longer count.
-            earlier = [point for point in self.trail if point[0] < standings.games]
-            self.trail = thinned([*earlier, (standings.games, match.llr)])
+            earlier = [point for point in self.trajectory if point[0] < standings.games]
+            self.trajectory = thinned([*earlier, (standings.games, match.llr)])

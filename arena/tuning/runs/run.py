@@ -16,7 +16,7 @@ from arena.settings.event import Event
 from arena.storage.files import write_document
 from arena.tournament.pool import Pool
 from arena.tuning.history import FORMAT_VERSION, History
-from arena.tuning.version import Packed, Version
+from arena.tuning.version import PackedVersion, Version
 from arena.wording import rough_duration
 from arena.workers.task import Message, TaskContext
 from engines.catalog import get_game
@@ -33,16 +33,16 @@ _MOST_POINTS = 300
 _PARAMETER_WORD = re.compile(rf"\s+({re.escape(PARAMETER_PREFIX)}\w+)=(\S*)")
 
 
-class Snapshot(msgspec.Struct, frozen=True):
+class StoredVersion(msgspec.Struct, frozen=True):
     """A version as a run keeps it, so that later edits change nothing."""
 
     game: str
-    packed: Packed
+    packed: PackedVersion
     tables_checksum: int
     """The weights hold a user's terms, but only name their tables."""
 
     @classmethod
-    def of(cls, version: Version) -> "Snapshot":
+    def of(cls, version: Version) -> "StoredVersion":
         tables = version.evaluation.vocabulary.tables
         return cls(version.game.name, version.pack(), zlib.crc32(tables.data) if tables else 0)
 
@@ -66,7 +66,7 @@ class Run(msgspec.Struct, kw_only=True, tag_field="kind"):
     version: int = FORMAT_VERSION
     name: str = ""
     created: float = 0.0
-    start: Snapshot
+    start: StoredVersion
     games: Event
     """How its games are played. The players are filled in when they begin."""
     database: str | None = None

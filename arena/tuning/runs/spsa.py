@@ -1,7 +1,7 @@
 """Simultaneous perturbation stochastic approximation, by playing games.
 
-For each pair of games, every knob is pushed up or down at random for one player, and the other way for its opponent.
-All knobs then move towards the winner. The two decays are those that Spall recommends.
+For each pair of games, every value is pushed up or down at random for one player, and the other way for its opponent.
+All values then move towards the winner. The two decays are those that Spall recommends.
 """
 
 import math
@@ -9,12 +9,14 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import msgspec
+
 from arena.settings.event import Event
 from arena.tournament.openings import opening_source
 from arena.tuning.runs.games import player_words
-from arena.tuning.runs.knobs import Knob, turned
 from arena.tuning.runs.pairs import Pair, play_pairs
-from arena.tuning.runs.run import Run, Session, Snapshot, thinned
+from arena.tuning.runs.run import Run, Session, StoredVersion, thinned
+from arena.tuning.runs.tunables import Tunable, with_tunables
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError
@@ -24,27 +26,34 @@ from players.specs.spec import WEIGHTS_FILE, PlayerSpec
 USUAL_PAIRS = 2000
 _GAIN_DECAY, _PUSH_DECAY, _SETTLING_SHARE = 0.602, 0.101, 0.1
 _LAST_GAIN = 0.5
-"""Times the root of the number of pairs. Chance alone then moves a knob by about one step, however long the run."""
+"""Times the root of the number of pairs. Chance alone then moves a value by about one step, however long the run."""
 
 
 class SpsaRun(Run, kw_only=True, tag="spsa"):
     title = "SPSA"
 
-    knobs: list[Knob]
+    tunables: list[Tunable] = msgspec.field(name="knobs")
     rate: float
     values: list[float]
     pairs: int = 0
     """That have been played."""
-    trail: list[tuple[int, list[float]]]
+    trajectory: list[tuple[int, list[float]]] = msgspec.field(name="trail")
     """The values, by pairs played."""
 
     @classmethod
-    def plan(cls, start: Version, knobs: Sequence[Knob], games: Event, rate: float = 1.0) -> "SpsaRun":
+    def plan(cls, start: Version, tunables: Sequence[Tunable], games: Event, rate: float = 1.0) -> "SpsaRun":
         if not 0 < rate <= 100:
             raise InputError(f"rate must be above 0 and at most 100, not {rate:g}", key="rate")
-        values = [knob.start for knob in knobs]
-        trail = [(0, list(values))]
-        return cls(start=Snapshot.of(start), games=games, knobs=list(knobs), rate=rate, values=values, trail=trail)
+        values = [tunable.start for tunable in tunables]
+        trajectory = [(0, list(values))]
+        return cls(
+            start=StoredVersion.of(start),
+            games=games,
+            tunables=list(tunables),
+            rate=rate,
+            values=values,
+            trajectory=trajectory,
+        )
 
     def work(self, session: Session) -> None:
         start, total = self.start.version(), self.games.pair_count
@@ -54,7 +63,7 @@ class SpsaRun(Run, kw_only=True, tag="spsa"):
         def pairs() -> Iterator[Pair]:
             for number in range(self.pairs, total):
                 session.advance(self, "Playing games", 2 * self.pairs, 2 * total)
-                one, other = (_player(usual, turned(start, self.knobs, each)) for each in self.rivals(number))
+                one, other = (_player(usual, with_tunables(start, self.tunables, each)) for each in self.rivals(number))
                 yield Pair(number, opening(number), (one, other))
 
         for number, lead in play_pairs(self, session, usual, pairs()):
@@ -71,35 +80,35 @@ class SpsaRun(Run, kw_only=True, tag="spsa"):
         total, settling = self.games.pair_count, _SETTLING_SHARE * self.games.pair_count
         gain = self.rate * _LAST_GAIN / math.sqrt(total) * ((settling + total) / (settling + number + 1)) ** _GAIN_DECAY
         self.values = [
-            max(knob.low, min(knob.high, value + gain * lead * knob.step**2 / push))
-            for knob, value, push in zip(self.knobs, self.values, self._pushes(number), strict=True)
+            max(tunable.low, min(tunable.high, value + gain * lead * tunable.step**2 / push))
+            for tunable, value, push in zip(self.tunables, self.values, self._pushes(number), strict=True)
         ]
         self.pairs += 1
         if self.pairs % math.ceil(total / 250) == 0 or self.pairs == total:
-            self.trail = thinned([*self.trail, (self.pairs, [round(value, 4) for value in self.values])])
+            self.trajectory = thinned([*self.trajectory, (self.pairs, [round(value, 4) for value in self.values])])
 
-    def moves(self) -> list[tuple[Knob, float, float]]:
-        """Each knob with its value now and its distance from the start in steps, the farthest first."""
-        now = zip(self.knobs, self.values, strict=True)
-        moves = [(knob, knob.nearest(value), (value - knob.start) / knob.step) for knob, value in now]
+    def moves(self) -> list[tuple[Tunable, float, float]]:
+        """Each tunable with its value now and its distance from the start in steps, the farthest first."""
+        now = zip(self.tunables, self.values, strict=True)
+        moves = [(tunable, tunable.nearest(value), (value - tunable.start) / tunable.step) for tunable, value in now]
         return sorted(moves, key=lambda move: -abs(move[2]))
 
     def findings(self) -> str:
         if not self.pairs:
             return ""
-        knob, value, _ = self.moves()[0]
+        tunable, value, _ = self.moves()[0]
         return (
-            f"After {plural(2 * self.pairs, 'game')}, {knob.name} has moved the most: from {knob.start:g} to "
+            f"After {plural(2 * self.pairs, 'game')}, {tunable.name} has moved the most: from {tunable.start:g} to "
             f"{value:g}. Chance moves values too, so prove the result."
         )
 
     def result(self) -> Version | None:
-        return turned(self.start.version(), self.knobs, self.values) if self.pairs else None
+        return with_tunables(self.start.version(), self.tunables, self.values) if self.pairs else None
 
     def _pushes(self, number: int) -> list[float]:
         rng = random.Random(f"{self.games.seed}/push/{number}")
         size = (self.games.pair_count / (number + 1)) ** _PUSH_DECAY
-        return [rng.choice((-1, 1)) * size * knob.step for knob in self.knobs]
+        return [rng.choice((-1, 1)) * size * tunable.step for tunable in self.tunables]
 
 
 def _player(usual: PlayerSpec, version: Version) -> PlayerSpec:

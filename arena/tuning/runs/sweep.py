@@ -9,8 +9,8 @@ from arena.settings.event import Event
 from arena.tournament.entry import Plan, plan_event
 from arena.tournament.standings import Standings
 from arena.tuning.runs.games import play_event, player_words
-from arena.tuning.runs.knobs import Knob, knobs_named, read_number, turned
-from arena.tuning.runs.run import Run, Session, Snapshot
+from arena.tuning.runs.run import Run, Session, StoredVersion
+from arena.tuning.runs.tunables import Tunable, read_number, tunables_named, with_tunables
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError
@@ -38,19 +38,19 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
     title = "Sweep"
 
     subject: str
-    knobs: list[Knob]
+    tunables: list[Tunable] = msgspec.field(name="knobs")
     """One, or one for each phase of a weight. They all take each value."""
     points: list[SweepPoint]
 
     @classmethod
     def plan(cls, start: Version, subject: str, values: str, games: Event) -> "SweepRun":
         """`values` is a list, `LOW:HIGH:COUNT`, or empty for some around the start's. Raises InputError."""
-        knobs = knobs_named(start, subject)
-        parts = [knob.name.split(".") for knob in knobs]
+        tunables = tunables_named(start, subject)
+        parts = [tunable.name.split(".") for tunable in tunables]
         if len({(*part[:2], *part[3:]) for part in parts}) > 1:
-            raise InputError(f"a sweep takes one weight or search parameter, such as {knobs[0].name}, not {subject}")
-        run = cls(start=Snapshot.of(start), games=games, subject=subject.strip(), knobs=knobs, points=[])
-        run.points = [SweepPoint(value) for value in sorted(_values_in(values, knobs) - {run.start_value})]
+            raise InputError(f"a sweep takes one weight or search parameter, such as {tunables[0].name}, not {subject}")
+        run = cls(start=StoredVersion.of(start), games=games, subject=subject.strip(), tunables=tunables, points=[])
+        run.points = [SweepPoint(value) for value in sorted(_values_in(values, tunables) - {run.start_value})]
         if not run.points:
             raise InputError(
                 f"values needs one other than {run.start_value:g}, which {start.name} has already", key="values"
@@ -60,7 +60,7 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
     @property
     def start_value(self) -> float | None:
         """None where the phases differ."""
-        return self.knobs[0].start if len({knob.start for knob in self.knobs}) == 1 else None
+        return self.tunables[0].start if len({tunable.start for tunable in self.tunables}) == 1 else None
 
     def work(self, session: Session) -> None:
         play_event(self, session, self._plan, self._note)
@@ -84,7 +84,7 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
         return self.at(start, best.value) if (best.elo or 0) > 0 else start
 
     def at(self, version: Version, value: float) -> Version:
-        return turned(version, self.knobs, [value] * len(self.knobs))
+        return with_tunables(version, self.tunables, [value] * len(self.tunables))
 
     def _plan(self) -> Plan:
         start, words = self.start.version(), player_words(self.games)
@@ -105,11 +105,11 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
         return f"{self.subject[-80:]} {point.value:.10g}"
 
 
-def _values_in(text: str, knobs: list[Knob]) -> set[float]:
-    knob = knobs[0]
+def _values_in(text: str, tunables: list[Tunable]) -> set[float]:
+    tunable = tunables[0]
     if not text.strip():
-        middle, step = sum(each.start for each in knobs) / len(knobs), max(each.step for each in knobs)
-        return {knob.nearest(middle + steps * step) for steps in (0, *_USUAL_STEPS)}
+        middle, step = sum(each.start for each in tunables) / len(tunables), max(each.step for each in tunables)
+        return {tunable.nearest(middle + steps * step) for steps in (0, *_USUAL_STEPS)}
     numbers = [read_number(word, "each of the values", "values") for word in re.split(r"[\s,;:]+", text) if word]
     if ":" in text:
         if len(numbers) != 3 or numbers[2] not in range(2, MAX_VALUES + 1):
@@ -120,8 +120,8 @@ def _values_in(text: str, knobs: list[Knob]) -> set[float]:
         numbers = [low + (high - low) * (index / (count - 1)) for index in range(int(count))]
     if not 1 <= len(numbers) <= MAX_VALUES:
         raise InputError(f"a sweep takes 1 to {MAX_VALUES} values, not {len(numbers)}", key="values")
-    if outside := [number for number in numbers if not knob.low <= round(number, 6) <= knob.high]:
+    if outside := [number for number in numbers if not tunable.low <= round(number, 6) <= tunable.high]:
         raise InputError(
-            f"the values must be from {knob.low:g} to {knob.high:g}, and {outside[0]:g} is not", key="values"
+            f"the values must be from {tunable.low:g} to {tunable.high:g}, and {outside[0]:g} is not", key="values"
         )
-    return set(map(knob.nearest, numbers))
+    return set(map(tunable.nearest, numbers))

@@ -71,7 +71,7 @@ def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, t
 
     type_into(tab.text, "[[1, 2]")
     assert "never closed" in settle(tab).notice.text()
-    assert canvas.outline is None
+    assert canvas.tree_layout is None
 
     for process in psutil.Process().children():
         if "arena.workers" in process.cmdline():
@@ -91,7 +91,7 @@ def test_a_search_on_a_position_from_another_page(window, lab, settle):
     explorer, canvas = settle(tab).explorer, tab.explorer.canvas
     assert [explorer.iterations.itemText(index) for index in range(2)] == ["Depth 1", "Depth 2"]
     QTest.keyClick(canvas, Qt.Key.Key_Down)
-    assert lab.shown_position().recipe()[1] == ("d2", "d6", canvas.outline.tree.nodes[canvas.selected].move)
+    assert lab.shown_position().recipe()[1] == ("d2", "d6", canvas.tree_layout.tree.nodes[canvas.selected].move)
 
     canvas.zoom(100)
     before = canvas.camera.left

@@ -63,7 +63,7 @@ def test_a_fit_keeps_the_locks_and_changes_the_candidate_only_when_asked(qtbot, 
 def test_an_spsa_outlives_its_window_and_a_killed_process(qtbot, open_window):
     window = open_window()
     tab, _ = open_tab(window, "SPSA", games="100.000")
-    type_into(tab.knobs.filter, "reply")
+    type_into(tab.tunables.filter, "reply")
     click(tab.all_button)
     click(tab.start_button)
     qtbot.waitUntil(lambda: tab.run is not None and tab.run.pairs > 0, timeout=PATIENCE)
@@ -90,7 +90,7 @@ def test_a_swept_value_is_proved_and_promoted(qtbot, window):
     tab, draft = open_tab(window, "Sweep", values="8 -80", games="8")
     draft.set_weights(dict.fromkeys(CORNERS, -60), "spoiling")
     draft.promote(draft.save("spoiled"))
-    tab.knobs.choose(["corners.corner"])
+    tab.tunables.choose(["corners.corner"])
     click(tab.start_button)
     wait_for_the_end(qtbot, tab)
     (series,) = tab.findings.chart.series

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from arena import InputError
 from arena.lab.trees.backtracking import Walk, trace_lesson
 from arena.lab.trees.puzzles import Knapsack, Queens, SubsetSum, make_puzzle
-from arena.lab.trees.tree import Mark
+from arena.lab.trees.tree import NodeMark
 
 
 def solutions(puzzle, backtracks=True):
@@ -27,7 +27,7 @@ def test_the_subset_sum_lesson():
     assert growth.curves["Brute force"] == [1, 2, 4, 8, 16, 32]
     assert sum(growth.curves["Backtracking"]) == len(trace.trees[0].nodes) < 63
     assert trace.trees[0].nodes[2].note == "Turn back: 11 is already past 10."
-    assert sum(node.mark is Mark.SOLUTION for node in trace.trees[0].nodes) == 3
+    assert sum(node.mark is NodeMark.SOLUTION for node in trace.trees[0].nodes) == 3
 
 
 @given(st.lists(st.tuples(st.integers(1, 9), st.integers(1, 9)), min_size=1, max_size=6), st.integers(1, 20))

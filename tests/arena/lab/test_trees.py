@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from arena import AlphaBeta, Context, InputError, Limits, MinMax, get_game
 from arena.lab.trees.growth import METHODS, best_case, measure_growth
-from arena.lab.trees.outline import Outline
+from arena.lab.trees.layout import TreeLayout
 from arena.lab.trees.searches import trace_search, trace_typed
-from arena.lab.trees.tree import Mark
+from arena.lab.trees.tree import NodeMark
 from arena.lab.trees.visits import Algorithm, Method
 from engines.evaluation.weights import load_evaluation
 from engines.search.backend import StopFlag
@@ -51,13 +51,13 @@ def number(text):
 
 
 def visited(tree):
-    return sum(1 + node.unrecorded for node in tree.nodes if node.mark is not Mark.SKIPPED)
+    return sum(1 + node.unrecorded for node in tree.nodes if node.mark is not NodeMark.SKIPPED)
 
 
 @pytest.mark.parametrize("algorithm", list(Algorithm))
 def test_the_known_exercise(algorithm):
     (tree,) = trace_typed("[[-2, 3], [-2, 1, -6]]", algorithm).trees
-    skipped = [node.value for node in tree.nodes if node.mark is Mark.SKIPPED]
+    skipped = [node.value for node in tree.nodes if node.mark is NodeMark.SKIPPED]
     assert (tree.nodes[0].value, skipped) == ("−2", [] if algorithm is Algorithm.MINMAX else ["1", "−6"])
 
 
@@ -66,7 +66,7 @@ def test_the_known_exercise(algorithm):
 def test_typed_trees_are_searched_as_in_a_textbook(typed, algorithm, maximises):
     (tree,), seen = trace_typed(str(typed), algorithm, root_maximises=maximises).trees, []
     assert number(tree.nodes[0].value) == textbook(typed, algorithm, maximises, seen)
-    reached = [index for index, node in enumerate(tree.nodes) if node.mark is not Mark.SKIPPED]
+    reached = [index for index, node in enumerate(tree.nodes) if node.mark is not NodeMark.SKIPPED]
     children = tree.children()
     assert [tuple(tree.moves_to(index)) for index in reached if not children[index]] == seen
     for index in reached:
@@ -110,13 +110,13 @@ def test_a_bad_tree_is_refused_with_the_place(text, message):
 
 
 def test_values_back_up_and_windows_narrow_step_by_step():
-    outline = Outline(trace_typed("[[5, 3], [2, 9]]", Algorithm.ALPHA_BETA).trees[0])
-    steps = range(len(outline.tree.steps))
-    first = [moment for moment, _ in itertools.groupby(outline.moment(1, step)[:2] for step in steps)]
-    second = [moment for moment, _ in itertools.groupby(outline.moment(4, step)[:2] for step in steps)]
+    tree_layout = TreeLayout(trace_typed("[[5, 3], [2, 9]]", Algorithm.ALPHA_BETA).trees[0])
+    steps = range(len(tree_layout.tree.steps))
+    first = [moment for moment, _ in itertools.groupby(tree_layout.moment(1, step)[:2] for step in steps)]
+    second = [moment for moment, _ in itertools.groupby(tree_layout.moment(4, step)[:2] for step in steps)]
     assert first == [("", ""), ("", "[−∞, ∞]"), ("5", "[−∞, 5]"), ("3", "[−∞, 3]")]
     assert second == [("", ""), ("", "[3, ∞]"), ("2", "[3, 2]"), ("≤2", "[3, 2]")]
-    assert "2 ≤ α: MIN can get 2 here, and MAX already has 3" in outline.tree.nodes[-1].note
+    assert "2 ≤ α: MIN can get 2 here, and MAX already has 3" in tree_layout.tree.nodes[-1].note
 
 
 @pytest.mark.parametrize(
@@ -159,10 +159,10 @@ def test_table_hits_come_only_with_the_table():
         for table in (True, False)
     )
     keys = [REVERSI.replay(None, with_table.moves_to(index)).key() for index in range(len(with_table.nodes))]
-    hits = [index for index, node in enumerate(with_table.nodes) if node.mark is Mark.TABLE]
+    hits = [index for index, node in enumerate(with_table.nodes) if node.mark is NodeMark.TABLE]
     assert hits
     assert all(keys[hit] in keys[:hit] for hit in hits)
-    assert {node.mark for node in without.nodes} == {Mark.NONE, Mark.SKIPPED}
+    assert {node.mark for node in without.nodes} == {NodeMark.NONE, NodeMark.SKIPPED}
 
 
 @pytest.mark.parametrize("method", [EVERYTHING, Method(Algorithm.MINMAX)])
@@ -170,7 +170,7 @@ def test_the_abandoned_iteration_is_kept_and_not_played(method):
     trace = trace_search(REVERSI.start(), DISCS, method, Limits(depth=9, nodes=40))
     *finished, last = trace.trees
     assert sum(map(visited, trace.trees)) == 40
-    assert (last.title, last.nodes[0].mark, last.nodes[0].value) == ("Depth 3, abandoned", Mark.ABANDONED, "")
+    assert (last.title, last.nodes[0].mark, last.nodes[0].value) == ("Depth 3, abandoned", NodeMark.ABANDONED, "")
     assert not any(node.on_line for node in last.nodes)
     assert any("Not reached: the node limit" in node.note for node in last.nodes)
     assert f"worth {finished[-1].nodes[0].value} at depth 2" in trace.summary
@@ -205,14 +205,14 @@ def test_the_best_case_is_what_a_perfect_order_gives(branching, depth):
 
 @given(TREES, st.lists(st.integers(0, 100)), st.floats(-500, 500))
 def test_folds_leave_each_shown_node_a_place_of_its_own(typed, folds, origin):
-    outline = Outline(trace_typed(str(typed), Algorithm.MINMAX).trees[0])
-    count = len(outline.tree.nodes)
+    tree_layout = TreeLayout(trace_typed(str(typed), Algorithm.MINMAX).trees[0])
+    count = len(tree_layout.tree.nodes)
     for index in folds:
-        outline.set_folded(index % count, not outline.folded[index % count])
-    shown = [index for index in range(count) if outline.nearest_shown(index) == index]
-    ends = [outline.span(index) for index in shown if outline.folded[index] or not outline.children[index]]
-    assert ends == [(slot, slot + 1) for slot in range(outline.slots[0])]
-    spans = {index: [origin + 60 * slot for slot in outline.span(index)] for index in shown}
-    places = list(outline.places(origin, 60, 400, 30))
+        tree_layout.set_folded(index % count, not tree_layout.folded[index % count])
+    shown = [index for index in range(count) if tree_layout.nearest_shown(index) == index]
+    ends = [tree_layout.span(index) for index in shown if tree_layout.folded[index] or not tree_layout.children[index]]
+    assert ends == [(slot, slot + 1) for slot in range(tree_layout.slots[0])]
+    spans = {index: [origin + 60 * slot for slot in tree_layout.span(index)] for index in shown}
+    places = list(tree_layout.places(origin, 60, 400, 30))
     assert {place.node for place in places} >= {index for index, (a, b) in spans.items() if b > 1 and a < 399}
     assert all(spans[place.node][0] < place.x < spans[place.node][1] for place in places)

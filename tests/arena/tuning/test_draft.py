@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.storage.roster import Roster
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.edits import (
     WeightKey,
     count_differences,
@@ -36,7 +36,7 @@ MOBILITY = WeightKey("mobility", "move", "middle")
 @pytest.fixture
 def draft():
     history = History(REVERSI)
-    return Draft(history, history.load("classic"))
+    return TuningDraft(history, history.load("classic"))
 
 
 def mobility(version):
@@ -126,7 +126,7 @@ def test_a_result_goes_to_the_weights_that_were_tested_and_not_to_later_edits(dr
     (entry,) = History(REVERSI).entries()
     assert (entry.name, [*map(str, entry.proofs)]) == ("classic-2", ["Beat classic: +55 ± 30 Elo in 80 games"])
     assert (mobility(draft.baseline), mobility(draft.candidate)) == (2, 3)
-    assert Draft.recall(History(REVERSI)).baseline.name == "classic-2"
+    assert TuningDraft.recall(History(REVERSI)).baseline.name == "classic-2"
 
 
 def test_removing_a_version_takes_its_player_and_keeps_its_file(draft):
@@ -146,7 +146,7 @@ def test_a_draft_is_remembered(draft):
     draft.propose(with_values(draft.candidate.evaluation, {MOBILITY: 2}), "a run", {"search.reply_cost": "90"})
     draft.lock("corners.corner")
     draft.remember()
-    again = Draft.recall(History(REVERSI))
+    again = TuningDraft.recall(History(REVERSI))
     assert (mobility(again.candidate), mobility(again.baseline), again.locked) == (2, 1, {"corners.corner"})
     assert again.candidate.options == {"search.reply_cost": "90"}
 
@@ -156,7 +156,7 @@ def test_files_that_cannot_be_read_are_named_and_never_written_over(draft, text,
     folder = draft.history.folder
     folder.mkdir(parents=True)
     (folder / "draft.json").write_text(text)
-    assert cause in Draft.recall(draft.history).problem
+    assert cause in TuningDraft.recall(draft.history).problem
     assert [path.read_text() for path in folder.iterdir() if path.name != "draft.json"] == [text]
 
     (folder / "history.json").write_text(text)
@@ -170,7 +170,7 @@ def test_a_damaged_history_does_not_cost_the_draft(draft):
     draft.remember()
     assert json.loads((draft.history.folder / "draft.json").read_text())["version"] == 1
     (draft.history.folder / "history.json").write_text("{")
-    again = Draft.recall(History(REVERSI))
+    again = TuningDraft.recall(History(REVERSI))
     assert (mobility(again.candidate), "history.json" in again.problem) == (2, True)
 
 

@@ -20,12 +20,12 @@ from arena.tuning.history import History
 from arena.tuning.runs import fit_work
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import game_settings
-from arena.tuning.runs.knobs import chosen_knobs, turned
 from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import Session, version_named
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.store import add_run, all_runs, carry_on, load_run
 from arena.tuning.runs.sweep import SweepRun
+from arena.tuning.runs.tunables import chosen_tunables, with_tunables
 from arena.tuning.version import Version
 from arena.workers.task import Stop
 from engines.errors import Failure
@@ -86,13 +86,15 @@ def test_fresh_openings_are_distinct_playable_and_new_for_each_seed(game):
 
 def test_spsa_climbs_a_known_hill_from_noisy_games_and_keeps_to_its_bounds():
     start, rng = classic(), random.Random(1)
-    knobs = chosen_knobs(start, ["mobility.move.middle=0.5", "search.reply_cost", "search.ordering_depth"])
+    tunables = chosen_tunables(start, ["mobility.move.middle=0.5", "search.reply_cost", "search.ordering_depth"])
     best = [2.5, 20, -50]
 
     def elo(values):
-        return -sum(8 * abs(value - top) / knob.step for knob, value, top in zip(knobs, values, best, strict=True))
+        return -sum(
+            8 * abs(value - top) / tunable.step for tunable, value, top in zip(tunables, values, best, strict=True)
+        )
 
-    run = SpsaRun.plan(start, knobs, game_settings(start, {"pairs": 8000, "seed": 1}))
+    run = SpsaRun.plan(start, tunables, game_settings(start, {"pairs": 8000, "seed": 1}))
     for number in range(8000):
         one, other = run.rivals(number)
         chance = 1 / (1 + 10 ** ((elo(other) - elo(one)) / 400))
@@ -101,18 +103,18 @@ def test_spsa_climbs_a_known_hill_from_noisy_games_and_keeps_to_its_bounds():
     assert weight_at(result.evaluation, WeightKey("mobility", "move", "middle")) == pytest.approx(2.5, abs=0.5)
     assert int(result.options["search.reply_cost"]) == pytest.approx(20, abs=15)
     assert result.options["search.ordering_depth"] == "2"
-    assert (run.trail[0], run.trail[-1][0]) == ((0, [1.0, 70, 4]), 8000)
+    assert (run.trajectory[0], run.trajectory[-1][0]) == ((0, [1.0, 70, 4]), 8000)
 
 
 def test_spsa_mends_a_weight_by_real_games_and_a_stop_changes_nothing():
     start = afraid_of_corners()
-    knobs = chosen_knobs(start, ["corners.corner=40", "search.reply_cost"], locked=["corners.corner.opening"])
+    tunables = chosen_tunables(start, ["corners.corner=40", "search.reply_cost"], locked=["corners.corner.opening"])
     games = game_settings(start, {"pairs": 16, "depth": 1, "seed": 1})
-    whole, parts = (add_run(SpsaRun.plan(start, knobs, games)).name for _ in range(2))
+    whole, parts = (add_run(SpsaRun.plan(start, tunables, games)).name for _ in range(2))
     stopped = carry_on(parts, stopping_when(lambda run: run.pairs == 6))
     assert (stopped.finished, load_run(parts).pairs) == (False, 6)
     resumed, straight = (carry_on(name, Session(jobs=1)) for name in (parts, whole))
-    assert (resumed.finished, resumed.trail) == (True, straight.trail)
+    assert (resumed.finished, resumed.trajectory) == (True, straight.trajectory)
     weights = [weight_at(resumed.result().evaluation, WeightKey("corners", "corner", each)) for each in PHASES]
     assert weights[0] == -40
     assert weights[1] + weights[2] > -60
@@ -241,7 +243,7 @@ def test_a_fit_of_morris_self_play_goes_on_from_each_stage_and_measures_nothing_
 
 def test_a_file_that_appears_during_a_run_is_not_overwritten_and_the_result_is_kept(tune, tmp_path):
     start, out = classic(), tmp_path / "mine.toml"
-    run = SpsaRun.plan(start, chosen_knobs(start, ["search.reply_cost"]), game_settings(start, {"pairs": 1}))
+    run = SpsaRun.plan(start, chosen_tunables(start, ["search.reply_cost"]), game_settings(start, {"pairs": 1}))
     run.learn(0, 2)
     run.finished, run.out = True, str(out)
     add_run(run)
@@ -258,9 +260,9 @@ def test_a_file_that_appears_during_a_run_is_not_overwritten_and_the_result_is_k
 
 def test_search_parameters_follow_the_name_of_a_version():
     version = version_named(History(REVERSI), "classic search.reply_cost=90")
-    (knob,) = chosen_knobs(version, ["search.reply_cost"])
-    assert knob.start == 90
-    assert turned(version, [knob], [1e6]).options == {"search.reply_cost": "500"}
+    (tunable,) = chosen_tunables(version, ["search.reply_cost"])
+    assert tunable.start == 90
+    assert with_tunables(version, [tunable], [1e6]).options == {"search.reply_cost": "500"}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from arena.tuning.comparison import Comparer
 from arena.tuning.edits import keys_of, with_setting, with_values
 from arena.tuning.explanation import explain_both
 from arena.tuning.measured import MeasuredPositions
-from arena.tuning.position_sets import Source, load_set
+from arena.tuning.position_sets import SetSource, load_set
 from arena.tuning.ranking import rank_moves
 from arena.tuning.sample_games import built_in_games, example_game
 from arena.tuning.version import Version
@@ -86,7 +86,7 @@ def test_a_short_chess_search_does_not_think_a_safe_queen_lost():
 
 
 def test_the_error_and_the_changed_moves_of_a_set_and_a_stopped_comparison_goes_on():
-    chosen = load_set(REVERSI, Source(count=40))
+    chosen = load_set(REVERSI, SetSource(count=40))
     most = edited(Version.load(REVERSI, "discs"), "discs=1")
     fewest, comparer, stop = edited(most, "discs=-1"), Comparer(REVERSI, chosen), StopFlag()
     with pytest.raises(Stopped):
@@ -108,19 +108,19 @@ def test_the_error_and_the_changed_moves_of_a_set_and_a_stopped_comparison_goes_
 def test_the_built_in_set_tells_spoiled_weights_from_sound_ones(name, spoiled):
     game = get_game(name)
     classic = Version.load(game, "classic")
-    found = Comparer(game, load_set(game, Source(count=60))).compare(edited(classic, spoiled), classic, "result", 1)
+    found = Comparer(game, load_set(game, SetSource(count=60))).compare(edited(classic, spoiled), classic, "result", 1)
     assert found.error > 1.05 * found.baseline_error
 
 
 def test_results_in_files_are_turned_to_the_first_sides_view(tmp_path):
     epd = write(tmp_path / "a.epd", '4k3/8/8/8/8/8/8/Q3K3 b - - c9 "1-0";\n4k3/8/8/8/8/8/8/Q3K3 w - -\n')
-    assert [spot.result for spot in load_set(CHESS, Source("file", str(epd))).listing.spots] == [1, None]
+    assert [spot.result for spot in load_set(CHESS, SetSource("file", str(epd))).listing.spots] == [1, None]
     obf = write(tmp_path / "a.obf", f"{REVERSI.start('f5')}; D6:+4; F6:-2;\n")
-    assert [spot.result for spot in load_set(REVERSI, Source("file", str(obf))).listing.spots] == [-4]
+    assert [spot.result for spot in load_set(REVERSI, SetSource("file", str(obf))).listing.spots] == [-4]
 
 
 def test_a_deep_search_stands_in_for_missing_results(tmp_path):
-    chosen = load_set(CHESS, Source("file", str(write(tmp_path / "a.epd", "6k1/5ppp/8/8/8/8/r4PPP/6K1 b - -\n"))))
+    chosen = load_set(CHESS, SetSource("file", str(write(tmp_path / "a.epd", "6k1/5ppp/8/8/8/8/r4PPP/6K1 b - -\n"))))
     comparer, material = Comparer(CHESS, chosen), Version.load(CHESS, "material")
     with pytest.raises(InputError, match="without results"):
         comparer.compare(material, material, "result", 1)

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QWidget
 from arena.gui.tasks import Listener, TaskRunner
 from arena.gui.widgets.parts import Elided, button, row
 from arena.gui.widgets.progress import ProgressBar
-from arena.lab.trees.outline import Outline
+from arena.lab.trees.layout import TreeLayout
 from arena.lab.trees.tree import Trace
 from arena.workers.task import Status, Task
 from engines.errors import Failure, Stopped
 
 
-class Outlined(NamedTuple):
+class LaidOutTrace(NamedTuple):
     trace: Trace
-    outlines: list[Outline]
+    layouts: list[TreeLayout]
 
 
 class BusyStrip(QWidget):
@@ -23,7 +23,7 @@ class BusyStrip(QWidget):
 
     def __init__(self, listener: Listener) -> None:
         super().__init__()
-        self.tasks, self._listener = TaskRunner(self, unpack=_outlined), listener
+        self.tasks, self._listener = TaskRunner(self, unpack=_laid_out), listener
         self.status, self.stop_button = Elided(role="muted"), button("Stop", self.tasks.stop)
         bar = ProgressBar()
         bar.show_share(None)
@@ -43,5 +43,5 @@ class BusyStrip(QWidget):
             self._listener(Failure("it was stopped before it had an answer") if isinstance(report, Stopped) else report)
 
 
-def _outlined(report: object) -> object:
-    return Outlined(report, [Outline(tree) for tree in report.trees]) if isinstance(report, Trace) else report
+def _laid_out(report: object) -> object:
+    return LaidOutTrace(report, [TreeLayout(tree) for tree in report.trees]) if isinstance(report, Trace) else report

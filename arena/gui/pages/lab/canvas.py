@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from arena.gui import theme
 from arena.gui.pages.lab.drawing import BOX_HEIGHT, BOX_ROOM, GUTTER, LEVEL_HEIGHT, SLOT, TEXT_HEIGHT, Camera, Drawing
 from arena.gui.widgets.parts import tooltip
-from arena.lab.trees.outline import Outline, Place
+from arena.lab.trees.layout import Place, TreeLayout
 
 ZOOM_STEP = 1.5
 _MOST_SCALE, _BOARD_SCALE, _ROOMY_SCALE = 200.0, 100.0, 96.0
@@ -28,7 +28,7 @@ class TreeCanvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.outline: Outline | None = None
+        self.tree_layout: TreeLayout | None = None
         self.camera = Camera(1)
         self.step = self.selected = 0
         self.empty_text = ""
@@ -37,19 +37,19 @@ class TreeCanvas(QWidget):
         self._grabbed: QPointF | None = None
         self._is_dragging = self._was_moved = False
 
-    def show_outline(self, outline: Outline | None) -> None:
-        self.outline, self.selected = outline, 0
-        self.step = len(outline.tree.steps) - 1 if outline else 0
+    def show_layout(self, tree_layout: TreeLayout | None) -> None:
+        self.tree_layout, self.selected = tree_layout, 0
+        self.step = len(tree_layout.tree.steps) - 1 if tree_layout else 0
         self.frame()
 
     def frame(self) -> None:
         """As much of the tree as can be read, around its marked line."""
         self.fit()
         self._was_moved = False
-        if self.outline and self.camera.scale < BOX_ROOM and not self.outline.is_unfolded:
+        if self.tree_layout and self.camera.scale < BOX_ROOM and not self.tree_layout.is_unfolded:
             self.camera.scale = SLOT
             self._settle()
-            self.bring_into_view(self.outline.end_of_line())
+            self.bring_into_view(self.tree_layout.end_of_line())
             self.camera.top = 0
 
     def fit(self) -> None:
@@ -73,23 +73,23 @@ class TreeCanvas(QWidget):
 
     def select(self, index: int) -> None:
         """Unfolds the way to the node, and brings it into view."""
-        if self.outline:
+        if self.tree_layout:
             self.selected = index
-            self._keeping_still(lambda outline: outline.reveal(index), self.outline.nearest_shown(index))
+            self._keeping_still(lambda tree_layout: tree_layout.reveal(index), self.tree_layout.nearest_shown(index))
             self.bring_into_view(index)
             self.selected_changed.emit(index)
 
     def toggle_fold(self, index: int) -> None:
-        self._keeping_still(lambda outline: outline.set_folded(index, not outline.folded[index]), index)
+        self._keeping_still(lambda tree_layout: tree_layout.set_folded(index, not tree_layout.folded[index]), index)
         self.select(index)
 
     def bring_into_view(self, index: int) -> None:
-        assert self.outline
-        camera, (first, last) = self.camera, self.outline.span(index)
+        assert self.tree_layout
+        camera, (first, last) = self.camera, self.tree_layout.span(index)
         left, right = camera.left + first * camera.scale, camera.left + last * camera.scale
         if right < GUTTER + SLOT or left > self.width() - SLOT:
             camera.left += (GUTTER + self.width() - left - right) / 2
-        level = len(self.outline.tree.path(index)) - 1
+        level = len(self.tree_layout.tree.path(index)) - 1
         camera.top += max(0, -camera.bus_y(level)) - max(0, camera.bus_y(level + 1) - self.height())
         self._settle()
 
@@ -100,11 +100,11 @@ class TreeCanvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.tokens.card))
-            if self.outline is None:
+            if self.tree_layout is None:
                 painter.setPen(QColor(theme.tokens.muted))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
                 return
-            drawing = Drawing(self.outline, self.camera, self.step, self.font(), self.selected)
+            drawing = Drawing(self.tree_layout, self.camera, self.step, self.font(), self.selected)
             if board_of := self.board_of:
                 drawing.board_of = lambda index: board_of(index, round(self.camera.board) - 4)
             drawing.paint(painter, self.height())
@@ -112,9 +112,9 @@ class TreeCanvas(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._settle() if self._was_moved else self.frame()
-        elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and self.outline:
+        elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and self.tree_layout:
             place = self._place_at(QPointF(event.pos()))
-            node = self.outline.tree.nodes[place.node] if place else None
+            node = self.tree_layout.tree.nodes[place.node] if place else None
             QToolTip.showText(event.globalPos(), tooltip(node.note if node and node.left <= self.step else ""), self)
             return True
         return super().event(event)
@@ -141,9 +141,9 @@ class TreeCanvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_click, self._grabbed = self._grabbed is not None and not self._is_dragging, None
         self.unsetCursor()
-        if was_click and self.outline and (place := self._place_at(event.position())):
+        if was_click and self.tree_layout and (place := self._place_at(event.position())):
             is_on_count = event.position().y() > self.camera.box_y(place.level) + BOX_HEIGHT
-            (self.toggle_fold if is_on_count and self.outline.folded[place.node] else self.select)(place.node)
+            (self.toggle_fold if is_on_count and self.tree_layout.folded[place.node] else self.select)(place.node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         place = self._place_at(event.position())
@@ -153,13 +153,13 @@ class TreeCanvas(QWidget):
             self.zoom(ZOOM_STEP**4, event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        outline, here = self.outline, self.selected
-        if outline is None:
+        tree_layout, here = self.tree_layout, self.selected
+        if tree_layout is None:
             return super().keyPressEvent(event)
-        below, nodes = outline.children[here], outline.tree.nodes
+        below, nodes = tree_layout.children[here], tree_layout.tree.nodes
         actions: dict[int, Callable[[], None]] = {
-            _Key.Key_Left: lambda: self.select(outline.neighbour(here, -1)),
-            _Key.Key_Right: lambda: self.select(outline.neighbour(here, 1)),
+            _Key.Key_Left: lambda: self.select(tree_layout.neighbour(here, -1)),
+            _Key.Key_Right: lambda: self.select(tree_layout.neighbour(here, 1)),
             _Key.Key_Up: lambda: self.select(max(0, nodes[here].parent)),
             _Key.Key_Down: lambda: self.select(max(below, key=lambda child: nodes[child].on_line, default=here)),
             **dict.fromkeys((_Key.Key_Return, _Key.Key_Enter), lambda: self.toggle_fold(here)),
@@ -170,7 +170,7 @@ class TreeCanvas(QWidget):
         return actions.get(event.key(), event.ignore)()
 
     def _places(self) -> list[Place]:
-        return self.camera.places(self.outline) if self.outline else []
+        return self.camera.places(self.tree_layout) if self.tree_layout else []
 
     def _place_at(self, point: QPointF) -> Place | None:
         camera, x = self.camera, point.x() - GUTTER
@@ -182,27 +182,27 @@ class TreeCanvas(QWidget):
         ]
         return min(near, key=lambda place: abs(place.x - x), default=None)
 
-    def _keeping_still(self, refold: Callable[[Outline], None], anchor: int) -> None:
+    def _keeping_still(self, refold: Callable[[TreeLayout], None], anchor: int) -> None:
         """Change the folds so that the anchor stays where it is."""
-        assert self.outline
-        before = self.outline.span(anchor)
-        refold(self.outline)
-        if (after := self.outline.span(anchor)) != before:
+        assert self.tree_layout
+        before = self.tree_layout.span(anchor)
+        refold(self.tree_layout)
+        if (after := self.tree_layout.span(anchor)) != before:
             self.camera.left += (sum(before) - sum(after)) / 2 * self.camera.scale
             self.folds_changed.emit()
         self._settle()
 
     def _fitting_scale(self) -> float:
-        return max(1.0, self.width() - GUTTER - 8) / (self.outline.slots[0] if self.outline else 1)
+        return max(1.0, self.width() - GUTTER - 8) / (self.tree_layout.slots[0] if self.tree_layout else 1)
 
     def _settle(self) -> None:
         """Keep the tree in view: centred where it fits, and without a gap where it does not."""
         camera = self.camera
         camera.width = self.width()
-        if self.outline:
-            levels, spare = self.outline.levels[0], self.width() - GUTTER - self.outline.slots[0] * camera.scale
+        if self.tree_layout:
+            levels, spare = self.tree_layout.levels[0], self.width() - GUTTER - self.tree_layout.slots[0] * camera.scale
             camera.board = round(camera.scale * 0.8) if self.board_of and camera.scale >= _BOARD_SCALE else 0
-            tree = self.outline.tree
+            tree = self.tree_layout.tree
             camera.label_height = TEXT_HEIGHT if tree.has_values else 0
             least = LEVEL_HEIGHT if tree.nodes[0].role and tree.has_values else LEVEL_HEIGHT - TEXT_HEIGHT - 4
             share = min(_MOST_LEVEL_HEIGHT, (self.height() - 2 * TEXT_HEIGHT) / levels)

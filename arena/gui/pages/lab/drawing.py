@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtSvg import QSvgGenerator
 
 from arena.gui import theme
-from arena.lab.trees.outline import Moment, Outline, Place
-from arena.lab.trees.tree import Mark, Node, Role
+from arena.lab.trees.layout import NodeState, Place, TreeLayout
+from arena.lab.trees.tree import NodeMark, Role, TreeNode
 
 SLOT = 60.0
 GUTTER = 48.0
@@ -21,7 +21,12 @@ LEVEL_HEIGHT = 62.0
 """The least, without boards."""
 _BOX_WIDTH, _DOT_ROOM, _STUB, _TOP = 54.0, 4.0, 7.0, 4.0
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value
-_CAPTIONS = {Mark.TABLE: "table hit", Mark.ABANDONED: "abandoned", Mark.DEAD_END: "✕", Mark.SOLUTION: "✓"}
+_CAPTIONS = {
+    NodeMark.TABLE: "table hit",
+    NodeMark.ABANDONED: "abandoned",
+    NodeMark.DEAD_END: "✕",
+    NodeMark.SOLUTION: "✓",
+}
 
 
 @dataclass
@@ -46,17 +51,19 @@ class Camera:
     def box_y(self, level: int) -> float:
         return self.bus_y(level) + _STUB + self.label_height + self.board
 
-    def places(self, outline: Outline) -> list[Place]:
+    def places(self, tree_layout: TreeLayout) -> list[Place]:
         """Their x runs from the gutter's edge."""
-        return list(outline.places(self.left - GUTTER, self.scale, self.width - GUTTER, SLOT * 0.75))
+        return list(tree_layout.places(self.left - GUTTER, self.scale, self.width - GUTTER, SLOT * 0.75))
 
 
 class Drawing:
     """Paints a tree through a camera."""
 
-    def __init__(self, outline: Outline, camera: Camera, step: int, font: QFont, selected: int | None = None) -> None:
-        self._outline, self._camera, self._step, self._selected = outline, camera, step, selected
-        self._tree, self._tokens = outline.tree, theme.tokens
+    def __init__(
+        self, tree_layout: TreeLayout, camera: Camera, step: int, font: QFont, selected: int | None = None
+    ) -> None:
+        self._layout, self._camera, self._step, self._selected = tree_layout, camera, step, selected
+        self._tree, self._tokens = tree_layout.tree, theme.tokens
         self._small, self._normal, self._bold = (
             theme.sized(font, 10),
             theme.sized(font, 11),
@@ -71,8 +78,8 @@ class Drawing:
         camera = self._camera
         places = [
             place
-            for place in camera.places(self._outline)
-            if camera.bus_y(place.level) < height and camera.bus_y(place.level + self._outline.levels[place.node]) > 0
+            for place in camera.places(self._layout)
+            if camera.bus_y(place.level) < height and camera.bus_y(place.level + self._layout.levels[place.node]) > 0
         ]
         painter.save()
         painter.translate(GUTTER, 0)
@@ -94,16 +101,16 @@ class Drawing:
 
     def _paint_branches(self, painter: QPainter, places: list[Place]) -> None:
         """In a few batches, because a call for each of a thousand lines would cost the frame."""
-        camera, tokens, outline = self._camera, self._tokens, self._outline
+        camera, tokens, tree_layout = self._camera, self._tokens, self._layout
         lines: dict[str, list[QLineF]] = defaultdict(list)
         blocks: dict[str, list[QRectF]] = defaultdict(list)
         lit: list[QLineF] = []
-        bus_ys = [camera.bus_y(level) for level in range(outline.levels[0] + 1)]
+        bus_ys = [camera.bus_y(level) for level in range(tree_layout.levels[0] + 1)]
         to_middle = camera.box_y(0) - bus_ys[0] + BOX_HEIGHT / 2
         for index, level, exact_x, room, parent_x, reach in places:
             node, x, bus = self._tree.nodes[index], round(exact_x), bus_ys[level]
             middle, is_known = bus + to_middle, node.entered <= self._step
-            colour = tokens.faint if is_known and node.mark is not Mark.SKIPPED else tokens.line
+            colour = tokens.faint if is_known and node.mark is not NodeMark.SKIPPED else tokens.line
             if level and self._is_lit(index):
                 above, from_x = bus_ys[level - 1] + to_middle, round(parent_x)
                 lit += [QLineF(from_x, above, from_x, bus), QLineF(from_x, bus, x, bus), QLineF(x, bus, x, middle)]
@@ -113,8 +120,8 @@ class Drawing:
             if reach:
                 first, last = max(-2, round(min(reach[0], x))), min(camera.width, round(max(reach[1], x)))
                 lines[colour] += [QLineF(x, middle, x, fork), QLineF(first, fork, last, fork)]
-            elif outline.levels[index] > 1:
-                bottom, width = bus_ys[level + outline.levels[index] - 1] + to_middle, max(1.0, room - 1)
+            elif tree_layout.levels[index] > 1:
+                bottom, width = bus_ys[level + tree_layout.levels[index] - 1] + to_middle, max(1.0, room - 1)
                 lines[colour].append(QLineF(x, middle, x, fork))
                 blocks[tokens.line if is_known else tokens.window].append(
                     QRectF(x - width / 2, fork, width, bottom - fork)
@@ -132,25 +139,25 @@ class Drawing:
         painter.setPen(QPen(QColor(tokens.accent), 2))
         painter.drawLines(lit)
 
-    def _dot_colour(self, index: int, node: Node) -> str:
-        if node.entered > self._step or node.mark is Mark.SKIPPED:
+    def _dot_colour(self, index: int, node: TreeNode) -> str:
+        if node.entered > self._step or node.mark is NodeMark.SKIPPED:
             return self._tokens.line
         return self._mark_colour(node) or (self._tokens.accent if self._is_lit(index) else self._tokens.muted)
 
-    def _mark_colour(self, node: Node) -> str | None:
+    def _mark_colour(self, node: TreeNode) -> str | None:
         tokens = self._tokens
         if node.left > self._step:
             return None
-        if node.mark in (Mark.TABLE, Mark.HINTED):
+        if node.mark in (NodeMark.TABLE, NodeMark.HINTED):
             return tokens.loss
-        return tokens.bad if node.mark in (Mark.ABANDONED, Mark.DEAD_END) else None
+        return tokens.bad if node.mark in (NodeMark.ABANDONED, NodeMark.DEAD_END) else None
 
     def _paint_node(self, painter: QPainter, place: Place) -> None:
         tokens, node, x = self._tokens, self._tree.nodes[place.node], round(place.x) + 0.5
-        moment, is_lit = self._outline.moment(place.node, self._step), self._is_lit(place.node)
-        is_skipped = moment.is_entered and node.mark is Mark.SKIPPED
+        moment, is_lit = self._layout.moment(place.node, self._step), self._is_lit(place.node)
+        is_skipped = moment.is_entered and node.mark is NodeMark.SKIPPED
         is_faint, marked = is_skipped or not moment.is_entered, self._mark_colour(node)
-        is_goal = moment.is_left and node.mark is Mark.SOLUTION and not node.role
+        is_goal = moment.is_left and node.mark is NodeMark.SOLUTION and not node.role
         width, y = min(_BOX_WIDTH, place.room - 4) // 2 * 2, self._camera.box_y(place.level) + 0.5
         box, radius = QRectF(x - width / 2, y, width, BOX_HEIGHT), BOX_HEIGHT / 2 if node.role is Role.MIN else 4
 
@@ -184,7 +191,7 @@ class Drawing:
         label_y = y - self._camera.board - TEXT_HEIGHT - 2
         if self._tree.has_values:
             self._write(painter, x, label_y, node.label, tokens.faint if is_faint else tokens.text, place.room)
-        if moment.is_left and node.mark is Mark.HINTED:
+        if moment.is_left and node.mark is NodeMark.HINTED:
             self._write(painter, box.right() - 1, box.top() - TEXT_HEIGHT / 2, "T", tokens.loss, place.room)
         if self._camera.board and (picture := self.board_of(place.node)):
             painter.setOpacity(0.35 if is_faint else 1.0)
@@ -194,17 +201,17 @@ class Drawing:
         for row, (caption, colour) in enumerate(self._captions(place, node, moment)):
             self._write(painter, x, box.bottom() + 3 + row * TEXT_HEIGHT, caption, colour, place.room)
 
-    def _captions(self, place: Place, node: Node, moment: Moment) -> list[tuple[str, str]]:
-        outline, tokens, captions = self._outline, self._tokens, []
-        if outline.folded[place.node]:
-            captions.append((f"+{outline.sizes[place.node] - 1 + node.unrecorded:,}", tokens.accent))
-        elif node.unrecorded and not outline.children[place.node]:
+    def _captions(self, place: Place, node: TreeNode, moment: NodeState) -> list[tuple[str, str]]:
+        tree_layout, tokens, captions = self._layout, self._tokens, []
+        if tree_layout.folded[place.node]:
+            captions.append((f"+{tree_layout.sizes[place.node] - 1 + node.unrecorded:,}", tokens.accent))
+        elif node.unrecorded and not tree_layout.children[place.node]:
             captions.append(("capped", tokens.loss))
         if not self._tree.has_values:
             captions.append((node.value, self._mark_colour(node) or tokens.text))
         elif moment.is_left and node.mark in _CAPTIONS:
             captions.append((_CAPTIONS[node.mark], self._mark_colour(node) or tokens.accent))
-        elif moment.window and (outline.children[place.node] or node.unrecorded):
+        elif moment.window and (tree_layout.children[place.node] or node.unrecorded):
             captions.append((moment.window, tokens.muted))
         return captions
 
@@ -222,25 +229,25 @@ class Drawing:
         painter.setPen(QColor(self._tokens.muted))
         first = self._tree.nodes[0].role
         roles = (first, Role.MIN if first is Role.MAX else Role.MAX)
-        for level in range(not self._tree.has_values, self._outline.levels[0]):
+        for level in range(not self._tree.has_values, self._layout.levels[0]):
             text = self._tree.role_names[roles[level % 2]] if first else str(level)
             painter.drawText(QRectF(0, self._camera.box_y(level), GUTTER - 4, BOX_HEIGHT), _CENTRED, text)
 
 
-def svg_of(outline: Outline, step: int, font: QFont, title: str) -> str:
+def svg_of(tree_layout: TreeLayout, step: int, font: QFont, title: str) -> str:
     """The whole tree as it is folded, at full size. It may be called off the window's thread."""
     scale = SLOT * 1.25
-    width = GUTTER + outline.slots[0] * scale + 2 * SLOT
+    width = GUTTER + tree_layout.slots[0] * scale + 2 * SLOT
     camera = Camera(width, GUTTER + SLOT, 8, scale, LEVEL_HEIGHT + TEXT_HEIGHT)
-    height = camera.bus_y(outline.levels[0]) + 8
+    height = camera.bus_y(tree_layout.levels[0]) + 8
     buffer, generator = QBuffer(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setSize(QSize(round(width), round(height)))
     generator.setViewBox(QRectF(0, 0, width, height))
     generator.setResolution(96)
     generator.setTitle(title)
-    generator.setDescription(outline.tree.summary)
+    generator.setDescription(tree_layout.tree.summary)
     with QPainter(generator) as painter:
         painter.fillRect(QRectF(0, 0, width, height), QColor(theme.tokens.card))
-        Drawing(outline, camera, step, font).paint(painter, height)
+        Drawing(tree_layout, camera, step, font).paint(painter, height)
     return bytes(buffer.data().data()).decode()

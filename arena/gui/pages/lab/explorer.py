@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.gui import theme
 from arena.gui.background import BackgroundCall
-from arena.gui.pages.lab.busy_strip import Outlined
+from arena.gui.pages.lab.busy_strip import LaidOutTrace
 from arena.gui.pages.lab.canvas import ZOOM_STEP, TreeCanvas
 from arena.gui.pages.lab.drawing import svg_of
 from arena.gui.pages.lab.inspector import Inspector
 from arena.gui.pages.lab.pictures import Illustrator
 from arena.gui.pages.lab.playback import PlaybackControls
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
-from arena.lab.trees.outline import Outline
+from arena.lab.trees.layout import TreeLayout
 from arena.lab.trees.tree import Trace
 from engines.textfiles import atomic_writer
 
@@ -30,7 +30,7 @@ class Explorer(QWidget):
     def __init__(self, *, has_steps: bool = True) -> None:
         super().__init__()
         self.trace = Trace([], "")
-        self._outlines: list[Outline] = []
+        self._layouts: list[TreeLayout] = []
         self._illustrator: Illustrator | None = None
         self.canvas, self.playback, self.inspector = TreeCanvas(), PlaybackControls(), Inspector()
         self.iterations, self.summary = combo("Iteration"), Elided(role="muted")
@@ -49,13 +49,13 @@ class Explorer(QWidget):
 
     def clear(self, text: str = "") -> None:
         self.canvas.empty_text = text
-        self.show_trace(Outlined(Trace([], ""), []), None)
+        self.show_trace(LaidOutTrace(Trace([], ""), []), None)
 
-    def show_trace(self, outlined: Outlined, illustrator: Illustrator | None) -> None:
-        (self.trace, self._outlines), self._illustrator = outlined, illustrator
-        for outline in self._outlines:
-            if outline.slots[0] > (_MOST_TYPED_SLOTS_OPEN if outline.tree.is_given else _MOST_SLOTS_OPEN):
-                outline.fold_to_line()
+    def show_trace(self, outlined: LaidOutTrace, illustrator: Illustrator | None) -> None:
+        (self.trace, self._layouts), self._illustrator = outlined, illustrator
+        for tree_layout in self._layouts:
+            if tree_layout.slots[0] > (_MOST_TYPED_SLOTS_OPEN if tree_layout.tree.is_given else _MOST_SLOTS_OPEN):
+                tree_layout.fold_to_line()
         self.playback.pause()
         self.iterations.clear()
         self.iterations.addItems([tree.title for tree in self.trace.trees])
@@ -64,29 +64,38 @@ class Explorer(QWidget):
         self.warning.setVisible(bool(self.trace.warning))
         self.notice.say()
         for part in (self._tools, self.inspector):
-            part.setVisible(bool(self._outlines))
+            part.setVisible(bool(self._layouts))
         self.canvas.board_of = self._board_of if illustrator else None
-        self.show_iteration(len(self._outlines) - 1)
+        self.show_iteration(len(self._layouts) - 1)
 
     def show_iteration(self, number: int, at: int | None = None) -> None:
-        outline = self._outlines[number] if self._outlines else None
+        tree_layout = self._layouts[number] if self._layouts else None
         self._thumbnail.cache_clear()
         self.iterations.setCurrentIndex(number)
-        self.canvas.show_outline(outline)
-        self.summary.setText(outline.tree.summary if outline else "")
-        self.playback.set_length(len(outline.tree.steps) if outline else 0, at)
-        if outline:
+        self.canvas.show_layout(tree_layout)
+        self.summary.setText(tree_layout.tree.summary if tree_layout else "")
+        self.playback.set_length(len(tree_layout.tree.steps) if tree_layout else 0, at)
+        if tree_layout:
             self._name_fold_button()
             self._inspect(0) if at is None else self._show_step(at)
 
     def export(self, path: Path) -> None:
-        assert self.canvas.outline
-        outline, step, font, title = copy.copy(self.canvas.outline), self.canvas.step, self.font(), self.trace.summary
-        outline.folded, outline.slots, outline.levels = list(outline.folded), list(outline.slots), list(outline.levels)
+        assert self.canvas.tree_layout
+        tree_layout, step, font, title = (
+            copy.copy(self.canvas.tree_layout),
+            self.canvas.step,
+            self.font(),
+            self.trace.summary,
+        )
+        tree_layout.folded, tree_layout.slots, tree_layout.levels = (
+            list(tree_layout.folded),
+            list(tree_layout.slots),
+            list(tree_layout.levels),
+        )
 
         def write() -> str:
             with atomic_writer(path) as file:
-                file.write(svg_of(outline, step, font, title))
+                file.write(svg_of(tree_layout, step, font, title))
             return ""
 
         self.export_button.setEnabled(False)
@@ -122,28 +131,30 @@ class Explorer(QWidget):
         self.setLayout(row(tree_card, self.inspector, grow=tree_card, spacing=12))
 
     def _inspect(self, index: int) -> None:
-        if outline := self.canvas.outline:
-            self.inspector.show_node(outline, index, self.canvas.step, self._illustrator)
+        if tree_layout := self.canvas.tree_layout:
+            self.inspector.show_node(tree_layout, index, self.canvas.step, self._illustrator)
             self.canvas.setAccessibleDescription(f"{self.inspector.way.text()}. {self.inspector.note.text()}")
 
     def _show_step(self, step: int) -> None:
-        if outline := self.canvas.outline:
+        if tree_layout := self.canvas.tree_layout:
             self.canvas.step = step
-            self.canvas.select(outline.tree.steps[step])
+            self.canvas.select(tree_layout.tree.steps[step])
 
     def _run_over(self, direction: int) -> None:
-        if 0 <= (number := self.iterations.currentIndex() + direction) < len(self._outlines):
+        if 0 <= (number := self.iterations.currentIndex() + direction) < len(self._layouts):
             self.show_iteration(number, 0 if direction > 0 else None)
 
     def _toggle_folds(self) -> None:
-        if outline := self.canvas.outline:
-            outline.fold_to_line() if outline.is_unfolded else outline.unfold_all()
+        if tree_layout := self.canvas.tree_layout:
+            tree_layout.fold_to_line() if tree_layout.is_unfolded else tree_layout.unfold_all()
             self.canvas.frame()
-            self.canvas.select(outline.nearest_shown(self.canvas.selected))
+            self.canvas.select(tree_layout.nearest_shown(self.canvas.selected))
             self._name_fold_button()
 
     def _name_fold_button(self) -> None:
-        self.fold_button.setText("Fold" if self.canvas.outline and self.canvas.outline.is_unfolded else "Unfold all")
+        self.fold_button.setText(
+            "Fold" if self.canvas.tree_layout and self.canvas.tree_layout.is_unfolded else "Unfold all"
+        )
 
     def _board_of(self, index: int, size: int) -> QPixmap:
         return self._thumbnail(index, size, self.devicePixelRatioF(), theme.tokens)
@@ -152,10 +163,10 @@ class Explorer(QWidget):
         picture = QPixmap(round(size * ratio), round(size * ratio))
         picture.setDevicePixelRatio(ratio)
         picture.fill(tokens.card)
-        if self._illustrator and self.canvas.outline:
+        if self._illustrator and self.canvas.tree_layout:
             with QPainter(picture) as painter:
                 painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-                self._illustrator.paint(painter, QRectF(0, 0, size, size), self.canvas.outline.tree.moves_to(index))
+                self._illustrator.paint(painter, QRectF(0, 0, size, size), self.canvas.tree_layout.tree.moves_to(index))
         return picture
 
     def _ask_where_to_export(self) -> None:

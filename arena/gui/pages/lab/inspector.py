@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from arena.gui.boards.view import BoardView
 from arena.gui.pages.lab.pictures import BoardIllustrator, Illustrator, Picture
 from arena.gui.widgets.parts import column, holder, label, padded, scrolled
-from arena.lab.trees.outline import Outline
+from arena.lab.trees.layout import TreeLayout
 from arena.wording import plural
 
 WIDTH = 248
@@ -28,14 +28,14 @@ class Inspector(QFrame):
         self.setLayout(padded(column(self._pictures, text, grow=text, spacing=_PADDING), _PADDING))
         self._picture.hide()
 
-    def show_node(self, outline: Outline, index: int, step: int, illustrator: Illustrator | None) -> None:
-        tree, node, moment = outline.tree, outline.tree.nodes[index], outline.moment(index, step)
+    def show_node(self, tree_layout: TreeLayout, index: int, step: int, illustrator: Illustrator | None) -> None:
+        tree, node, moment = tree_layout.tree, tree_layout.tree.nodes[index], tree_layout.moment(index, step)
         self._illustrate(illustrator, tree.moves_to(index))
         labels = [tree.nodes[each].label or tree.nodes[each].value for each in tree.path(index)[not tree.is_given :]]
         self.way.setText((" › " if tree.is_given else " " if node.role else ", ").join(labels) or "The root")
-        below = outline.sizes[index] - 1
+        below = tree_layout.sizes[index] - 1
         facts = (
-            tree.has_values and node.role and outline.children[index] and f"{tree.role_names[node.role]} to move",
+            tree.has_values and node.role and tree_layout.children[index] and f"{tree.role_names[node.role]} to move",
             tree.has_values
             and moment.value
             and node.role

@@ -3,7 +3,7 @@
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.boards.view import BoardView
 from arena.gui.page import Page, SharedState
-from arena.gui.pages.lab.busy_strip import BusyStrip, Outlined
+from arena.gui.pages.lab.busy_strip import BusyStrip, LaidOutTrace
 from arena.gui.pages.lab.explorer import Explorer
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator
@@ -113,7 +113,7 @@ class SolveTab(Page):
                 self.detail.setText(f"{detail} Best play: {' '.join(position.line_notation(line))}" if line else detail)
                 self.board.set_marks(Marks(arrows=[Arrow(move) for move in line[:1]]))
                 self.explorer.clear("Listing the strategy…" if line else "" if position.outcome() else _ADVICE)
-            case Outlined():
+            case LaidOutTrace():
                 self.explorer.show_trace(finding, BoardIllustrator(position))
                 self.explorer.summary.setText(f"{finding.trace.summary} · {finding.trace.trees[0].summary}")
             case MoveSolved():

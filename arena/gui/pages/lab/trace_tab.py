@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from arena.gui.page import Page, SharedState
-from arena.gui.pages.lab.busy_strip import BusyStrip, Outlined
+from arena.gui.pages.lab.busy_strip import BusyStrip, LaidOutTrace
 from arena.gui.pages.lab.explorer import Explorer
 from arena.gui.pages.lab.growth_view import GrowthView
 from arena.gui.pages.lab.pictures import Illustrator
@@ -84,7 +84,7 @@ class TraceTab(Page):
 
     def _take(self, finding: object) -> None:
         match finding:
-            case Outlined():
+            case LaidOutTrace():
                 self.explorer.show_trace(finding, self._illustrator)
                 self.result.setText(finding.trace.summary)
             case Growth():

@@ -16,7 +16,7 @@ from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, card, column, combo, menu_button, row, tooltip
 from arena.tuning.explanation import Explanation
-from arena.tuning.sample_games import Line
+from arena.tuning.sample_games import SampleGame
 from arena.tuning.tasks import Ranked, RankMoves
 from arena.tuning.wording import signed, title_of
 from arena.wording import describe_outcome
@@ -86,7 +86,7 @@ class BoardTab(LiveTab):
         if position.outcome():
             self.tasks.cancel()
         else:
-            line, depth = Line(*position.recipe()), self.view_state.depth
+            line, depth = SampleGame(*position.recipe()), self.view_state.depth
             self.tasks.start(
                 RankMoves(*self.subjects(), line, depth),
                 lambda answer: self._hear(answer) if position is self._shown else None,

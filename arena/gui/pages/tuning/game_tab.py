@@ -13,7 +13,7 @@ from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning.findings import Course
-from arena.tuning.sample_games import Line, games_of
+from arena.tuning.sample_games import SampleGame, games_of
 from arena.tuning.tasks import FollowGame
 from engines.errors import Failure
 from engines.position import Side
@@ -27,7 +27,7 @@ class GameTab(LiveTab):
     def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
         super().__init__(tuning, view_state, tasks)
         game = tuning.game
-        self._lines: list[Line] = []
+        self._lines: list[SampleGame] = []
         self._asked: object = None
         self.notice, self.caption, self.strips = Notice(), Elided(role="muted"), TermCourses()
         self._background = BackgroundCall(self, self.notice.say)
@@ -84,7 +84,7 @@ class GameTab(LiveTab):
             self.notice.say(str(answer))
 
     def _list_games(self, *, shows_first: bool) -> None:
-        def show(lines: list[Line]) -> None:
+        def show(lines: list[SampleGame]) -> None:
             self._lines = lines
             self.game_box.clear()
             self.game_box.addItems([line.title for line in lines])

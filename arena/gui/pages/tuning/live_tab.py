@@ -8,7 +8,7 @@ from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Part, combo, holder, row
-from arena.tuning.version import Packed
+from arena.tuning.version import PackedVersion
 
 _SIDE_SHARE = 0.28
 SIDE_WIDTH = 324
@@ -52,7 +52,7 @@ class LiveTab(TuningTab):
         if self._side:
             self._side[0].setFixedWidth(self.side_width)
 
-    def subjects(self) -> tuple[str, Packed, Packed]:
+    def subjects(self) -> tuple[str, PackedVersion, PackedVersion]:
         """What each of its tasks begins with."""
         return self.tuning.game.name, self.tuning.draft.candidate.pack(), self.tuning.draft.baseline.pack()
 

@@ -12,7 +12,7 @@ from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.workspace import Workspace
 from arena.gui.widgets.parts import column
-from arena.tuning.sample_games import Line
+from arena.tuning.sample_games import SampleGame
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
@@ -60,7 +60,7 @@ class TuningPage(Page):
             self.show_game(subject.game.name).view_state.show_position(subject)
             self.show_tab("Board")
         elif isinstance(subject, AnnotatedGame):
-            line = Line(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
+            line = SampleGame(str(subject.start), subject.moves, " – ".join(map(subject.name_of, Side)))
             self.show_game(subject.game.name).view_state.show(line, 0)
             self.show_tab("Game")
 

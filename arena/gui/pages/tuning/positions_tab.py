@@ -12,7 +12,7 @@ from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, labe
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.findings import Comparison, MoveChange, Reference
-from arena.tuning.position_sets import Listing
+from arena.tuning.position_sets import SetListing
 from arena.tuning.tasks import CompareSet
 from arena.tuning.wording import error_text, error_unit
 from arena.wording import plural
@@ -25,7 +25,7 @@ _SIDE, _PREVIEW = 276, 168
 class PositionsTab(LiveTab):
     def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
         super().__init__(tuning, view_state, tasks)
-        self.listing: Listing | None = None
+        self.listing: SetListing | None = None
         self._edition = 0
         self.notice, self.scatter = Notice(), Scatter(tuning.game)
         self.source = SourceBox(tuning.game, "Built-in positions", self.notice.say, takes_files=True)
@@ -89,7 +89,7 @@ class PositionsTab(LiveTab):
         self.preview.hide()
 
     def _hear(self, answer: object) -> None:
-        if isinstance(answer, Listing):
+        if isinstance(answer, SetListing):
             self.listing = answer
             self.reference.buttons[0].setEnabled(answer.has_results)
             if not answer.has_results:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from arena.gui.widgets.parts import Notice, button, column, label, line_edit, padded, row
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.history import NameTaken
 from engines.errors import InputError
 
@@ -12,7 +12,7 @@ _PROMISE = "It is saved as a TOML file, and is at once a player in Play and Tour
 
 
 class SaveDialog(QDialog):
-    def __init__(self, draft: Draft, parent: QWidget) -> None:
+    def __init__(self, draft: TuningDraft, parent: QWidget) -> None:
         """Raises InputError if the history cannot be read."""
         suggestion = draft.history.free_name(draft.candidate.name)
         super().__init__(parent)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from arena.gui.background import BackgroundCall
-from arena.tuning.position_sets import Source
+from arena.tuning.position_sets import SetSource
 from arena.tuning.sample_games import event_names
 from engines.game import Game
 
@@ -22,11 +22,11 @@ class SourceBox(QComboBox):
         super().__init__(maxVisibleItems=20, minimumContentsLength=8)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setAccessibleName("Source")
-        self.source = Source()
+        self.source = SetSource()
         self._game, self._built_in, self._takes_files = game, built_in, takes_files
         self._events: list[str] = []
-        self._files: dict[Source, str] = {}
-        self._sources: list[Source] = []
+        self._files: dict[SetSource, str] = {}
+        self._sources: list[SetSource] = []
         self.background = BackgroundCall(self, on_error)
         self.activated.connect(self._pick)
         self._list([])
@@ -35,13 +35,13 @@ class SourceBox(QComboBox):
         self.background.start(lambda: event_names(self._game), self._list)
 
     def open_file(self, path: Path) -> None:
-        self.source = Source("file", str(path.absolute()))
+        self.source = SetSource("file", str(path.absolute()))
         self._files[self.source] = path.name
         self._list(self._events)
         self.picked.emit()
 
     def _list(self, events: list[str]) -> None:
-        titles = {Source(): self._built_in, **self._files, **{Source("event", name): name for name in events}}
+        titles = {SetSource(): self._built_in, **self._files, **{SetSource("event", name): name for name in events}}
         titles.setdefault(self.source, self.source.name)
         self._events, self._sources = events, list(titles)
         self.clear()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.page import SharedState
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 
 
 class TuningState(QObject):
@@ -16,7 +16,7 @@ class TuningState(QObject):
     tab_wanted = Signal(str)
     """Emit a tab's name to have it shown."""
 
-    def __init__(self, shared: SharedState, draft: Draft, parent: QObject) -> None:
+    def __init__(self, shared: SharedState, draft: TuningDraft, parent: QObject) -> None:
         super().__init__(parent)
         self.shared = shared
         self.draft = draft

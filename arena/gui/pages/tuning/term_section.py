@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 from arena.gui.pages.tuning.weight_editor import WeightEditor
 from arena.gui.theme import icon
 from arena.gui.widgets.parts import Elided, Notice, column, holder, label, menu_text, row, tooltip
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.edits import WeightKey, keys_of, row_of, shifted
 from arena.tuning.wording import title_of
 from engines.errors import InputError
@@ -31,7 +31,7 @@ class WeightRow(QWidget):
     Where it stands for several numbers, as of a table or of all phases, it shows their mean and shifts them all.
     """
 
-    def __init__(self, draft: Draft, term: Term, weight: str, section: "TermSection") -> None:
+    def __init__(self, draft: TuningDraft, term: Term, weight: str, section: "TermSection") -> None:
         super().__init__()
         self._draft, self._term, self._weight, self._section = draft, term, weight, section
         self._shown: object = None
@@ -85,7 +85,7 @@ class TermSection(QWidget):
     table_wanted = Signal(str, str)
     """With the term and the weight."""
 
-    def __init__(self, draft: Draft, term: Term) -> None:
+    def __init__(self, draft: TuningDraft, term: Term) -> None:
         super().__init__()
         self._draft, self.term = draft, term
         self._shown: object = None

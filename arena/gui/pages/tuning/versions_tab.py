@@ -13,8 +13,8 @@ from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, label, row
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.tuning.history import Entry
-from arena.tuning.wording import Change, changes_between
+from arena.tuning.history import HistoryEntry
+from arena.tuning.wording import WeightChange, changes_between
 from arena.wording import plural
 from engines.errors import InputError
 
@@ -35,7 +35,7 @@ class VersionsTab(LiveTab):
         ]
         self.versions = RowsTable("Versions", version_columns)
         self.versions.selectionModel().selectionChanged.connect(lambda: self._show_details())
-        actions: dict[str, Callable[[Entry], object]] = {
+        actions: dict[str, Callable[[HistoryEntry], object]] = {
             "Edit": lambda entry: draft.edit(history.load(entry.name)),
             "Compare with": lambda entry: draft.compare_with(history.load(entry.name)),
             "Promote": lambda entry: draft.promote(history.load(entry.name)),
@@ -87,7 +87,7 @@ class VersionsTab(LiveTab):
         self._show_details()
 
     def _show_details(self) -> None:
-        selected: list[Entry] = _selected(self.versions)
+        selected: list[HistoryEntry] = _selected(self.versions)
         for each in self.buttons.values():
             each.setEnabled(bool(selected))
         lines = [_EMPTY]
@@ -96,7 +96,7 @@ class VersionsTab(LiveTab):
             lines.append(f"Plays as “{entry.player}”." + " ★ It was promoted last." * (entry.name == self._promoted))
         self.details.setText("\n".join(lines))
 
-    def _on_selected(self, action: Callable[[Entry], object]) -> Callable[[], None]:
+    def _on_selected(self, action: Callable[[HistoryEntry], object]) -> Callable[[], None]:
         def act() -> None:
             self.notice.say()
             try:
@@ -110,7 +110,7 @@ class VersionsTab(LiveTab):
     def _enable_revert(self) -> None:
         self.revert.setEnabled(bool(self._revertible()))
 
-    def _revertible(self) -> list[Change]:
+    def _revertible(self) -> list[WeightChange]:
         terms = self.tuning.draft.candidate.evaluation.weights
         return [change for change in _selected(self.changes) if change.key and change.key.term in terms]
 

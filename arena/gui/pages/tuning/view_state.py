@@ -6,7 +6,7 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState
 from arena.tuning.explanation import Explanation, explain_both, phase_shares
 from arena.tuning.ranking import usual_depth
-from arena.tuning.sample_games import Line, example_game
+from arena.tuning.sample_games import SampleGame, example_game
 from engines.position import Move, Position, Side
 
 _MOST_MEASURED = 1000
@@ -46,13 +46,13 @@ class ViewState(QObject):
     def caption(self) -> str:
         return f"{self.line.title}, move {self.position.spoken_number()}" if self.line.moves else self.line.title
 
-    def show(self, line: Line, ply: int | None = None) -> None:
+    def show(self, line: SampleGame, ply: int | None = None) -> None:
         """At its end, unless a ply is given."""
         self.line, self.positions = line, line.positions(self._tuning.game)
         self.go_to(len(self.positions) if ply is None else ply)
 
     def show_position(self, position: Position, title: str = "Your position") -> None:
-        self.show(Line(*position.recipe(), title))
+        self.show(SampleGame(*position.recipe(), title))
 
     def go_to(self, ply: int) -> None:
         self.ply = max(0, min(ply, len(self.positions) - 1))

@@ -20,7 +20,7 @@ from arena.gui.pages.tuning.versions_tab import VersionsTab
 from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Segments, column, holder, padded, row
-from arena.tuning.draft import Draft
+from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
 from engines.game import Game
 
@@ -34,7 +34,7 @@ class Workspace(QWidget):
 
     def __init__(self, shared: SharedState, game: Game) -> None:
         super().__init__()
-        draft = Draft.recall(History(game, shared.roster))
+        draft = TuningDraft.recall(History(game, shared.roster))
         self.tuning = tuning = TuningState(shared, draft, self)
         self.view_state, self.tasks = ViewState(tuning), TaskRunner(self, hears_replaced=True)
         self.header, self.terms = TuningHeader(tuning), TermsPanel(tuning, self.view_state)

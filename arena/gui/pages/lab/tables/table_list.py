@@ -11,7 +11,7 @@ from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.lab.tables.listing import Listing, find_endgames, list_table
+from arena.lab.tables.listing import TableListing, find_endgames, list_table
 from arena.lab.tables.tasks import BuildTables
 from arena.lab.tables.wording import moves_text, size_text
 from arena.wording import rough_duration
@@ -34,7 +34,7 @@ class TableList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.listings = [Listing(endgame, "not built") for endgame in find_endgames()]
+        self.listings = [TableListing(endgame, "not built") for endgame in find_endgames()]
         self._row = 0
         self._pace = "", 0.0
         self.notice = Notice()
@@ -59,7 +59,7 @@ class TableList(QWidget):
         self._show()
 
     @property
-    def current(self) -> Listing:
+    def current(self) -> TableListing:
         return self.listings[self._row]
 
     @property
@@ -101,7 +101,7 @@ class TableList(QWidget):
             self._show()
             self.picked.emit()
 
-    def _take(self, listings: list[Listing]) -> None:
+    def _take(self, listings: list[TableListing]) -> None:
         self.listings = listings
         self.table.show_rows(listings)
         if self.current.problem and not self.is_busy:

@@ -19,7 +19,7 @@ from arena.tuning.edits import Difference, differences
 from arena.tuning.fit_options import FitOptions, all_but
 from arena.tuning.runs.fit import USUAL_SELF_PLAY, FitRun
 from arena.tuning.runs.games import usual_nodes
-from arena.tuning.runs.knobs import read_number
+from arena.tuning.runs.tunables import read_number
 from arena.wording import plural
 from engines.errors import InputError
 

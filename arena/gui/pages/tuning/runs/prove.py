@@ -47,7 +47,7 @@ class ProveTab(RunTab[ProveRun]):
         self.promote_button = button("Promote to baseline", self._promote, "primary")
         self.copy_button = button("Copy summary", self._copy)
         self.games_button = button("Show the games", self._show_games)
-        self._promoted, self._autosave = Elided(role="muted"), ""
+        self._promoted, self._version_name = Elided(role="muted"), ""
         self.summary = label(role="muted")
         self.summary.setFont(theme.sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), 11))
         buttons = row(self._promoted, self.games_button, self.copy_button, self.promote_button, grow=self._promoted)
@@ -76,16 +76,16 @@ class ProveTab(RunTab[ProveRun]):
         self._verdict_card.setVisible(run is not None)
         self.live_boards.setVisible(self.is_working)
         self.chart.levels = run.test.bounds if run else ()
-        self.chart.plot([Series("Log-likelihood ratio", run.trail)] if run else [], signed)
+        self.chart.plot([Series("Log-likelihood ratio", run.trajectory)] if run else [], signed)
         if not self.is_working:
             self.live_boards.show_games({})
         if run:
             self.verdict.setText(run.headline())
             self.evidence.setText(run.evidence())
-            self.gauge.set(run.trail[-1][1], run.test.bounds)
+            self.gauge.set(run.trajectory[-1][1], run.test.bounds)
             self.summary.setText(run.summary)
             self.summary.setVisible(bool(run.summary) and not self.is_working)
-            self._autosave = self._version_with(run)
+            self._version_name = self._version_with(run)
             self._buttons.setVisible(bool(run.summary) and not self.is_working)
         self._show_rivals()
 
@@ -138,7 +138,7 @@ class ProveTab(RunTab[ProveRun]):
         with suppress(InputError):  # promoting it tells why
             is_promoted = has_won and run is not None and run.start.version().fingerprint == baseline.fingerprint
         self.promote_button.setVisible(has_won and not is_promoted)
-        kept = f"Kept as the version {self._autosave}." if run and self._autosave else ""
+        kept = f"Kept as the version {self._version_name}." if run and self._version_name else ""
         self._promoted.setText(f"It is now the baseline, as {baseline.name}." if is_promoted else kept)
 
     def _promote(self) -> None:

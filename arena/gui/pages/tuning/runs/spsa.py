@@ -3,16 +3,16 @@
 from collections.abc import Callable
 
 from arena.gui.pages.tuning.runs.findings import Findings
-from arena.gui.pages.tuning.runs.knob_list import KnobList
 from arena.gui.pages.tuning.runs.run_tab import RunTab
+from arena.gui.pages.tuning.runs.tunable_list import TunableList
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.theme import SERIES
 from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import button, column, label, row
 from arena.gui.widgets.tables import Column
 from arena.tuning.runs.games import game_settings
-from arena.tuning.runs.knobs import chosen_knobs, read_number
 from arena.tuning.runs.spsa import USUAL_PAIRS, SpsaRun
+from arena.tuning.runs.tunables import chosen_tunables, read_number
 
 _COLUMNS = (
     Column("Name", lambda move: move[0].name),
@@ -29,11 +29,11 @@ class SpsaTab(RunTab[SpsaRun]):
 
     def __init__(self, tuning: TuningState) -> None:
         super().__init__(tuning, "Tune")
-        knobs = self.knobs = KnobList(tuning, ticks=True)
+        tunables = self.tunables = TunableList(tuning, ticks=True)
         self._count = label("0 ticked", "muted")
-        self.all_button = button("All", lambda: knobs.choose([*knobs.chosen(), *knobs.shown()]))
+        self.all_button = button("All", lambda: tunables.choose([*tunables.chosen(), *tunables.shown()]))
         self.all_button.setToolTip("Tick all that the filter shows.")
-        knobs.changed.connect(lambda: self._count.setText(f"{len(knobs.chosen())} ticked"))
+        tunables.changed.connect(lambda: self._count.setText(f"{len(tunables.chosen())} ticked"))
         hint = "Single phases or squares, and steps of your own: TERM.WEIGHT.PHASE=STEP, with spaces between them."
         self.form.add_text("step", "Also", "NAME=STEP", hint)
         self.form.add_text("games", "Games", str(2 * USUAL_PAIRS))
@@ -44,18 +44,18 @@ class SpsaTab(RunTab[SpsaRun]):
             tuning, chart, _COLUMNS, lambda: self.take(self.run.result, "the SPSA") if self.run else False
         )
         self.findings.table.opened.connect(lambda move: self.show_run(self.run))
-        ticking = row(self._count, None, self.all_button, button("None", lambda: knobs.choose([])))
+        ticking = row(self._count, None, self.all_button, button("None", lambda: tunables.choose([])))
         purpose = "Nudges the ticked values towards the winner of each pair of games."
-        self.lay_out("Tune by playing", purpose, [knobs, ticking], column(self.findings), grow=knobs)
+        self.lay_out("Tune by playing", purpose, [tunables, ticking], column(self.findings), grow=tunables)
 
     def planner(self) -> Callable[[], SpsaRun]:
         start, locked = self.tuning.draft.candidate, self.tuning.draft.locked
-        names = [*self.knobs.chosen(), *self.form.value("step").split()]
+        names = [*self.tunables.chosen(), *self.form.value("step").split()]
         rate, given = (
             read_number(self.form.value("rate").replace(",", ".") or "1", "rate"),
             self.game_fields(USUAL_PAIRS),
         )
-        return lambda: SpsaRun.plan(start, chosen_knobs(start, names, locked), game_settings(start, given), rate)
+        return lambda: SpsaRun.plan(start, chosen_tunables(start, names, locked), game_settings(start, given), rate)
 
     def show_run(self, run: SpsaRun | None) -> None:
         moves, series = run.moves() if run else [], []
@@ -64,13 +64,14 @@ class SpsaTab(RunTab[SpsaRun]):
             selected = [
                 moves[index.row()] for index in self.findings.table.selectedIndexes()[:1] if index.row() < len(moves)
             ]
-            plotted = {knob.name for knob, _, _ in (*moves[:_PLOTTED], *selected)}
+            plotted = {tunable.name for tunable, _, _ in (*moves[:_PLOTTED], *selected)}
             series = [
                 Series(
-                    knob.name, [(2 * pairs, (values[index] - knob.start) / knob.step) for pairs, values in run.trail]
+                    tunable.name,
+                    [(2 * pairs, (values[index] - tunable.start) / tunable.step) for pairs, values in run.trajectory],
                 )
-                for index, knob in enumerate(run.knobs)
-                if knob.name in plotted
+                for index, tunable in enumerate(run.tunables)
+                if tunable.name in plotted
             ]
         self.findings.chart.plot(series, signed, run.total if run else 0)
         self.findings.show_run(run, moves, can_take=run is not None and run.pairs > 0)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from arena.gui.pages.tuning.runs.findings import Findings
-from arena.gui.pages.tuning.runs.knob_list import KnobList
 from arena.gui.pages.tuning.runs.run_tab import RunTab
+from arena.gui.pages.tuning.runs.tunable_list import TunableList
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.line_chart import LineChart, Series, signed
 from arena.gui.widgets.parts import column
@@ -27,8 +27,8 @@ class SweepTab(RunTab[SweepRun]):
 
     def __init__(self, tuning: TuningState) -> None:
         super().__init__(tuning, "Sweep")
-        self.knobs = KnobList(tuning, ticks=False)
-        self.knobs.filter.setToolTip("For one square of a table, type TERM.WEIGHT.PHASE.SQUARE.")
+        self.tunables = TunableList(tuning, ticks=False)
+        self.tunables.filter.setToolTip("For one square of a table, type TERM.WEIGHT.PHASE.SQUARE.")
         self.form.add_text("values", "Values", "around its own", "A list with spaces between, or LOW:HIGH:COUNT.")
         self.form.add_text("games", "Games", f"{2 * USUAL_PAIRS} a value")
         self.add_game_fields()
@@ -36,12 +36,12 @@ class SweepTab(RunTab[SweepRun]):
         self.findings = Findings(tuning, chart, _COLUMNS, self._take_value)
         self.findings.table.opened.connect(lambda point: self.show_run(self.run))
         purpose = "Each value plays the candidate as it is now, on the same openings."
-        self.lay_out("Sweep one weight", purpose, [self.knobs], column(self.findings), grow=self.knobs)
+        self.lay_out("Sweep one weight", purpose, [self.tunables], column(self.findings), grow=self.tunables)
 
     def planner(self) -> Callable[[], SweepRun]:
         start, values, given = self.tuning.draft.candidate, self.form.value("values"), self.game_fields(USUAL_PAIRS)
-        shown, typed = self.knobs.shown(), self.knobs.filter.text().strip()
-        subjects = [name for name in self.knobs.chosen() if name in shown] or (shown if len(shown) == 1 else [typed])
+        shown, typed = self.tunables.shown(), self.tunables.filter.text().strip()
+        subjects = [name for name in self.tunables.chosen() if name in shown] or (shown if len(shown) == 1 else [typed])
         if not subjects[0] or (len(shown) > 1 and subjects[0] not in shown):
             raise InputError("choose a weight or a search parameter from the list")
         return lambda: SweepRun.plan(start, subjects[0], values, game_settings(start, given))

@@ -16,7 +16,9 @@ from players.specs.spec import PARAMETER_PREFIX
 _STEP_OF_WEIGHT, _STEP_OF_LEAD = 0.25, 0.01
 
 
-class Knob(msgspec.Struct, frozen=True):
+class Tunable(msgspec.Struct, frozen=True):
+    """One weight or search parameter, with its start, step and bounds."""
+
     name: str
     """`term.weight.phase`, with `.square` in a table, or `search.name`."""
     start: float
@@ -41,40 +43,40 @@ def search_parameters(version: Version) -> list[SearchParameter]:
     return [each for each in usable if evaluation.vocabulary.tables or not each.needs_tables]
 
 
-def knobs_named(version: Version, text: str) -> list[Knob]:
+def tunables_named(version: Version, text: str) -> list[Tunable]:
     """For `TERM[.WEIGHT[.PHASE[.SQUARE]]]` or `search[.NAME]`. Raises InputError."""
     head, _, name = text.strip().partition(".")
     if f"{head}." != PARAMETER_PREFIX:
-        return [_weight_knob(version, key) for key in keys_named(version.evaluation.vocabulary, text)]
+        return [_of_weight(version, key) for key in keys_named(version.evaluation.vocabulary, text)]
     known = {each.name: each for each in search_parameters(version)}
     if not known:
         raise InputError(f"{version.name} has no search parameters: only a compiled search has them")
     if name and name not in known:
         raise unknown_name(f"search parameter for {version.name}:", name, known)
-    return [_search_knob(version, each) for each in known.values() if name in ("", each.name)]
+    return [_of_parameter(version, each) for each in known.values() if name in ("", each.name)]
 
 
-def chosen_knobs(version: Version, texts: Iterable[str], locked: Collection[str] = ()) -> list[Knob]:
+def chosen_tunables(version: Version, texts: Iterable[str], locked: Collection[str] = ()) -> list[Tunable]:
     """Each text is a name, perhaps with `=STEP`, and overrides those before it. Raises InputError."""
-    knobs: dict[str, Knob] = {}
+    tunables: dict[str, Tunable] = {}
     for text in texts:
         name, has_step, step = text.partition("=")
-        for knob in knobs_named(version, name):
-            knobs[knob.name] = _with_step(knob, step) if has_step else knob
-    left_alone = {knob.name for name in locked for knob in knobs_named(version, name)}
-    if not knobs.keys() - left_alone:
+        for tunable in tunables_named(version, name):
+            tunables[tunable.name] = _with_step(tunable, step) if has_step else tunable
+    left_alone = {tunable.name for name in locked for tunable in tunables_named(version, name)}
+    if not tunables.keys() - left_alone:
         raise InputError("there is nothing to tune: choose a weight or a search parameter that is not locked")
-    return [knob for knob in knobs.values() if knob.name not in left_alone]
+    return [tunable for tunable in tunables.values() if tunable.name not in left_alone]
 
 
-def turned(version: Version, knobs: Sequence[Knob], values: Iterable[float]) -> Version:
+def with_tunables(version: Version, tunables: Sequence[Tunable], values: Iterable[float]) -> Version:
     """Raises InputError."""
     weights, options = {}, dict(version.options)
-    for knob, value in zip(knobs, values, strict=True):
-        if knob.is_whole:
-            options[knob.name] = str(int(knob.nearest(value)))
+    for tunable, value in zip(tunables, values, strict=True):
+        if tunable.is_whole:
+            options[tunable.name] = str(int(tunable.nearest(value)))
         else:
-            weights[WeightKey(*knob.name.split("."))] = knob.nearest(value)
+            weights[WeightKey(*tunable.name.split("."))] = tunable.nearest(value)
     return replace(version, evaluation=with_values(version.evaluation, weights), options=options)
 
 
@@ -88,22 +90,23 @@ def read_number(text: str, what: str, key: str = "") -> float:
     return number
 
 
-def _weight_knob(version: Version, key: WeightKey) -> Knob:
+def _of_weight(version: Version, key: WeightKey) -> Tunable:
     value = weight_at(version.evaluation, key)
     step = max(_STEP_OF_WEIGHT * abs(value), _STEP_OF_LEAD * version.game.decisive_lead)
-    return Knob(str(key), value, float(f"{step:.2g}"), -MAX_WEIGHT, MAX_WEIGHT)
+    return Tunable(str(key), value, float(f"{step:.2g}"), -MAX_WEIGHT, MAX_WEIGHT)
 
 
-def _search_knob(version: Version, parameter: SearchParameter) -> Knob:
+def _of_parameter(version: Version, parameter: SearchParameter) -> Tunable:
     name = PARAMETER_PREFIX + parameter.name
     value = read_number(version.options.get(name, str(parameter.default)), name)
-    return Knob(name, value, parameter.step, parameter.low, parameter.high)
+    return Tunable(name, value, parameter.step, parameter.low, parameter.high)
 
 
-def _with_step(knob: Knob, text: str) -> Knob:
-    step, least = read_number(text, f"the step of {knob.name}", "step"), 1 if knob.is_whole else 0.001
-    if not least <= step <= knob.high - knob.low:
+def _with_step(tunable: Tunable, text: str) -> Tunable:
+    step, least = read_number(text, f"the step of {tunable.name}", "step"), 1 if tunable.is_whole else 0.001
+    if not least <= step <= tunable.high - tunable.low:
         raise InputError(
-            f"the step of {knob.name} must be from {least} to {knob.high - knob.low:g}, not {step:g}", key="step"
+            f"the step of {tunable.name} must be from {least} to {tunable.high - tunable.low:g}, not {step:g}",
+            key="step",
         )
-    return msgspec.structs.replace(knob, step=step)
+    return msgspec.structs.replace(tunable, step=step)

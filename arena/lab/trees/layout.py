@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.lab.trees.tree import NO_PARENT, Mark, Tree
+from arena.lab.trees.tree import NO_PARENT, NodeMark, Tree
 
 _FINEST_PIXELS = 5.0
 """Children that would stand closer together than this are left to their parent's silhouette."""
@@ -20,7 +20,7 @@ class Place(NamedTuple):
     """From its first child to its last, if they are placed too."""
 
 
-class Moment(NamedTuple):
+class NodeState(NamedTuple):
     """What a node shows at one step."""
 
     value: str
@@ -29,8 +29,11 @@ class Moment(NamedTuple):
     is_left: bool
 
 
-class Outline:
-    """Folding a node costs the path to it, and placing costs what is in view, however large the tree is."""
+class TreeLayout:
+    """The places of a tree's nodes on the screen.
+
+    Folding a node costs the path to it, and placing costs what is in view, however large the tree is.
+    """
 
     def __init__(self, tree: Tree) -> None:
         self.tree, self.children = tree, tree.children()
@@ -62,11 +65,11 @@ class Outline:
     def end_of_line(self) -> int:
         """Of the first marked line, or of the one at which a search was abandoned."""
         end, nodes = 0, self.tree.nodes
-        is_abandoned = nodes[0].mark is Mark.ABANDONED
+        is_abandoned = nodes[0].mark is NodeMark.ABANDONED
         while marked := [
             child
             for child in self.children[end]
-            if (nodes[child].mark is Mark.ABANDONED if is_abandoned else nodes[child].on_line)
+            if (nodes[child].mark is NodeMark.ABANDONED if is_abandoned else nodes[child].on_line)
         ]:
             end = marked[0]
         return end
@@ -119,16 +122,16 @@ class Outline:
                     left += child_room
             yield Place(index, level, x, room, parent_x if level else x, reach)
 
-    def moment(self, index: int, step: int) -> Moment:
+    def moment(self, index: int, step: int) -> NodeState:
         nodes = self.tree.nodes
         node, below = nodes[index], self.children[index]
         if step < node.entered:
-            return Moment(node.value if self.tree.is_given and not below else "", "", False, False)
+            return NodeState(node.value if self.tree.is_given and not below else "", "", False, False)
         returned = (nodes[child] for child in reversed(below) if nodes[child].left <= step and nodes[child].backed_up)
         latest, is_left = next(returned, None), node.left <= step
         is_settled = is_left or not node.role  # a puzzle's tally needs nothing from below
         value = node.value if is_settled else latest.backed_up if latest else ""
-        return Moment(value, latest.narrowed if latest else node.window, True, is_left)
+        return NodeState(value, latest.narrowed if latest else node.window, True, is_left)
 
     def neighbour(self, index: int, offset: int) -> int:
         parent = self.tree.nodes[index].parent

@@ -4,11 +4,11 @@ from PySide6.QtGui import QShowEvent
 
 from arena.gui.pages.tuning.runs.chooser import Choice, Chooser
 from arena.gui.pages.tuning.state import TuningState
-from arena.tuning.runs.knobs import search_parameters
+from arena.tuning.runs.tunables import search_parameters
 from players.specs.spec import PARAMETER_PREFIX
 
 
-class KnobList(Chooser):
+class TunableList(Chooser):
     """A list of the values that a run can tune.
 
     With `ticks`, a row is a weight in all its phases. Without, there is also a row for each phase.
