@@ -11,8 +11,14 @@ from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on a core that other tests need
 
+EXAMPLES = 30 if os.environ.get("ARENA_TESTS_THOROUGH") else 10
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=EXAMPLES,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

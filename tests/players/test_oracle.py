@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from arena import AlphaBeta, Context, Limits, MinMax, get_game
 from engines.evaluation.weights import built_in_evaluations, load_evaluation
 from tests.positions import live_position, live_positions
+from tests.support import slow
 
 REVERSI, CHESS = get_game("reversi"), get_game("chess")
 
@@ -31,7 +32,7 @@ def assert_oracle(players, evaluation, position, depth):
         assert len(position.line_notation(found.pv)) == len(found.pv)
 
 
-@settings(max_examples=60)
+@settings(max_examples=2 * settings().max_examples)
 @given(live_positions(REVERSI, 64), st.integers(1, 3), st.sampled_from(built_in_evaluations(REVERSI)))
 def test_reversi(position, depth, evaluation):
     assert_oracle(exact_players(REVERSI, evaluation), evaluation, position, depth)
@@ -50,8 +51,10 @@ def test_chess(position, depth, evaluation):
 @pytest.mark.parametrize(
     ("start", "moves", "depth"),
     [
-        ("8/8/8/4k3/8/8/4P3/4K3 w - - 96 80", "", 5),
-        ("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "", 4),
+        slow("8/8/8/4k3/8/8/4P3/4K3 w - - 96 80", "", 5),
+        ("8/8/8/4k3/8/8/4P3/4K3 w - - 98 80", "", 3),
+        slow("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "", 4),
+        ("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "", 3),
         ("7k/7p/8/8/8/8/P7/K5n1 w - - 0 1", "a1b1 h8g8 b1a1 g8h8 a1b1", 4),
         ("7k/8/8/8/8/8/P7/K7 w - - 0 1", "a1b1 h8g8 b1a1 g8h8 a1b1 h8g8", 5),
     ],

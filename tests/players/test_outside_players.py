@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.arena.lab.outside import PROJECT, declare
-from tests.support import arena, exported_games, players, write
+from tests.support import arena_process, exported_games, players, write
 
 
 @pytest.fixture(autouse=True)
@@ -18,12 +18,12 @@ def site(tmp_path, monkeypatch):
 
 def test_another_packages_player_enters_an_event_whatever_its_neighbours_lack(tmp_path):
     flags = "--game", "reversi", "--openings", "none", "--pairs", 1, "--name", "cup", "--jobs", 1
-    said = arena("run", *players("last name=Z", "random"), *flags).stderr
+    said = arena_process("run", *players("last name=Z", "random"), *flags).stderr
     assert "another player is called greedy" in said
     assert "must name a subclass of Player" in said
     assert [game["moves"][0] for game in exported_games("cup", tmp_path) if game["first"] == "Z"] == ["e6"]
 
 
 def test_a_player_that_cannot_be_loaded_is_refused_with_the_cause():
-    said = arena("analyse", "--game", "reversi", "--player", "gone", status=2).stderr
+    said = arena_process("analyse", "--game", "reversi", "--player", "gone", status=2).stderr
     assert "No module named 'no_such_module'" in said.splitlines()[-1]

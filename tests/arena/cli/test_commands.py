@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import ARENA, FIRST_MOVE, arena, arena_json, arena_process, bot_doing, write
+from tests.support import ARENA, FIRST_MOVE, arena, arena_json, arena_process, bot_doing, slow, write
 
 
 def test_analyse_gives_a_mate_as_its_distance():
@@ -50,7 +50,7 @@ def test_a_missing_qt_library_is_named(tmp_path):
     assert "apt install" in errors
 
 
-@pytest.mark.parametrize("game", ["reversi", "chess"])
+@pytest.mark.parametrize("game", ["reversi", slow("chess")])
 def test_a_new_bot_passes_the_check_and_is_never_overwritten(tmp_path, game):
     arena("bot", "new", tmp_path / "mine.py")
     assert "mine: passes" in arena("bot", "check", tmp_path / "mine.py", "--game", game, "--move-time", "5").stdout

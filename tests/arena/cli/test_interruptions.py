@@ -5,6 +5,9 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
@@ -61,9 +64,16 @@ def gated_bot(tmp_path):
     return bot_doing(tmp_path, statement)
 
 
-def assert_as_if_uninterrupted(tmp_path, bot):
-    arena(*RUN, *players(bot, "random"), "--name", "clean")
-    assert essence(exported_games("e", tmp_path)) == essence(exported_games("clean", tmp_path))
+@cache
+def uninterrupted_games():
+    with TemporaryDirectory() as name:
+        database = "--db", Path(name, "clean.db")
+        arena(*RUN, *players(bot_doing(Path(name), "pass"), "random"), "--name", "clean", *database)
+        return essence(exported_games("clean", Path(name), *database))
+
+
+def assert_as_if_uninterrupted(tmp_path):
+    assert essence(exported_games("e", tmp_path)) == uninterrupted_games()
     assert stored_games() == 8
     with Store() as store:
         export_event(store, store.event("e"), tmp_path / "e.ggf")
@@ -89,7 +99,7 @@ def test_an_interrupted_event_resumes(tmp_path, how):
         assert (process.returncode, "arena resume e" in errors) == (1, True)
     (tmp_path / "gate").touch()
     arena("resume", "e")
-    assert_as_if_uninterrupted(tmp_path, bot)
+    assert_as_if_uninterrupted(tmp_path)
 
 
 def test_a_killed_worker_costs_no_player_a_game(tmp_path):
@@ -103,7 +113,7 @@ def test_a_killed_worker_costs_no_player_a_game(tmp_path):
         assert "A worker died" in process.communicate()[1]
     assert process.returncode == 0
     assert_all_end(family)
-    assert_as_if_uninterrupted(tmp_path, bot)
+    assert_as_if_uninterrupted(tmp_path)
 
 
 def test_a_game_that_always_kills_its_worker_is_left_and_the_rest_are_played(tmp_path):

@@ -89,6 +89,7 @@ def test_mistakes(words, message):
         run_command(words.split())
 
 
+@pytest.mark.slow
 def test_trained_weights_are_a_player(tmp_path, capsys):
     options = ["--cycles", "1", "--games", "500", "--depth", "1", "--solve", "4", "--passes", "2", "--json"]
     assert run_command(["tune", "train", "--game", "reversi", "--folder", str(tmp_path), *options]) == 0

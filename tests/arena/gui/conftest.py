@@ -1,11 +1,22 @@
 import psutil
 import pytest
 
+from arena.gui.settings import window_settings
 from arena.gui.window import MainWindow
 
 
 @pytest.fixture
-def open_window(qtbot):
+def opponent():
+    """Who the Play page remembers. With None it seats its own default, whose process loads Numba and the kernels."""
+    return "Random"
+
+
+@pytest.fixture
+def open_window(qtbot, opponent):
+    if opponent:
+        settings = window_settings(None)
+        settings.setValue("play/second", opponent)
+        settings.sync()
     windows = []
 
     def open_one():

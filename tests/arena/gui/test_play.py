@@ -28,6 +28,7 @@ def test_a_whole_game_against_alphabeta_and_a_rematch(qtbot, window, game, seats
     qtbot.waitUntil(lambda: tuple(view.line.live.names.values()) == seats[::-1], timeout=PATIENCE)
 
 
+@pytest.mark.parametrize("opponent", [None])
 def test_the_window_opens_on_a_board_that_takes_a_move_before_the_opponent_is_ready(qtbot, window):
     view = window.play.view
     qtbot.waitUntil(lambda: view.line.awaits_human, timeout=PATIENCE)

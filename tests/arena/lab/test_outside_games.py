@@ -12,7 +12,7 @@ from arena.lab.solving.solver import Solver
 from engines.search.backend import StopFlag
 from tests.arena.lab.outside import declare, installed
 from tests.engines.contract import GameContract
-from tests.support import arena, arena_json, players, write
+from tests.support import arena, arena_process, players, write
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -99,7 +99,8 @@ def test_a_broken_package_is_named_and_spoils_nothing(tmp_path, monkeypatch):
     points = {"faulty": "faulty:GAME", "a-class": "arena_nim:Nim", "twin": "arena_nim:GAME"}
     declare(tmp_path, "faulty", {"arena.games": points})
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    assert arena_json("solve", "--game", "follow", "--position", "1C / 2D 3D / - / south")["score"] == 5
-    errors = arena("perft", "--game", "faulty", "--depth", 1, status=2).stderr
+    solved = arena_process("solve", "--game", "follow", "--position", "1C / 2D 3D / - / south", "--json")
+    assert json.loads(solved.stdout)["score"] == 5
+    errors = arena_process("perft", "--game", "faulty", "--depth", 1, status=2).stderr
     for cause in ("RuntimeError: no deck", "must name an instance", "another game is called nim"):
         assert cause in errors

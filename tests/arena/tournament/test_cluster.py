@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.arena.cli.test_interruptions import RUN, assert_as_if_uninterrupted, gated_bot, running
-from tests.support import arena, assert_all_end, players, wait_until
+from tests.support import arena_process, assert_all_end, bot_doing, players, wait_until
 
 pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
 
@@ -33,10 +33,15 @@ def cluster(tmp_path):
         yield json.loads(file.read_text())["address"], workers
 
 
-def test_a_cluster_plays_the_same_games_and_survives_a_killed_worker(tmp_path, cluster):
+def test_a_cluster_plays_the_same_games(tmp_path, cluster):
+    arena_process(*RUN, *players(bot_doing(tmp_path, "pass"), "random"), "--name", "e", "--cluster", cluster[0])
+    assert_as_if_uninterrupted(tmp_path)
+
+
+@pytest.mark.slow
+def test_an_event_survives_a_killed_worker_of_the_cluster(tmp_path, cluster):
     address, workers = cluster
     bot = gated_bot(tmp_path)
-    source = bot.read_text()
     with running(*RUN, *players(bot, "random"), "--name", "e", "--cluster", address) as process:
         wait_until((tmp_path / "loghung").exists)
         bot.unlink()  # its source travels with each game
@@ -47,13 +52,12 @@ def test_a_cluster_plays_the_same_games_and_survives_a_killed_worker(tmp_path, c
         errors = process.communicate()[1]
         assert process.returncode == 0, errors
     assert_all_end(family)
-    bot.write_text(source)
-    assert_as_if_uninterrupted(tmp_path, bot)
+    assert_as_if_uninterrupted(tmp_path)
 
 
 def test_an_address_that_cannot_be_used_gets_one_line():
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"tls://127.0.0.1:{server.getsockname()[1]}"
-        errors = arena(*RUN, *players("random", "greedy"), "--cluster", address, status=2).stderr
+        errors = arena_process(*RUN, *players("random", "greedy"), "--cluster", address, status=2).stderr
     assert "TLS configuration" in errors
     assert len(errors.splitlines()) == 1

@@ -27,7 +27,7 @@ def assert_equal_values(evaluation, positions):
         assert searcher.evaluate() == explained == evaluation.value(position), position
 
 
-@settings(max_examples=60)
+@settings(max_examples=2 * settings().max_examples)
 @given(random_games(), st.integers(0, 10**6))
 def test_random_weights(game, seed):
     rng = random.Random(seed)

@@ -25,7 +25,7 @@ def reference_leaves(board, depth):
     return leaves
 
 
-@settings(max_examples=60)
+@settings(max_examples=2 * settings().max_examples)
 @given(random_games())
 def test_the_legal_moves_are_those_of_python_chess(game):
     searcher = searcher_for(MATERIAL)

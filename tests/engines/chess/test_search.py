@@ -74,6 +74,7 @@ def test_principal_variations_are_legal(game):
 
 @settings(max_examples=12)
 @given(random_games(60))
+@pytest.mark.slow
 def test_without_selectivity_both_backends_agree_beyond_the_reach_of_minmax(game):
     position = game[len(game) // 2]
     python, compiled = (AlphaBeta("material", backend=name, selective=False) for name in ("python", "compiled"))

@@ -28,7 +28,7 @@ def margin_after(position, moves):
     return lead if end.turn is position.turn else -lead
 
 
-@settings(max_examples=60)
+@settings(max_examples=2 * settings().max_examples)
 @given(SEEDS, st.integers(1, 8), st.sampled_from(["patterns", "classic"]))
 def test_every_move_gets_the_margin_of_plain_minimax(seed, empties, evaluation):
     position = ending(seed, empties)

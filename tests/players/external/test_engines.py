@@ -75,6 +75,7 @@ def test_a_real_chess_engine_is_told_its_time(name, limits):
     assert record.outcome.reason in ("move-limit", "checkmate")
 
 
+@pytest.mark.slow
 def test_gnu_chess_gets_past_the_race_in_its_start_every_time():
     assert {introduce(real("gnuchess"), CHESS)[0][:9] for _ in range(5)} == {"GNU Chess"}
 
