@@ -9,6 +9,8 @@ from players.specs.spec import Kind
 
 
 class BranchAndBoundSearch(MinMaxSearch):
+    """MinMax's search, which leaves a position as soon as the move that led to it is refuted."""
+
     def best_line(self, position: Position, depth: int, ply: int = 0, bound: int = INFINITY) -> Variation:
         """Minimax's value if that is below `bound`. Otherwise some value that reaches it."""
         self._count_node()

@@ -10,6 +10,8 @@ _STOP_CHECK_SECONDS = 0.05
 
 
 class Human(Player):
+    """A person, whose moves the window hands in."""
+
     def __init__(self) -> None:
         self._moves: queue.SimpleQueue[Move] = queue.SimpleQueue()
 

@@ -22,8 +22,9 @@ _SAFE_LEAD = 2.0
 
 
 class Level(Player):
-    """It sees only so far, confuses moves of similar value, and sometimes overlooks the reply altogether.
+    """A weakened AlphaBeta.
 
+    It sees only so far, confuses moves of similar value, and sometimes overlooks the reply altogether.
     So every mistake is a move that looked good. The limits of its search come with the context.
     """
 

@@ -17,6 +17,8 @@ class Resign(Exception):
 
 
 class Fault(StrEnum):
+    """The ways in which a player loses by its own fault."""
+
     TIMEOUT = "timeout"
     ILLEGAL_MOVE = "illegal-move"
     CRASH = "crash"
@@ -34,7 +36,7 @@ class Forfeit(Exception):
 
 
 class Player(ABC):
-    """One instance plays one game."""
+    """Whoever chooses one side's moves. One instance plays one game."""
 
     backend: str | None = None
     """For a search that has several, the one in use. It is stored with each result."""

@@ -3,7 +3,6 @@
 import os
 import queue
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -15,6 +14,7 @@ from arena.workers.task import REPORT_SECONDS, Message, Resources, Stop, Task, T
 from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from arena.workers.wire import Packet, frame, read_packets
 from engines.errors import Failure, InputError, Stopped
+from engines.process.inside import leave, take_pipes
 from engines.process.tree import clean_up_after
 
 
@@ -117,23 +117,8 @@ class TaskLoop:
                 context.receive(command)
 
 
-def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Private copies of the standard input and output, so that no stray print or read can corrupt them."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle
-    requests, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return requests, reports
-
-
-def leave() -> NoReturn:
-    """From any thread. The interpreter's own exit would wait for the one that is blocked in a read."""
-    with suppress(OSError):
-        sys.stderr.flush()
-    os._exit(0)
-
-
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle
     defer_full_collections()
     keep_numpy_on_one_thread()
     TaskLoop(*take_pipes()).run()

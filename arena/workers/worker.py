@@ -4,8 +4,6 @@ import itertools
 import logging
 import os
 import queue
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -16,6 +14,7 @@ from typing import Any
 from arena.workers.task import Message, Task
 from arena.workers.wire import Packet, frame, read_packets
 from engines.errors import Failure, Stopped
+from engines.process.start import python_command, start_child
 from engines.process.tree import clean_up_after
 
 _EXIT_SECONDS = 3.0
@@ -74,14 +73,7 @@ class _Process:
         self._on_packet = on_packet
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._born = time.time()
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-X", "faulthandler", "-m", "arena.workers"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_child(python_command("arena.workers"), stderr=self._errors)
         self.pid, self.is_open = self._process.pid, True
         self.packets: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
         self._unfinished: set[int] = set()

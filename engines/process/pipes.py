@@ -16,6 +16,8 @@ Chunk = tuple[int, bytes]
 
 
 class Pipes(Protocol):
+    """The parent's ends of a child's pipes."""
+
     def read(self, timeout: float) -> list[Chunk]: ...
 
     def write(self, data: bytes) -> None:
@@ -25,7 +27,7 @@ class Pipes(Protocol):
 
 
 class PolledPipes:
-    """On the caller's thread, which saves a thread switch for each line."""
+    """Pipes that are polled on the caller's thread, which saves a thread switch for each line."""
 
     def __init__(self, writing: int, reading: list[int]) -> None:
         self._writing = writing
@@ -52,7 +54,7 @@ class PolledPipes:
 
 
 class ThreadedPipes:
-    """For Windows, where pipes cannot be polled."""
+    """Pipes with a thread each, for Windows, where they cannot be polled."""
 
     def __init__(self, writing: int, reading: list[int]) -> None:
         self._arrived: queue.Queue[Chunk] = queue.Queue(maxsize=16)

@@ -18,6 +18,8 @@ MAX_REPORTS = 128
 
 @dataclass(frozen=True, slots=True)
 class Alternative:
+    """A line of play that a search has found, with its score."""
+
     score: Score
     pv: tuple[Move, ...]
 

@@ -13,7 +13,7 @@ NAMES = ("Beginner", "Novice", "Learner", "Casual", "Improver", "Club", "Strong"
 
 @dataclass(frozen=True, slots=True)
 class Handicap:
-    """The defaults are full strength."""
+    """How one level is held back. The defaults are full strength."""
 
     depth: int | None = None
     nodes: int | None = None

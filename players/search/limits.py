@@ -21,6 +21,8 @@ class LimitReached(Exception):
 
 @dataclass(frozen=True, slots=True)
 class TimeControl:
+    """The rule of a game clock."""
+
     base: float
     """Seconds for the game, or for each period."""
     increment: float = 0.0
@@ -48,7 +50,7 @@ class TimeControl:
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Every limit that is set applies. With none, a search runs until it is stopped."""
+    """What a move may cost. Every limit that is set applies. With none, a search runs until it is stopped."""
 
     move_time: float | None = None
     """Seconds for each move."""
@@ -94,6 +96,8 @@ class Limits:
 
 @dataclass(frozen=True, slots=True)
 class ClockReading:
+    """One side's clock, at the start of a move."""
+
     remaining: float
     """Seconds."""
     moves_to_go: int | None = None

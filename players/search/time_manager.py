@@ -13,7 +13,10 @@ _MOST_BUDGETS, _MOST_OF_THE_CLOCK = 2.5, 0.25
 
 
 class TimeManager:
-    """One move's. A game of known length keeps to its budgets, since the last ones go to solving it."""
+    """Decides how long one move's search may go on.
+
+    A game of known length keeps to its budgets, since the last ones go to solving it.
+    """
 
     def __init__(self, position: Position, context: Context) -> None:
         self._context, self._lead = context, position.game.decisive_lead

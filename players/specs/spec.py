@@ -22,6 +22,8 @@ _NOT_HASHED = ("log", "entry")
 
 @dataclass(frozen=True, slots=True)
 class PlayerSpec:
+    """All that is needed to build a player. It is stored as it is, so its fields keep their names."""
+
     kind: str
     name: str
     options: dict[str, str] = field(default_factory=dict)

@@ -23,6 +23,8 @@ _UTF8_NAMES = 0x800
 
 
 class TreeFile(NamedTuple):
+    """A file in a folder or a ZIP, which is read on demand."""
+
     size: int
     read: Callable[[], bytes]
     """Raises InputError."""

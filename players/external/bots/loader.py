@@ -22,6 +22,8 @@ class BotError(Exception):
 
 
 class _FunctionBot(Player):
+    """A bot's function `choose`, as a Player."""
+
     def __init__(self, choose: Callable[[Position, Context], Move]) -> None:
         self.function = choose
 

@@ -36,6 +36,8 @@ _NO_BOT_BY_NAME = re.compile(r"(__init__|__main__|setup|conftest|tests?|test_.*|
 
 
 class Submission(NamedTuple):
+    """One bot as it was handed in, or the reason why it cannot play."""
+
     path: PurePosixPath
     """Of the file, or of the folder with a bot.py."""
     files: dict[str, bytes]
