@@ -3,6 +3,8 @@
 import math
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -78,11 +80,9 @@ class FitRun(Run, kw_only=True, tag="fit"):
         return bool(self.point)
 
     def work(self, session: Session) -> None:
-        from arena.tuning.runs.fit_work import fit  # SciPy, which the window has no use for
-
         start = self.start.version()
         played = [play_event(self, session, self._plan, lambda standings: None)] if self.self_play else []
-        self.fitted, self.point = StoredVersion.of(fit(self, session, start, [*self.sources, *played])), ()
+        self.fitted, self.point = StoredVersion.of(self._fit(session, start, [*self.sources, *played])), ()
         shutil.rmtree(self.folder / "batches", ignore_errors=True)
 
     def findings(self) -> str:
@@ -106,3 +106,29 @@ class FitRun(Run, kw_only=True, tag="fit"):
             for limit in (nodes, nodes + math.ceil(nodes / 4))
         )
         return plan_event(msgspec.structs.replace(self.games, name=self.name, players=players))
+
+    def _fit(self, session: Session, start: Version, event_names: Sequence[str]) -> Version:
+        # Only now, since the window has no use for NumPy and SciPy.
+        import numpy as np
+
+        from arena.tuning.fit import FitStep, Regression
+        from arena.tuning.runs.batches import measured_batches
+
+        self.game.bulk_measurer(partial(session.preparing, self))
+        start.evaluation.run_code_here()
+        with Store(self.database) as store:
+            batches = measured_batches(self, session, start, store, event_names)
+            regression = Regression(self.game, start.evaluation, batches, self.options)
+        if self.positions != regression.positions or not self.point:  # it is new, or an event has grown meanwhile
+            self.losses, self.point = (regression.before,), ()
+        self.positions, self.games_used = regression.positions, regression.games
+
+        def on_step(step: FitStep) -> None:
+            self.losses, self.point = (*self.losses, step.losses), tuple(step.point.tolist())
+            session.advance(self, "Fitting", step.number, self.options.steps)
+            session.context.check()
+
+        last = FitStep(len(self.losses) - 1, self.losses[-1], np.array(self.point)) if self.point else None
+        found = regression.solve(on_step, last)
+        self.losses = *self.losses[: max(1, found.steps)], found.after  # the last is of the weights as they are rounded
+        return replace(start, evaluation=found.evaluation)
