@@ -28,6 +28,7 @@ class PlayGame(Task[GameEnded], frozen=True):
     paused: bool = False
 
     def run(self, context: TaskContext) -> GameEnded:
+        context.check()
         control = Control()
         control.obey(SetPaused(self.paused))
         if self.watched:

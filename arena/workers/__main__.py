@@ -71,7 +71,8 @@ class TaskLoop:
     def _run(self, ticket: int, task: Task[Any]) -> object:
         self._unstoppable_until[ticket] = time.monotonic() + task.least_seconds
         try:
-            self._contexts[ticket].check()
+            if not self._waiting.empty():  # one that was stopped to make way for the next need not begin
+                self._contexts[ticket].check()
             result = task.run(self._contexts[ticket])
         except Stopped:
             result = Stopped()

@@ -80,7 +80,7 @@ def test_an_spsa_outlives_its_window_and_a_killed_process(qtbot, open_window):
     process = psutil.Process(tab.tasks.worker.pid)
     process.kill()
     qtbot.waitUntil(tab.resume_button.isVisible, timeout=PATIENCE)
-    assert "process died" in tab.problem.text()
+    assert "process has died" in tab.problem.text()
     assert tab.run.pairs == pairs
     click(tab.findings.use_button)
     assert list(draft.candidate.options) == ["search.reply_cost"]

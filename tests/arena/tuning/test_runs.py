@@ -17,7 +17,7 @@ from arena.tournament.openings import load_openings
 from arena.tuning.edits import WeightKey, weight_at, with_values
 from arena.tuning.fit_options import FitOptions
 from arena.tuning.history import History
-from arena.tuning.runs import fit_work
+from arena.tuning.runs import batches
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.prove import ProveRun
@@ -223,9 +223,9 @@ def test_ctrl_c_stops_a_run_which_only_one_process_may_work_on(tmp_path):
 
 
 def test_a_fit_of_morris_self_play_goes_on_from_each_stage_and_measures_nothing_twice(monkeypatch):
-    measured, collect = [], fit_work.collect_samples
-    monkeypatch.setattr(fit_work, "_GAMES_IN_A_BATCH", 2)
-    monkeypatch.setattr(fit_work, "collect_samples", lambda *given: measured.append(1) or collect(*given))
+    measured, collect = [], batches.collect_samples
+    monkeypatch.setattr(batches, "_GAMES_IN_A_BATCH", 2)
+    monkeypatch.setattr(batches, "collect_samples", lambda *given: measured.append(1) or collect(*given))
     start = classic("morris")
     name = add_run(FitRun.plan(start, [], 6, FitOptions(caution=0.1, seed=1), nodes=30)).name
     for stage, done in (("Playing games", 0), ("Measuring games", 4), ("Fitting", 2)):

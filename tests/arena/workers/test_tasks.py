@@ -84,14 +84,14 @@ def test_reports_come_in_order_and_then_the_result_or_the_error(worker, packets)
 
 
 def test_a_stop_reaches_a_running_task_and_spares_a_waiting_one_the_work(worker, packets):
-    running, waiting = worker.start(Wait()), worker.start(Count(5))
+    running, waiting, last = map(worker.start, (Wait(), Count(5), Count(0)))
     assert packets.get().value == "waiting"
     beside = worker.start(Beside(0))
     assert packets.get().ticket == beside
     for ticket in (waiting, running):
         worker.send(ticket, Stop())
-    ends = packets.get(), packets.get()
-    assert [(end.ticket, type(end.value)) for end in ends] == [(running, Stopped), (waiting, Stopped)]
+    ends = [(end.ticket, type(end.value)) for end in (packets.get(), packets.get(), packets.get())]
+    assert ends == [(running, Stopped), (waiting, Stopped), (last, Status)]
 
 
 @pytest.mark.parametrize("end", [WorkerLost, Stopped])
