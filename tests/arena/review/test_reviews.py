@@ -159,6 +159,6 @@ def test_notes_keep_a_persons_own_and_are_written_once(analyst, arena_home):
     assert cached_review(game_of("chess", LOST_QUEEN)) == review
     assert cached_review(game_of("chess", SCHOLARS_MATE)) is None
     (path,) = (arena_home / "reviews").iterdir()
-    for damaged in (path.read_bytes().replace(b'"version":1', b'"version":2'), path.read_bytes()[:200], b"\xff"):
+    for damaged in (path.read_bytes().replace(b'"version": 1', b'"version": 2'), path.read_bytes()[:200], b"\xff"):
         path.write_bytes(damaged)
         assert cached_review(game) is None
