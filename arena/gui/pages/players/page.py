@@ -63,7 +63,7 @@ class PlayersPage(Page):
             ),
             Column("Record", self._record, 128, is_number=True, hint="Wins, draws and losses in all tournaments"),
         ]
-        self.controller, self.notice = RowsTable("Players", columns, 32), Notice()
+        self.table, self.notice = RowsTable("Players", columns, 32), Notice()
         self._offers = row(label("Found on this machine:", "muted"), None)
         self._title, self._description = Elided(role="heading"), label(role="muted", wrap=True)
         self._editor_area = scrolled(QWidget())
@@ -85,8 +85,8 @@ class PlayersPage(Page):
         self._checker.checked.connect(self._show_check)
         self._surveying = BackgroundCall(self, self.notice.say)
         self._saving = BackgroundCall(self, self._blame, lambda error: self._blame(str(error), error.key))
-        self.controller.selectionModel().currentRowChanged.connect(
-            lambda index: self._edit(self.controller.source.rows[index.row()]) if index.isValid() else None
+        self.table.selectionModel().currentRowChanged.connect(
+            lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
         )
         self.notice.say(shared.roster.problem or "")
         shared.roster_changed.connect(self._follow_roster)
@@ -133,7 +133,7 @@ class PlayersPage(Page):
                 menu.addAction(kind.title, partial(self._add, [(kind.title, kind.name)]))
         self.game.setMinimumWidth(104)
         top = row(label("Players", "title"), None, self.game, self.check_all_button, add_button)
-        listing = card(column(self.controller, self._offers, label(_HINT, "muted", wrap=True), grow=self.controller))
+        listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
         buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
         title = row(self._title, self.summary_button, grow=self._title)
         details = card(
@@ -154,7 +154,7 @@ class PlayersPage(Page):
     def _show_survey(self, installed: dict[str, str], records: dict[str, tuple[int, int, int]]) -> None:
         self._installed, self._records = installed, records
         self.summary_button.setEnabled(self.selected in records)
-        self.controller.viewport().update()
+        self.table.viewport().update()
         self._show_offers()
 
     def _show_offers(self) -> None:
@@ -172,12 +172,12 @@ class PlayersPage(Page):
             self._show_roster(self.selected)
 
     def _show_roster(self, selected: str) -> None:
-        self.controller.selectionModel().clear()
-        self.controller.show_rows([])
+        self.table.selectionModel().clear()
+        self.table.show_rows([])
         self._specs = self._roster.everyone()
         names = list(self._specs)
-        self.controller.show_rows(names)
-        self.controller.selectRow(names.index(selected) if selected in names else 0)
+        self.table.show_rows(names)
+        self.table.selectRow(names.index(selected) if selected in names else 0)
         self._show_offers()
 
     def _edit(self, name: str) -> None:
@@ -277,4 +277,4 @@ class PlayersPage(Page):
         self.findings.setPlainText(findings)
         self.findings.setVisible(bool(findings))
         self.check_all_button.setText("Cancel the checks" if self._checker.is_busy else "Check all")
-        self.controller.viewport().update()
+        self.table.viewport().update()
