@@ -153,7 +153,7 @@ class MonkeyRun(QObject):
     def _keep_a_tournament_running(self) -> None:
         page, now = self._window.tournaments, time.monotonic()
         for run in list(page.runs.values())[:-_MAX_EVENTS]:
-            run.runner.stop()
+            run.runner.pool.stop()
         if any(not run.is_paused for run in page.runs.values()):
             self._idle_since = now
         elif now - self._idle_since > 3:
