@@ -1,7 +1,7 @@
 """A game's compiled search, of whose reports only the proofs are kept."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 
 from arena.lab.solving.budget import SHORTEST_TURN, Budget
 from arena.lab.solving.solution import Solution
@@ -10,10 +10,23 @@ from engines.position import Position
 from engines.score import Score
 from players.alphabeta import AlphaBeta
 from players.player import Context, Info
+from players.search.deepening import Deepening
 from players.search.limits import Limits
 
 _DEPTH_FOR_EACH_PLY_TO_MATE = 2
 """A selective search often meets a slow mate first, and the quickest only well beyond its length."""
+
+
+@dataclass(frozen=True)
+class _MateDeepening(Deepening):
+    """Deepening that goes on after a mate is found, to find a quicker one."""
+
+    takes_first_mate: bool = False
+
+    def _is_final(self, score: Score, depth: int) -> bool:
+        if score.plies is None or self.outcome_only:
+            return super()._is_final(score, depth)
+        return self.takes_first_mate or score.plies <= 2 or depth >= _DEPTH_FOR_EACH_PLY_TO_MATE * score.plies
 
 
 class CompiledSearch(AlphaBeta):
@@ -38,6 +51,7 @@ class CompiledSearch(AlphaBeta):
         limits = Limits(seconds, depth=limits.depth, nodes=budget.nodes_left or None)
         context = Context(limits, stop=budget.stop, on_report=note, analysing=True)
         context.deadline = context.started + seconds  # nobody waits for a move, so no margin is kept back
+        self._deepening = _MateDeepening(**asdict(self._deepening) | {"takes_first_mate": self.takes_first_mate})
         self.choose(position, context)
         assert self._search
         budget.nodes += self._search.counters().nodes
@@ -47,11 +61,6 @@ class CompiledSearch(AlphaBeta):
             found = Solution.of(score, proofs[-1].pv if score.proven else proofs[-1].pv[:1], "compiled")
             found = replace(found, is_shortest=(score.plies or 0) <= 2)
         return replace(found, depth=context.reports[-1].depth if context.reports else 0, search=tuple(context.reports))
-
-    def _is_final(self, score: Score, depth: int) -> bool:
-        if score.plies is None or self._outcome_only:
-            return super()._is_final(score, depth)
-        return self.takes_first_mate or score.plies <= 2 or depth >= _DEPTH_FOR_EACH_PLY_TO_MATE * score.plies
 
 
 def _progress_text(position: Position, info: Info, nodes: int) -> str:
