@@ -5,11 +5,14 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from engines.errors import Failure, InputError
+
+if TYPE_CHECKING:
+    from arena.storage.store import Store
 
 Result = TypeVar("Result")
 
@@ -69,6 +72,15 @@ class BackgroundCall(Dispatcher):
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
 
+    def with_store(self, work: Callable[["Store"], Result], on_done: Callable[[Result], object]) -> None:
+        def run() -> Result:
+            from arena.storage.store import Store  # the first page opens without it
+
+            with Store() as store:
+                return work(store)
+
+        self.start(run, on_done)
+
     def cancel(self) -> None:
         self._latest = None
 
@@ -80,11 +92,7 @@ class BackgroundCall(Dispatcher):
     def _report(self, error: Exception) -> Callable[[], object]:
         if self._on_refusal and isinstance(error, InputError):
             return partial(self._on_refusal, error)
-        return partial(self._on_error, _message_of(error))
-
-
-def _message_of(error: Exception) -> str:
-    if isinstance(error, InputError | Failure):
-        return str(error)
-    logging.getLogger(__name__).error("background work failed", exc_info=error)
-    return f"unexpected {type(error).__name__}: {error}"
+        if isinstance(error, InputError | Failure):
+            return partial(self._on_error, str(error))
+        logging.getLogger(__name__).error("background work failed", exc_info=error)
+        return partial(self._on_error, f"unexpected {type(error).__name__}: {error}")

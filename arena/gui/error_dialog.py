@@ -2,24 +2,23 @@
 
 import traceback
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from arena import log
 from arena.gui.background import Dispatcher
 from arena.gui.help import LogDialog, describe_versions, listing
-from arena.gui.widgets.parts import button, column, label, padded, row
+from arena.gui.widgets.parts import Dialog, button, column, label, padded, row
 
 _MOST_SHOWN = 20
 
 
-class ErrorDialog(QDialog):
+class ErrorDialog(Dialog):
     """The dialog that shows unexpected errors, with details that can be copied."""
 
     def __init__(self, error: BaseException, parent: QWidget | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Arena")
+        super().__init__(parent, "Arena")
         self._errors = 0
         self.heading, summary = label("", "heading"), log.summarise(error)
         self.summary = label(summary[:1].upper() + summary[1:], "error", wrap=True)
@@ -63,7 +62,6 @@ class ErrorAnnouncer(log.UnexpectedErrors):
             self._dialog.add(error)
         elif self.window and self.window.isVisible():
             self._dialog = ErrorDialog(error, self.window)
-            self._dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self._dialog.finished.connect(self._forget)
             self._dialog.show()
 

@@ -3,13 +3,13 @@
 import sys
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QAction, QDesktopServices, QFontDatabase
-from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QFormLayout, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from arena import log
 from arena.about import VERSION, describe_installation
-from arena.gui import desktop
-from arena.gui.widgets.parts import add_action, button, column, label, padded, row
+from arena.gui import desktop, theme
+from arena.gui.widgets.parts import Dialog, add_action, button, column, label, padded, row, text_box
 from arena.gui.widgets.toast import Toast
 from engines.home import home_folder
 
@@ -43,26 +43,21 @@ def describe_versions() -> str:
 
 
 def listing(name: str, text: str) -> QPlainTextEdit:
-    result = QPlainTextEdit(text, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setPixelSize(12)
-    result.setFont(font)
-    result.setAccessibleName(name)
+    result = text_box(name, text)
+    result.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+    result.setFont(theme.fixed_font(12))
     return result
 
 
-class AboutDialog(QDialog):
+class AboutDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         from engines.search.compiling.kernel_cache import cache_root
 
-        super().__init__(parent)
-        self.setWindowTitle("About Arena")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "About Arena")
         picture = QLabel()
         picture.setPixmap(desktop.application_icon().pixmap(64))
-        title = column(
-            label(f"Arena {VERSION}", "title"), _selectable(describe_versions().partition(", ")[2]), spacing=2
-        )
+        versions = _selectable(describe_versions().partition(", ")[2])
+        title = column(label(f"Arena {VERSION}", "title"), versions, spacing=2)
         places = QFormLayout(horizontalSpacing=16)
         for name, path in (("Your data", home_folder()), ("Log", log.log_path()), ("Kernel cache", cache_root())):
             places.addRow(label(name, "muted"), _selectable(str(path)))
@@ -72,13 +67,11 @@ class AboutDialog(QDialog):
         self.setMinimumWidth(480)
 
 
-class LogDialog(QDialog):
+class LogDialog(Dialog):
     """A viewer for the log, since many systems have no program for files that end in `.log`."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Arena's log")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Arena's log")
         try:
             text = log.log_path().read_text(encoding="utf-8", errors="replace")
         except OSError as error:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
@@ -106,13 +106,26 @@ def sized(font: QFont, pixels: float, *, bold: bool = False) -> QFont:
     return result
 
 
+def fixed_font(pixels: int) -> QFont:
+    return sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), pixels)
+
+
 def icon(name: str) -> QIcon:
     """In greys that suit both themes."""
     result = QIcon()
+    drawing = (ASSETS / "icons" / f"{name}.svg").read_text(encoding="utf-8")
     for pixels in (20, 24, 40, 48, 72):
-        result.addPixmap(_drawn(name, "#7f858e", pixels))
-        result.addPixmap(_drawn(name, DARK.accent, pixels), QIcon.Mode.Normal, QIcon.State.On)
+        for colour, state in (("#7f858e", QIcon.State.Off), (DARK.accent, QIcon.State.On)):
+            result.addPixmap(svg_pixmap(drawing.replace("currentColor", colour), pixels), QIcon.Mode.Normal, state)
     return result
+
+
+def svg_pixmap(drawing: str, pixels: int) -> QPixmap:
+    pixmap = QPixmap(pixels, pixels)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing.encode()).render(painter)
+    return pixmap
 
 
 def _mark_keyboard_focus(_: QWidget | None, focused: QWidget | None) -> None:
@@ -144,12 +157,3 @@ def _palette() -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     return palette
-
-
-def _drawn(name: str, colour: str, pixels: int) -> QPixmap:
-    drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
-    pixmap = QPixmap(pixels, pixels)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        QSvgRenderer(drawing).render(painter)
-    return pixmap

@@ -3,7 +3,6 @@
 import importlib
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt
@@ -25,12 +24,11 @@ from arena.gui.page import Page, SharedState
 from arena.gui.pages.play.menu import fill_game_menu
 from arena.gui.pages.play.page import PlayPage
 from arena.gui.settings import window_settings
-from arena.gui.widgets.parts import add_action, column, holder, padded, row
+from arena.gui.widgets.parts import add_action, add_toggle, column, holder, padded, row
 from arena.gui.widgets.toast import Toast
 
 if TYPE_CHECKING:
     from arena.gui.pages.games.file_actions import FileActions
-    from arena.gui.pages.players.page import PlayersPage
     from arena.gui.pages.tournaments.page import TournamentsPage
 
 _PAGES = ("Play", "Tournaments", "Players", "Games", "Tuning", "Lab", "Analysis")
@@ -82,10 +80,6 @@ class MainWindow(QMainWindow):
         return cast("TournamentsPage", self.page("Tournaments"))
 
     @property
-    def players(self) -> "PlayersPage":
-        return cast("PlayersPage", self.page("Players"))
-
-    @property
     def file_actions(self) -> "FileActions":
         if self._file_actions is None:
             from arena.gui.pages.games.file_actions import FileActions
@@ -110,9 +104,6 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self.page(name))
         self.page_buttons[listed].setChecked(True)
         self.settings.setValue("window/page", listed)
-
-    def open_file(self, path: Path) -> None:
-        self.file_actions.open_files([path])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())
@@ -196,12 +187,10 @@ class MainWindow(QMainWindow):
         view.addSeparator()
         add(view, "&Flip the board", "Ctrl+F", lambda: self.current_page.flip())
         view.addSeparator()
-        themes = QActionGroup(self)
+        themes, chosen = QActionGroup(self), self.settings.value("window/theme", "System")
         for choice in theme.CHOICES:
-            add(view, f"{choice} theme", "", partial(self.settings.setValue, "window/theme", choice), self._apply_theme)
-            action = themes.addAction(view.actions()[-1])
-            action.setCheckable(True)
-            action.setChecked(choice == self.settings.value("window/theme", "System"))
+            choose = partial(self.settings.setValue, "window/theme", choice)
+            themes.addAction(add_toggle(view, f"{choice} theme", choice == chosen, choose, self._apply_theme))
 
         fill_help_menu(self.menuBar().addMenu("&Help"), self, self.toast)
 

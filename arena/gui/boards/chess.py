@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QP
 from PySide6.QtSvg import QSvgRenderer
 
 from arena.gui.boards.painter import GridPainter, Route, Scene
-from arena.gui.theme import sized, tint
+from arena.gui.theme import sized, svg_pixmap, tint
 from engines.catalog import get_game
 from engines.chess.rules import PIECE_WORTH, ChessPosition
 from engines.position import Move, Piece, Position, Side
@@ -22,12 +22,7 @@ _FIGURINES = {"queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "
 
 @lru_cache(96)
 def _picture(piece: Piece, pixels: int) -> QPixmap:
-    drawing = get_game("chess").files.drawing_of(piece)
-    pixmap = QPixmap(pixels, pixels)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        QSvgRenderer(drawing.encode()).render(painter)
-    return pixmap
+    return svg_pixmap(get_game("chess").files.drawing_of(piece), pixels)
 
 
 class Painter(GridPainter):
@@ -133,12 +128,10 @@ class Painter(GridPainter):
             if scene.before.get(square) == piece:
                 self._piece(painter, piece, rect, 0.3 if square == held else 1.0)
             elif origins := [origin for origin, gone in left.items() if gone == piece]:
-                origin = min(
-                    origins, key=lambda each: (self.target_rect(each).center() - rect.center()).manhattanLength()
-                )
+                ways_back = {each: self.target_rect(each).center() - rect.center() for each in origins}
+                origin = min(origins, key=lambda each: ways_back[each].manhattanLength())
                 del left[origin]
-                way_back = self.target_rect(origin).center() - rect.center()
-                moving.append((piece, rect.translated(way_back * (1 - scene.progress))))
+                moving.append((piece, rect.translated(ways_back[origin] * (1 - scene.progress))))
             else:
                 self._piece(painter, piece, rect, scene.progress)
         for square, piece in left.items():

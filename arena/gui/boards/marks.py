@@ -1,14 +1,17 @@
 """What a page draws over any game's board: tints under the pieces, and arrows and labels above them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from arena.gui.boards.painter import BoardPainter
+from arena.gui.boards.painter import BoardPainter, Route, Scene
+from arena.gui.theme import tint
 from engines.position import Move, Position
+
+_PREMOVE = "#2a3f9e"
 
 
 class Arrow(NamedTuple):
@@ -39,16 +42,15 @@ class Marks:
     """A sign on a disc of the label's colour, at a square's corner."""
 
 
-class Overlays:
-    """A mixin for a painter that can add facts about the position to its pieces. The view says which are wanted."""
-
-    overlay_names: tuple[str, ...] = ()
-    overlays: frozenset[str] = frozenset()
-
-
-def paint_tints(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
+def paint_marked_scene(painter: QPainter, board: BoardPainter, scene: Scene, marks: Marks, premove: Route = ()) -> None:
     for square, colour in marks.tints.items():
         board.fill_target(painter, square, colour)
+    for square in premove:
+        board.fill_target(painter, square, tint(_PREMOVE, 0.45))
+    labelled = marks.labels.keys() - {scene.hovered}  # a label takes the place of a move's dot
+    board.paint_scene(painter, replace(scene, targets=scene.targets - labelled))
+    paint_arrows(painter, board, marks, scene.position)
+    _paint_labels(painter, board, marks)
 
 
 def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position: Position) -> None:
@@ -68,7 +70,7 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
             board.ring_target(painter, source, routes[0][0], colour, 0.6 * width)
 
 
-def paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
+def _paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
     for square, label in marks.labels.items():
         rect, font = board.target_rect(square), QFont(painter.font())
         font.setPixelSize(max(8, round(rect.height() * min(0.3, 1.1 / max(1, len(label.text))))))

@@ -44,6 +44,9 @@ class BoardPainter(ABC):
     turns_to_player = False
     """Whether the side of the person playing belongs at the bottom."""
     side_colours: Mapping[Side, QColor]
+    overlay_names: tuple[str, ...] = ()
+    """Facts about the position that it can add to the pieces. The view puts those that are wanted in `overlays`."""
+    overlays: frozenset[str] = frozenset()
 
     def __init__(self) -> None:
         self.rect = QRectF()

@@ -6,7 +6,6 @@ from types import MappingProxyType
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from arena.gui.boards.marks import Overlays
 from arena.gui.boards.painter import GridPainter, Route, Scene
 from arena.gui.theme import sized, tint
 from engines.position import PASS, Move, Position, Side
@@ -18,7 +17,7 @@ _STABLE = "#e0a526"
 STABLE_DISCS, MOVE_NUMBERS = "Stable discs", "Move numbers"
 
 
-class Painter(GridPainter, Overlays):
+class Painter(GridPainter):
     overlay_names = STABLE_DISCS, MOVE_NUMBERS
     rows_from_top = "12345678"
     side_colours = MappingProxyType({Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")})

@@ -1,15 +1,13 @@
 """The board: it shows a position, animates to the next, and reports the move that the user enters."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.boards.marks import Marks, Overlays, paint_arrows, paint_labels, paint_tints
-from arena.gui.boards.painter import BoardPainter, Route, Scene, painter_for
-from arena.gui.boards.premoves import paint_premove, premove_routes
+from arena.gui.boards.marks import Marks, paint_marked_scene
+from arena.gui.boards.painter import BoardPainter, GridPainter, Route, Scene, painter_for
 from engines.position import Move, Position
 
 ANIMATION_MILLISECONDS = 200
@@ -96,10 +94,6 @@ class BoardView(QWidget):
         self.premove = ()
         self.update()
 
-    @property
-    def overlay_names(self) -> tuple[str, ...]:
-        return self.painter.overlay_names if isinstance(self.painter, Overlays) else ()
-
     def set_overlays(self, names: Collection[str]) -> None:
         """Those that the game's painter does not know are ignored."""
         self._overlays = frozenset(names)
@@ -112,9 +106,6 @@ class BoardView(QWidget):
     def set_flipped(self, flipped: bool) -> None:
         self.painter.flipped = flipped
         self._fit()
-
-    def point_of(self, target: str) -> QPoint:
-        return self.painter.target_rect(target, self.scene.entered).center().toPoint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -132,14 +123,8 @@ class BoardView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._background)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            if isinstance(self.painter, Overlays):
-                self.painter.overlays = self._overlays
-            paint_tints(painter, self.painter, self.marks)
-            paint_premove(painter, self.painter, self.premove)
-            labelled = self.marks.labels.keys() - {self.scene.hovered}  # a label takes the place of a move's dot
-            self.painter.paint_scene(painter, replace(self.scene, targets=self.scene.targets - labelled))
-            paint_arrows(painter, self.painter, self.marks, self.scene.position)
-            paint_labels(painter, self.painter, self.marks)
+            self.painter.overlays = self._overlays
+            paint_marked_scene(painter, self.painter, self.scene, self.marks, self.premove)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if square := self._target_at(event):
@@ -148,7 +133,7 @@ class BoardView(QWidget):
         target = square if event.button() == Qt.MouseButton.LeftButton else None
         self.cancel_premove()
         if self.scene.position is self._premoves_at and not (self._routes or self._premove_routes):
-            self._premove_routes = premove_routes(self.painter, self.scene.position)
+            self._premove_routes = _routes_after_any_reply(self.painter, self.scene.position)
         self._was_selected = self.scene.entered == (target,)
         self._click(target)
         if self.painter.drags and len(self.scene.entered) == 1:
@@ -162,9 +147,8 @@ class BoardView(QWidget):
             self.touched.emit(hovered, event.buttons())
         if hovered != scene.hovered or scene.dragged_to:
             scene.hovered = hovered
-            self.setCursor(
-                Qt.CursorShape.PointingHandCursor if hovered in scene.targets else Qt.CursorShape.ArrowCursor
-            )
+            is_target = hovered in scene.targets
+            self.setCursor(Qt.CursorShape.PointingHandCursor if is_target else Qt.CursorShape.ArrowCursor)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -220,3 +204,15 @@ class BoardView(QWidget):
         self.painter.is_thumbnail = self._is_thumbnail
         self._background = None
         self.update()
+
+
+def _routes_after_any_reply(board: BoardPainter, position: Position) -> set[Route]:
+    """The clicks of every move that some reply would allow: a piece and its goal, or an empty square."""
+    if not (board.drags or isinstance(board, GridPainter)):  # its targets may change with the position
+        return set()
+    replies = map(position.play, position.legal_moves())
+    allowed = {move: after for after in replies for move in after.legal_moves()}
+    routes = [route for move, after in allowed.items() for route in board.routes(after, move)]
+    pieces = position.pieces()
+    own = {square for square, piece in pieces.items() if piece.side is not position.turn}
+    return {route[:2] if route[0] in own else route[:1] for route in routes}

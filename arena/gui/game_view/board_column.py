@@ -12,6 +12,7 @@ from arena.gui.boards.view import BoardView
 from arena.gui.game_view.line import GameLine
 from arena.gui.widgets.parts import Elided, label, row, set_state
 from engines.position import Position, Side
+from engines.score import Score
 
 CARD_HEIGHT = 44
 BAR_ROOM = 20
@@ -121,9 +122,13 @@ class BoardColumn(QWidget):
             share = 0.5 if outcome.winner is None else float(outcome.winner is Side.FIRST)
         elif score:
             share = 0.5 + 0.5 * math.tanh(0.55 * score.value / line.game.decisive_lead)
+        self.show_bar(share, score)
+
+    def show_bar(self, share: float, score: Score | None) -> None:
+        """Both are for `Side.FIRST`."""
         colours, bottom = self.board.painter.side_colours, self.bottom_side
         self.bar.set(colours[bottom.other], colours[bottom], share if bottom is Side.FIRST else 1 - share)
-        self.bar.setToolTip(f"{score} for {line.game.side_names[Side.FIRST]}" if score else "")
+        self.bar.setToolTip(f"{score} for {self.board.scene.position.game.side_names[Side.FIRST]}" if score else "")
 
     def show_clocks(self, line: GameLine, plies: int) -> None:
         turn = line.live.turn if plies == len(line.plies) else None

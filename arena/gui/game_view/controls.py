@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from arena.gui.game_view.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
@@ -15,16 +15,8 @@ _MARGIN = 16
 _NARROWEST_PANEL, _WIDEST_PANEL = 480, 760
 _WHEEL_NOTCH = 120
 _ALL_THE_WAY = 1_000_000
-
-
-def place_side_by_side(view: QWidget, column: BoardColumn, panel: QWidget) -> None:
-    """The board takes all the height that it can, and the two stay together in the middle."""
-    room = view.width() - 3 * _MARGIN
-    board = min(view.height() - 2 * CARD_HEIGHT - 8 + BAR_ROOM, room - _NARROWEST_PANEL)
-    beside = min(room - board, _WIDEST_PANEL)
-    left = _MARGIN + (room - board - beside) // 2
-    column.setGeometry(left, 4, board, view.height() - 8)
-    panel.setGeometry(left + board + _MARGIN, _MARGIN, beside, view.height() - 2 * _MARGIN)
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -_ALL_THE_WAY, Qt.Key.Key_Home: -_ALL_THE_WAY}
+_STEPS |= {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: _ALL_THE_WAY, Qt.Key.Key_End: _ALL_THE_WAY}
 
 
 class MoveEntry(QLineEdit):
@@ -94,6 +86,48 @@ class Wheel:
         notches = int(self._turned / _WHEEL_NOTCH)
         self._turned -= notches * _WHEEL_NOTCH
         return notches
+
+
+class BoardScreen(QWidget):
+    """A board with a panel beside it. Moves are clicked or typed, and the arrow keys and the wheel step."""
+
+    move_entered = Signal(str)
+
+    def __init__(self, position: Position, position_to_move_in: Callable[[], Position | None]) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.column, self.panel = BoardColumn(position), QWidget(self)
+        self.column.setParent(self)
+        self.board = self.column.board
+        self.notice, self._wheel = Notice(), Wheel()
+        self.entry = MoveEntry(self, self.notice, position_to_move_in)
+        self.board.move_entered.connect(self.move_entered)
+        self.entry.entered.connect(self.move_entered)
+
+    def step(self, plies: int) -> None:
+        """Go so many plies on or back, and stop at either end."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The board takes all the height that it can, and the two stay together in the middle."""
+        room = self.width() - 3 * _MARGIN
+        board = min(self.height() - 2 * CARD_HEIGHT - 8 + BAR_ROOM, room - _NARROWEST_PANEL)
+        beside = min(room - board, _WIDEST_PANEL)
+        left = _MARGIN + (room - board - beside) // 2
+        self.column.setGeometry(left, 4, board, self.height() - 8)
+        self.panel.setGeometry(left + board + _MARGIN, _MARGIN, beside, self.height() - 2 * _MARGIN)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            self.step(_STEPS[Qt.Key(event.key())])
+        else:
+            self.entry.take_key(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.column.geometry().contains(event.position().toPoint()):
+            self.step(self._wheel.plies(event))
 
 
 def step_buttons(step: Callable[[int], object], flip: Callable[[], object] | None = None) -> QBoxLayout:

@@ -1,11 +1,13 @@
 """The positions and notation of a game on screen, kept in step with what is known of it."""
 
 import time
+from collections.abc import Sequence
 
 from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
 from engines.catalog import get_game
 from engines.position import Move, Position, Side
+from engines.records.annotated import AnnotatedGame
 from engines.score import Score
 
 
@@ -70,3 +72,15 @@ class GameLine:
     def _append(self, ply: MoveRecord) -> None:
         self.positions.append(self.position.play(ply.move))
         self.plies.append(ply)
+
+
+def annotated(live: LiveGame) -> AnnotatedGame:
+    game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
+    game.names, game.outcome = dict(live.names), live.record.outcome if live.record else None
+    return game
+
+
+def after_moves(position: Position, moves: Sequence[Move]) -> Position:
+    for move in moves:
+        position = position.play(move)
+    return position

@@ -129,6 +129,5 @@ class LiveBoards(QWidget):
         columns = max(range(1, count + 1), key=lambda each: size(each)[1], default=1)
         for index, tile in enumerate(self.tiles.values()):
             (width, height), (tile_row, tile_column) = size(columns), divmod(index, columns)
-            tile.setGeometry(
-                int(tile_column * (width + GRID)), int(tile_row * (height + GRID)), int(width), int(height)
-            )
+            left, top = tile_column * (width + GRID), tile_row * (height + GRID)
+            tile.setGeometry(int(left), int(top), int(width), int(height))

@@ -68,9 +68,8 @@ class MoveList(RowsTable):
             return ""
         record = self._line.plies[ply]
         if record.source != "player":
-            return {"opening": "" if self._line.live.humans else "book", "forced": "", "proposed": "overran"}[
-                record.source
-            ]
+            opening = "" if self._line.live.humans else "book"
+            return {"opening": opening, "forced": "", "proposed": "overran"}[record.source]
         if self.shows_scores and record.info and (score := record.info.score):  # as the graph and the bar have it
             return str(score if self._line.mover(ply) is Side.FIRST else -score)
         if record.seconds and self._line.mover(ply) in self._line.live.humans:

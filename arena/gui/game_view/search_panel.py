@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFontDatabase, QMouseEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
-from arena.gui.widgets.parts import Elided, Segments, column, row
+from arena.gui.game_view.line import after_moves
+from arena.gui.widgets.parts import Elided, Segments, column, row, text_box
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.wording import count_text, search_counters, seconds_text
 from engines.position import Move, Position
@@ -43,16 +44,14 @@ class SearchPanel(QWidget):
         self.table.setSelectionMode(RowsTable.SelectionMode.NoSelection)
         self.table.setMouseTracking(True)
         self.table.viewport().installEventFilter(self)
-        self.output = QPlainTextEdit(readOnly=True)
-        self.output.setAccessibleName("The player's output")
-        self.output.setFont(theme.sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), 12))
+        self.output = text_box("The player's output")
+        self.output.setFont(theme.fixed_font(12))
         self.output.setMinimumHeight(40)
         self.table.setMinimumHeight(40)
         self._tabs = Segments("Search or output", ["Search", "Output"])
         self._tabs.chosen.connect(self._show_tab)
-        self.setLayout(
-            column(row(self.title, self._tabs, grow=self.title), self.table, self.output, self.counters, spacing=4)
-        )
+        top = row(self.title, self._tabs, grow=self.title)
+        self.setLayout(column(top, self.table, self.output, self.counters, spacing=4))
         self._show_tab(0)
 
     def show_search(self, title: str, position: Position, search: Sequence[Info], output: str) -> None:
@@ -98,6 +97,4 @@ class SearchPanel(QWidget):
     def _preview(self, moves: tuple[Move, ...]) -> None:
         if moves != self._previewed and (position := self._position):
             self._previewed = moves
-            for move in moves:
-                position = position.play(move)
-            self.previewed.emit(position if moves else None)
+            self.previewed.emit(after_moves(position, moves) if moves else None)

@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from arena.gui.game_view.board_column import BoardColumn
-from arena.gui.game_view.controls import MoveEntry, Wheel, place_side_by_side, step_buttons
+from arena.gui.game_view.controls import BoardScreen, step_buttons
 from arena.gui.game_view.line import GameLine
 from arena.gui.game_view.move_graph import MoveGraph
 from arena.gui.game_view.move_list import MoveList
 from arena.gui.game_view.search_panel import SearchPanel
-from arena.gui.widgets.parts import Elided, Notice, card, column, holder, row, tooltip
+from arena.gui.widgets.parts import Elided, card, column, row, tooltip
 from arena.gui.widgets.progress import ProgressBar
 from arena.match.live import LiveGame
 from arena.wording import describe_outcome, seconds_text
@@ -20,36 +19,27 @@ from engines.game import Game
 from engines.position import Outcome, Position, Side
 
 
-class GameView(QWidget):
+class GameView(BoardScreen):
     """The widget that shows one game, and follows it while it is played."""
 
-    move_entered = Signal(str)
     refreshed = Signal()
 
     def __init__(
         self, live: LiveGame, header: QWidget, buttons: Sequence[QWidget] = (), prompt: QWidget | None = None
     ) -> None:
-        super().__init__()
-        self.line = GameLine(live)
+        line = GameLine(live)
+        super().__init__(line.position, lambda: self.line.position if self.line.awaits_human else None)
+        self.line = line
         self.shown_plies = 0
         self._follows = True
         self._preview: Position | None = None
-        self._wheel = Wheel()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-        self.column = BoardColumn(self.line.position)
-        self.column.setParent(self)
-        self.board = self.column.board
         self.moves, self.graph, self.search = MoveList(), MoveGraph(), SearchPanel()
-        self.status, self.notice = Elided(role="heading"), Notice()
-        self.progress = ProgressBar()
-        self.entry = MoveEntry(self, self.notice, lambda: self.line.position if self.line.awaits_human else None)
+        self.status, self.progress = Elided(role="heading"), ProgressBar()
         self._lay_out(header, buttons, prompt)
 
         self._clock_timer = QTimer(self, interval=100)
         self._clock_timer.timeout.connect(lambda: self.column.show_clocks(self.line, self.shown_plies))
-        self.board.move_entered.connect(self.move_entered)
-        self.entry.entered.connect(self._enter_typed_move)
+        self.move_entered.connect(self._follow)
         self.moves.chosen.connect(self.go_to)
         self.graph.chosen.connect(self.go_to)
         self.search.previewed.connect(self._show_preview)
@@ -96,6 +86,9 @@ class GameView(QWidget):
         self._follows = self.shown_plies == len(self.line.plies)
         self.refresh()
 
+    def step(self, plies: int) -> None:
+        self.go_to(self.shown_plies + plies)
+
     def flip(self) -> None:
         self.column.flip()
         self.refresh()
@@ -107,25 +100,11 @@ class GameView(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._clock_timer.stop()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        place_side_by_side(self, self.column, self._panel)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, here, end = Qt.Key, self.shown_plies, len(self.line.plies)
-        steps = {key.Key_Left: here - 1, key.Key_Right: here + 1, key.Key_Up: 0, key.Key_Home: 0}
-        steps |= {key.Key_Down: end, key.Key_End: end}
-        if event.key() in steps:
-            self.go_to(steps[key(event.key())])
-        else:
-            self.entry.take_key(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.column.geometry().contains(event.position().toPoint()):
-            self.go_to(self.shown_plies + self._wheel.plies(event))
-
     def _lay_out(self, header: QWidget, buttons: Sequence[QWidget], prompt: QWidget | None) -> None:
-        steps = step_buttons(lambda plies: self.go_to(self.shown_plies + plies), self.flip)
-        top, bottom = row(self.status, self.entry, grow=self.status), row(steps, None, *buttons)
+        top, bottom = (
+            row(self.status, self.entry, grow=self.status),
+            row(step_buttons(self.step, self.flip), None, *buttons),
+        )
         self.status.setMinimumHeight(self.entry.sizeHint().height())
         self.moves.setMinimumHeight(48)
         self.moves.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -136,8 +115,7 @@ class GameView(QWidget):
         for part, share in zip((moves, *self._thinking_cards), (15, 9, 11), strict=True):
             part.setSizePolicy(part.sizePolicy().horizontalPolicy(), part.sizePolicy().Policy.Ignored)
             layout.addWidget(part, share)
-        self._panel = holder(layout)
-        self._panel.setParent(self)
+        self.panel.setLayout(layout)
 
     def _show_preview(self, position: Position | None) -> None:
         self._preview = position
@@ -151,10 +129,8 @@ class GameView(QWidget):
         incident = live.record.incident if live.record and self._follows else None
         if incident:
             title = f"{live.names[incident.side]} forfeits after {seconds_text(incident.seconds)}"
-            text = "\n".join(
-                filter(None, [f"Position: {incident.position}", incident.output.strip(), incident.message])
-            )
-            self.search.show_search(title, line.position, (), text)
+            lines = f"Position: {incident.position}", incident.output.strip(), incident.message
+            self.search.show_search(title, line.position, (), "\n".join(filter(None, lines)))
         elif self._follows and live.search:
             self.search.show_search(f"{live.names[line.position.turn]} is thinking", line.position, live.search, "")
         else:
@@ -184,9 +160,8 @@ class GameView(QWidget):
         self.status.setText(text)
         self.status.setToolTip(tooltip(text))
 
-    def _enter_typed_move(self, move: str) -> None:
+    def _follow(self) -> None:
         self._follows = True
-        self.move_entered.emit(move)
 
 
 def _ending(game: Game, outcome: Outcome, humans: Collection[Side]) -> str:

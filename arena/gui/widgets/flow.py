@@ -88,9 +88,8 @@ class FlowText(QWidget):
                     continue
                 if word.target is not None and word.target in (self._current, self.under_pointer):
                     painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(
-                        QColor(theme.tokens.selected if word.target == self._current else theme.tokens.raised)
-                    )
+                    fill = theme.tokens.selected if word.target == self._current else theme.tokens.raised
+                    painter.setBrush(QColor(fill))
                     painter.drawRoundedRect(rect.adjusted(0, 1, 0, -1), 4, 4)
                 painter.setFont(self._font(word.is_bold, word.is_prose))
                 room = rect.adjusted(_PADDING, 0, -_PADDING * bool(word.width), 0)

@@ -1,7 +1,7 @@
 """Small parts from which the pages are built. Text is always plain, never markup."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence, QPainter, QPaintEvent
@@ -9,15 +9,18 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -29,6 +32,8 @@ from engines.game import Game
 
 Part = QWidget | QLayout | None
 """None is a stretch."""
+Growth = Part | Mapping[Part, int]
+"""The part that takes the spare room, or the share of it that each takes."""
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -71,11 +76,13 @@ def icon_button(name: str, description: str, on_click: Callable[[], object]) -> 
     return result
 
 
-def combo(name: str, items: Sequence[str] = ()) -> QComboBox:
+def combo(name: str, items: Sequence[str] | Mapping[str, object] = ()) -> QComboBox:
+    """`items` are texts, or the data of each text."""
     result = QComboBox(maxVisibleItems=20, minimumContentsLength=6)
     result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     result.setAccessibleName(name)
-    result.addItems(items)
+    for text in items:
+        result.addItem(text, items[text] if isinstance(items, Mapping) else None)
     return result
 
 
@@ -90,11 +97,17 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     return result
 
 
-def row(*parts: Part, grow: Part = None, spacing: int = GRID) -> QBoxLayout:
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    result = QPlainTextEdit(text, readOnly=True)
+    result.setAccessibleName(name)
+    return result
+
+
+def row(*parts: Part, grow: Growth = None, spacing: int = GRID) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, grow, spacing)
 
 
-def column(*parts: Part, grow: Part = None, spacing: int = GRID) -> QBoxLayout:
+def column(*parts: Part, grow: Growth = None, spacing: int = GRID) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, grow, spacing)
 
 
@@ -116,6 +129,13 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
+def stacked(*pages: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for page in pages:
+        stack.addWidget(page)
+    return stack
+
+
 def scrolled(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -135,17 +155,27 @@ def dropped_paths(data: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
 
 
-def _filled(layout: QBoxLayout, parts: Sequence[Part], grow: Part, spacing: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, parts: Sequence[Part], grow: Growth, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
+    shares = grow if isinstance(grow, Mapping) else {grow: 1}
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part, int(part is grow))
+            layout.addLayout(part, shares.get(part, 0))
         else:
-            layout.addWidget(part, int(part is grow))
+            layout.addWidget(part, shares.get(part, 0))
     return layout
+
+
+class Dialog(QDialog):
+    """A dialog that is deleted when it closes."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 class Notice(QLabel):
@@ -216,4 +246,11 @@ def add_action(menu: QMenu, text: str, keys: QKeySequence.StandardKey | str, *st
     action = menu.addAction(text)
     action.setShortcut(QKeySequence(keys))
     action.triggered.connect(lambda: [step() for step in steps])
+    return action
+
+
+def add_toggle(menu: QMenu, text: str, is_checked: bool, *steps: Callable[[], object]) -> QAction:
+    action = add_action(menu, text, "", *steps)
+    action.setCheckable(True)
+    action.setChecked(is_checked)
     return action

@@ -38,13 +38,13 @@ def type_into(field, text):
 
 def click_squares(board, *targets):
     for target in targets:
-        QTest.mouseClick(board, LEFT, pos=board.point_of(target))
+        QTest.mouseClick(board, LEFT, pos=point_of(board, target))
 
 
 def drag(board, source, target):
-    QTest.mousePress(board, LEFT, pos=board.point_of(source))
-    QTest.mouseMove(board, board.point_of(target))
-    QTest.mouseRelease(board, LEFT, pos=board.point_of(target))
+    QTest.mousePress(board, LEFT, pos=point_of(board, source))
+    QTest.mouseMove(board, point_of(board, target))
+    QTest.mouseRelease(board, LEFT, pos=point_of(board, target))
 
 
 def play_out(qtbot, view):
@@ -58,3 +58,7 @@ def play_out(qtbot, view):
         moves.append(position.legal_moves()[0])
         click_squares(view.board, *view.board.painter.routes(position, moves[-1])[0])
         assert view.line.position is not position
+
+
+def point_of(board, target):
+    return board.painter.target_rect(target, board.scene.entered).center().toPoint()

@@ -104,7 +104,7 @@ def test_a_game_goes_on_when_its_worker_is_killed(qtbot, window):
 def test_an_edited_bot_is_picked_up_and_its_crash_is_explained(qtbot, window, tmp_path):
     bot = write(tmp_path / "ada.py", FIRST_MOVE)
     with qtbot.waitSignal(window.shared.roster_changed, timeout=PATIENCE):
-        window.players.add_paths([str(bot)])
+        window.page("Players").add_paths([str(bot)])
     view = start(qtbot, window.play, "Reversi", "ada", "You")
     wait_for_plies(qtbot, view, 1)
     bot.write_text("def choose(position, context):\n    raise ValueError('<b>oops')")

@@ -13,7 +13,7 @@ from arena.gui.boards.editor.widget import PositionField
 from arena.gui.pages.play.options import THINKING
 from arena.storage.store import Store
 from arena.tournament.openings import load_openings
-from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_squares, drag, type_into
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_squares, drag, point_of, type_into
 from tests.arena.gui.playing import moves_of, new_game, start, wait_for_plies
 from tests.support import wait_until, write
 
@@ -97,9 +97,9 @@ def test_premoves_and_redo(qtbot, window):
     drag(view.board, "e1", "e2")
     assert not page.redo_button.isEnabled()
 
-    QTest.mousePress(view.board, LEFT, pos=view.board.point_of("g5"))
+    QTest.mousePress(view.board, LEFT, pos=point_of(view.board, "g5"))
     wait_for_plies(qtbot, view, 9)
-    QTest.mouseRelease(view.board, LEFT, pos=view.board.point_of("g6"))
+    QTest.mouseRelease(view.board, LEFT, pos=point_of(view.board, "g6"))
     assert moves_of(view)[9:] == ["g5g6"]
 
 

@@ -18,7 +18,7 @@ def drop(widget, *paths):
 
 def players_page(window):
     click(window.page_buttons["Players"])
-    return window.players
+    return window.page("Players")
 
 
 def test_dropped_bots_and_engines_are_added_checked_and_kept(qtbot, window, tmp_path):

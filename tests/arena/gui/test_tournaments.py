@@ -114,7 +114,7 @@ def test_errors_stand_beside_their_field_and_an_event_is_saved_and_opened(qtbot,
         1,
     )
     set_up(window, ["random"], pairs="9", format="Swiss")
-    window.open_file(tmp_path / "cup.toml")
+    window.file_actions.open_files([tmp_path / "cup.toml"])
     qtbot.waitUntil(lambda: setup.cost.text() == "16 games", timeout=PATIENCE)
 
 

@@ -90,8 +90,7 @@ class PositionField(QWidget):
         try:
             self._take_position(self.game.start(text))
         except InputError as error:
-            draft = self._impossible_draft(text)
-            if draft:
+            if draft := self._impossible_draft(text):
                 self._take_draft(draft)
             else:
                 self._judge(None, [Flaw(str(error))])

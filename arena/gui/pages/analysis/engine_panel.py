@@ -35,9 +35,8 @@ class EnginePanel(QWidget):
         self.count.setFixedWidth(88)
         for control in (self.switch, self.engine, self.count):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(
-            column(row(self.switch, self.engine, self.count, self.status, grow=self.status), self.lines, spacing=4)
-        )
+        top = row(self.switch, self.engine, self.count, self.status, grow=self.status)
+        self.setLayout(column(top, self.lines, spacing=4))
 
         self.switch.setChecked(shared.settings.value("analysis/on", "yes") == "yes")
         self.count.setCurrentIndex(2)
@@ -75,10 +74,8 @@ class EnginePanel(QWidget):
     def show_lines(self, position: Position, found: Lines) -> None:
         verdicts = verdicts_in(found.info)[: self.line_count]
         words = [word for verdict in verdicts for word in _row(position, verdict)]
-        self._held = words or [
-            Word("No score", colour="muted", width=_SCORE_WIDTH),
-            *line_words(position, found.info.pv),
-        ]
+        no_score = Word("No score", colour="muted", width=_SCORE_WIDTH)
+        self._held = words or [no_score, *line_words(position, found.info.pv)]
         self.status.setText(_status(found, verdicts))
         self._catch_up()
 

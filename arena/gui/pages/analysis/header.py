@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.widgets.parts import Elided, button, column, menu_button, row, tooltip
+from arena.gui.widgets.parts import Elided, add_toggle, button, column, menu_button, row, tooltip
 from arena.review.study import Study
 from arena.wording import describe_outcome
 from engines.catalog import all_games
@@ -44,8 +44,7 @@ class AnalysisHeader(QWidget):
     def offer_overlays(self, names: Sequence[str]) -> None:
         for name in names:
             if name not in self._overlays:
-                self._overlays[name] = self.menu.addAction(name, self._tell_overlays)
-                self._overlays[name].setCheckable(True)
+                self._overlays[name] = add_toggle(self.menu, name, False, self._tell_overlays)
         for name, action in self._overlays.items():
             action.setVisible(name in names)
         self._tell_overlays()

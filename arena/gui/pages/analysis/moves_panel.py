@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from arena.gui.game_view.controls import step_buttons
 from arena.gui.pages.analysis.move_tree import MoveTree
-from arena.gui.widgets.parts import column, menu_button, row
+from arena.gui.pages.analysis.screen import PositionScreen
+from arena.gui.widgets.parts import add_toggle, column, menu_button, row
 from arena.review.study import Study, is_main
 from engines.records.annotated import GLYPHS, Node
 
@@ -21,9 +22,8 @@ _ROOMY = 320
 class MovesPanel(QWidget):
     changed = Signal()
     """The study's place or its tree."""
-    flip_requested = Signal()
 
-    def __init__(self, study: Study, entry: QWidget) -> None:
+    def __init__(self, study: Study, screen: PositionScreen) -> None:
         super().__init__()
         self.study = study
         self.tree, self.comment = MoveTree(), QPlainTextEdit(placeholderText="Comment on this move")
@@ -32,7 +32,7 @@ class MovesPanel(QWidget):
         self.comment.document().setDocumentMargin(1)
         self.edit_button, self.menu = menu_button("This move")
         self.tree.area.setMinimumHeight(44)
-        bottom = row(step_buttons(self.step, self.flip_requested.emit), None, entry, self.edit_button)
+        bottom = row(step_buttons(screen.step, screen.flip), None, screen.entry, self.edit_button)
         self.setLayout(column(self.tree.area, self.comment, bottom, grow=self.tree.area, spacing=4))
 
         self.tree.clicked.connect(self.go_to)
@@ -61,17 +61,6 @@ class MovesPanel(QWidget):
         self.study.node = node
         self.changed.emit()
 
-    def to_start(self) -> None:
-        self.go_to(self.study.game.root)
-
-    def to_end(self) -> None:
-        self.go_to([self.study.node, *self.study.node.line()][-1])
-
-    def step(self, plies: int) -> None:
-        node = self.study.node
-        reached = [self.study.game.root, *node.path()][::-1] if plies < 0 else [node, *node.line()]
-        self.go_to(reached[min(abs(plies), len(reached) - 1)])
-
     def switch_line(self, direction: int) -> None:
         """To the next move that was tried in the same position."""
         node = self.study.node
@@ -90,6 +79,5 @@ class MovesPanel(QWidget):
         menu.addAction("Delete from here", partial(self.act, study.delete))
         menu.addSeparator()
         for glyph, name in _GLYPH_NAMES.items():
-            action = menu.addAction(f"{name}\t{GLYPHS[glyph]}", partial(self.act, study.toggle_glyph, glyph))
-            action.setCheckable(True)
-            action.setChecked(glyph in study.node.glyphs)
+            toggle = partial(self.act, study.toggle_glyph, glyph)
+            add_toggle(menu, f"{name}\t{GLYPHS[glyph]}", glyph in study.node.glyphs, toggle)

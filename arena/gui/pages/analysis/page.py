@@ -5,19 +5,20 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
 
 from arena.analysis.analysts import EVERY_MOVE
+from arena.gui.boards.editor.dialog import PositionDialog
 from arena.gui.boards.view import BoardView
+from arena.gui.game_view.line import annotated
 from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.analysis.autosave import StudyAutosave
 from arena.gui.pages.analysis.header import AnalysisHeader
 from arena.gui.pages.analysis.puzzle_screen import PuzzleScreen
-from arena.gui.pages.analysis.screen import BoardScreen
+from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.pages.analysis.study_screen import StudyScreen
 from arena.gui.pages.analysis.summary_screen import SummaryScreen
 from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import column
+from arena.gui.widgets.parts import column, stacked
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
 from arena.review.cache import cached_review
@@ -46,8 +47,7 @@ class AnalysisPage(Page):
         self._under_review: tuple[Move, ...] | None = None
         self._request: AnalysisRequest | None = None
         """While it is being loaded."""
-        self._screens = QStackedWidget()
-        self._screens.addWidget(self.view)
+        self._screens = stacked(self.view)
         self.setLayout(column(self._screens))
         self._connect()
         self.open(self.study.game)
@@ -57,7 +57,7 @@ class AnalysisPage(Page):
         return self.view.study
 
     def open(self, subject: object) -> None:
-        """A Selection asks for a player's summary. Anything else is an Opening, or the subject of one."""
+        """A Selection asks for a player's summary. Anything else is an AnalysisRequest, or the subject of one."""
         self.header.back_button.hide()
         if isinstance(subject, Selection):
             self._summarise(subject)
@@ -69,7 +69,7 @@ class AnalysisPage(Page):
 
     def shown_board(self) -> BoardView | None:
         screen = self._screens.currentWidget()
-        return screen.board if isinstance(screen, BoardScreen) else None
+        return screen.board if isinstance(screen, PositionScreen) else None
 
     def shown_game(self) -> AnnotatedGame | None:
         """A copy, which another thread may write out."""
@@ -84,7 +84,7 @@ class AnalysisPage(Page):
             self.view.moves.act(self.study.redo)
 
     def flip(self) -> None:
-        if isinstance(screen := self._screens.currentWidget(), BoardScreen):
+        if isinstance(screen := self._screens.currentWidget(), PositionScreen):
             screen.flip()
 
     def review(self, effort: Effort = Effort.NORMAL) -> None:
@@ -93,10 +93,7 @@ class AnalysisPage(Page):
         self.view.notice.say()
         self.view.show_lines(None, "Waiting for the review" if self.view.engine.switch.isChecked() else "")
         self._hear_review(ReviewProgress(0.0, ()))
-        self.tasks.start(
-            ReviewGame(engine, game.game.name, str(game.start), game.moves, effort),
-            self._hear_review,
-        )
+        self.tasks.start(ReviewGame(engine, game.game.name, str(game.start), game.moves, effort), self._hear_review)
 
     def shut_down(self) -> None:
         self.autosave.close()
@@ -126,7 +123,7 @@ class AnalysisPage(Page):
         view.reviewing.retry_requested.connect(self._retry)
         view.reviewing.notes_requested.connect(lambda: view.moves.act(self.study.add_review, view.review))
         header.play_requested.connect(lambda: self.shared.opened.emit("Play", self.study.position))
-        header.edit_requested.connect(self._edit_position)
+        header.edit_requested.connect(lambda: PositionDialog(self, self.study.position, self.open).open())
         header.save_requested.connect(lambda: self.autosave.save_soon(self.study))
         header.board_requested.connect(self.open)
         self.autosave.saved.connect(lambda: header.show_study(self.study))
@@ -146,7 +143,8 @@ class AnalysisPage(Page):
             self._request = request = replace(request, plies=len(subject.history()) - 1)
             self._show_game(request, AnnotatedGame.of_position(subject))
         else:
-            self._show_game(request, subject if isinstance(subject, AnnotatedGame) else _annotated(subject))
+            game = LiveGame.of_record(subject) if isinstance(subject, GameRecord) else subject
+            self._show_game(request, annotated(game) if isinstance(game, LiveGame) else game)
 
     def _show_game(self, request: AnalysisRequest, game: AnnotatedGame) -> None:
         if request is not self._request:
@@ -157,12 +155,12 @@ class AnalysisPage(Page):
         self._under_review = self._request = None
         self.view.show_study(study, request.side or (people[0] if len(people) == 1 else None), review)
         self.header.show_study(study)
-        self.header.offer_overlays(self.view.board.overlay_names)
+        self.header.offer_overlays(self.view.board.painter.overlay_names)
         if request.review and game.moves and (review is None or review.effort is Effort.QUICK):
             self.review()
         self._show_screen(self.view)
 
-    def _show_screen(self, screen: BoardScreen | SummaryScreen) -> None:
+    def _show_screen(self, screen: PositionScreen | SummaryScreen) -> None:
         self._screens.setCurrentWidget(screen)
         if self.puzzles and screen is not self.puzzles:
             self.puzzles.deleteLater()
@@ -201,10 +199,7 @@ class AnalysisPage(Page):
             return
         view.show_lines(None, "Thinking…")
         lines = EVERY_MOVE if position.game.review_scale.values_every_move else view.engine.line_count
-        self.tasks.start(
-            Analyse(view.engine.spec, position.game.name, *position.recipe(), lines),
-            self._hear_lines,
-        )
+        self.tasks.start(Analyse(view.engine.spec, position.game.name, *position.recipe(), lines), self._hear_lines)
 
     def _hear_lines(self, answer: object) -> None:
         match answer:
@@ -222,9 +217,8 @@ class AnalysisPage(Page):
             case Preparing() if answer.share < 1:
                 view.reviewing.show_progress("Preparing the engine", answer.share, game, (), {})
             case ReviewProgress():
-                view.reviewing.show_progress(
-                    "Reviewing", answer.share, game, answer.scores, view.board.painter.side_colours
-                )
+                colours = view.board.painter.side_colours
+                view.reviewing.show_progress("Reviewing", answer.share, game, answer.scores, colours)
             case Review():
                 view.review = answer
                 self._end_review()
@@ -241,9 +235,8 @@ class AnalysisPage(Page):
         review = self.view.review
         assert review
         self.tasks.cancel()
-        self.puzzles = PuzzleScreen(
-            self.study.game, review, side, self.tasks, self.view.engine.spec_named(review.engine)
-        )
+        engine = self.view.engine.spec_named(review.engine)
+        self.puzzles = PuzzleScreen(self.study.game, review, side, self.tasks, engine)
         self.puzzles.closed.connect(self.view.go_to_ply)
         self.puzzles.closed.connect(lambda: self._show_screen(self.view))
         self._screens.addWidget(self.puzzles)
@@ -259,15 +252,3 @@ class AnalysisPage(Page):
         self._request = None
         self._show_screen(self.summary)
         self.summary.start(selection)
-
-    def _edit_position(self) -> None:
-        from arena.gui.boards.editor.dialog import edit_position
-
-        edit_position(self, self.study.position, self.open)
-
-
-def _annotated(subject: GameRecord | LiveGame) -> AnnotatedGame:
-    live = LiveGame.of_record(subject) if isinstance(subject, GameRecord) else subject
-    game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
-    game.names, game.outcome = dict(live.names), live.record.outcome if live.record else None
-    return game

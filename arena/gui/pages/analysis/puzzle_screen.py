@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.game_view.line import after_moves
 from arena.gui.pages.analysis.engine_panel import line_words
-from arena.gui.pages.analysis.screen import BoardScreen, after_moves
+from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import button, card, column, label, row
@@ -23,7 +24,7 @@ from engines.records.annotated import AnnotatedGame
 _PLAYED_COLOUR, _ANSWER_COLOUR = "#d1342a", "#1f6fd0"
 
 
-class PuzzleScreen(BoardScreen):
+class PuzzleScreen(PositionScreen):
     closed = Signal(int)
     """With the plies up to and including the last puzzle's move."""
 
@@ -93,10 +94,8 @@ class PuzzleScreen(BoardScreen):
             self._conclude(known, Verdict(self.puzzle.best.score, (move,)))
             return
         self.feedback.setText("Checking…")
-        self._tasks.start(
-            Judge(self._engine, after.game.name, *after.recipe(), self._effort),
-            partial(self._hear, self._index, move),
-        )
+        task = Judge(self._engine, after.game.name, *after.recipe(), self._effort)
+        self._tasks.start(task, partial(self._hear, self._index, move))
 
     def _hear(self, index: int, move: Move, answer: object) -> None:
         if index != self._index or not self._is_open:
@@ -132,10 +131,8 @@ class PuzzleScreen(BoardScreen):
         if mate := mate_text(self.puzzle):
             words.append(Word(f"The game's move {mate}.", indent=0))
         elif self.puzzle.changes:
-            words += [
-                Word("What the game's move changed most:", colour="muted", indent=0),
-                Word(changes_text(self.puzzle.changes), indent=0),
-            ]
+            words.append(Word("What the game's move changed most:", colour="muted", indent=0))
+            words.append(Word(changes_text(self.puzzle.changes), indent=0))
         self.answer.show_words(words)
         self.score.setText(f"{self._solved} solved at the first try")
         self.answer_button.setEnabled(False)

@@ -43,10 +43,8 @@ class ReviewPanel(QWidget):
         self.menu.addAction("Write the marks and better lines into the game", self.notes_requested.emit)
         self.menu.addAction("Review again", lambda: self.requested.emit(Effort.NORMAL))
         self.menu.addAction("Review deeply (eight times as long)", lambda: self.requested.emit(Effort.DEEP))
-        self.tallies, self.verdict = (
-            FlowText("Accuracy and marks", rows=2),
-            FlowText("The verdict on this move", rows=3),
-        )
+        self.tallies = FlowText("Accuracy and marks", rows=2)
+        self.verdict = FlowText("The verdict on this move", rows=3)
         self._head = holder(row(self.title, self.start_button, self.retry_button, self.more_button, grow=self.title))
         parts = self._head, self.progress, self.graph, self.tallies, self.verdict
         self.setLayout(column(*parts, grow=self.graph, spacing=4))
@@ -130,10 +128,8 @@ def _lead(text: str) -> Word:
 
 
 def _tally_row(name: str, side: Side, tally: Tally, name_width: int) -> list[Word]:
-    words = [Word(name, is_bold=True, indent=0, width=name_width)]
-    words.append(
-        Word("No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy", width=_ACCURACY_WIDTH)
-    )
+    accuracy = "No choices" if tally.accuracy is None else f"{tally.accuracy:.0f}% accuracy"
+    words = [Word(name, is_bold=True, indent=0, width=name_width), Word(accuracy, width=_ACCURACY_WIDTH)]
     for mark, width in zip(Mark, _COUNT_WIDTHS, strict=True):
         count = tally.marks[mark]
         target, colour = ((side, mark), MARK_COLOURS[mark]) if count else (None, "muted")

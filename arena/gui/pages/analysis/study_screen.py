@@ -1,20 +1,19 @@
 """The analysis board itself: it shows a study, the engine's lines and a review, and asks for nothing on its own."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.marks import Marks
-from arena.gui.game_view.controls import Wheel
+from arena.gui.game_view.line import after_moves
 from arena.gui.page import SharedState
 from arena.gui.pages.analysis.board_marks import engine_marks, with_verdict
 from arena.gui.pages.analysis.engine_panel import EnginePanel
 from arena.gui.pages.analysis.moves_panel import MovesPanel
 from arena.gui.pages.analysis.review_panel import ReviewPanel
-from arena.gui.pages.analysis.screen import BoardScreen, after_moves
+from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.widgets.parts import card, column
 from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
 from arena.review.study import Study
@@ -23,7 +22,7 @@ from engines.position import Move, Position, Side
 from engines.records.annotated import Node
 
 
-class StudyScreen(BoardScreen):
+class StudyScreen(PositionScreen):
     moved = Signal()
     """Another position is in view."""
     edited = Signal()
@@ -35,16 +34,13 @@ class StudyScreen(BoardScreen):
         self.review: Review | None = None
         self.found: Lines | None = None
         self._judged: dict[Node, JudgedMove] = {}
-        self._edits, self._wheel, self._is_previewing = 0, Wheel(), False
-        self.engine, self.moves, self.reviewing = EnginePanel(shared), MovesPanel(study, self.entry), ReviewPanel()
-        layout = column(header, self.notice, card(column(self.engine), 8))
-        layout.addWidget(card(column(self.moves), 8), 1)
-        layout.addWidget(card(column(self.reviewing), 8))
-        self.panel.setLayout(layout)
+        self._edits, self._is_previewing = 0, False
+        self.engine, self.moves, self.reviewing = EnginePanel(shared), MovesPanel(study, self), ReviewPanel()
+        engine, moves, reviewing = (card(column(part), 8) for part in (self.engine, self.moves, self.reviewing))
+        self.panel.setLayout(column(header, self.notice, engine, moves, reviewing, grow=moves))
 
         self.move_entered.connect(lambda move: self._play(self.study.node, (move,)))
         self.moves.changed.connect(self.refresh)
-        self.moves.flip_requested.connect(self.flip)
         self.engine.lines.hovered.connect(lambda moves: self._preview(self.study.node, moves))
         self.engine.lines.clicked.connect(lambda moves: self._play(self.study.node, moves))
         self.reviewing.verdict.hovered.connect(lambda moves: self._preview(self.study.node.parent, moves))
@@ -103,6 +99,11 @@ class StudyScreen(BoardScreen):
         places = [each.ply + 1 for each in self._judged.values() if each.side is side and each.mark is mark]
         self.go_to_ply(next((plies for plies in places if plies > here), places[0]))
 
+    def step(self, plies: int) -> None:
+        node = self.study.node
+        reached = [self.study.game.root, *node.path()][::-1] if plies < 0 else [node, *node.line()]
+        self.moves.go_to(reached[min(abs(plies), len(reached) - 1)])
+
     def flip(self) -> None:
         super().flip()
         self._show_place()
@@ -112,22 +113,23 @@ class StudyScreen(BoardScreen):
         self.reviewing.graph.setFixedHeight(max(48, min(220, (self.height() - 500) * 3 // 10)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, moves = Qt.Key, self.moves
-        actions = {key.Key_Left: partial(moves.step, -1), key.Key_Right: partial(moves.step, 1)}
-        actions |= dict.fromkeys((key.Key_Up, key.Key_Home), partial(moves.to_start))
-        actions |= dict.fromkeys((key.Key_Down, key.Key_End), partial(moves.to_end))
-        actions |= {key.Key_Delete: partial(moves.act, self.study.delete), key.Key_Space: partial(self._play_best)}
-        actions |= {key.Key_PageUp: partial(self._skip_to_mark, -1), key.Key_PageDown: partial(self._skip_to_mark, 1)}
+        key = event.key()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            actions = {key.Key_Up: partial(moves.switch_line, -1), key.Key_Down: partial(moves.switch_line, 1)}
-        if event.key() in actions:
-            actions[key(event.key())]()
+            if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+                self.moves.switch_line(-1 if key == Qt.Key.Key_Up else 1)
+            else:
+                self.entry.take_key(event)
+        elif key == Qt.Key.Key_Delete:
+            self.moves.act(self.study.delete)
+        elif key == Qt.Key.Key_Space:
+            self._play_best()
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self._skip_to_mark(-1 if key == Qt.Key.Key_PageUp else 1)
+        elif key == Qt.Key.Key_Escape:
+            self.notice.say()
+            self.setFocus()
         else:
             super().keyPressEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.column.geometry().contains(event.position().toPoint()):
-            self.moves.step(self._wheel.plies(event))
 
     def _skip_to_mark(self, direction: int) -> None:
         here = len(self.study.node.path())
@@ -180,14 +182,10 @@ class StudyScreen(BoardScreen):
         outcome, plies, game = position.outcome(), self._reviewed_plies(), position.game
         score = self.review.scores[plies] if self.review and plies is not None else None
         if outcome or verdicts:
-            score = for_first_side(
-                (Verdict.of_outcome(position, outcome) if outcome else verdicts[0]).score, position.turn
-            )
+            verdict = Verdict.of_outcome(position, outcome) if outcome else verdicts[0]
+            score = for_first_side(verdict.score, position.turn)
         if score:  # otherwise it keeps its height until the engine speaks, and does not flicker
             self._height = game.review_scale.height(score)
         elif not self.engine.switch.isChecked():
             self._height = 0.0
-        colours, bottom = self.board.painter.side_colours, self.column.bottom_side
-        share = (1 + (self._height if bottom is Side.FIRST else -self._height)) / 2
-        self.column.bar.set(colours[bottom.other], colours[bottom], share)
-        self.column.bar.setToolTip(f"{score} for {game.side_names[Side.FIRST]}" if score else "")
+        self.column.show_bar((1 + self._height) / 2, score)

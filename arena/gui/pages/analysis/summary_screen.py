@@ -52,9 +52,8 @@ class SummaryScreen(QWidget):
         hint = row(label("The worst moves", "heading"), label("Click one to open its game there.", "muted"), None)
         worst = card(column(hint, self.worst))
         names = column(self.title, self.scope, spacing=0)
-        content = holder(
-            column(names, self.notice, self.progress, card(column(self.headline, self.phases)), worst, grow=worst)
-        )
+        phases = card(column(self.headline, self.phases))
+        content = holder(column(names, self.notice, self.progress, phases, worst, grow=worst))
         content.setMaximumWidth(_MAX_WIDTH)
         self.setLayout(padded(row(content), 16))
         self.progress.cancelled.connect(self._stop)
@@ -94,9 +93,8 @@ class SummaryScreen(QWidget):
 
     def _show(self, summary: Summary) -> None:
         self.summary, game = summary, get_game(summary.game)
-        games = f"Its latest {plural(summary.games, f'{game.title} game')}" + (
-            f" in {self._event}" if self._event else ""
-        )
+        where = f" in {self._event}" if self._event else ""
+        games = f"Its latest {plural(summary.games, f'{game.title} game')}{where}"
         self.scope.setText(f"{games}, without prescribed openings. Losses are in {game.review_scale.loss_unit}.")
         self.headline.setText(summary.headline())
         self.phases.show_rows(summary.rows())

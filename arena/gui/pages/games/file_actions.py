@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
@@ -29,6 +29,8 @@ from engines.position import Side
 from engines.records.annotated import AnnotatedGame
 from engines.records.formats import Format, Source
 from engines.textfiles import atomic_writer
+
+Shown = TypeVar("Shown")
 
 
 class _Found(NamedTuple):
@@ -72,28 +74,24 @@ class FileActions(QObject):
             self._toast.say("There is no text or file to paste.")
 
     def copy_game(self, ending: str | None = None) -> None:
-        if game := self._shown_game():
+        if game := self._required(self._page_in_view().shown_game()):
             chosen = _format_of(game, ending)
             QGuiApplication.clipboard().setText(game.game.files.write(game, chosen.endings[0]).strip())
             self._toast.say(f"Copied the game as {chosen.title}{_losses(game, chosen)}.")
 
     def copy_position(self) -> None:
-        if position := self._page_in_view().shown_position():
+        if position := self._required(self._page_in_view().shown_position()):
             QGuiApplication.clipboard().setText(str(position))
             self._toast.say("Copied the position.")
-        else:
-            self._say_no_board()
 
     def copy_picture(self) -> None:
-        if board := self._page_in_view().shown_board():
+        if board := self._required(self._page_in_view().shown_board()):
             QGuiApplication.clipboard().setImage(pictures.board_image(board))
             self._toast.say("Copied the board as a picture.")
-        else:
-            self._say_no_board()
 
     def export_game(self, path: Path | None = None) -> None:
         """A format of positions takes the one on the board."""
-        game, position = self._shown_game(), self._page_in_view().shown_position()
+        game, position = self._required(self._page_in_view().shown_game()), self._page_in_view().shown_position()
         if game is None:
             return
         kinds = format_filters(game.game, _format_of(game, None).endings[0])
@@ -110,10 +108,8 @@ class FileActions(QObject):
             self._save(write, f"Saved {target.name}{_losses(written, chosen)}.")
 
     def save_picture(self, path: Path | None = None) -> None:
-        board = self._page_in_view().shown_board()
-        if board is None:
-            self._say_no_board()
-        elif target := path or choose_target(self._window, "Save the board", "board", pictures.KINDS):
+        board = self._required(self._page_in_view().shown_board())
+        if board and (target := path or choose_target(self._window, "Save the board", "board", pictures.KINDS)):
             self._save(partial(pictures.save_board, board, target), f"Saved {target.name}.")
 
     def shut_down(self) -> None:
@@ -136,18 +132,14 @@ class FileActions(QObject):
             self._shared.opened.emit("Games", name)
             self._toast.say(f"These games were imported before, as “{name}”.")
         else:
-            self._shared.opened.emit(
-                "Games", ImportRequest(task, lambda done: settings.setValue(key, str(done.created)))
-            )
+            request = ImportRequest(task, lambda done: settings.setValue(key, str(done.created)))
+            self._shared.opened.emit("Games", request)
 
-    def _shown_game(self) -> AnnotatedGame | None:
-        game = self._page_in_view().shown_game()
-        if game is None:
-            self._say_no_board()
-        return game
-
-    def _say_no_board(self) -> None:
-        self._toast.say("There is no board in view.")
+    def _required(self, shown: Shown | None) -> Shown | None:
+        """Passes on what the page shows, and tells the user if that is nothing."""
+        if shown is None:
+            self._toast.say("There is no board in view.")
+        return shown
 
     def _save(self, write: Callable[[], None], success: str) -> None:
         try:

@@ -3,7 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from arena.gui.widgets.parts import Notice, column, combo, line_edit, row, tooltip
 from arena.storage.rows import StoredEvent
@@ -31,16 +31,13 @@ class Filters(QWidget):
         self.player, self.event_text = line_edit("Player", "Player, or one vs another"), line_edit("Event", "Event")
         self.dates, self.notice = line_edit("Date", "Date: 2024-03, 2019..2021"), Notice()
         self.dates.setToolTip(tooltip("A year, a month or a day, the year first; or a span, with .. between its ends."))
-        self.collection = _choices("Collection", _SOURCES)
-        self.game = _choices("Game", {"Any game": ""} | {game.title: game.name for game in all_games()})
-        self.result = _choices("Result", _RESULTS | _PLAYERS_RESULTS)
+        self.collection = combo("Collection", _SOURCES)
+        self.game = combo("Game", {"Any game": ""} | {game.title: game.name for game in all_games()})
+        self.result = combo("Result", _RESULTS | _PLAYERS_RESULTS)
         self._events: dict[int, StoredEvent] = {}
-        line = row()
-        for field, share in ((self.collection, 20), (self.player, 22), (self.event_text, 16), (self.dates, 20)):
-            line.addWidget(field, share)
-        for box in (self.result, self.game):
-            line.addWidget(box, 12)
-        self.setLayout(column(line, self.notice))
+        fields = self.collection, self.player, self.event_text, self.dates, self.result, self.game
+        shares = 20, 22, 16, 20, 12, 12
+        self.setLayout(column(row(*fields, grow=dict(zip(fields, shares, strict=True))), self.notice))
         for text in (self.player, self.event_text, self.dates):
             text.textChanged.connect(self.changed)
         for box in (self.collection, self.result, self.game):
@@ -100,10 +97,3 @@ class Filters(QWidget):
                 box.setCurrentIndex(0)
             self.collection.setCurrentIndex(max(0, self.collection.findData(event.id)) if event else 0)
         self.changed.emit()
-
-
-def _choices(name: str, values: dict[str, str]) -> QComboBox:
-    box = combo(name)
-    for text, value in values.items():
-        box.addItem(text, value)
-    return box

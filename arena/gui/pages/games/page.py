@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
@@ -17,7 +16,7 @@ from arena.gui.pages.games.preview import Preview
 from arena.gui.pages.games.table import GamesTable
 from arena.gui.pages.games.transfers import ImportRequest, Transfers
 from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target, format_filters
-from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row
+from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row, stacked
 from arena.library.importing import Imported
 from arena.library.tasks import Export, Import
 from arena.storage.rows import StoredEvent
@@ -47,13 +46,10 @@ class GamesPage(Page):
         self.more_button, self.menu = menu_button("More")
         self.example_button = button("Try an example", self._import_example, "primary")
         self.clear_button = button("Show all games", partial(self.filters.show_only, None))
-        self._content = QStackedWidget()
         self._lay_out()
 
-        self._searching, self._loading = (
-            BackgroundCall(self, self.notice.say),
-            BackgroundCall(self, self._say_unloadable),
-        )
+        self._searching = BackgroundCall(self, self.notice.say)
+        self._loading = BackgroundCall(self, self._say_unloadable)
         self._changing = BackgroundCall(self, self.notice.say)
         self._timer = QTimer(self, interval=_TYPING_MILLISECONDS, singleShot=True)
         self._keeps_place = False
@@ -78,10 +74,8 @@ class GamesPage(Page):
         """All the games that are listed."""
         if self.preview.game:
             event, game = self.filters.chosen_event, self.preview.game.game
-            path = path or choose_target(
-                self, "Export the games", event.name if event else "games", format_filters(game)
-            )
-            if path:
+            name = event.name if event else "games"
+            if path := path or choose_target(self, "Export the games", name, format_filters(game)):
                 self.transfers.start(Export(list(self.table.ids), str(path.absolute())))
 
     def shown_board(self) -> BoardView | None:
@@ -92,8 +86,8 @@ class GamesPage(Page):
 
     def shut_down(self) -> None:
         self.transfers.shut_down()
-        for background in (self._searching, self._loading, self._changing):
-            background.join()
+        for call in (self._searching, self._loading, self._changing):
+            call.join()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -107,8 +101,9 @@ class GamesPage(Page):
         self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._why_empty.setFixedWidth(440)
         buttons = row(None, self.example_button, self.clear_button, None)
-        self._content.addWidget(holder(row(table := card(column(self.table), 8), self.preview, grow=table, spacing=16)))
-        self._content.addWidget(card(column(None, row(None, self._why_empty, None), buttons, None, spacing=16)))
+        table = card(column(self.table), 8)
+        empty = card(column(None, row(None, self._why_empty, None), buttons, None, spacing=16))
+        self._content = stacked(holder(row(table, self.preview, grow=table, spacing=16)), empty)
         parts = title, self.filters, self.transfers, self.notice, self._content
         self.setLayout(padded(column(*parts, grow=self._content), 16))
 
@@ -146,12 +141,11 @@ class GamesPage(Page):
             return
         order, descending = self.table.order or ("newest", self.filters.chosen_event is None)
 
-        def search() -> tuple[list[StoredEvent], list[int], bool]:
-            with Store() as store:
-                ids = store.search.ids(replace(query, order=order, descending=descending)) if query else []
-                return store.events(), ids, bool(ids) or store.search.has_games()
+        def search(store: Store) -> tuple[list[StoredEvent], list[int], bool]:
+            ids = store.search.ids(replace(query, order=order, descending=descending)) if query else []
+            return store.events(), ids, bool(ids) or store.search.has_games()
 
-        self._searching.start(search, lambda found: self._show_found(*found))
+        self._searching.with_store(search, lambda found: self._show_found(*found))
 
     def _show_found(self, events: list[StoredEvent], ids: list[int], has_games: bool) -> None:
         wanted, self._wanted_event = self._wanted_event, None
@@ -179,14 +173,13 @@ class GamesPage(Page):
             self.preview.show_game(None)
             return
 
-        def load() -> AnnotatedGame:
-            with Store() as store:
-                game = store.games.load(listing.id)
+        def load(store: Store) -> AnnotatedGame:
+            game = store.games.load(listing.id)
             _ = game.end.position  # replayed here, and not on the window's thread
             return game
 
         self.notice.say()
-        self._loading.start(load, lambda game: self.preview.show_game(game, can_go_on=listing.can_go_on))
+        self._loading.with_store(load, lambda game: self.preview.show_game(game, can_go_on=listing.can_go_on))
 
     def _say_unloadable(self, cause: str) -> None:
         self.preview.show_game(None)
@@ -231,8 +224,4 @@ class GamesPage(Page):
             self._change(lambda store: store.games.delete_games([listing.id]))
 
     def _change(self, work: Callable[[Store], object]) -> None:
-        def run() -> None:
-            with Store() as store:
-                work(store)
-
-        self._changing.start(run, lambda _: self.shared.games_changed.emit())
+        self._changing.with_store(work, lambda _: self.shared.games_changed.emit())

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from arena.gui.boards.marks import paint_arrows, paint_labels, paint_tints
+from arena.gui.boards.marks import paint_marked_scene
 from arena.gui.boards.painter import Scene
 from arena.gui.boards.view import BoardView
 from engines.errors import InputError
@@ -54,7 +54,4 @@ def _paint(board: BoardView, device: QPaintDevice) -> None:
         painter.save()
         artist.paint_board(painter)
         painter.restore()
-        paint_tints(painter, artist, board.marks)
-        artist.paint_scene(painter, Scene(position, position.pieces(), position.pieces()))
-        paint_arrows(painter, artist, board.marks, position)
-        paint_labels(painter, artist, board.marks)
+        paint_marked_scene(painter, artist, Scene(position, position.pieces(), position.pieces()), board.marks)

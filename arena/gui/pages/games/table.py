@@ -32,15 +32,14 @@ class GamesTable(RowsTable):
 
     def __init__(self) -> None:
         games = {game.name: game for game in all_games()}
+        titles = {game.name: game.title for game in all_games()}
 
         def of(text: Callable[[GameListing], str]) -> Callable[[int], str]:
             return lambda row: text(self.listing(row))
 
         columns = [
             Column("Date", of(lambda game: game.date), 88, is_muted=True),
-            Column(
-                "Game", of(lambda game: games[game.game].title if game.game in games else game.game), 68, is_muted=True
-            ),
+            Column("Game", of(lambda game: titles.get(game.game, game.game)), 68, is_muted=True),
             Column("", of(lambda game: game.first)),
             Column("", of(lambda game: game.second)),
             Column("Result", of(lambda game: _result(game, games.get(game.game))), 80),

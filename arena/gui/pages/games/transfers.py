@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import Elided, button, card, column, row, set_state, tooltip
+from arena.gui.widgets.parts import Elided, button, card, column, row, set_state, text_box, tooltip
 from arena.gui.widgets.progress import ProgressRow
 from arena.library.importing import Imported
 from arena.library.tasks import Export, Import
@@ -32,13 +32,11 @@ class Transfers(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.progress, self.summary = ProgressRow(), Elided()
-        self.problems = QPlainTextEdit(readOnly=True)
-        self.problems.setAccessibleName("Problems")
+        self.problems = text_box("Problems")
         self.problems.setStyleSheet("QPlainTextEdit { border: none; background: transparent; padding: 0; }")
         self.problems.document().setDocumentMargin(0)
-        self.report = card(column(row(self.summary, button("Close", self._close_report), grow=self.summary)), 8)
-        if layout := self.report.layout():
-            layout.addWidget(self.problems)
+        top = row(self.summary, button("Close", self._close_report), grow=self.summary)
+        self.report = card(column(top, self.problems), 8)
         self.setLayout(column(self.progress, self.report))
         self._runner = TaskRunner(self, keeps_process=False)
         self._tasks: deque[tuple[Import | Export, Callable[[Imported], object]]] = deque()

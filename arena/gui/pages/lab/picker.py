@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from arena.gui.boards.editor.dialog import edit_position
+from arena.gui.boards.editor.dialog import PositionDialog
 from arena.gui.widgets.parts import Notice, button, column, combo, line_edit, listed_games, row
 from engines.errors import InputError
 from engines.position import Position
@@ -19,7 +19,7 @@ class PositionPicker(QWidget):
         self.games = combo("Game", [game.title for game in listed_games()])
         self.games.setFixedWidth(160)
         self.text = line_edit("Position", "The usual start. Type a position, or the moves that lead to it")
-        self.edit_button = button("Set up…", lambda: edit_position(self, self.position, self.choose))
+        self.edit_button = button("Set up…", lambda: PositionDialog(self, self.position, self.choose).open())
         self.notice = Notice()
         self.setLayout(column(row(self.games, self.text, self.edit_button, grow=self.text), self.notice, spacing=4))
         self.games.activated.connect(lambda index: self.choose(listed_games()[index].start()))

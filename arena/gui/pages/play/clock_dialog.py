@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
-from arena.gui.widgets.parts import button, column, label, padded, row
+from arena.gui.widgets.parts import Dialog, button, column, label, padded, row
 from players.search.limits import TimeControl
 
 
-class ClockDialog(QDialog):
+class ClockDialog(Dialog):
     def __init__(self, parent: QWidget, shown: TimeControl | None, on_accept: Callable[[TimeControl], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Clock")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Clock")
         shown = shown or TimeControl(600, 5)
         self.minutes = QSpinBox(minimum=1, maximum=600, suffix=" min")
         self.increment = QSpinBox(minimum=0, maximum=600, suffix=" s")

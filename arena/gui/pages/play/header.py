@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from arena.gui.boards.painter import painter_for
 from arena.gui.game_view.board_column import SideMarker
 from arena.gui.page import SharedState
-from arena.gui.widgets.parts import button, card, column, combo, icon_button, row
+from arena.gui.pages.play.clock_dialog import ClockDialog
+from arena.gui.widgets.parts import button, card, column, combo, icon_button, listed_games, row
 from arena.play.casual_game import HUMAN, YOU, CasualGame
 from arena.play.starts import start_titles
-from engines.catalog import all_games
 from engines.game import Game
 from engines.position import Position, Side
 from players.search.handicap import level_name, level_specs
@@ -34,7 +34,6 @@ TIMES = (
 SET_UP, THIS_POSITION, OTHER_CLOCK = "Set up a position…", "Chosen position", "Other clock…"
 _SEAT_FRAME = 72
 """Pixels of a seat that are not its text."""
-_FIRST_GAME = "reversi"
 _USUAL_SEATS = {Side.FIRST: YOU, Side.SECOND: level_name(3)}
 
 
@@ -48,7 +47,7 @@ class PlayHeader(QWidget):
     def __init__(self, shared: SharedState, new_game: Callable[[], object]) -> None:
         super().__init__()
         self._settings, self._roster = shared.settings, shared.roster
-        self._all_games = sorted(all_games(), key=lambda game: game.name != _FIRST_GAME)
+        self._all_games = listed_games()
         self.games = combo("Game", [game.title for game in self._all_games])
         self.starts, self.times = combo("Start"), combo("Time")
         self.seats = {side: combo("") for side in Side}
@@ -177,8 +176,6 @@ class PlayHeader(QWidget):
         if self.times.currentText() != OTHER_CLOCK:
             self._set_limits(self.limits)
             return
-        from arena.gui.pages.play.clock_dialog import ClockDialog
-
         self._show_limits(self._limits)
         ClockDialog(self, self._limits.tc, lambda control: self._set_limits(Limits(tc=control))).open()
 

@@ -1,10 +1,12 @@
 """What the Play page shows beside the game itself. The choices are remembered."""
 
+from functools import partial
+
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from arena.gui.game_view.view import GameView
-from arena.gui.widgets.parts import icon_button
+from arena.gui.widgets.parts import add_toggle, icon_button
 
 THINKING = "The computer's thinking"
 
@@ -26,11 +28,8 @@ class ViewOptions:
 
     def _fill(self) -> None:
         self.menu.clear()
-        for name in (THINKING, *self._view.board.overlay_names):
-            action = self.menu.addAction(name)
-            action.setCheckable(True)
-            action.setChecked(name in self._chosen)
-            action.triggered.connect(lambda _=False, name=name: self._toggle(name))
+        for name in (THINKING, *self._view.board.painter.overlay_names):
+            add_toggle(self.menu, name, name in self._chosen, partial(self._toggle, name))
 
     def _toggle(self, name: str) -> None:
         self._chosen ^= {name}

@@ -41,10 +41,9 @@ class PlayPage(Page):
         self.rematch_button = button("Rematch", self.rematch)
         self.review_button = button("Review", self.review, "primary")
         icons = self.hint_button, self.take_back_button, self.redo_button, self.draw_button, self.resign_button
-        buttons = holder(row(*icons, self.options.button, spacing=0)), self.pause_button
-        self.view = GameView(
-            self.controller.live, self.header, (*buttons, self.rematch_button, self.review_button), self.prompt
-        )
+        tools = holder(row(*icons, self.options.button, spacing=0))
+        buttons = tools, self.pause_button, self.rematch_button, self.review_button
+        self.view = GameView(self.controller.live, self.header, buttons, self.prompt)
         self.game_actions = GameActions(self.controller, self.view, self.prompt)
         self.options.attach(self.view)
         self.setLayout(column(self.view))
@@ -62,16 +61,25 @@ class PlayPage(Page):
         self.header.changed.connect(self._apply_if_nothing_is_lost)
         self.header.editor_wanted.connect(self.set_up_position)
         self._show_buttons()
-        self._resume(None, otherwise=partial(self._begin, wait_for_request=True))
+        self._resume(None, otherwise=partial(self.new_game, wait_for_request=True))
 
-    def new_game(self) -> None:
-        self._begin()
+    def new_game(self, position: Position | None = None, *, wait_for_request: bool = False) -> None:
+        header = self.header
+        header.remember()
+        game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
+        position = position or header.chosen_position
+
+        def read_players() -> ReadyGame:
+            casual = CasualGame.begin(position or draw_start(game, start), players, limits)
+            return ReadyGame(casual, casual.setup(), SaveSlot())
+
+        self._background.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
 
     def rematch(self) -> None:
         """From the same start, with the colours swapped."""
         casual = self.controller.casual
         self.header.swap_seats()
-        self._begin(casual.after_opening() if casual and casual.game == self.header.game.name else None)
+        self.new_game(casual.after_opening() if casual and casual.game == self.header.game.name else None)
 
     def open(self, subject: object) -> None:
         """Play on from a position, or from the end of a game: with its own opponent and clocks, if it is ours."""
@@ -85,12 +93,11 @@ class PlayPage(Page):
                 self._resume(subject.id, otherwise=from_its_end)
 
     def set_up_position(self) -> None:
-        from arena.gui.boards.editor.dialog import edit_position
+        from arena.gui.boards.editor.dialog import PositionDialog
 
         shown, game = self.view.board.scene.position, self.header.game
-        edit_position(
-            self, shown if shown.game is game else game.start(), self._play_on, "Play from here", playable=True
-        )
+        position = shown if shown.game is game else game.start()
+        PositionDialog(self, position, self._play_on, "Play from here", playable=True).open()
 
     def review(self) -> None:
         def open_it() -> None:
@@ -135,18 +142,6 @@ class PlayPage(Page):
         else:
             event.ignore()
 
-    def _begin(self, position: Position | None = None, *, wait_for_request: bool = False) -> None:
-        header = self.header
-        header.remember()
-        game, start, players, limits = header.game, header.starts.currentText(), header.players, header.limits
-        position = position or header.chosen_position
-
-        def read_players() -> ReadyGame:
-            casual = CasualGame.begin(position or draw_start(game, start), players, limits)
-            return ReadyGame(casual, casual.setup(), SaveSlot())
-
-        self._background.start(read_players, partial(self._seat, wait_for_request=wait_for_request))
-
     def _resume(self, game_id: int | None, otherwise: Callable[[], object]) -> None:
         def look() -> ReadyGame | str | None:
             try:
@@ -179,12 +174,12 @@ class PlayPage(Page):
             self.view.notice.say(f"the game is over in that position: {describe_outcome(position.game, outcome)}")
         else:
             self.header.show_position(position)
-            self._begin(wait_for_request=True)
+            self.new_game(wait_for_request=True)
 
     def _apply_if_nothing_is_lost(self) -> None:
         """A game that has begun stays on the board until New game is pressed."""
         if not (self.controller.casual and self.controller.casual.is_begun):
-            self._begin(wait_for_request=True)
+            self.new_game(wait_for_request=True)
         elif not self.controller.live.record:
             self.prompt.ask("That is for the next game. This one is saved.", "Start it now", "Later", self.new_game)
 

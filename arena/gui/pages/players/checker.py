@@ -44,6 +44,5 @@ class Checker(QObject):
         lines += ["", failed[0].advice, failed[0].output] if failed else []
         cause = failed[0].message if failed else str(report or "")
         self._start_next()
-        self.checked.emit(
-            name, f"✗ {cause}" if cause else f"✓ Passes in {task.game}", "\n".join(lines).strip() or cause
-        )
+        status = f"✗ {cause}" if cause else f"✓ Passes in {task.game}"
+        self.checked.emit(name, status, "\n".join(lines).strip() or cause)

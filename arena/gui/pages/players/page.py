@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.bots.intake import games_of, players_in
 from arena.gui.background import BackgroundCall
@@ -28,10 +28,10 @@ from arena.gui.widgets.parts import (
     padded,
     row,
     scrolled,
+    text_box,
 )
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.storage.roster import kind_of
-from arena.storage.store import Store
 from engines.errors import InputError
 from players.external.protocols.discovery import installed_engines
 from players.specs.catalog import all_kinds
@@ -67,12 +67,9 @@ class PlayersPage(Page):
         self._offers = row(label("Found on this machine:", "muted"), None)
         self._title, self._description = Elided(role="heading"), label(role="muted", wrap=True)
         self._editor_area = scrolled(QWidget())
-        self.findings = QPlainTextEdit(readOnly=True)
+        self.findings = text_box("What the check found")
         self.findings.setMaximumHeight(200)
-        self.findings.setAccessibleName("What the check found")
-        self.game = combo("The game in which to check")
-        for game in listed_games():
-            self.game.addItem(game.title, game.name)
+        self.game = combo("The game in which to check", {game.title: game.name for game in listed_games()})
         self.check_button = button("Check", lambda: self._check([self.selected]))
         self.check_all_button = button("Check all", self._check_all_or_cancel)
         self.copy_button, self.remove_button = button("Copy", self._copy), button("Remove", self._remove)
@@ -105,11 +102,9 @@ class PlayersPage(Page):
         self._checker.cancel()
 
     def showEvent(self, event: QShowEvent) -> None:
-        def survey() -> tuple[dict[str, str], dict[str, tuple[int, int, int]]]:
-            with Store() as store:
-                return installed_engines(), store.search.records_by_name()
-
-        self._surveying.start(survey, lambda found: self._show_survey(*found))
+        self._surveying.with_store(
+            lambda store: (installed_engines(), store.search.records_by_name()), lambda found: self._show_survey(*found)
+        )
         self._roster.reload()
         if self._roster.everyone() != self._specs:
             self.shared.roster_changed.emit()
@@ -136,13 +131,9 @@ class PlayersPage(Page):
         listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
         buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
         title = row(self._title, self.summary_button, grow=self._title)
-        details = card(
-            column(title, self._description, self._editor_area, self.findings, buttons, grow=self._editor_area),
-            16,
-        )
-        halves = row()
-        halves.addWidget(listing, 3)
-        halves.addWidget(details, 2)
+        parts = title, self._description, self._editor_area, self.findings, buttons
+        details = card(column(*parts, grow=self._editor_area), 16)
+        halves = row(listing, details, grow={listing: 3, details: 2})
         self.setLayout(padded(column(top, self.notice, halves, grow=halves), 16))
 
     def _choose_files(self, pattern: str) -> None:
@@ -255,9 +246,8 @@ class PlayersPage(Page):
             spec = self._specs[name]
             playable = [game.name for game in games_of(kind_of(spec))]
             self.statuses[name] = "Checking…"
-            self._checker.check(
-                name, spec, self.game.currentData() if self.game.currentData() in playable else playable[0]
-            )
+            chosen = self.game.currentData()
+            self._checker.check(name, spec, chosen if chosen in playable else playable[0])
         self._show_findings()
 
     def _check_all_or_cancel(self) -> None:

@@ -137,9 +137,5 @@ class EventActions(QObject):
             self.ready_to_resume.emit(event)
 
     def _with_store(self, work: Callable[[Store], Result], on_done: Callable[[Result], object]) -> None:
-        def run() -> Result:
-            with Store() as store:
-                return work(store)
-
         self._on_error("")
-        self._background.start(run, on_done)
+        self._background.with_store(work, on_done)

@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QScrollArea, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
 
 from arena.gui.game_view.live_boards import LiveBoards
 from arena.gui.pages.tournaments.crosstable import Bracket, Crosstable
@@ -12,7 +12,19 @@ from arena.gui.pages.tournaments.match_panel import MatchPanel
 from arena.gui.pages.tournaments.plots import StatisticsPanel
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.standings import StandingsTable
-from arena.gui.widgets.parts import Elided, Notice, Segments, button, card, column, holder, label, menu_button, row
+from arena.gui.widgets.parts import (
+    Elided,
+    Notice,
+    Segments,
+    button,
+    card,
+    column,
+    holder,
+    label,
+    menu_button,
+    row,
+    stacked,
+)
 from arena.gui.widgets.progress import ProgressBar
 from arena.settings.event import MAX_JOBS, core_count
 from arena.tournament.standings import Standings
@@ -101,28 +113,17 @@ class EventView(QWidget):
         self._show_progress()
 
     def _lay_out(self) -> None:
-        overview = column(self.match)
-        overview.insertWidget(0, self.live_boards, 1)
         standings = card(column(self.table, *self._remarks, grow=self.table, spacing=2), 8)
         self.table.setMinimumHeight(88)
         standings.setSizePolicy(standings.sizePolicy().horizontalPolicy(), standings.sizePolicy().Policy.Ignored)
         standings.setMinimumHeight(112)
-        overview.addWidget(standings, 1)
-        self._pages = QStackedWidget()
+        overview = column(self.live_boards, self.match, standings, grow={self.live_boards: 1, standings: 1})
         meetings = card(column(self.crosstable, self._bracket_area))
-        for page in (holder(overview), meetings, card(column(self.games)), self.statistics):
-            self._pages.addWidget(page)
+        self._pages = stacked(holder(overview), meetings, card(column(self.games)), self.statistics)
         names = column(self.title, self._description, spacing=0)
-        buttons = (
-            self.jobs,
-            self.pause_button,
-            self.stop_button,
-            self.resume_button,
-            self.export_button,
-            self.more_button,
-        )
+        run_controls = self.jobs, self.pause_button, self.stop_button, self.resume_button
         progress = row(self.tabs, self.progress, self.progress_text, grow=self.progress, spacing=16)
-        top = row(names, *buttons, grow=names)
+        top = row(names, *run_controls, self.export_button, self.more_button, grow=names)
         self.setLayout(column(top, self.notice, self.news, progress, self._pages, grow=self._pages))
 
     def _show_tab(self, index: int) -> None:

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from arena.gui.widgets.parts import Elided, button, column, menu_button, menu_text, row
+from arena.gui.widgets.parts import Elided, button, column, menu_button, menu_text, row, text_box
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.storage.rows import GameRow
 from arena.tournament.standings import Standings
@@ -50,8 +50,7 @@ class GamesList(QWidget):
         self.summary_button, self.summary_menu = menu_button("Where a player loses")
         self.summary_menu.aboutToShow.connect(self._offer_summaries)
         self.replace_button = button("Replace…", lambda: self.replacement_requested.emit(self._names[min(self._seats)]))
-        self.problem = QPlainTextEdit(readOnly=True)
-        self.problem.setAccessibleName("Why it could not start")
+        self.problem = text_box("Why it could not start")
         self.problem.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         top = row(self.title, self._all_button, self.replace_button, self.summary_button, grow=self.title)
         self.setLayout(column(top, self.problem, self.table))

@@ -1,6 +1,6 @@
 """The figures of a two-player match, with the SPRT's log-likelihood ratio as a gauge between its bounds."""
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
@@ -14,7 +14,7 @@ class MatchPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.verdict, self.gauge, self.summary = Elided(role="heading"), SprtGauge(), label(role="muted")
-        self.summary.setFont(theme.sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), 11))
+        self.summary.setFont(theme.fixed_font(11))
         self.copy_button = button("Copy summary", lambda: QGuiApplication.clipboard().setText(self.summary.text()))
         top = row(self.verdict, self.copy_button, grow=self.verdict)
         self.setLayout(column(card(column(top, row(self.summary, self.gauge, grow=self.gauge, spacing=24), spacing=0))))

@@ -5,17 +5,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QStackedWidget
+from PySide6.QtWidgets import QListWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
+from arena.gui.game_view.line import annotated
 from arena.gui.page import Page, SharedState
 from arena.gui.pages.tournaments.actions import EventActions
 from arena.gui.pages.tournaments.event_view import EventView
 from arena.gui.pages.tournaments.game_screen import GameScreen
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.setup import SetupView
-from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row
+from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row, stacked
 from arena.match.live import LiveGame
 from arena.settings.event import core_count
 from arena.storage.rows import GameRow, StoredEvent
@@ -24,7 +25,7 @@ from arena.tournament.entry import Plan
 from arena.tournament.standings import Standings, standings_of
 from arena.tournament.state import EventState
 from arena.wording import plural
-from engines.catalog import all_games, get_game
+from engines.catalog import all_games
 from engines.records.annotated import AnnotatedGame
 
 _POLL_MILLISECONDS = 66
@@ -45,17 +46,12 @@ class TournamentsPage(Page):
             "Your tournaments will be listed here. Press Start to try the one that is set up.", "muted", wrap=True
         )
         self.new_button = button("New tournament", self.show_setup)
-        self._content, self._outer = QStackedWidget(), QStackedWidget()
         self._lay_out()
 
-        self._listing, self._loading = (
-            BackgroundCall(self, self._list_notice.say),
-            BackgroundCall(self, self._list_notice.say),
-        )
-        self._storing, self._replaying = (
-            BackgroundCall(self, self.setup.notice.say, self.setup.show_refusal),
-            BackgroundCall(self, self.view.notice.say),
-        )
+        self._listing = BackgroundCall(self, self._list_notice.say)
+        self._loading = BackgroundCall(self, self._list_notice.say)
+        self._storing = BackgroundCall(self, self.setup.notice.say, self.setup.show_refusal)
+        self._replaying = BackgroundCall(self, self.view.notice.say)
         self.commands = EventActions(self, self.view.show_error)
         self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._connect()
@@ -68,12 +64,11 @@ class TournamentsPage(Page):
         return self.setup
 
     def open_event(self, name: str, error: str = "") -> None:
-        def read() -> tuple[EventState, Standings]:
-            with Store() as store:
-                state = EventState(store, store.event(name), keep_rows=True)
-                return state, standings_of(state, store.games.efforts(state.event))
+        def read(store: Store) -> tuple[EventState, Standings]:
+            state = EventState(store, store.event(name), keep_rows=True)
+            return state, standings_of(state, store.games.efforts(state.event))
 
-        self._loading.start(read, lambda loaded: self._show_event(*loaded, error))
+        self._loading.with_store(read, lambda loaded: self._show_event(*loaded, error))
 
     def open(self, subject: object) -> None:
         """An event's name shows that event, and the path of an event file fills the set-up from it."""
@@ -90,10 +85,8 @@ class TournamentsPage(Page):
     def shown_game(self) -> AnnotatedGame | None:
         if not (self.game_screen and self.shown_board()):
             return None
-        live = self.game_screen.view.line.live
-        game = AnnotatedGame.of_moves(get_game(live.game).start(live.start), [ply.move for ply in live.plies])
-        game.names, game.tags = dict(live.names), {"Event": self._shown_event().name}
-        game.outcome = live.record.outcome if live.record else None
+        game = annotated(self.game_screen.view.line.live)
+        game.tags = {"Event": self._shown_event().name}
         return game
 
     def shut_down(self) -> None:
@@ -116,10 +109,9 @@ class TournamentsPage(Page):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side = holder(column(self.new_button, self._list_notice, self._empty, self.list, grow=self.list))
         side.setFixedWidth(200)
-        for page in (self.setup, self.view):
-            self._content.addWidget(page)
+        self._content = stacked(self.setup, self.view)
         self._content.setMaximumWidth(_MAX_CONTENT_WIDTH)
-        self._outer.addWidget(holder(padded(row(side, self._content, grow=self._content, spacing=16), 16)))
+        self._outer = stacked(holder(padded(row(side, self._content, grow=self._content, spacing=16), 16)))
         self.setLayout(column(self._outer))
 
     def _connect(self) -> None:
@@ -153,27 +145,24 @@ class TournamentsPage(Page):
         assert self.view.standings
         return self.view.standings.event
 
-    def _read_list(self) -> None:
-        def read() -> list[StoredEvent]:
-            with Store() as store:
-                return store.events()
+    def _is_shown(self, event: StoredEvent) -> bool:
+        return self._content.currentWidget() is self.view and self._shown_event().id == event.id
 
-        self._listing.start(read, self._show_list)
+    def _read_list(self) -> None:
+        self._listing.with_store(Store.events, self._show_list)
 
     def _show_list(self, events: list[StoredEvent]) -> None:
         self._events = events
         self._list_notice.say()
         self._empty.setVisible(not events)
-        shown = self._shown_event().id if self._content.currentWidget() is self.view else None
         titles = {game.name: game.title for game in all_games()}  # an outside game may have been uninstalled
         with QSignalBlocker(self.list):
             self.list.clear()
             for index, event in enumerate(events):
-                state = (
-                    "running" if event.id in self.runs else plural(event.games, "game") if event.finished else "stopped"
-                )
+                at_rest = plural(event.games, "game") if event.finished else "stopped"
+                state = "running" if event.id in self.runs else at_rest
                 self.list.addItem(f"{event.name}\n{titles.get(event.settings.game, event.settings.game)} · {state}")
-                if event.id == shown:
+                if self._is_shown(event):
                     self.list.setCurrentRow(index)
 
     def _show_event(self, state: EventState, standings: Standings, error: str) -> None:
@@ -201,9 +190,7 @@ class TournamentsPage(Page):
         self.runs.pop(event.id).deleteLater()
         if not self.runs:
             self._poll_timer.stop()
-        if self._loading.is_pending or (
-            self._content.currentWidget() is self.view and self._shown_event().id == event.id
-        ):
+        if self._loading.is_pending or self._is_shown(event):
             self.open_event(event.name, error)
         else:
             self._read_list()
@@ -242,15 +229,14 @@ class TournamentsPage(Page):
             self._open_screen(live).follow(self._shown_event().name, run, worker)
 
     def _replay(self, game: GameRow) -> None:
-        def read() -> LiveGame:
-            with Store() as store:
-                return LiveGame.of_record(store.games.record(game.id))
+        def read(store: Store) -> LiveGame:
+            return LiveGame.of_record(store.games.record(game.id))
 
         event = self._shown_event()
         if event.imported:  # it has comments and side lines to show, and no searches
             self.shared.opened.emit("Analysis", game.id)
         else:
-            self._replaying.start(read, lambda live: self._open_screen(live).replay(event.name, live, game.id))
+            self._replaying.with_store(read, lambda live: self._open_screen(live).replay(event.name, live, game.id))
 
     def _summarise(self, player: str) -> None:
         from arena.review.summary import Selection

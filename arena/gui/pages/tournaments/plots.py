@@ -26,10 +26,8 @@ class StatisticsPanel(QWidget):
             card(column(label(title, "heading"), chart, grow=chart))
             for title, chart in zip(_TITLES, self.charts, strict=True)
         ]
-        layout = column(self._notice)
-        layout.addLayout(row(*titled), 1)
-        layout.addWidget(card(column(self.table), 8), 1)
-        self.setLayout(layout)
+        charts, table = row(*titled), card(column(self.table), 8)
+        self.setLayout(column(self._notice, charts, table, grow={charts: 1, table: 1}))
 
     def show_standings(self, standings: Standings) -> None:
         players = [player for player in standings.players if player.problem is None]
@@ -41,17 +39,13 @@ class StatisticsPanel(QWidget):
             return
         self._plotted = standings.event.id, standings.games
 
-        def read() -> Curves:
-            with Store() as store:
-                return curves_of(
-                    store, EventState(store, standings.event, keep_rows=True), [each.seat for each in players]
-                )
+        def read(store: Store) -> Curves:
+            return curves_of(store, EventState(store, standings.event, keep_rows=True), [each.seat for each in players])
 
-        self._background.start(read, self._plot)
+        self._background.with_store(read, self._plot)
 
     def _plot(self, curves: Curves) -> None:
         formats = "{:+.0f}".format, "{:g}".format, short_seconds
-        for chart, lines, format in zip(
-            self.charts, (curves.ratings, curves.depths, curves.seconds), formats, strict=True
-        ):
+        measures = curves.ratings, curves.depths, curves.seconds
+        for chart, lines, format in zip(self.charts, measures, formats, strict=True):
             chart.plot([Series(name, points) for name, points in lines.items()], format)

@@ -14,7 +14,6 @@ class EventRun(QObject):
 
     def __init__(self, event: StoredEvent, jobs: int, parent: QObject) -> None:
         super().__init__(parent)
-        self.event_id = event.id
         self.jobs = jobs
         self.is_paused = False
         self.watch = Watch()

@@ -123,15 +123,12 @@ class SetupView(QWidget):
 
     def _lay_out(self) -> None:
         forms = scrolled(holder(column(*self._forms, None)))
-        halves = row()
-        halves.addWidget(card(column(self.tabs, forms, spacing=12), 16), 1)
-        halves.addWidget(card(column(self.entrants), 16), 1)
+        settings, entrants = card(column(self.tabs, forms, spacing=12), 16), card(column(self.entrants), 16)
+        halves = row(settings, entrants, grow={settings: 1, entrants: 1})
         files = button("Open…", self.open_file), button("Save…", self.save_file)
         self.start_button.setMinimumWidth(120)
-        top, bottom = (
-            row(label("New tournament", "title"), None, *files),
-            row(None, self.cost, self.start_button, spacing=16),
-        )
+        top = row(label("New tournament", "title"), None, *files)
+        bottom = row(None, self.cost, self.start_button, spacing=16)
         self.setLayout(column(top, halves, self.notice, bottom, grow=halves))
 
     def _show_tab(self, index: int) -> None:
@@ -148,9 +145,8 @@ class SetupView(QWidget):
         shown |= dict.fromkeys(_TEST_KEYS, chosen == "sprt") | {key: limit in (key, "several") for key in _LIMITS}
         for key, is_shown in shown.items():
             self.form.show_field(key, is_shown)
-        self.form.fields["pairs"].setProperty(
-            "placeholderText", f"At most {DEFAULT_SPRT_PAIRS:,}" if chosen == "sprt" else "1"
-        )
+        pairs = f"At most {DEFAULT_SPRT_PAIRS:,}" if chosen == "sprt" else "1"
+        self.form.fields["pairs"].setProperty("placeholderText", pairs)
         self._check_soon.start()
 
     def _values(self) -> dict[str, Any]:

@@ -42,14 +42,14 @@ class StandingsTable(RowsTable):
             Column("", lambda player: ""),
         ]
         super().__init__("Standings", columns)
-        self._bars = _IntervalBars(self)
-        self.setItemDelegateForColumn(len(columns) - 1, self._bars)
-        self.setItemDelegateForColumn(_FIRST_FIGURE, _Causes(self))
+        self._figures = _Figures(self)
+        for section in (_FIRST_FIGURE, len(columns) - 1):
+            self.setItemDelegateForColumn(section, self._figures)
 
     def show_standings(self, standings: Standings) -> None:
         players = standings.players
         ends = [each.elo + way * (each.elo_error or 0) for each in players if each.elo is not None for way in (-1, 1)]
-        self._bars.span = min(ends, default=0.0), max(ends, default=0.0)
+        self._figures.span = min(ends, default=0.0), max(ends, default=0.0)
         self.show_rows(players)
         self.clearSpans()
         for index in (index for index, player in enumerate(players) if player.problem):
@@ -60,12 +60,13 @@ class StandingsTable(RowsTable):
         self.show_column("Margin", any(player.margin is not None for player in players))
 
 
-class _Causes(QStyledItemDelegate):
-    """Why a player could not start, in place of its figures."""
+class _Figures(QStyledItemDelegate):
+    """Draws each rating as a dot on the bar of its interval, or in place of the figures why a player cannot start."""
 
     def __init__(self, table: RowsTable) -> None:
         super().__init__(table)
         self._source = table.source
+        self.span = 0.0, 0.0
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -74,20 +75,11 @@ class _Causes(QStyledItemDelegate):
             option.text, option.displayAlignment = player.cause, LEFT
             option.palette.setColor(QPalette.ColorRole.Text, QColor(theme.tokens.bad))
 
-
-class _IntervalBars(QStyledItemDelegate):
-    """Draws each rating as a dot on the bar of its interval."""
-
-    def __init__(self, table: RowsTable) -> None:
-        super().__init__(table)
-        self._source = table.source
-        self.span = 0.0, 0.0
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         player: PlayerStanding = self._source.rows[index.row()]
         (low, high), area = self.span, QRectF(option.rect).adjusted(20, 0, -8, 0)
-        if player.elo is None or player.elo_error is None or high <= low:
+        if index.column() == _FIRST_FIGURE or player.elo is None or player.elo_error is None or high <= low:
             return
         painter.save()
         plot = Plot(painter, Frame(area, Axis(low, high), Axis(-area.height() / 2, area.height() / 2)))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
-from arena.gui.boards.editor.dialog import edit_position
+from arena.gui.boards.editor.dialog import PositionDialog
 from arena.gui.boards.marks import Arrow, Marks
 from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
@@ -49,7 +49,9 @@ class BoardTab(LiveTab):
         self.entry = PositionEntry(view_state)
         more, self.menu = menu_button("Position")
         self.menu.addAction("The start", lambda: view_state.show_position(game.start(), "The start"))
-        self.menu.addAction("Set up…", lambda: edit_position(self, view_state.position, view_state.show_position))
+        self.menu.addAction(
+            "Set up…", lambda: PositionDialog(self, view_state.position, view_state.show_position).open()
+        )
         self.menu.addAction("Another game…", lambda: tuning.tab_wanted.emit("Game"))
         self.menu.addAction("Open on the analysis board", lambda: tuning.shared.opened.emit("Analysis", self._shown))
         left = column(

@@ -4,7 +4,7 @@ import random
 
 from PySide6.QtGui import QShowEvent
 
-from arena.gui.boards.editor.dialog import edit_position
+from arena.gui.boards.editor.dialog import PositionDialog
 from arena.gui.boards.view import BoardView
 from arena.gui.page import Page, SharedState
 from arena.gui.pages.lab.tables.distance_board import DistanceBoard
@@ -79,7 +79,7 @@ class TablesTab(Page):
 
     def _lay_out(self) -> None:
         self.table_list.setFixedWidth(_LIST_WIDTH)
-        edit = button("Set up…", lambda: edit_position(self, self.position, self.open))
+        edit = button("Set up…", lambda: PositionDialog(self, self.position, self.open).open())
         flip = icon_button("flip", "Flip the board", self.flip)
         steps = row(self.longest_button, self.draw_button, None, flip, self.back_button, self.best_button)
         middle = column(row(self.text, edit), self.notice, self.board, steps, grow=self.board)
