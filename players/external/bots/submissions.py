@@ -27,6 +27,9 @@ MAX_BOT_FILES = 2000
 _ROOT = PurePosixPath()
 _NAMELESS_FOLDERS = ("src", "source", "code", "bot", "submission", "python", "app")
 _COURSE_FOLDERS = ("data", "doc", "docs", "test", "tests")
+_SPARE_FOLDER = re.compile(
+    r"(?i)(?<![a-z])(old(er)?|back.?ups?|bak|archived?|prev(ious)?|copy|versions?|v\d+|drafts?|examples?|tests?)(?![a-z])"
+)
 _DEFINES_BOT = re.compile(
     r"(?m)^((async )?def choose\b|choose\s*[:=]|from .* import .*\bchoose\b"
     r"|class \w+\(.*(Player|AlphaBeta|MinMax|Greedy)\b)"
@@ -47,6 +50,8 @@ class Submission(NamedTuple):
     """The folder or ZIP that it came in, where the class has one for each student."""
     is_alone: bool = True
     """Whether it is that student's only bot."""
+    imports_classmate: bool = False
+    """Such a file, given by itself, would bring the classmate's along."""
 
 
 def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
@@ -62,7 +67,7 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
         root_name = path.stem if is_archive else path.resolve().name
     elif path.is_file() and path.suffix.lower() == ".py":
         found, root_name, marked = (
-            [_SubmissionFinder(_siblings(path)).single_file(PurePosixPath(path.name))],
+            [_SubmissionFinder(_siblings(path)).single_file(PurePosixPath(path.name), is_given=True)],
             path.stem,
             set(),
         )
@@ -83,7 +88,7 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
             source = {"path": str(path), "member": str(whole)}
         elif path.is_dir() and (inside_archive := _archive_in(path, submission.path)):
             source = {"path": str(inside_archive[0]), "member": str(inside_archive[1])}
-        elif path.is_dir() and not submission.files:
+        elif path.is_dir() and (submission.imports_classmate or not submission.files):
             source = {"path": str(path), "member": str(submission.path)}
         else:
             source = {"path": str(path / submission.path if path.is_dir() else path)}
@@ -102,16 +107,27 @@ def _archive_in(folder: Path, inner: PurePosixPath) -> tuple[Path, PurePosixPath
 
 
 def _siblings(file: Path) -> Tree:
-    """The file, with the modules and packages beside it that it might import."""
+    """The file, with the modules and packages beside it that it imports."""
     tree = {PurePosixPath(file.name): file_in_tree(file)}
-    with suppress(OSError):
-        for path in file.parent.iterdir():
-            with suppress(OSError, InputError):
-                if path.suffix == ".py" and path.is_file():
-                    tree[PurePosixPath(path.name)] = file_in_tree(path)
-                elif (path / "__init__.py").is_file() and _is_own_module(path.name):
-                    tree |= {path.name / inner: each for inner, each in folder_tree(path).items()}
+    wanted = [*tree]
+    for path in wanted:
+        with suppress(OSError, InputError):
+            names = _imports_in(decode_text(tree[path].read(), path.name)) if path.suffix.lower() == ".py" else []
+            for name in names:
+                found: Tree = {}
+                with suppress(OSError, InputError):
+                    if (module := file.with_name(f"{name}.py")).is_file():
+                        found = {PurePosixPath(module.name): file_in_tree(module)}
+                    elif _is_own_module(name) and any(file.with_name(name).glob("*.py")):
+                        found = {name / inner: each for inner, each in folder_tree(file.with_name(name)).items()}
+                wanted += found.keys() - tree.keys()
+                tree |= found
     return tree
+
+
+def _imports_in(source: str) -> list[str]:
+    lists = [one or several for one, several in _IMPORT.findall(source)]
+    return [name.split()[0].split(".")[0] for names in lists for name in names.split(",") if name.strip()]
 
 
 def _is_own_module(name: str) -> bool:
@@ -149,9 +165,7 @@ class _SubmissionFinder:
         def wanted(path: PurePosixPath) -> bool:
             return only.is_relative_to(path) or path.is_relative_to(only)
 
-        # A bot.py beside students' folders is the course's template, and does not make them its data.
-        has_students = any(each in self._known_students or self._entry_of(each) for each in self._folders[folder])
-        if (entry := self._entry_of(folder)) and not has_students:
+        if (entry := self._entry_of(folder)) and not self._is_template(entry):
             yield self._gather(folder, self._all_under(folder), entry)
             return
         modules = [path for path in self._files[folder] if path.suffix.lower() == ".py"]
@@ -169,19 +183,42 @@ class _SubmissionFinder:
             if inner.suffix.lower() != ".zip" and (inner.name not in imported or self._entry_of(inner)):
                 yield from self.submissions(inner, only)
 
-    def single_file(self, entry: PurePosixPath) -> Submission:
-        """With the modules beside it that it imports, other bots excepted."""
-        paths, is_own_folder = [entry], entry.name.lower() == "bot.py"
+    def single_file(self, entry: PurePosixPath, *, is_given: bool = False) -> Submission:
+        """With the modules beside it that it imports. In a class, classmates' bots are excepted."""
+        paths, is_own_folder, imports_classmate = [entry], entry.name.lower() == "bot.py", False
         for path in paths:
             for name in self._imports(path) if path.suffix.lower() == ".py" else ():
                 if not (is_own_folder or _is_own_module(name)):
                     continue
                 module, package = entry.parent / f"{name}.py", entry.parent / name
-                if module in self._tree and (is_own_folder or not self._defines_bot(module)):
-                    paths += [module] * (module not in paths)
-                elif package in self._folders[entry.parent] and not self._entry_of(package):
-                    paths += [inner for inner in self._all_under(package) if inner not in paths]
-        return self._gather(entry, paths, entry)
+                if module in self._tree:
+                    files, is_bot = [module], not is_own_folder and self._defines_bot(module)
+                else:
+                    files, is_bot = self._all_under(package), bool(self._entry_of(package))
+                if is_bot and not is_given and not self._is_one_students(entry.parent):
+                    imports_classmate = True
+                else:
+                    paths += [inner for inner in files if inner not in paths]
+        return self._gather(entry, paths, entry)._replace(imports_classmate=imports_classmate)
+
+    def _is_template(self, entry: PurePosixPath) -> bool:
+        """A bot.py beside students' folders is the course's. One beside its backups or its packages is not."""
+        if not self._known_students.isdisjoint(entry.parents):
+            return False
+        inner = self._folders[entry.parent]
+        bots = {each.name for each in inner if self._entry_of(each) and not _SPARE_FOLDER.search(each.name)}
+        return not self._known_students.isdisjoint(inner) or bool(bots and bots - {*self._imports(entry)})
+
+    def _is_one_students(self, folder: PurePosixPath) -> bool:
+        """It lies in a known student's folder, or in one of several, where most of the others hold one bot."""
+        for own in (folder, *folder.parents)[:-1]:
+            others = ([*self._all_under(other)] for other in self._folders[own.parent] - {own})
+            counts = [sum(path.suffix.lower() == ".py" and self._defines_bot(path) for path in each) for each in others]
+            if own in self._known_students or own.suffix.lower() == ".zip":
+                return True
+            if counts.count(1) > sum(count > 1 for count in counts):
+                return True
+        return False
 
     def _students(self, found: list[Submission]) -> set[PurePosixPath]:
         """The folders and ZIPs at the level where the bots' paths part, if most of what lies there holds one bot."""
@@ -247,8 +284,7 @@ class _SubmissionFinder:
         return bool(_DEFINES_BOT.search(self._source(path)))
 
     def _imports(self, path: PurePosixPath) -> list[str]:
-        lists = [one or several for one, several in _IMPORT.findall(self._source(path))]
-        return [name.split()[0].split(".")[0] for names in lists for name in names.split(",") if name.strip()]
+        return _imports_in(self._source(path))
 
     def _gather(self, path: PurePosixPath, paths: list[PurePosixPath], entry: PurePosixPath) -> Submission:
         try:

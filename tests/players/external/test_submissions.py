@@ -146,8 +146,9 @@ def test_a_submission_cannot_take_in_a_classmates_files(tmp_path):
     write(tmp_path / "ada.py", f"import bob\n{FIRST_MOVE}")
     write(tmp_path / "cy" / "bot.py", FIRST_MOVE)
     (tmp_path / "cy" / "loot.py").symlink_to(tmp_path / "bob.py")
-    files = {spec.name: set(spec.files) for spec in parse_entrants([str(tmp_path)], REVERSI)}
-    assert files == {"ada": {"ada.py"}, "bob": {"bob.py"}, "cy": {"bot.py"}}
+    specs = parse_entrants([str(tmp_path)], REVERSI)
+    assert {spec.name: set(spec.files) for spec in specs} == {"ada": {"ada.py"}, "bob": {"bob.py"}, "cy": {"bot.py"}}
+    assert parse_spec(specs[0].text, REVERSI).files == specs[0].files
 
 
 def test_files_all_called_bot_are_named_after_their_folders(tmp_path):
@@ -171,3 +172,25 @@ def test_files_all_called_bot_are_named_after_their_folders(tmp_path):
 def test_why_a_bot_cannot_start_is_told_with_file_and_line(tmp_path, source, problem):
     spec = parse_spec(str(write(tmp_path / "ada.py", source)), REVERSI)
     assert problem in try_out(spec, REVERSI.start(), HouseRules(startup_time=3))
+
+
+@pytest.mark.parametrize("spare", ["old", "Backup 2", "v1", "ada_old", "search"])
+def test_a_folder_with_a_backup_or_a_package_is_one_bot(tmp_path, spare):
+    own = {"bot.py": f"import search\n{FIRST_MOVE}".encode(), "book.txt": b"d3", f"{spare}/bot.py": FIRST_MOVE.encode()}
+    make_folder(tmp_path / "class" / "ada", own)
+    write(tmp_path / "class" / "bob" / "bot.py", FIRST_MOVE)
+    write(tmp_path / "class" / "bot.py", FIRST_MOVE)
+    specs = {spec.name: spec for spec in parse_entrants([str(tmp_path / "class")], REVERSI)}
+    assert set(specs) == {"ada", "bob", "bot"}
+    assert specs["ada"].files == parse_spec(str(tmp_path / "class" / "ada"), REVERSI).files == own
+
+
+def test_a_file_brings_the_helpers_of_its_authors_other_bots(tmp_path):
+    write(tmp_path / "ada" / "first.py", f"from tools.squares import CORNERS\n{FIRST_MOVE}")
+    write(tmp_path / "ada" / "tools" / "squares.py", "CORNERS = 'a1', 'a8', 'h1', 'h8'")
+    second = write(tmp_path / "ada" / "second.py", f"from first import CORNERS\n{FIRST_MOVE}")
+    write(tmp_path / "bob" / "mine.py", FIRST_MOVE)
+    alone = parse_spec(str(second), REVERSI)
+    assert set(alone.files) == {"second.py", "first.py", "tools/squares.py"}
+    assert alone.files in [spec.files for spec in parse_entrants([str(tmp_path)], REVERSI)]
+    assert try_out(alone, REVERSI.start(), HouseRules()) is None
