@@ -3,16 +3,22 @@
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from engines.errors import InputError
+from engines.home import is_store
 
 MAX_TEXT_BYTES = 256 * 2**20
 ENCODINGS = ("utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be")
 """Of the files that Arena reads, in the order of preference."""
+_SHARING_SECONDS = 2.0 if sys.platform == "win32" else 0.0
+Result = TypeVar("Result")
 
 
 def encoding_of(data: bytes, allowed: Sequence[str] = ENCODINGS) -> str | None:
@@ -51,7 +57,7 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB")
-        return path.read_bytes()
+        return _when_free(path.read_bytes)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
 
@@ -78,18 +84,51 @@ def check_version(document: dict[str, Any], newest: int, source: str) -> None:
         raise InputError(f"{source} has format version {version}, and this Arena reads up to {newest}: upgrade Arena")
 
 
+def check_target(path: Path) -> None:
+    """Raises InputError if writing to this file, which a user has named, would spoil one of Arena's stores."""
+    if is_store(path):
+        raise InputError(f"cannot write {path}: Arena keeps its own data there. Choose another file")
+
+
 @contextmanager
-def atomic_writer(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A file that takes the place of `path` only when it has been written whole. Bytes go to its `buffer`."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.part"
+def atomic_writer(path: Path, encoding: str = "utf-8", *, to_store: bool = False) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only when it has been written whole. Bytes go to its `buffer`.
+
+    It follows a link, and keeps the permissions of the file that it replaces. Only a store's owner passes `to_store`.
+    """
+    if not to_store:
+        check_target(path)
     try:
+        old = None
+        with suppress(FileNotFoundError):
+            old = path.stat()
+        if old and not stat.S_ISREG(old.st_mode):  # a pipe or a device must stay one
+            with path.open("w", encoding=encoding, newline="") as file:
+                yield file
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
         try:
-            with draft.open("w", encoding=encoding, newline="") as file:
+            with draft.open("x", encoding=encoding, newline="") as file:
+                if old and sys.platform != "win32":
+                    with suppress(OSError):  # some file systems have neither modes nor owners
+                        draft.chmod(stat.S_IMODE(old.st_mode))
+                        os.chown(draft, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _when_free(lambda: draft.replace(target))
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _when_free(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace a file that is being read, and to read one that is being replaced."""
+    deadline = time.monotonic() + _SHARING_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()

@@ -50,5 +50,5 @@ def run_event(database: Path | None, name: str, jobs: int | None, cluster: Clust
             standings = runner.run()
     show_standings(standings, as_json=as_json)
     if not standings.event.finished:
-        command = shlex.join(["arena", "resume", name, *(["--db", str(database)] if database else [])])
+        command = shlex.join(["arena", "resume", standings.event.name, *(["--db", str(database)] * bool(database))])
         raise Failure(f"stopped after {standings.games:,} of {standings.planned_games:,} games. To go on: {command}")

@@ -22,6 +22,7 @@ from arena.tuning.runs.tasks import ContinueRun
 from arena.workers.task import Status
 from engines.errors import Failure, InputError
 from engines.evaluation.weights import built_in_evaluations
+from engines.textfiles import check_target
 from players.specs.words import checked_name, join_spec
 
 
@@ -97,7 +98,7 @@ def _check(run: Run, options: RunOptions) -> None:
         if not options.overwrite and name in [entry.name.casefold() for entry in History(run.game).entries()]:
             raise InputError(f"there is a version called {run.save_as}: choose another name, or add --overwrite")
     if run.out is not None:
-        out = Path(run.out)
+        check_target(out := Path(run.out))
         try:
             if out.is_dir() or not out.parent.is_dir():
                 raise InputError(f"cannot write {out}: name a file in a folder that exists")

@@ -1,11 +1,14 @@
 """The connection to the SQLite file, with its failures in plain words."""
 
+import os
 import sqlite3
+import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import msgspec
 
@@ -21,8 +24,30 @@ def packed(value: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value), 1)
 
 
+def _connect(location: Path | str, *, uri: bool = False) -> sqlite3.Connection:
+    return sqlite3.connect(location, BUSY_SECONDS, isolation_level=None, uri=uri)
+
+
+def _open_read_only(path: Path) -> sqlite3.Connection | None:
+    """None if the file can be written. Even to read it, SQLite would make a log and its index in the folder."""
+    path = Path(os.path.realpath(path))
+    log, index = (os.access(f"{path}{ending}", os.F_OK) for ending in ("-wal", "-shm"))
+    if not os.access(path, os.F_OK) or (os.access(path, os.W_OK) and (index or os.access(path.parent, os.W_OK))):
+        return None
+    address = f"file:{quote(os.fsencode(path))}?mode=ro"
+    if index or not log:
+        return _connect(address if log else f"{address}&immutable=1", uri=True)
+    # A log that was copied without its index holds games too. In this mode, the index is made in memory.
+    connection = _connect(f"{address}&vfs={'win32' if sys.platform == 'win32' else 'unix'}-none", uri=True)
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
+
+
 class Database:
-    """An open database, for use by one thread. Opening it brings its schema up to date."""
+    """An open database, for use by one thread. Opening it brings its schema up to date.
+
+    A read-only file is left as it is. If its schema is older, a temporary copy is brought up to date and read.
+    """
 
     def __init__(self, path: Path, *, create: bool) -> None:
         """Without `create`, a missing file reads as an empty database, and is not made."""
@@ -33,10 +58,15 @@ class Database:
             except OSError as error:
                 raise InputError(f"cannot make the folder for {path}: {error.strerror}") from None
         with self._explained():
-            location = path if create or path.exists() else ":memory:"
-            self._connection = sqlite3.connect(location, BUSY_SECONDS, isolation_level=None)
+            read_only = _open_read_only(path)
+            self._connection = read_only or _connect(path if create or path.exists() else ":memory:")
         try:
+            if read_only and self._version() < SCHEMA_VERSION:
+                with self._explained(), closing(read_only):
+                    self._connection = _connect("")
+                    read_only.backup(self._connection)
             self._set_up()
+            self.query(f"PRAGMA query_only = {bool(read_only)}")
         except BaseException:
             self.close()
             raise

@@ -31,14 +31,14 @@ def read_document(path: Path, shape: type[Document], newest_version: int) -> Doc
 
 
 def write_document(path: Path, document: msgspec.Struct) -> None:
-    write_text(path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+    write_text(path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n", to_store=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, *, to_store: bool = False) -> None:
     """Whole or not at all, in a folder that is made if need be. Raises InputError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
-    with atomic_writer(path) as file:
+    with atomic_writer(path, to_store=to_store) as file:
         file.write(text)

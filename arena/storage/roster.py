@@ -1,10 +1,12 @@
 """The players that the user has added in the window, kept as SPECs in `players.toml`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from arena.storage.files import write_text
+from arena.storage.locks import UpdateLock
 from engines.errors import InputError
 from engines.game import Game
 from engines.home import home_folder
@@ -36,7 +38,6 @@ class Roster:
         self.reload()
 
     def reload(self) -> None:
-        """Each change begins with this, because commands add players too."""
         try:
             self._load()
             self.problem = None
@@ -60,29 +61,31 @@ class Roster:
 
     def add(self, players: Iterable[tuple[str, str]]) -> list[str]:
         """Add (name, SPEC) pairs, with a suffix on a name that is taken. Returns the names."""
-        self.reload()
-        added, names = dict(self.added), []
-        for wanted, spec in players:
-            name, number = wanted, 1
-            while name == "You" or name in self.built_in or added.get(name, _named(spec, name)) != _named(spec, name):
-                number += 1
-                name = f"{wanted}-{number}"
-            added[name] = _named(spec, name)
-            names.append(name)
-        self._save(added)
+        names = []
+        with self._updating() as added:
+            for wanted, spec in players:
+                name, number = wanted, 1
+                while name in ("You", *self.built_in) or added.get(name, _named(spec, name)) != _named(spec, name):
+                    number += 1
+                    name = f"{wanted}-{number}"
+                added[name] = _named(spec, name)
+                names.append(name)
         return names
 
     def change(self, old_name: str, name: str, spec: str) -> str:
-        self.reload()
+        """The player keeps its place in the list. One that has been removed meanwhile is added again."""
         name = checked_name(name)
-        if name != old_name and (name in self.everyone() or name == "You"):
-            raise InputError(f"the name {name!r} is taken")
-        self._save(dict((name, _named(spec, name)) if item[0] == old_name else item for item in self.added.items()))
+        with self._updating() as added:
+            if name != old_name and (name in self.everyone() or name == "You"):
+                raise InputError(f"the name {name!r} is taken")
+            renamed = {name if other == old_name else other: each for other, each in added.items()}
+            added.clear()
+            added.update(renamed | {name: _named(spec, name)})
         return name
 
     def remove(self, name: str) -> None:
-        self.reload()
-        self._save({other: spec for other, spec in self.added.items() if other != name})
+        with self._updating() as added:
+            added.pop(name, None)
 
     def _load(self) -> None:
         if not self.path.exists():
@@ -94,14 +97,19 @@ class Roster:
             raise InputError(f"{self.path}: players must be a list of SPECs in quotes")
         self.added = {split_spec(spec)[1].get("name", kind_of(spec).title): self._anchored(spec) for spec in specs}
 
-    def _save(self, added: dict[str, str]) -> None:
+    @contextmanager
+    def _updating(self) -> Iterator[dict[str, str]]:
+        """The players as the file now has them, since commands add some too. What is made of them is saved."""
         import tomli_w
 
-        if self.problem:
-            raise InputError(f"{self.problem}. Mend or remove that file, and try again")
-        specs = [*map(self._movable, added.values())]
-        write_text(self.path, tomli_w.dumps({"version": FORMAT_VERSION, "players": specs}))
-        self.added = added
+        with UpdateLock(self.path):
+            self.reload()
+            if self.problem:
+                raise InputError(f"{self.problem}. Mend or remove that file, and try again")
+            yield (added := dict(self.added))
+            specs = [*map(self._movable, added.values())]
+            write_text(self.path, tomli_w.dumps({"version": FORMAT_VERSION, "players": specs}), to_store=True)
+            self.added = added
 
     def _movable(self, spec: str) -> str:
         """With paths into the user's folder made relative, so that the folder can move to another machine."""

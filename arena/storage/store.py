@@ -79,6 +79,13 @@ class Store:
         names = [name for (name,) in self._database.query("SELECT name FROM events ORDER BY id DESC LIMIT 20")]
         raise unknown_name("event", name, names) if names else InputError(f"no event {name!r}: {self.path} has none")
 
+    def refreshed(self, event: StoredEvent) -> StoredEvent:
+        """The event as it now stands, under the name that it now has."""
+        rows = self._database.query(f"{_EVENT} WHERE id = ?", event.id)
+        if not rows:
+            raise InputError(f"the event {event.name!r} has been deleted")
+        return self._event_of(rows[0])
+
     def rename_event(self, event: StoredEvent, name: str) -> None:
         with self._database.transaction():
             if name != event.name:

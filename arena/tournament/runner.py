@@ -9,7 +9,7 @@ from typing import Any
 from arena.match.record import GameRecord
 from arena.settings.event import check_jobs, core_count
 from arena.storage.effort import EffortTotals
-from arena.storage.rows import GameRow
+from arena.storage.rows import GameRow, StoredEvent
 from arena.storage.store import Store
 from arena.tournament.jobs import JobMaker
 from arena.tournament.pool import Assignment, Job, NewWorker, Pool, PoolListener
@@ -63,8 +63,8 @@ class Runner:
 
     def run(self) -> Standings:
         """Returns when the event is finished or stopped. Raises InputError or Failure."""
-        with Store(self._database) as self._store, self._store.lock(self._store.event(self._name)):
-            self._load()
+        with Store(self._database) as self._store, self._store.lock(event := self._store.event(self._name)):
+            self._load(event)
             if self._state.event.settings.sandbox and not self._state.event.finished:
                 check_sandbox()
             self.pool.size = self.pool.size or self._state.event.settings.jobs or core_count()
@@ -73,8 +73,8 @@ class Runner:
                 self._play_stages()
             return self._conclude()
 
-    def _load(self) -> None:
-        self._state = EventState(self._store, self._store.event(self._name))
+    def _load(self, event: StoredEvent) -> None:
+        self._state = EventState(self._store, self._store.refreshed(event))
         self._efforts = self._store.games.efforts(self._state.event)
         self._jobs = JobMaker(self._store, self._state, watched=self._listener.watches_games)
 
@@ -84,7 +84,7 @@ class Runner:
             self.pool.is_sound = len(untried) < len(self._state.entrants)
             for trial, result in self._play(map(self._jobs.try_out, untried)):
                 self._note_try_out(trial, result.problem)
-            self._load()
+            self._load(self._state.event)
         planned = self._state.schedule.planned_games()
         self._store.set_progress(self._state.event, planned, finished=self._state.event.finished)
         if planned == 0 and not self.pool.is_stopped:
@@ -110,8 +110,7 @@ class Runner:
             games = 2 * schedule.counted_pairs if isinstance(schedule, SprtMatch) else self._state.results.games
             self._store.set_progress(event, games, finished=True)
         del self._state, self._jobs, schedule  # so that a large event is not in memory twice
-        self._name = next(each.name for each in self._store.events() if each.id == event.id)
-        self._load()
+        self._load(event)
         return standings_of(self._state, self._efforts)
 
     def _play(self, jobs: Iterator[Job]) -> Iterator[tuple[Assignment, Any]]:

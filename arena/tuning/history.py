@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 
 from arena.storage.files import read_document, write_document, write_text
+from arena.storage.locks import UpdateLock
 from arena.storage.roster import Roster
 from arena.tuning.version import Version, tuning_folder
 from engines.errors import InputError, unknown_name
@@ -75,13 +76,15 @@ class _Index(msgspec.Struct):
 class History:
     """A game's saved versions.
 
-    Each call reads the files afresh, so that the window and the commands can share them. All raise InputError.
+    Each call reads the files afresh, and each change holds a lock, so that the window and the commands can share
+    them. All raise InputError.
     """
 
     def __init__(self, game: Game, roster: Roster | None = None) -> None:
         self.game = game
         self.folder = tuning_folder(game)
         self._roster = roster or Roster()
+        self._lock = UpdateLock(self.folder / "history.json")
 
     def entries(self) -> list[HistoryEntry]:
         """The oldest first."""
@@ -116,63 +119,70 @@ class History:
 
     def save(self, version: Version, name: str, *, parent: str = "", overwrite: bool = False) -> Version:
         """It is at once a player. Overwriting with other weights drops the results, which were not theirs."""
-        index, version = self._read(), replace(version, name=checked_name(name))
-        if version.name.lower() in built_in_evaluations(self.game):
-            raise InputError(f"{version.name} is a built-in evaluation: choose another name")
-        old = _named(index.versions, version.name)
-        if old and not overwrite:
-            raise NameTaken(f"there is a version called {old.name} already: choose another name")
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        parent = old.parent if old and parent == old.name else parent
-        entry = HistoryEntry(version.name, old.file if old else self._free_file(version.name), now, parent)
-        entry.options, entry.player = dict(version.options), old.player if old else ""
-        entry.proofs = old.proofs if old and self._holds(old.name, version) else []
-        write_text(self.path_of(entry), f"# {version.name}. Weights are in {self.game.unit}.\n{version.text}")
-        index.versions = [*(other for other in index.versions if other is not old), entry]
-        self._write(index)  # first, so that a roster that cannot be written loses no version
-        spec = version.spec_at(self.path_of(entry))
-        if self._is_enrolled(entry):
-            self._roster.change(entry.player, entry.player, spec)
-        else:
-            (entry.player,) = self._roster.add([(version.name, spec)])
-        self._write(index)
-        return version
+        with self._lock:
+            index, version = self._read(), replace(version, name=checked_name(name))
+            if version.name.lower() in built_in_evaluations(self.game):
+                raise InputError(f"{version.name} is a built-in evaluation: choose another name")
+            old = _named(index.versions, version.name)
+            if old and not overwrite:
+                raise NameTaken(f"there is a version called {old.name} already: choose another name")
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            parent = old.parent if old and parent == old.name else parent
+            entry = HistoryEntry(version.name, old.file if old else self._free_file(version.name), now, parent)
+            entry.options, entry.player = dict(version.options), old.player if old else ""
+            entry.proofs = old.proofs if old and self._holds(old.name, version) else []
+            text = f"# {version.name}. Weights are in {self.game.unit}.\n{version.text}"
+            write_text(self.path_of(entry), text, to_store=True)
+            index.versions = [*(other for other in index.versions if other is not old), entry]
+            self._write(index)  # first, so that a roster that cannot be written loses no version
+            spec = version.spec_at(self.path_of(entry))
+            if self._is_enrolled(entry):
+                self._roster.change(entry.player, entry.player, spec)
+            else:
+                (entry.player,) = self._roster.add([(version.name, spec)])
+            self._write(index)
+            return version
 
     def kept(self, version: Version) -> Version:
         """The saved version with these weights. If there is none, it is saved under a new name."""
-        for entry in sorted(self.entries(), key=lambda entry: entry.name != version.name):
-            if self._holds(entry.name, version):
-                return replace(version, name=entry.name)
-        if self._is_taken(version.name):
-            return self.save(version, self.free_name(version.name), parent=version.name)
-        return self.save(version, version.name)
+        with self._lock:
+            for entry in sorted(self.entries(), key=lambda entry: entry.name != version.name):
+                if self._holds(entry.name, version):
+                    return replace(version, name=entry.name)
+            if self._is_taken(version.name):
+                return self.save(version, self.free_name(version.name), parent=version.name)
+            return self.save(version, version.name)
 
     def record(self, tested: Version, proof: Proof) -> Version:
         """Keep the result with the version that was tested, which is saved if need be."""
-        tested = self.kept(tested)
-        index = self._read()
-        entry = self._entry(index, tested.name)
-        entry.proofs = [*(old for old in entry.proofs if not (old.event and old.event == proof.event)), proof]
-        self._write(index)
-        return tested
+        with self._lock:
+            tested = self.kept(tested)
+            index = self._read()
+            entry = self._entry(index, tested.name)
+            entry.proofs = [*(old for old in entry.proofs if not (old.event and old.event == proof.event)), proof]
+            self._write(index)
+            return tested
 
     def promote(self, version: Version) -> Version:
-        version = self.kept(version)
-        self._write(msgspec.structs.replace(self._read(), baseline=version.name))
-        return version
+        with self._lock:
+            version = self.kept(version)
+            self._write(msgspec.structs.replace(self._read(), baseline=version.name))
+            return version
 
     def remove(self, name: str) -> None:
         """Its player goes too. Its weights file moves to the folder `removed`."""
-        index = self._read()
-        entry = self._entry(index, name)
-        if self._is_enrolled(entry):
-            self._roster.remove(entry.player)
-        index.versions.remove(entry)
-        index.baseline = "" if index.baseline == entry.name else index.baseline
-        self._write(index)
-        if (path := self.path_of(entry)).exists():
-            write_text(self.folder / "removed" / f"{entry.saved.replace(':', '')}-{path.name}", read_text(path))
-            path.unlink()
+        with self._lock:
+            index = self._read()
+            entry = self._entry(index, name)
+            if self._is_enrolled(entry):
+                self._roster.remove(entry.player)
+            index.versions.remove(entry)
+            index.baseline = "" if index.baseline == entry.name else index.baseline
+            self._write(index)
+            if (path := self.path_of(entry)).exists():
+                removed = self.folder / "removed" / f"{entry.saved.replace(':', '')}-{path.name}"
+                write_text(removed, read_text(path), to_store=True)
+                path.unlink()
 
     def _is_enrolled(self, entry: HistoryEntry) -> bool:
         self._roster.reload()

@@ -83,7 +83,7 @@ class Version:
         """The SPEC of its player. The weights go to a file of their own, which is never changed again."""
         path = tuning_folder(self.game) / "tested" / f"{self.fingerprint}.toml"
         if not path.exists():
-            write_text(path, self.text)
+            write_text(path, self.text, to_store=True)
         return self.spec_at(path, **settings)
 
     def spec_at(self, path: Path, **settings: str) -> str:

@@ -25,7 +25,7 @@ def digest_of(identity: str, content: bytes | bytearray) -> bytes:
 
 
 def write_container(path: Path, identity: str, content: bytes | bytearray, compression: int) -> None:
-    with atomic_writer(path) as file:
+    with atomic_writer(path, to_store=True) as file:
         file.buffer.write(_HEAD.pack(_SIGNATURE, FORMAT_VERSION, digest_of(identity, content)))
         file.buffer.write(zlib.compress(content, compression))
 

@@ -42,7 +42,7 @@ def review(
     from arena.review.summary import Selection
     from arena.review.tasks import ReviewGame, Summarise
     from arena.workers.task import Status
-    from engines.textfiles import atomic_writer
+    from engines.textfiles import atomic_writer, check_target
 
     sources = [each for each in (file, moves, event, game_id) if each is not None]
     if player is not None:
@@ -64,6 +64,7 @@ def review(
     )
     if out:  # a wrong ending or folder should not cost a whole review
         chosen.game.files.write(chosen, out.suffix.lower())
+        check_target(out)
         if not out.parent.is_dir():
             raise InputError(f"cannot write {out}: there is no folder {out.parent}")
         if file and out.exists() and out.samefile(file):

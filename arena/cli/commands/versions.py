@@ -70,10 +70,10 @@ def save(
             note(f"Wrote {path}. Play it as: {version.spec_at(path, name=path.stem)}")
             return
         history = History(version.game)
-        history.save(version, name, parent=start.name, overwrite=overwrite)
+        saved = history.save(version, name, parent=start.name, overwrite=overwrite)
     except NameTaken as error:
         raise InputError(f"{error}, or add --overwrite") from None
-    entry = history.entries()[-1]
+    entry = next(entry for entry in history.entries() if entry.name == saved.name)
     note(f"Saved {history.path_of(entry)}. In the window it is the player {entry.player}.")
 
 

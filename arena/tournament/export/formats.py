@@ -38,7 +38,6 @@ def export_event(store: Store, event: StoredEvent, path: Path, *, superseded: bo
         return export_games(store, source.ids(), path)
     if ending == ".html" and len(source.standings.players) > _MAX_REPORT_PLAYERS:
         raise InputError(f"a report's crosstable holds {_MAX_REPORT_PLAYERS:,} players at most: export to .csv")
-    _spare_database(store, path)
     # Spreadsheets take a CSV file for UTF-8 only if it has a byte-order mark.
     with atomic_writer(path, "utf-8-sig" if ending == ".csv" else "utf-8") as file:
         if ending == ".csv":
@@ -54,7 +53,6 @@ def export_games(
     store: Store, ids: Sequence[int], path: Path, on_progress: Callable[[float, int], object] = lambda *_: None
 ) -> int:
     """In a format of their game, with what has been annotated. Returns the number of games."""
-    _spare_database(store, path)
     kind, due = None, 0.0
     with atomic_writer(path) as file:
         for number, game in enumerate(map(store.games.load, ids)):
@@ -65,8 +63,3 @@ def export_games(
                 on_progress(number / len(ids), number)
                 due = time.monotonic() + 0.25
     return len(ids)
-
-
-def _spare_database(store: Store, path: Path) -> None:
-    if path.resolve() == store.path.resolve():
-        raise InputError(f"{path} is the database itself: choose another file")

@@ -63,9 +63,10 @@ class TournamentsPage(Page):
         self._outer.setCurrentIndex(0)
         return self.setup
 
-    def open_event(self, name: str, error: str = "") -> None:
+    def open_event(self, wanted: StoredEvent | str, error: str = "") -> None:
         def read(store: Store) -> tuple[EventState, Standings]:
-            state = EventState(store, store.event(name), keep_rows=True)
+            event = store.event(wanted) if isinstance(wanted, str) else store.refreshed(wanted)
+            state = EventState(store, event, keep_rows=True)
             return state, standings_of(state, store.games.efforts(state.event))
 
         self._loading.with_store(read, lambda loaded: self._show_event(*loaded, error))
@@ -116,9 +117,7 @@ class TournamentsPage(Page):
 
     def _connect(self) -> None:
         self._poll_timer.timeout.connect(self._poll)
-        self.list.currentRowChanged.connect(
-            lambda index: self.open_event(self._events[index].name) if index >= 0 else None
-        )
+        self.list.currentRowChanged.connect(lambda index: self.open_event(self._events[index]) if index >= 0 else None)
         self.setup.planned.connect(self._store)
         self.view.live_boards.opened.connect(self._watch)
         self.view.games.opened.connect(self._replay)
@@ -191,7 +190,7 @@ class TournamentsPage(Page):
         if not self.runs:
             self._poll_timer.stop()
         if self._loading.is_pending or self._is_shown(event):
-            self.open_event(event.name, error)
+            self.open_event(event, error)
         else:
             self._read_list()
             self.setup.notice.say(f"{event.name}: {error}" if error else "")
