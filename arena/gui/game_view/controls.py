@@ -36,9 +36,16 @@ class MoveEntry(QLineEdit):
         """A letter or digit that the view received begins a move."""
         if event.text().isalnum() and self.isVisible() and not self.hasFocus():
             self.setFocus()
-            self.insert(event.text())
+            self.setText(event.text())
+            self._notice.say()
         else:
             event.ignore()
+
+    def leave(self) -> None:
+        """Drop what was typed and what was said of it, and give the keyboard back."""
+        self.clear()
+        self._notice.say()
+        self._view.setFocus()
 
     def event(self, event: QEvent) -> bool:
         """While it is empty, the menus keep their shortcuts, such as for pasting a game."""
@@ -51,28 +58,23 @@ class MoveEntry(QLineEdit):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._enter()
         elif event.key() == Qt.Key.Key_Escape:
-            self._leave()
+            self.leave()
         else:
             super().keyPressEvent(event)
 
     def _enter(self) -> None:
-        position = self._position()
+        """The field is emptied whatever comes of the move, so that the next one begins afresh."""
+        position, text = self._position(), self.text()
+        self.leave()
         if position is None:
             self._notice.say("it is not your turn")
             return
         try:
-            move = position.parse_move(self.text())
+            move = position.parse_move(text)
         except IllegalMove as error:
             self._notice.say(str(error).partition(": the legal")[0])
-            self.selectAll()
         else:
-            self._leave()
             self.entered.emit(move)
-
-    def _leave(self) -> None:
-        self.clear()
-        self._notice.say()
-        self._view.setFocus()
 
 
 class Wheel:
@@ -101,6 +103,7 @@ class BoardScreen(QWidget):
         self.board = self.column.board
         self.notice, self._wheel = Notice(), Wheel()
         self.entry = MoveEntry(self, self.notice, position_to_move_in)
+        self.board.move_entered.connect(self.entry.leave)
         self.board.move_entered.connect(self.move_entered)
         self.entry.entered.connect(self.move_entered)
 

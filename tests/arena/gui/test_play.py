@@ -126,3 +126,15 @@ def test_settings_are_remembered(qtbot, open_window):
     assert (second.play.header.game.name, second.play.header.seats[Side.FIRST].currentText()) == ("chess", "Greedy")
     assert second.players.isVisible()
     assert theme.tokens is theme.DARK
+
+
+def test_a_rejected_or_abandoned_move_does_not_spoil_the_next(qtbot, window):
+    view = start(qtbot, window.play, "Chess", "You", "You")
+    type_move(view, "e5")
+    assert ("'e5' is not a legal move" in view.notice.text(), view.entry.text()) == (True, "")
+    type_move(view, "e4")
+    QTest.keyClicks(view.entry, "Nf")
+    click_squares(view.board, "e7", "e5")
+    assert (view.entry.text(), view.notice.text()) == ("", "")
+    type_move(view, "Nf3")
+    assert moves_of(view) == ["e2e4", "e7e5", "g1f3"]

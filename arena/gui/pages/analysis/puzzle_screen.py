@@ -86,7 +86,6 @@ class PuzzleScreen(PositionScreen):
         self.board.set_marks(Marks(arrows=[Arrow(self.puzzle.move, 0.4, _PLAYED_COLOUR)]))
 
     def _attempt(self, move: Move) -> None:
-        self.notice.say()
         after = self.start.play(move)
         self.show_position(self._game, after, can_move=False)
         self.board.set_marks(Marks())

@@ -41,6 +41,7 @@ class PositionEntry:
                 self._view_state.play(position.parse_move(text))
             except IllegalMove:
                 if len(text) < 10 and " " not in text:
+                    self.field.clear()  # a position is worth mending, and a move would only spoil the next
                     raise
                 self._view_state.show_position(position.game.start(text))
             self.field.clear()
