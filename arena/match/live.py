@@ -52,6 +52,8 @@ class LiveGame:
     """Of the task that plays it."""
     turn: tuple[Side, float] | None = None
     """Whose clock runs, and since when, by `time.monotonic`."""
+    last_turn: tuple[Side, float] | None = None
+    """Whose turn the game's end cut short, and after how many seconds."""
     search: tuple[Info, ...] = ()
     preparing: Preparing | None = None
     record: GameRecord | None = None
@@ -71,7 +73,8 @@ class LiveGame:
     @classmethod
     def of_record(cls, record: GameRecord) -> "LiveGame":
         names = {side: record.name_of(side) for side in Side}
-        return cls(record.game, record.start, names, list(record.plies), record=record)
+        last_turn = (record.incident.side, record.incident.seconds) if record.incident else None
+        return cls(record.game, record.start, names, list(record.plies), last_turn=last_turn, record=record)
 
     def hear(self, report: GameReport) -> None:
         match report:
@@ -84,6 +87,9 @@ class LiveGame:
             case Moved():
                 self.turn, self.search = None, ()
                 self.plies.append(report.ply)
-            case GameEnded():
-                self.turn, self.search, self.preparing, self.record = None, (), None, report.record
+            case GameEnded(record):
+                if self.turn:
+                    side, since = self.turn
+                    self.last_turn = side, record.incident.seconds if record.incident else time.monotonic() - since
+                self.turn, self.search, self.preparing, self.record = None, (), None, record
         self.version += 1

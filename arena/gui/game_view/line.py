@@ -66,8 +66,7 @@ class GameLine:
             return seconds
         if (turn := self.live.turn) and turn[0] is side:
             return seconds - (time.monotonic() - turn[1])
-        incident = self.live.record.incident if self.live.record else None
-        return seconds - incident.seconds if incident and incident.side is side else seconds
+        return seconds - last[1] if (last := self.live.last_turn) and last[0] is side else seconds
 
     def _append(self, ply: MoveRecord) -> None:
         self.positions.append(self.position.play(ply.move))

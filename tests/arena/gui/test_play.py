@@ -52,10 +52,11 @@ def test_takeback_resignation_and_clocks(qtbot, window):
     wait_for_plies(qtbot, view, 4)
     click(page.take_back_button)
     assert moves_of(view) == kept
-    qtbot.waitUntil(lambda: clock.text() == "3:00", timeout=PATIENCE)  # it runs down from 3:02
+    qtbot.waitUntil(lambda: clock.text() <= "3:00", timeout=PATIENCE)  # it runs down from 3:02
     click(page.resign_button)
     click(page.prompt.yes)
     qtbot.waitUntil(lambda: view.status.text() == "You lose: White resigns", timeout=PATIENCE)
+    assert clock.text() <= "3:00"
 
 
 def test_two_people_type_drag_castle_promote_and_step_through(qtbot, window):
