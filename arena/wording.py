@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engines.game import Game
 from engines.position import Outcome, Side
+from engines.score import Score
 from players.player import Info
 
 _WINS = {
@@ -24,6 +25,11 @@ _DRAWS = {
     "tablebase": "Draw by the endgame tables",
     "unknown": "Draw",
 }
+
+
+def for_first_side(score: Score, mover: Side) -> Score:
+    """A mover's score as people are shown it."""
+    return score if mover is Side.FIRST else -score
 
 
 def describe_outcome(game: Game, outcome: Outcome) -> str:

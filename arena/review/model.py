@@ -168,7 +168,3 @@ def accuracy_of(losses: Sequence[float], scale: ReviewScale) -> float:
     each = [100 * _ACCURACY_AT_A_BLUNDER ** (loss / scale.thresholds.blunder) for loss in losses]
     mean = fmean(each)
     return (mean + min(mean, 1 / fmean(1 / max(_LEAST_ACCURACY, value) for value in each))) / 2
-
-
-def for_first_side(score: Score, mover: Side) -> Score:
-    return score if mover is Side.FIRST else -score

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from arena.review.model import JudgedMove, Mark, Review, TermChange, for_first_side
+from arena.review.model import JudgedMove, Mark, Review, TermChange
+from arena.wording import for_first_side
 from engines.judging import ReviewScale
 from engines.position import Move, Position, Side
 from engines.records.annotated import GLYPHS, AnnotatedGame

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from arena.review.analyst import Analyst
-from arena.review.model import Effort, JudgedMove, Review, Verdict, for_first_side, loss_of, mark_of
+from arena.review.model import Effort, JudgedMove, Review, Verdict, loss_of, mark_of
 from arena.review.terms import changed_terms
+from arena.wording import for_first_side
 from engines.errors import InputError
 from engines.evaluation.linear import Evaluation
 from engines.evaluation.weights import load_evaluation

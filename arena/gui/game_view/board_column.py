@@ -1,6 +1,5 @@
 """The board, with a player card above and below it and the evaluation bar beside it."""
 
-import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF
@@ -10,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from arena.gui import theme
 from arena.gui.boards.view import BoardView
 from arena.gui.game_view.line import GameLine
-from arena.gui.widgets.parts import Elided, label, row, set_state
+from arena.gui.widgets.parts import Elided, label, row, set_state, tooltip
+from arena.wording import describe_outcome
 from engines.position import Position, Side
-from engines.score import Score
 
 CARD_HEIGHT = 44
 BAR_ROOM = 20
@@ -111,24 +110,30 @@ class BoardColumn(QWidget):
             card.activity.setText(doing if to_move else "")
 
     def show_players(self, line: GameLine, plies: int) -> None:
+        """The bar shows what a player thinks, however weak it is, so that player's card says that it thinks so."""
         position, is_live = line.positions[plies], plies == len(line.plies) and line.live.record is None
         doing = "to move" if position.turn in line.live.humans or not line.live.turn else "thinking"
         self.show_cards(position, line.live.names.__getitem__, doing if is_live else "")
         self.show_clocks(line, plies)
 
-        score, share = line.score_after(plies), 0.5
-        outcome = line.live.record.outcome if line.live.record and plies == len(line.plies) else None
-        if outcome:
-            share = 0.5 if outcome.winner is None else float(outcome.winner is Side.FIRST)
-        elif score:
-            share = 0.5 + 0.5 * math.tanh(0.55 * score.value / line.game.decisive_lead)
-        self.show_bar(share, score)
+        if line.live.record and plies == len(line.plies):
+            outcome = line.live.record.outcome
+            self.show_bar(
+                {Side.FIRST: 1, None: 0, Side.SECOND: -1}[outcome.winner], describe_outcome(line.game, outcome)
+            )
+        elif (opinion := line.opinion_after(plies)) and not self.bar.isHidden():
+            side, score = opinion
+            claim = f"thinks {score} for {line.game.side_names[Side.FIRST]}"
+            self.card_of(side).activity.setText(claim)
+            self.show_bar(line.game.review_scale.height(score), f"{line.live.names[side]} {claim}")
+        else:
+            self.show_bar(0, "")
 
-    def show_bar(self, share: float, score: Score | None) -> None:
-        """Both are for `Side.FIRST`."""
-        colours, bottom = self.board.painter.side_colours, self.bottom_side
+    def show_bar(self, height: float, meaning: str) -> None:
+        """From -1 to 1 for `Side.FIRST`."""
+        colours, bottom, share = self.board.painter.side_colours, self.bottom_side, (1 + height) / 2
         self.bar.set(colours[bottom.other], colours[bottom], share if bottom is Side.FIRST else 1 - share)
-        self.bar.setToolTip(f"{score} for {self.board.scene.position.game.side_names[Side.FIRST]}" if score else "")
+        self.bar.setToolTip(tooltip(meaning))
 
     def show_clocks(self, line: GameLine, plies: int) -> None:
         turn = line.live.turn if plies == len(line.plies) else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from arena.match.live import LiveGame
 from arena.match.record import MoveRecord
+from arena.wording import for_first_side
 from engines.catalog import get_game
 from engines.position import Move, Position, Side
 from engines.records.annotated import AnnotatedGame
@@ -48,15 +49,15 @@ class GameLine:
     def mover(self, ply: int) -> Side:
         return self.positions[ply].turn
 
-    def score_after(self, plies: int) -> Score | None:
-        """The latest score that either player gave, as the first side sees it."""
-        search = self.live.search
-        if plies == len(self.plies) and search and search[-1].score:
-            return search[-1].score if self.position.turn is Side.FIRST else -search[-1].score
-        for ply in range(plies - 1, max(-1, plies - 4), -1):
-            if (info := self.plies[ply].info) and info.score:
-                return info.score if self.mover(ply) is Side.FIRST else -info.score
-        return None
+    def score_of(self, ply: int) -> Score | None:
+        """What its mover thought of a ply, or thinks of the one to come, for `Side.FIRST`."""
+        search = self.plies[ply].search if ply < len(self.plies) else self.live.search
+        return for_first_side(score, self.mover(ply)) if search and (score := search[-1].score) else None
+
+    def opinion_after(self, plies: int) -> tuple[Side, Score] | None:
+        """The latest score that a player gave, for `Side.FIRST`, and whose it is."""
+        recent = range(plies if plies == len(self.plies) else plies - 1, max(-1, plies - 4), -1)
+        return next(((self.mover(ply), score) for ply in recent if (score := self.score_of(ply))), None)
 
     def clock(self, side: Side, plies: int) -> float | None:
         """The side's seconds after so many plies, running if those are all."""

@@ -42,7 +42,8 @@ class MoveGraph(QWidget):
                 points[line.mover(ply)].append((ply + 1, value))
         series = [Series(line.live.names[side], points[side]) for side in Side]
         self.chart.plot(series, _FORMATS[measure], max(len(line.plies), 20), plies)
-        self._unit.setText(f"{line.game.unit} for {line.game.side_names[Side.FIRST]}" if measure == "Score" else "")
+        caption = f"Own opinion, in {line.game.unit} for {line.game.side_names[Side.FIRST]}"
+        self._unit.setText(caption if measure == "Score" else "")
 
 
 def _value(line: GameLine, ply: int, measure: str) -> float | None:
@@ -51,7 +52,7 @@ def _value(line: GameLine, ply: int, measure: str) -> float | None:
         return record.seconds if record.was_chosen else None
     if record.info is None or measure != "Score":
         return None if record.info is None else record.info.depth if measure == "Depth" else record.info.nodes
-    if record.info.score is None:
+    if (score := line.score_of(ply)) is None:
         return None
     limit = line.game.max_margin or 10 / 3 * line.game.decisive_lead  # a mate would flatten the rest
-    return max(-limit, min(limit, record.info.score.value)) * (1 if line.mover(ply) is Side.FIRST else -1)
+    return max(-limit, min(limit, score.value))

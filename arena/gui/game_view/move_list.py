@@ -70,8 +70,8 @@ class MoveList(RowsTable):
         if record.source != "player":
             opening = "" if self._line.live.humans else "book"
             return {"opening": opening, "forced": "", "proposed": "overran"}[record.source]
-        if self.shows_scores and record.info and (score := record.info.score):  # as the graph and the bar have it
-            return str(score if self._line.mover(ply) is Side.FIRST else -score)
+        if self.shows_scores and (score := self._line.score_of(ply)):
+            return str(score)
         if record.seconds and self._line.mover(ply) in self._line.live.humans:
             return f"{record.seconds:.1f} s"
         return seconds_text(record.seconds) if record.seconds else ""

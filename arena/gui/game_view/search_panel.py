@@ -10,8 +10,8 @@ from arena.gui import theme
 from arena.gui.game_view.line import after_moves
 from arena.gui.widgets.parts import Elided, Segments, column, row, text_box
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.wording import count_text, search_counters, seconds_text
-from engines.position import Move, Position
+from arena.wording import count_text, for_first_side, search_counters, seconds_text
+from engines.position import Move, Position, Side
 from players.player import Info
 
 _SHOWN_PLIES = 16
@@ -31,7 +31,7 @@ class SearchPanel(QWidget):
             "Search by depth",
             [
                 Column("Depth", lambda info: str(info.depth or "–"), 44, is_number=True),
-                Column("Score", lambda info: str(info.score or ""), 76, is_number=True, hint="As the mover sees it"),
+                Column("Score", self._score, 76, is_number=True),
                 Column("Nodes", lambda info: count_text(info.nodes), 64, is_number=True),
                 Column("Nodes/s", lambda info: count_text(info.speed), 64, is_number=True),
                 Column("Time", lambda info: seconds_text(info.seconds), 64, is_number=True),
@@ -57,6 +57,7 @@ class SearchPanel(QWidget):
     def show_search(self, title: str, position: Position, search: Sequence[Info], output: str) -> None:
         if position is not self._position:
             self._position, self._words = position, {}
+            self.table.set_heading(1, f"For {position.game.side_names[Side.FIRST]}")
         self.title.setText(title)
         self.table.show_rows(search[::-1])
         counters = search_counters(search[-1]) if search else {}
@@ -78,6 +79,9 @@ class SearchPanel(QWidget):
         self.table.setVisible(index == 0)
         self.counters.setVisible(index == 0)
         self.output.setVisible(index == 1)
+
+    def _score(self, info: Info) -> str:
+        return str(for_first_side(info.score, self._position.turn)) if info.score and self._position else ""
 
     def _notation(self, moves: tuple[Move, ...]) -> list[str]:
         if moves not in self._words:

@@ -1,7 +1,7 @@
 """A table over a list of any rows. Only the visible cells are ever formatted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -120,6 +120,10 @@ class RowsTable(QTableView):
     def show_rows(self, rows: Sequence[Any]) -> None:
         self.source.show(rows)
         self.viewport().update()
+
+    def set_heading(self, section: int, heading: str) -> None:
+        self.source.columns[section] = replace(self.source.columns[section], heading=heading)
+        self.horizontalHeader().viewport().update()
 
     def show_column(self, heading: str, shown: bool) -> None:
         section = [column.heading for column in self.source.columns].index(heading)

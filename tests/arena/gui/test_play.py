@@ -139,3 +139,20 @@ def test_a_rejected_or_abandoned_move_does_not_spoil_the_next(qtbot, window):
     assert (view.entry.text(), view.notice.text()) == ("", "")
     type_move(view, "Nf3")
     assert moves_of(view) == ["e2e4", "e7e5", "g1f3"]
+
+
+def test_a_score_is_its_players_opinion_and_has_one_sign_everywhere(qtbot, window, tmp_path):
+    source = "from arena import Info, Score\n" + FIRST_MOVE.replace(
+        "return", "context.report(Info(depth=1, score=Score(4.0)))\n    return"
+    )
+    with qtbot.waitSignal(window.shared.roster_changed, timeout=PATIENCE):
+        window.page("Players").add_paths([str(write(tmp_path / "vain.py", source))])
+    view = start(qtbot, window.play, "Reversi", "You", "vain")
+    click_squares(view.board, "f5")
+    wait_for_plies(qtbot, view, 2)
+    table, claim = view.search.table.source, view.column.card_of(Side.SECOND).activity
+    assert (table.columns[1].heading, table.index(0, 1).data()) == ("For Black", "-4.00")
+    assert (view.moves.source.index(0, 6).data(), view.graph.chart.series[1].points) == ("-4.00", [(2, -4.0)])
+    assert claim.text() == "thinks -4.00 for Black"
+    view.set_thinking_shown(False)
+    assert claim.text() == ""

@@ -15,9 +15,10 @@ from arena.gui.pages.analysis.moves_panel import MovesPanel
 from arena.gui.pages.analysis.review_panel import ReviewPanel
 from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.widgets.parts import card, column
-from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
+from arena.review.model import JudgedMove, Mark, Review, Verdict, verdicts_in
 from arena.review.study import Study
 from arena.review.tasks import Lines
+from arena.wording import for_first_side
 from engines.position import Move, Position, Side
 from engines.records.annotated import Node
 
@@ -188,4 +189,4 @@ class StudyScreen(PositionScreen):
             self._height = game.review_scale.height(score)
         elif not self.engine.switch.isChecked():
             self._height = 0.0
-        self.column.show_bar((1 + self._height) / 2, score)
+        self.column.show_bar(self._height, f"{score} for {game.side_names[Side.FIRST]}" if score else "")

@@ -1,7 +1,6 @@
 """The list of games. It holds their ids, and reads the lines that come into view."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
@@ -122,8 +121,7 @@ class GamesTable(RowsTable):
         for section, heading in enumerate(self._headings):
             is_sorted = heading and key == _ORDERS[min(section, len(_ORDERS) - 1)]
             arrow = (" ↓" if descends else " ↑") if is_sorted else ""
-            self.source.columns[section] = replace(self.source.columns[section], heading=heading + arrow)
-        self.horizontalHeader().viewport().update()
+            self.set_heading(section, heading + arrow)
 
 
 def _result(listing: GameListing, game: Game | None) -> str:

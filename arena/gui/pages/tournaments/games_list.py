@@ -59,7 +59,7 @@ class GamesList(QWidget):
         self.table.show_rows([])
         self._game, self._names, self._all, self._duplicates = game, names, list(rows), set(duplicates)
         for section, side in ((1, Side.FIRST), (3, Side.SECOND)):
-            self.table.source.columns[section] = Column(game.side_names[side], self.table.source.columns[section].text)
+            self.table.set_heading(section, game.side_names[side])
         self.filter(*(seat for seat in self._seats if seat in names))
 
     def show_standings(self, standings: Standings) -> None:
