@@ -27,6 +27,8 @@ class AnalysisRequest:
     """Where in the main line to begin."""
     side: Side | None = None
     """Whose game it is."""
+    file: str = ""
+    """The name of the file that it was read from."""
 
 
 class SharedState(QObject):

@@ -133,11 +133,17 @@ def _store() -> "Store":
 
 
 def _put(store: "Store", slot: SaveSlot, snapshot: GameSnapshot) -> None:
-    if not snapshot.casual.is_begun:  # every move has been taken back
+    if not snapshot.casual.is_begun and not _has_notes(store, slot):  # every move has been taken back
         store.games.delete_games([slot.id] if slot.id else [])
         slot.id = None
         return
     game = snapshot.annotated()
     game.id = slot.id
     saved = SavedGame.of(snapshot.casual, is_on_the_board=snapshot.is_on_the_board)
-    slot.id = store.games.save_played(game, None if snapshot.record else saved.encode(), snapshot.record)
+    can_go_on = snapshot.casual.is_begun and not snapshot.record
+    slot.id = store.games.save_played(game, saved.encode() if can_go_on else None, snapshot.record)
+
+
+def _has_notes(store: "Store", slot: SaveSlot) -> bool:
+    tree = store.games.tree(slot.id) if slot.id else None
+    return tree is not None and tree.annotated().has_notes()

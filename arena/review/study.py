@@ -62,12 +62,6 @@ class Study:
     def position(self) -> Position:
         return self.node.position
 
-    @property
-    def is_worth_keeping(self) -> bool:
-        """A bare line that was tried on an empty board is saved only on request."""
-        noted = (node.comment or node.glyphs or len(node.children) > 1 for node in self.game.root.walk())
-        return self.copy.id is not None or any(noted)
-
     def snapshot(self) -> UndoState:
         place = tuple(node.parent.children.index(node) for node in self.node.path() if node.parent)
         return UndoState(self.copy, StoredTree.of(self.game), place)

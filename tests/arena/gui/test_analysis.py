@@ -8,6 +8,7 @@ from arena.gui.page import AnalysisRequest
 from arena.review.cache import cached_review
 from arena.review.model import Mark
 from arena.review.summary import Selection, selected_games
+from arena.storage.search import Query
 from arena.storage.store import Store
 from engines.position import Side
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, click_squares, pick
@@ -15,7 +16,7 @@ from tests.arena.gui.test_tournaments import set_up, start, wait_for_the_end
 from tests.arena.review.games import SCHOLARS_MATE, game_of
 from tests.engines.reversi.slow_solver import move_margins
 from tests.positions import live_position, random_line
-from tests.support import arena_json, program
+from tests.support import arena_json, program, write
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 
@@ -98,6 +99,42 @@ def test_side_lines_and_comments_are_kept_promoted_and_deleted(qtbot, open_windo
     with Store() as store:
         assert store.games.load(page.study.copy.id).end.comment == "<b>Open</b> it"
         assert store.search.listings([page.study.copy.id])[page.study.copy.id].date[:2] == "20"
+
+
+def stored_lines():
+    with Store() as store:
+        return [store.games.load(each).moves for each in store.search.ids(Query())]
+
+
+def test_a_bare_line_is_saved_although_the_window_closes_at_once(window):
+    page = analyse(window, CHESS.start(), engine_on=False)
+    click_squares(page.view.board, "e2", "e4", "e7", "e5")
+    assert page.header.details.text() == "Saving…"
+    window.close()
+    assert stored_lines() == [("e2e4", "e7e5")]
+
+
+def test_an_opened_file_is_not_said_to_be_saved(qtbot, window, tmp_path):
+    page, path = analyse(window, CHESS.start(), engine_on=False), write(tmp_path / "club.pgn", "1. d4 *")
+    window.file_actions.open_files([path])
+    qtbot.waitUntil(lambda: page.header.details.text() == "Changes go to Games, not to club.pgn", timeout=PATIENCE)
+    QTest.keyClicks(page.view.moves.comment, "Solid")
+    with qtbot.waitSignal(page.autosave.saved, timeout=PATIENCE):
+        page.autosave.flush()
+    assert (page.header.details.text(), path.read_text()) == ("Saved in Games, as a copy of club.pgn", "1. d4 *")
+
+
+def test_a_save_that_fails_is_told_and_tried_again_after_another_game_is_opened(qtbot, window, arena_home):
+    page = analyse(window, CHESS.start(), engine_on=False)
+    qtbot.waitUntil(lambda: window.play.controller.casual is not None, timeout=PATIENCE)
+    (arena_home / "arena.db").mkdir()
+    click_squares(page.view.board, "e2", "e4")
+    with qtbot.waitSignal(page.autosave.failed, timeout=PATIENCE):
+        page.open(page.study.game.start)
+    assert "not saved" in page.view.notice.text()
+    (arena_home / "arena.db").rmdir()
+    window.close()
+    assert stored_lines() == [("e2e4",)]
 
 
 def test_one_click_reviews_a_game_and_its_blunder_is_retried(qtbot, window):

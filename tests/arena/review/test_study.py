@@ -57,13 +57,10 @@ def test_saving_notes_does_not_take_back_moves_that_were_played_meanwhile():
     assert (stored.moves, stored.root.children[0].comment) == (game.moves, "Best by test.")
 
 
-def test_a_forced_pass_is_played_and_a_bare_line_is_not_kept():
+def test_a_forced_pass_is_played():
     study = Study(game_of("reversi", None))
     study.play(["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"])
     assert study.node.move == PASS
-    assert not study.is_worth_keeping
-    study.toggle_glyph(1)
-    assert study.is_worth_keeping
 
 
 def test_side_lines_move_up_among_themselves():

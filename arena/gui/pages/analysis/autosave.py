@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -24,35 +25,37 @@ class StudyAutosave(Dispatcher):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "library")
-        self._unsaved: Study | None = None
+        self.unsaved: set[Study] = set()
+        """One that could not be saved stays here, for the next flush to try again."""
         self._timer = QTimer(self, interval=_QUIET_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self.flush)
 
     def save_soon(self, study: Study) -> None:
-        if self._unsaved is not study:
-            self.flush()
-        self._unsaved = study
+        self.unsaved.add(study)
         self._timer.start()
 
     def flush(self) -> None:
         self._timer.stop()
-        study, self._unsaved = self._unsaved, None
-        if study:
-            self.run(study.snapshot().save, lambda _: self.saved.emit(), "the game is not saved: ")
+        for study in self.unsaved:
+            self.run(study.snapshot().save, partial(self._note_saved, study, study.edits), self.failed.emit)
 
-    def run(self, work: Callable[[Store], Result], on_done: Callable[[Result], object], excuse: str = "") -> None:
+    def run(
+        self, work: Callable[[Store], Result], on_done: Callable[[Result], object], on_error: Callable[[str], object]
+    ) -> None:
         def in_store() -> None:
             try:
                 with Store(create=True) as store:
-                    result = work(store)
+                    self.post(partial(on_done, work(store)))
             except (InputError, Failure) as error:
-                message = f"{excuse}{error}"
-                self.post(lambda: self.failed.emit(message))
-            else:
-                self.post(lambda: on_done(result))
+                self.post(partial(on_error, str(error)))
 
         self._thread.submit(in_store).add_done_callback(lambda job: job.result())  # a bug is logged, not swallowed
 
     def close(self) -> None:
         self.flush()
         self._thread.submit(lambda: None).result()
+
+    def _note_saved(self, study: Study, edits: int, _: None) -> None:
+        if study.edits == edits:
+            self.unsaved.discard(study)
+        self.saved.emit()

@@ -32,14 +32,14 @@ class AnalysisHeader(QWidget):
         self.play_button = button("Play on from here", self.play_requested.emit)
         self.more_button, self.menu = menu_button("More")
         self.menu.addAction("Edit the position…", self.edit_requested.emit)
-        self._save_action = self.menu.addAction("Save in Games", self.save_requested.emit)
+        self.menu.addAction("Save in Games", self.save_requested.emit)
         self.menu.addSeparator()
         for game in all_games():
             self.menu.addAction(f"New {game.title} board", partial(self.board_requested.emit, game.start()))
         self.menu.addSeparator()
         self._overlays: dict[str, QAction] = {}
-        names = column(self.title, self.details, spacing=0)
-        self.setLayout(row(names, self.back_button, self.play_button, self.more_button, grow=names))
+        top = row(self.title, self.back_button, self.play_button, self.more_button, grow=self.title)
+        self.setLayout(column(top, self.details, spacing=0))
 
     def offer_overlays(self, names: Sequence[str]) -> None:
         for name in names:
@@ -52,12 +52,12 @@ class AnalysisHeader(QWidget):
     def _tell_overlays(self) -> None:
         self.overlays_chosen.emit({name for name, action in self._overlays.items() if action.isChecked()})
 
-    def show_study(self, study: Study) -> None:
-        game, is_saved = study.game, study.copy.id is not None
+    def show_study(self, study: Study, saving: str) -> None:
+        """`saving` says where the changes go, or have gone."""
+        game = study.game
         event = game.tags.get("Event", "").strip("?")
         players = " – ".join(map(game.name_of, Side)) if game.names else ""
         self.title.setText(players or event or f"{game.game.title} analysis")
         result = describe_outcome(game.game, game.outcome) if game.outcome else ""
-        self.details.setText(" · ".join(filter(None, [result, "Saved" * is_saved])) or "Your notes are saved in Games.")
-        self.setToolTip(tooltip("\n".join(filter(None, [players, event, result, "Saved in Games" * is_saved]))))
-        self._save_action.setEnabled(not is_saved)
+        self.details.setText(" · ".join(filter(None, [result, saving])))
+        self.title.setToolTip(tooltip("\n".join(filter(None, [players, event, result]))))

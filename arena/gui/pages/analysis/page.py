@@ -47,6 +47,8 @@ class AnalysisPage(Page):
         self._under_review: tuple[Move, ...] | None = None
         self._request: AnalysisRequest | None = None
         """While it is being loaded."""
+        self._origin = AnalysisRequest(self.study.game)
+        """The request that opened the game in view."""
         self._screens = stacked(self.view)
         self.setLayout(column(self._screens))
         self._connect()
@@ -123,22 +125,22 @@ class AnalysisPage(Page):
         view.reviewing.retry_requested.connect(self._retry)
         view.reviewing.notes_requested.connect(lambda: view.moves.act(self.study.add_review, view.review))
         header.play_requested.connect(lambda: self.shared.opened.emit("Play", self.study.position))
-        header.edit_requested.connect(lambda: PositionDialog(self, self.study.position, self.open).open())
-        header.save_requested.connect(lambda: self.autosave.save_soon(self.study))
+        header.edit_requested.connect(lambda: PositionDialog(self, self.study.position, self._set_up).open())
+        header.save_requested.connect(self._keep)
         header.board_requested.connect(self.open)
-        self.autosave.saved.connect(lambda: header.show_study(self.study))
+        self.autosave.saved.connect(self._show_header)
         self.autosave.saved.connect(self.shared.games_changed)
-        self.autosave.failed.connect(self._show_failure)
+        self.autosave.failed.connect(self._show_failed_save)
         self.shared.roster_changed.connect(lambda: view.engine.offer_engines(self.study.game.game))
 
     def _open(self, request: AnalysisRequest) -> None:
         self.autosave.flush()
-        self._request, subject = request, request.subject
+        self._request, subject, show = request, request.subject, partial(self._show_game, request)
         if isinstance(subject, int):
-            self.autosave.run(lambda store: store.games.load(subject), partial(self._show_game, request))
+            self.autosave.run(lambda store: store.games.load(subject), show, self._show_failed_load)
         elif isinstance(subject, AnnotatedGame) and subject.id:
             copy = StoredTree.of(subject).annotated(subject.id)
-            self.autosave.run(partial(with_saved_notes, copy), partial(self._show_game, request))
+            self.autosave.run(partial(with_saved_notes, copy), show, self._show_failed_load)
         elif isinstance(subject, Position):
             self._request = request = replace(request, plies=len(subject.history()) - 1)
             self._show_game(request, AnnotatedGame.of_position(subject))
@@ -152,9 +154,9 @@ class AnalysisPage(Page):
         study, review = Study(game), cached_review(game)
         study.node = study.main_line_node(request.plies or 0)
         people = [side for side in Side if game.names.get(side) == _PERSON]
-        self._under_review = self._request = None
+        self._under_review, self._request, self._origin = None, None, request
         self.view.show_study(study, request.side or (people[0] if len(people) == 1 else None), review)
-        self.header.show_study(study)
+        self._show_header()
         self.header.offer_overlays(self.view.board.painter.overlay_names)
         if request.review and game.moves and (review is None or review.effort is Effort.QUICK):
             self.review()
@@ -167,11 +169,33 @@ class AnalysisPage(Page):
             self.puzzles = None
         self._analyse()
 
-    def _show_failure(self, cause: str) -> None:
+    def _show_failed_load(self, cause: str) -> None:
         if self._request:
             self._request = None
             self._show_screen(self.view)
         self.view.notice.say(cause)
+
+    def _show_failed_save(self, cause: str) -> None:
+        self._show_header("Not saved")
+        self.view.notice.say(f"the changes are not saved, and the next one tries again: {cause}")
+
+    def _show_header(self, while_unsaved: str = "Saving…") -> None:
+        study, file = self.study, self._origin.file
+        if study in self.autosave.unsaved:
+            saving = while_unsaved
+        elif study.copy.id:
+            saving = f"Saved in Games, as a copy of {file}" if file else "Saved in Games"
+        else:
+            saving = f"Changes go to Games, not to {file}" if file else "Changes will be saved in Games"
+        self.header.show_study(study, saving)
+
+    def _keep(self) -> None:
+        self.autosave.save_soon(self.study)
+        self._show_header()
+
+    def _set_up(self, position: Position) -> None:
+        self.open(position)
+        self._keep()
 
     def _take_in_edit(self) -> None:
         study, review = self.study, self.view.review
@@ -183,9 +207,7 @@ class AnalysisPage(Page):
             self.view.show_review(review if holds else cached_review(study.game))
         else:
             self.view.show_tree()
-        self.header.show_study(study)
-        if study.is_worth_keeping:
-            self.autosave.save_soon(study)
+        self._keep()
 
     def _analyse(self) -> None:
         view, position = self.view, self.study.position

@@ -13,7 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.background import BackgroundCall
-from arena.gui.page import Page, SharedState
+from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.games import pictures
 from arena.gui.pages.games.transfers import ImportRequest
 from arena.gui.widgets.dialogs import choose_files, choose_target, format_filters
@@ -125,10 +125,11 @@ class FileActions(QObject):
     def _show(self, task: Import, found: _Found) -> None:
         settings, key = self._shared.settings, f"opened/{found.fingerprint}"
         if found.game:
-            self._shared.opened.emit("Analysis", found.game)
+            name = Path(task.paths[0]).name if task.paths else ""
+            self._shared.opened.emit("Analysis", AnalysisRequest(found.game, file=name))
             if found.remark:
                 self._toast.warn(found.remark)
-        elif name := found.imports.get(str(settings.value(key))):
+        elif name := found.imports.get(str(settings.value(key)), ""):
             self._shared.opened.emit("Games", name)
             self._toast.say(f"These games were imported before, as “{name}”.")
         else:
