@@ -24,7 +24,7 @@ class AnalysisRequest:
     review: bool = False
     """Whether to review it at once, unless that has been done."""
     plies: int | None = None
-    """Where in the main line to begin."""
+    """Where in the main line to begin. A review of the whole game begins at the start."""
     side: Side | None = None
     """Whose game it is."""
     file: str = ""
@@ -67,6 +67,15 @@ class Page(QWidget):
         """What the File menu exports and copies."""
         position = self.shown_position()
         return AnnotatedGame.of_position(position) if position else None
+
+    def analysis_request(self) -> AnalysisRequest | None:
+        """For the game and the move in view."""
+        position = self.shown_position()
+        return AnalysisRequest(position) if position else None
+
+    def save(self) -> bool:
+        """Save what the page edits. Where it returns False, the window offers to export the game in view."""
+        return False
 
     def undo(self) -> None: ...
 

@@ -161,9 +161,10 @@ class MainWindow(QMainWindow):
         add(file, "&Open…", standard.Open, lambda: self.file_actions.open_files())
         add(file, "&Import games…", "Ctrl+I", lambda: self.file_actions.import_files())
         file.addSeparator()
+        add(file, "&Save…", standard.Save, self._save)
         add(file, "&Export the game…", "Ctrl+Shift+S", lambda: self.file_actions.export_game())
         add(file, "Save the &board as a picture…", "", lambda: self.file_actions.save_picture())
-        add(file, "&Save event file…", standard.Save, *to_setup, lambda: self.tournaments.setup.save_file())
+        add(file, "Save e&vent file…", "", *to_setup, lambda: self.tournaments.setup.save_file())
         file.addSeparator()
         add(file, "&Quit", "Ctrl+Q", self.close)
 
@@ -183,7 +184,7 @@ class MainWindow(QMainWindow):
         view = self.menuBar().addMenu("&View")
         for number, name in enumerate(PAGES, 1):
             add(view, name, f"Ctrl+{number}", partial(self.show_page, name))
-        add(view, "&Analysis board", "Ctrl+E", self._analyse)
+        add(view, "&Analysis board", "Ctrl+E", lambda: self._open("Analysis", self.current_page.analysis_request()))
         view.addSeparator()
         add(view, "&Flip the board", "Ctrl+F", lambda: self.current_page.flip())
         view.addSeparator()
@@ -202,9 +203,9 @@ class MainWindow(QMainWindow):
             if each.write and not each.is_position:
                 add_action(menu, each.title, "", partial(self.file_actions.copy_game, each.endings[0]))
 
-    def _analyse(self) -> None:
-        page = self.current_page
-        self._open("Analysis", None if page is self._pages.get("Analysis") else page.shown_game())
+    def _save(self) -> None:
+        if not self.current_page.save():
+            self.file_actions.export_game()
 
     def _apply_theme(self) -> None:
         theme.apply_theme(str(self.settings.value("window/theme", "System")))

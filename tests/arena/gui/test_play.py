@@ -2,8 +2,9 @@ import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
 
-from arena import Side
+from arena import Side, get_game
 from arena.gui import theme
 from tests.arena.gui.clicks import PATIENCE, click, click_cell, click_squares, drag, play_out
 from tests.arena.gui.playing import moves_of, start, type_move, wait_for_plies
@@ -156,3 +157,31 @@ def test_a_score_is_its_players_opinion_and_has_one_sign_everywhere(qtbot, windo
     assert claim.text() == "thinks -4.00 for Black"
     view.set_thinking_shown(False)
     assert claim.text() == ""
+
+
+def test_the_keys_for_saving_and_analysing_take_what_is_in_view(qtbot, window, tmp_path, monkeypatch):
+    def choose_target(parent, title, *_):
+        return str(tmp_path / {"Export the game": "game.pgn", "Save the event": "event.toml"}[title]), ""
+
+    def press(key):
+        window.activateWindow()
+        qtbot.waitUntil(lambda: QApplication.activeWindow() is window, timeout=PATIENCE)
+        QTest.keyClick(window, key, Qt.KeyboardModifier.ControlModifier)
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose_target)
+    window.settings.setValue("analysis/on", "no")
+    view = start(qtbot, window.play, "Chess", "You", "You")
+    click_squares(view.board, "e2", "e4", "e7", "e5", "g1", "f3")
+    wait_for_plies(qtbot, view, 3)
+    press(Qt.Key.Key_S)
+    assert "1. e4 e5 2. Nf3" in (tmp_path / "game.pgn").read_text()
+    assert window.current_page is window.play
+
+    QTest.keyClick(view, Qt.Key.Key_Left)
+    press(Qt.Key.Key_E)
+    in_view = str(get_game("chess").start("e4 e5"))
+    qtbot.waitUntil(lambda: str(window.page("Analysis").study.position) == in_view, timeout=PATIENCE)
+
+    window.show_page("Tournaments")
+    press(Qt.Key.Key_S)
+    assert "reversi" in (tmp_path / "event.toml").read_text()

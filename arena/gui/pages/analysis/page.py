@@ -77,6 +77,9 @@ class AnalysisPage(Page):
         """A copy, which another thread may write out."""
         return StoredTree.of(self.study.game).annotated(self.study.copy.id) if self.shown_board() else None
 
+    def analysis_request(self) -> None:
+        """The board is here already."""
+
     def undo(self) -> None:
         if self.view.isVisible():
             self.view.moves.act(self.study.undo)
@@ -152,7 +155,8 @@ class AnalysisPage(Page):
         if request is not self._request:
             return
         study, review = Study(game), cached_review(game)
-        study.node = study.main_line_node(request.plies or 0)
+        is_at_the_end = request.plies == len(game.moves)
+        study.node = study.main_line_node(0 if request.review and is_at_the_end else request.plies or 0)
         people = [side for side in Side if game.names.get(side) == _PERSON]
         self._under_review, self._request, self._origin = None, None, request
         self.view.show_study(study, request.side or (people[0] if len(people) == 1 else None), review)

@@ -84,6 +84,14 @@ class GamesPage(Page):
     def shown_game(self) -> AnnotatedGame | None:
         return self.preview.game
 
+    def analysis_request(self) -> AnalysisRequest | None:
+        listing, game = self.table.current, self.preview.game
+        if listing is None:
+            return None
+        return AnalysisRequest(
+            listing.id, plies=self.preview.plies if game and game.id == listing.id else listing.plies
+        )
+
     def shut_down(self) -> None:
         self.transfers.shut_down()
         for call in (self._searching, self._loading, self._changing):
@@ -186,10 +194,8 @@ class GamesPage(Page):
         self.notice.say(cause)
 
     def _analyse(self, *, review: bool = False) -> None:
-        if listing := self.table.current:
-            game, plies = self.preview.game, self.preview.plies
-            has_stepped = game and game.id == listing.id and plies < len(game.moves)
-            self.shared.opened.emit("Analysis", AnalysisRequest(listing.id, review, plies if has_stepped else None))
+        if request := self.analysis_request():
+            self.shared.opened.emit("Analysis", replace(request, review=review))
 
     def _import_example(self) -> None:
         self.import_files([ASSETS / "examples" / "traps.pgn"])

@@ -1,6 +1,7 @@
 """The Play page, on which a game, an opponent and a time are chosen, and the game is played."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -101,8 +102,8 @@ class PlayPage(Page):
 
     def review(self) -> None:
         def open_it() -> None:
-            if game := self.shown_game():
-                self.shared.opened.emit("Analysis", AnalysisRequest(game, review=True))
+            if request := self.analysis_request():
+                self.shared.opened.emit("Analysis", replace(request, review=True))
 
         self.controller.after_saving(open_it)
 
@@ -115,6 +116,10 @@ class PlayPage(Page):
             game.id = self.controller.slot.id
             return game
         return None
+
+    def analysis_request(self) -> AnalysisRequest | None:
+        game = self.shown_game()
+        return AnalysisRequest(game, plies=self.view.shown_plies) if game else None
 
     def flip(self) -> None:
         self.view.flip()

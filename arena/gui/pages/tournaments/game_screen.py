@@ -26,8 +26,10 @@ class GameScreen(QWidget):
         self.back_button.setShortcut("Esc")
         self.resign_button = button("Resign", self._resign)
         self.next_button = button("Next game", self._show_latest, "primary")
-        self.analyse_button = button("Analyse", lambda: self._analyse(review=False))
-        self.review_button = button("Review", lambda: self._analyse(review=True), "primary")
+        self.analyse_button = button("Analyse", lambda: self.analysis_requested.emit(self.analysis_request()))
+        self.review_button = button(
+            "Review", lambda: self.analysis_requested.emit(self.analysis_request(review=True)), "primary"
+        )
         header = holder(row(self.back_button, self._title, self.analyse_button, self.review_button, grow=self._title))
         self.view = GameView(live, header, [self.resign_button, self.next_button])
         self.view.move_entered.connect(self._play)
@@ -48,6 +50,9 @@ class GameScreen(QWidget):
     def queue(self, run: EventRun, worker: int) -> None:
         """Offer this worker's game as the next one."""
         self._run, self._worker = run, worker
+
+    def analysis_request(self, *, review: bool = False) -> AnalysisRequest:
+        return AnalysisRequest(self._game_id or self.view.line.live, review, self.view.shown_plies)
 
     def poll(self) -> None:
         live = self.view.line.live
@@ -74,11 +79,6 @@ class GameScreen(QWidget):
         self.next_button.setVisible(self._latest() is not live)
         self.analyse_button.setVisible(live.record is not None or not live.humans)  # no help for a game in progress
         self.review_button.setVisible(live.record is not None)
-
-    def _analyse(self, *, review: bool) -> None:
-        self.analysis_requested.emit(
-            AnalysisRequest(self._game_id or self.view.line.live, review, self.view.shown_plies)
-        )
 
     def _play(self, move: str) -> None:
         line = self.view.line

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.game_view.line import annotated
-from arena.gui.page import Page, SharedState
+from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.tournaments.actions import EventActions
 from arena.gui.pages.tournaments.event_view import EventView
 from arena.gui.pages.tournaments.game_screen import GameScreen
@@ -89,6 +89,18 @@ class TournamentsPage(Page):
         game = annotated(self.game_screen.view.line.live)
         game.tags = {"Event": self._shown_event().name}
         return game
+
+    def analysis_request(self) -> AnalysisRequest | None:
+        return self.game_screen.analysis_request() if self.game_screen and self.shown_board() else None
+
+    def save(self) -> bool:
+        if self.setup.isVisible():
+            self.setup.save_file()
+        elif self.view.isVisible():
+            self.view.export_button.showMenu()
+        else:
+            return False
+        return True
 
     def shut_down(self) -> None:
         for run in self.runs.values():

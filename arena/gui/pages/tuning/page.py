@@ -2,8 +2,6 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget
 
 from arena.gui.boards.view import BoardView
@@ -64,14 +62,9 @@ class TuningPage(Page):
             self.show_game(subject.game.name).view_state.show(line, 0)
             self.show_tab("Game")
 
-    def event(self, event: QEvent) -> bool:
-        """Here the key for saving saves a version, and not the menu's event file."""
-        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
-            if event.type() == QEvent.Type.KeyPress:
-                self.workspace.header.save.click()
-            event.accept()
-            return True
-        return super().event(event)
+    def save(self) -> bool:
+        self.workspace.header.save.click()
+        return True
 
     def shown_board(self) -> BoardView | None:
         tab = self.workspace.current_tab
