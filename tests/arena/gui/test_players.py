@@ -73,6 +73,30 @@ def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window
     assert Roster().added == {"MinMax-2": "minmax name=MinMax-2 depth=2"}
 
 
+def test_edits_outlast_another_row_a_refused_name_and_a_restart(qtbot, open_window):
+    Roster().add([("Mine", "minmax depth=2")])
+    window = open_window()
+    page = players_page(window)
+    click_cell(page.table, 4)
+    type_into(page.editor.form.fields["depth"], "5")
+    type_into(page.editor.form.fields["name"], "Greedy")
+    click_cell(page.table, 1)
+    assert page.table.source.index(4, 2).data() == "Edited, not saved"
+    type_into(page.editor.form.fields["depth"], "7")
+    click(page.revert_button)
+    assert (page.editor.form.value("depth"), page.table.source.index(1, 2).data()) == ("", "Built in")
+    window.close()
+
+    page = players_page(open_window())
+    click_cell(page.table, 4)
+    click(page.save_button)
+    qtbot.waitUntil(lambda: "is taken" in page.notice.text(), timeout=PATIENCE)
+    type_into(page.editor.form.fields["name"], "Deeper")
+    with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
+        page.save()
+    assert (Roster().added, page.save_button.isEnabled()) == ({"Deeper": "minmax name=Deeper depth=5"}, False)
+
+
 def test_a_damaged_roster_is_reported_and_not_overwritten(qtbot, open_window, arena_home):
     path = write(arena_home / "players.toml", "players = [")
     page = players_page(open_window())

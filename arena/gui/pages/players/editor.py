@@ -21,15 +21,17 @@ _LIMITS = {"depth": "Depth", "nodes": "Nodes", "move-time": "Time a move (s)", "
 class PlayerEditor(QWidget):
     changed = Signal()
 
-    def __init__(self, name: str, spec: str) -> None:
+    def __init__(self, name: str, spec: str, edited: str) -> None:
+        """The form shows `edited`, if there is such a SPEC. Only the saved one is ever started."""
         super().__init__()
         self.kind = kind_of(spec)
-        self._settings = split_spec(spec)[1]
+        self._saved = {"name": name, **split_spec(spec)[1]}
+        self._settings = split_spec(edited)[1] if edited else self._saved
         self._defaults: dict[str, str] = {}
         self.form, self.notice = Form(136), Notice()
         self._asking = label("Asking the engine for its options…", "muted")
         self.form.add_text("name", "Name")
-        self.form.set_value("name", name)
+        self.form.set_value("name", self._settings.get("name", ""))
         for option in self.kind.options:
             if option.name != "member" or "member" in self._settings:
                 self._add_option(option)
@@ -39,22 +41,29 @@ class PlayerEditor(QWidget):
         self.form.changed.connect(self.changed)
         self.setLayout(column(self.notice, self.form, self._asking, None))
 
-        self._asking.setVisible(self.kind.has_engine_options and "cmd" in self._settings)
+        self._asking.setVisible(self.kind.has_engine_options and "cmd" in self._saved)
         if not self._asking.isHidden():
-            bare = {key: value for key, value in self._settings.items() if key in ("cmd", "dir")}
+            bare = {key: value for key, value in self._saved.items() if key in ("cmd", "dir")}
             text, game = join_spec(self.kind.name, bare), games_of(self.kind)[0]
             BackgroundCall(self, self._show_failure).start(lambda: introduce(text, game)[1], self._add_engine_options)
 
+    @property
+    def is_edited(self) -> bool:
+        return self._values() != self._saved
+
     def spec(self) -> str:
-        """What differs from the defaults. Settings that have no field are kept."""
-        fields = {key.lower() for key in self.form.fields}
-        kept = {key: value for key, value in self._settings.items() if key.lower() not in fields}
-        given = {key: value for key, value in self.form.values().items() if value != self._defaults.get(key)}
-        return join_spec(self.kind.name, kept | given)
+        return join_spec(self.kind.name, self._values())
 
     def blame(self, message: str, key: str = "") -> None:
         cause = message.split(": ", 1)[-1] if message.startswith("player ") else message
         self.notice.say("" if self.form.show_error(key, cause) else cause)
+
+    def _values(self) -> dict[str, str]:
+        """What differs from the defaults. Settings that have no field are kept."""
+        fields = {key.lower() for key in self.form.fields}
+        kept = {key: value for key, value in self._settings.items() if key.lower() not in fields}
+        given = {key: " ".join(value.splitlines()) for key, value in self.form.values().items()}
+        return kept | {key: value for key, value in given.items() if value != self._defaults.get(key)}
 
     def _add_option(self, option: Option) -> None:
         key, title = option.name, _TITLES.get(option.name, option.name.capitalize())

@@ -13,6 +13,7 @@ from arena.gui.background import BackgroundCall
 from arena.gui.page import Page, SharedState
 from arena.gui.pages.players.checker import Checker
 from arena.gui.pages.players.editor import PlayerEditor
+from arena.gui.pages.players.edits import UnsavedEdits
 from arena.gui.widgets.parts import (
     Elided,
     Notice,
@@ -45,22 +46,21 @@ class PlayersPage(Page):
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
         self.setAcceptDrops(True)
-        self._roster = roster = shared.roster
+        self._roster = shared.roster
         self._specs: dict[str, str] = {}
         """The roster as it is shown. The Tuning page and commands change it too."""
         self._records: dict[str, tuple[int, int, int]] = {}
         self._installed: dict[str, str] = {}
         self.statuses: dict[str, str] = {}
         self._findings: dict[str, str] = {}
+        self._edits = UnsavedEdits(shared.settings)
         self.selected = ""
         self.editor: PlayerEditor | None = None
 
         columns = [
             Column("Name", str),
             Column("Kind", lambda name: kind_of(self._specs[name]).title, 112, is_muted=True),
-            Column(
-                "Status", lambda name: self.statuses.get(name, "Built in" if name in roster.built_in else "Not checked")
-            ),
+            Column("Status", self._status),
             Column("Record", self._record, 128, is_number=True, hint="Wins, draws and losses in all tournaments"),
         ]
         self.table, self.notice = RowsTable("Players", columns, 32), Notice()
@@ -73,7 +73,7 @@ class PlayersPage(Page):
         self.check_button = button("Check", lambda: self._check([self.selected]))
         self.check_all_button = button("Check all", self._check_all_or_cancel)
         self.copy_button, self.remove_button = button("Copy", self._copy), button("Remove", self._remove)
-        self.save_button = button("Save", self._save, "primary")
+        self.revert_button, self.save_button = button("Revert", self._revert), button("Save", self._save, "primary")
         self.summary_button = button("Where it loses", self._summarise)
         self.summary_button.setToolTip("Review its latest games, and see in which phase it loses most")
         self._lay_out()
@@ -97,6 +97,10 @@ class PlayersPage(Page):
 
         if paths:
             BackgroundCall(self, self.notice.say).start(lambda: players_in(paths), add)
+
+    def save(self) -> bool:
+        self.save_button.click()
+        return True
 
     def shut_down(self) -> None:
         self._checker.cancel()
@@ -129,7 +133,9 @@ class PlayersPage(Page):
         self.game.setMinimumWidth(104)
         top = row(label("Players", "title"), None, self.game, self.check_all_button, add_button)
         listing = card(column(self.table, self._offers, label(_HINT, "muted", wrap=True), grow=self.table))
-        buttons = row(self.check_button, self.copy_button, self.remove_button, None, self.save_button)
+        buttons = row(
+            self.check_button, self.copy_button, self.remove_button, None, self.revert_button, self.save_button
+        )
         title = row(self._title, self.summary_button, grow=self._title)
         parts = title, self._description, self._editor_area, self.findings, buttons
         details = card(column(*parts, grow=self._editor_area), 16)
@@ -138,6 +144,10 @@ class PlayersPage(Page):
 
     def _choose_files(self, pattern: str) -> None:
         self.add_paths(QFileDialog.getOpenFileNames(self, "Add players", filter=pattern)[0])
+
+    def _status(self, name: str) -> str:
+        usual = "Built in" if name in self._roster.built_in else "Not checked"
+        return "Edited, not saved" if self._edits.get(name) else self.statuses.get(name, usual)
 
     def _record(self, name: str) -> str:
         return "+{:,} ={:,} −{:,}".format(*self._records[name]) if name in self._records else ""
@@ -173,16 +183,34 @@ class PlayersPage(Page):
 
     def _edit(self, name: str) -> None:
         self.selected, is_own = name, name in self._roster.added
-        self.editor = PlayerEditor(name, self._specs[name])
-        self.editor.changed.connect(lambda: self.save_button.setEnabled(True))
+        self.editor = PlayerEditor(name, self._specs[name], self._edits.get(name))
+        self.editor.changed.connect(self._note_edit)
         self._editor_area.setWidget(self.editor)
         self._title.setText(name)
         self._description.setText(self.editor.kind.description)
         self.remove_button.setEnabled(is_own)
         self.summary_button.setEnabled(name in self._records)
         self.save_button.setText("Save" if is_own else "Save as a copy")
-        self.save_button.setEnabled(False)
+        self._show_buttons()
         self._show_findings()
+
+    def _note_edit(self) -> None:
+        assert self.editor
+        self._edits.set(self.selected, self.editor.spec() if self.editor.is_edited else "")
+        self._show_buttons()
+        self.table.viewport().update()
+
+    def _revert(self) -> None:
+        self._edits.set(self.selected)
+        self._edit(self.selected)
+
+    def _show_buttons(self) -> None:
+        """Checking and copying take the saved player, so they wait while the form shows another."""
+        is_edited = bool(self._edits.get(self.selected))
+        self.save_button.setEnabled(is_edited)
+        self.revert_button.setVisible(is_edited)
+        for each in (self.check_button, self.copy_button):
+            each.setVisible(not is_edited)
 
     def _change_roster(self, change: Callable[[], str]) -> None:
         """`change` returns the name to select."""
@@ -207,6 +235,7 @@ class PlayersPage(Page):
     def _remove(self) -> None:
         def remove() -> str:
             self._roster.remove(self.selected)
+            self._edits.set(self.selected)
             return ""
 
         self.statuses.pop(self.selected, None)
@@ -223,14 +252,16 @@ class PlayersPage(Page):
                     return parse_spec(text, game)
             return parse_spec(text, games[-1])
 
-        def keep(spec: PlayerSpec) -> None:
-            self.statuses.pop(old_name, None)
+        def keep(spec: PlayerSpec) -> str:
             if old_name in self._roster.added:
-                self._change_roster(lambda: self._roster.change(old_name, spec.name, spec.text))
+                name = self._roster.change(old_name, spec.name, spec.text)
             else:
-                self._add([(spec.name, spec.text)])
+                (name,) = self._roster.add([(spec.name, spec.text)])
+            self.statuses.pop(old_name, None)
+            self._edits.set(old_name)
+            return name
 
-        self._saving.start(read, keep)
+        self._saving.start(read, lambda spec: self._change_roster(partial(keep, spec)))
 
     def _summarise(self) -> None:
         from arena.review.summary import Selection
