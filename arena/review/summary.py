@@ -31,6 +31,8 @@ class Selection:
     game: str | None = None
     """Without it, the game that the player has played last."""
     count: int = DEFAULT_GAMES
+    version: str | None = None
+    """A content hash. Without it, the games of everyone who has had the name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +94,7 @@ def selected_games(store: Store, selection: Selection) -> tuple[str, list[int]]:
     event = store.event(selection.event).id if selection.event is not None else None
     game = get_game(selection.game) if selection.game else None
     game_name = game.name if game else None
-    if rows := store.search.finished_games_of(selection.player, event, game_name):
+    if rows := store.search.finished_games_of(selection.player, event, game_name, selection.version):
         return rows[0][1], [game_id for game_id, name in rows if name == rows[0][1]][: selection.count]
     if event and (names := store.search.players(event, game_name)):
         raise unknown_name("player", selection.player, names)

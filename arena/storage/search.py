@@ -18,6 +18,10 @@ ORDERS = {"newest": "listings.id", "date": "date", "first": "first_key", "second
 ORDERS |= {"game": "game", "result": "result", "plies": "plies", "event": "title_key"}
 
 _FINISHED = f"listings WHERE result != 'none' AND {COUNTS} AND (?1 IS NULL OR event = ?1) AND game = ifnull(?2, game)"
+_SIDES = """(SELECT id AS game_id, event, first_seat AS seat, 'first' AS side, winner FROM games WHERE superseded = 0
+    UNION ALL SELECT id, event, second_seat, 'second', winner FROM games WHERE superseded = 0)
+    JOIN entrants USING (event, seat) WHERE NOT entrants.superseded AND spec != ''"""
+"""Each side of each tournament game that counts, with its entrant."""
 _DATE = r"([0-9]{4})(?:[-./]([0-9]{1,2})(?:[-./]([0-9]{1,2}))?)?"
 _SPAN = re.compile(rf"(?:{_DATE})?(?: *(\.\.|–|-|to) *(?:{_DATE})?)?")
 
@@ -118,23 +122,25 @@ class GameSearch:
         )
         return {row[0]: GameListing(*row) for row in rows}
 
-    def finished_games_of(self, player: str, event_id: int | None, game: str | None) -> list[tuple[int, str]]:
-        """The id and the game's name of each, the latest first."""
-        query = f"SELECT id, game FROM {_FINISHED} AND ?3 IN (first, second) ORDER BY id DESC"
-        return self._database.query(query, event_id, game, player.encode(errors="replace").decode())
+    def finished_games_of(
+        self, player: str, event_id: int | None, game: str | None, version: str | None = None
+    ) -> list[tuple[int, str]]:
+        """The id and the game's name of each, the latest first. With a `version`, only that one's in tournaments."""
+        of_version = f"?4 IS NULL OR id IN (SELECT game_id FROM {_SIDES} AND name = ?3 AND hash = ?4)"
+        query = f"SELECT id, game FROM {_FINISHED} AND ?3 IN (first, second) AND ({of_version}) ORDER BY id DESC"
+        return self._database.query(query, event_id, game, player.encode(errors="replace").decode(), version)
 
     def players(self, event_id: int | None, game: str | None) -> list[str]:
         """Up to 200 of those who have finished a game."""
         query = f"SELECT first FROM {_FINISHED} UNION SELECT second FROM {_FINISHED} LIMIT 200"
         return [name for (name,) in self._database.query(query, event_id, game)]
 
-    def records_by_name(self) -> dict[str, tuple[int, int, int]]:
-        """Wins, draws and losses over all tournaments."""
-        totals = """SELECT name, sum(winner IS side), sum(winner IS NULL), sum(winner IS NOT NULL AND winner != side)
-            FROM (SELECT event, first_seat AS seat, 'first' AS side, winner FROM games WHERE superseded = 0
-                UNION ALL SELECT event, second_seat, 'second', winner FROM games WHERE superseded = 0)
-            JOIN entrants USING (event, seat) WHERE NOT entrants.superseded AND spec != '' GROUP BY name"""
-        return {name: (wins, draws, losses) for name, wins, draws, losses in self._database.query(totals)}
+    def records(self, game: str) -> dict[tuple[str, str], tuple[int, int, int]]:
+        """Wins, draws and losses in the game's tournaments, by a player's name and version: its content hash."""
+        totals = f"""SELECT name, hash, sum(winner IS side), sum(winner IS NULL), sum(ifnull(winner, side) != side)
+            FROM {_SIDES} AND event IN (SELECT id FROM events WHERE json_extract(settings, '$.game') = ?)
+            GROUP BY name, hash"""
+        return {row[:2]: row[2:] for row in self._database.query(totals, game)}
 
 
 def date_span(text: str) -> tuple[str, str]:

@@ -1,11 +1,15 @@
+import psutil
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from arena import Side, run_tournament
+from arena.review.summary import Selection, selected_games
 from arena.storage.roster import Roster
-from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, type_into
-from tests.support import FIRST_MOVE, arena, bot_doing, program, write
+from arena.storage.store import Store
+from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, type_into
+from tests.support import FIRST_MOVE, arena, assert_all_end, bot_doing, program, write
 
 
 def drop(widget, *paths):
@@ -55,6 +59,9 @@ def test_an_offered_engine_is_configured_through_its_own_options(qtbot, window):
         click(page.save_button)
     click(page.copy_button)
     assert Roster().added["Stockfish copy"] == "uci name='Stockfish copy' cmd=stockfish 'option.Skill Level'=3"
+    qtbot.waitUntil(lambda: "option.Skill Level" in page.editor.form.fields, timeout=PATIENCE)
+    assert page.editor.form.value("option.Skill Level") == "3"
+    assert_all_end([child for child in psutil.Process().children() if child.name() == "stockfish"])
 
 
 def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window):
@@ -71,6 +78,32 @@ def test_a_built_in_player_is_saved_as_a_copy_and_shows_its_record(qtbot, window
     with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
         click(page.save_button)
     assert Roster().added == {"MinMax-2": "minmax name=MinMax-2 depth=2"}
+
+
+@pytest.mark.slow
+def test_a_record_is_of_one_game_and_one_version(qtbot, window, tmp_path):
+    def record_of(standings):
+        (ada,) = (player for player in standings.players if player.name == "ada")
+        return f"+{ada.wins} ={ada.draws} −{ada.losses}"
+
+    bot = write(tmp_path / "ada.py", FIRST_MOVE)
+    run_tournament("reversi", [str(bot), "random"], name="Old code", jobs=1)
+    write(bot, FIRST_MOVE.replace("[0]", "[-1]"))
+    reversi = run_tournament("reversi", [str(bot), "random"], name="New code", pairs=2, jobs=1)
+    chess = run_tournament("chess", [str(bot), "random"], max_moves=12, jobs=1)
+    run_tournament("reversi", ["greedy name=ada", "random"], name="A namesake", jobs=1)
+    Roster().add([("ada", f"bot path='{bot}'")])
+    page = players_page(window)
+    cell = page.table.source.index(4, 3)
+    qtbot.waitUntil(lambda: cell.data() == record_of(reversi), timeout=PATIENCE)
+    click_cell(page.table, 4)
+    with qtbot.waitSignal(page.shared.opened) as opened:
+        click(page.summary_button)
+    with Store() as store:
+        assert selected_games(store, opened.args[1])[1][::-1] == store.games.game_ids(store.event("New code"))
+        assert len(selected_games(store, Selection("ada", game="reversi"))[1]) == 8
+    pick(players_page(window).game, "Chess")
+    qtbot.waitUntil(lambda: cell.data() == record_of(chess), timeout=PATIENCE)
 
 
 def test_edits_outlast_another_row_a_refused_name_and_a_restart(qtbot, open_window):

@@ -84,7 +84,7 @@ def test_a_tournament_comes_back_from_its_export(tmp_path, game, ending):
         assert sorted((r.first, r.start, r.moves, r.outcome) for r in back) == sorted(
             (r.first, r.start, r.moves, r.outcome) for r in played
         )
-        assert sum(store.search.records_by_name()["Other"]) == 2
+        assert [sum(record) for record in store.search.records(game).values()] == [2, 2]
         with pytest.raises(InputError, match="only with the whole event"):
             store.games.delete_games(store.search.ids(Query(source="tournament")))
 

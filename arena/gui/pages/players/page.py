@@ -14,6 +14,7 @@ from arena.gui.page import Page, SharedState
 from arena.gui.pages.players.checker import Checker
 from arena.gui.pages.players.editor import PlayerEditor
 from arena.gui.pages.players.edits import UnsavedEdits
+from arena.gui.pages.players.records import Record, current_records
 from arena.gui.widgets.parts import (
     Elided,
     Notice,
@@ -33,6 +34,7 @@ from arena.gui.widgets.parts import (
 )
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.storage.roster import kind_of
+from engines.catalog import get_game
 from engines.errors import InputError
 from players.external.protocols.discovery import installed_engines
 from players.specs.catalog import all_kinds
@@ -40,6 +42,8 @@ from players.specs.parsing import parse_spec
 from players.specs.spec import PlayerSpec
 
 _HINT = "Drop bots, a class's folder or ZIP, or an engine's program here. A bot runs with your rights."
+_RECORD_HINT = "Wins, draws and losses in tournaments, with the code, weights and settings that it has now"
+_GAME_KEY = "players/game"
 
 
 class PlayersPage(Page):
@@ -49,7 +53,7 @@ class PlayersPage(Page):
         self._roster = shared.roster
         self._specs: dict[str, str] = {}
         """The roster as it is shown. The Tuning page and commands change it too."""
-        self._records: dict[str, tuple[int, int, int]] = {}
+        self._records: dict[str, Record] = {}
         self._installed: dict[str, str] = {}
         self.statuses: dict[str, str] = {}
         self._findings: dict[str, str] = {}
@@ -61,7 +65,7 @@ class PlayersPage(Page):
             Column("Name", str),
             Column("Kind", lambda name: kind_of(self._specs[name]).title, 112, is_muted=True),
             Column("Status", self._status),
-            Column("Record", self._record, 128, is_number=True, hint="Wins, draws and losses in all tournaments"),
+            Column("", lambda name: str(self._records.get(name, "")), 168, is_number=True, hint=_RECORD_HINT),
         ]
         self.table, self.notice = RowsTable("Players", columns, 32), Notice()
         self._offers = row(label("Found on this machine:", "muted"), None)
@@ -69,7 +73,8 @@ class PlayersPage(Page):
         self._editor_area = scrolled(QWidget())
         self.findings = text_box("What the check found")
         self.findings.setMaximumHeight(200)
-        self.game = combo("The game in which to check", {game.title: game.name for game in listed_games()})
+        self.game = combo("The game of the checks and records", {game.title: game.name for game in listed_games()})
+        self.game.setCurrentIndex(max(0, self.game.findData(shared.settings.value(_GAME_KEY))))
         self.check_button = button("Check", lambda: self._check([self.selected]))
         self.check_all_button = button("Check all", self._check_all_or_cancel)
         self.copy_button, self.remove_button = button("Copy", self._copy), button("Remove", self._remove)
@@ -86,7 +91,10 @@ class PlayersPage(Page):
             lambda index: self._edit(self.table.source.rows[index.row()]) if index.isValid() else None
         )
         self.notice.say(shared.roster.problem or "")
+        self.game.activated.connect(lambda: shared.settings.setValue(_GAME_KEY, self.game.currentData()))
+        self.game.activated.connect(self._survey)
         shared.roster_changed.connect(self._follow_roster)
+        shared.roster_changed.connect(self._survey)
         self._follow_roster()
 
     def add_paths(self, paths: list[str]) -> None:
@@ -106,9 +114,7 @@ class PlayersPage(Page):
         self._checker.cancel()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._surveying.with_store(
-            lambda store: (installed_engines(), store.search.records_by_name()), lambda found: self._show_survey(*found)
-        )
+        self._survey()
         self._roster.reload()
         if self._roster.everyone() != self._specs:
             self.shared.roster_changed.emit()
@@ -149,11 +155,17 @@ class PlayersPage(Page):
         usual = "Built in" if name in self._roster.built_in else "Not checked"
         return "Edited, not saved" if self._edits.get(name) else self.statuses.get(name, usual)
 
-    def _record(self, name: str) -> str:
-        return "+{:,} ={:,} −{:,}".format(*self._records[name]) if name in self._records else ""
+    def _survey(self) -> None:
+        specs, game = self._specs, get_game(self.game.currentData())
+        if self.isVisible():
+            self._surveying.with_store(
+                lambda store: (installed_engines(), current_records(specs, game, store)),
+                lambda found: self._show_survey(game.title, *found),
+            )
 
-    def _show_survey(self, installed: dict[str, str], records: dict[str, tuple[int, int, int]]) -> None:
+    def _show_survey(self, title: str, installed: dict[str, str], records: dict[str, Record]) -> None:
         self._installed, self._records = installed, records
+        self.table.set_heading(3, f"{title} record")
         self.summary_button.setEnabled(self.selected in records)
         self.table.viewport().update()
         self._show_offers()
@@ -266,7 +278,8 @@ class PlayersPage(Page):
     def _summarise(self) -> None:
         from arena.review.summary import Selection
 
-        self.shared.opened.emit("Analysis", Selection(self.selected))
+        record = self._records[self.selected]
+        self.shared.opened.emit("Analysis", Selection(self.selected, game=record.game, version=record.version))
 
     def _blame(self, message: str, key: str = "") -> None:
         if self.editor:
