@@ -47,6 +47,7 @@ class BackgroundCall(Dispatcher):
         super().__init__(parent)
         self._on_error, self._on_refusal = on_error, on_refusal
         self._latest: object = None
+        self._next: Callable[[], object] | None = None
         self._thread: threading.Thread | None = None
 
     @property
@@ -60,6 +61,8 @@ class BackgroundCall(Dispatcher):
             if request is self._latest:
                 self._latest = None
                 action()
+                if self._next:
+                    self.when_idle(self._next)
 
         def run() -> None:
             try:
@@ -81,8 +84,14 @@ class BackgroundCall(Dispatcher):
 
         self.start(run, on_done)
 
+    def when_idle(self, action: Callable[[], object]) -> None:
+        """At once, or else after the pending answer, which frequent new requests would put off for ever."""
+        self._next = action if self.is_pending else None
+        if not self.is_pending:
+            action()
+
     def cancel(self) -> None:
-        self._latest = None
+        self._latest = self._next = None
 
     def join(self) -> None:
         self.cancel()

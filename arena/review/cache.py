@@ -1,6 +1,7 @@
 """The latest review of each game, kept in the user's folder so that it need not be made again."""
 
 import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from arena.review.model import Effort, Review
 from arena.storage.files import read_document, write_document
 from engines.errors import InputError
 from engines.home import home_folder
+from engines.position import Move
 from engines.records.annotated import AnnotatedGame
 from players.specs.spec import PlayerSpec
 
 FORMAT_VERSION = 1
+_FOLDER = "reviews"
 
 
 class _File(msgspec.Struct):
@@ -41,6 +44,13 @@ def serves(review: Review, spec: PlayerSpec, effort: Effort) -> bool:
     return review.engine_hash == spec.content_hash() and review.effort.factor >= effort.factor
 
 
+def review_key(game: str, start: str, moves: Iterable[Move]) -> str:
+    return hashlib.sha256(repr((game, start, tuple(moves))).encode()).hexdigest()[:32]
+
+
+def cached_keys() -> set[str]:
+    return {path.stem for path in (home_folder() / _FOLDER).glob("*.json")}
+
+
 def _path_of(game: AnnotatedGame) -> Path:
-    digest = hashlib.sha256(repr((game.game.name, str(game.start), game.moves)).encode()).hexdigest()
-    return home_folder() / "reviews" / f"{digest[:32]}.json"
+    return home_folder() / _FOLDER / f"{review_key(game.game.name, str(game.start), game.moves)}.json"

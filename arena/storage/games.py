@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from arena.match.record import GameRecord
 from arena.match.setup import limits_for
 from arena.settings.event import Event
@@ -14,7 +16,7 @@ from arena.storage.listings import COLUMNS, COUNTS, ListingValues, listing_of, l
 from arena.storage.rows import GameRow, StoredEvent
 from arena.storage.trees import StoredTree
 from engines.errors import InputError
-from engines.position import Outcome, Side
+from engines.position import Move, Outcome, Side
 from engines.records.annotated import AnnotatedGame
 from players.specs.spec import PlayerSpec
 
@@ -43,6 +45,18 @@ class UnfinishedGame(NamedTuple):
     """What the Play page needs in order to go on."""
 
 
+class _Ply(msgspec.Struct):
+    move: Move
+
+
+class _RecordedLine(msgspec.Struct):
+    """A GameRecord without its searches, which take most of the time to read."""
+
+    game: str
+    start: str
+    plies: list[_Ply]
+
+
 class GameStore:
     """Reads and writes a database's games. Each has an id, whatever its origin."""
 
@@ -67,6 +81,19 @@ class GameStore:
     def tree(self, game_id: int) -> StoredTree | None:
         rows = self._database.query("SELECT tree FROM trees WHERE game = ?", game_id)
         return self._database.unpacked(rows[0][0], StoredTree) if rows else None
+
+    def trees(self) -> Iterator[tuple[int, str, StoredTree]]:
+        """Every tree, with its game's id and source."""
+        for game_id, source, blob in self._database.stream(
+            "SELECT id, source, tree FROM trees JOIN listings ON id = trees.game"
+        ):
+            yield game_id, source, self._database.unpacked(blob, StoredTree)
+
+    def recorded_lines(self) -> Iterator[tuple[int, str, str, list[Move]]]:
+        """The id, game, start and moves of every record."""
+        for game_id, blob in self._database.stream("SELECT game, record FROM records"):
+            line = self._database.unpacked(blob, _RecordedLine)
+            yield game_id, line.game, line.start, [ply.move for ply in line.plies]
 
     def delete_games(self, game_ids: list[int]) -> None:
         """Raises InputError for a tournament's games, which its standings need."""

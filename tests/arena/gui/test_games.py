@@ -5,7 +5,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
+from arena import run_tournament
 from arena.library.reading import read_file
+from arena.review.cache import cache_review
+from arena.review.model import Effort, Review
 from arena.storage.store import Store
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, type_into
 from tests.arena.library.test_importing import ARCHIVE, imported, pgn
@@ -73,6 +76,27 @@ def test_filter_preview_and_analyse(window, until):
     until(lambda: analysis.study.game.id == 3 or analysis.shown_game().id == 3)
     assert (window.current_page, window.page_buttons["Games"].isChecked()) == (analysis, True)
     assert len(analysis.study.node.path()) == 12
+
+
+def test_analysed_finds_reviewed_and_annotated_games_of_every_origin(window, until):
+    def review(game):
+        cache_review(game, Review(game.game.name, str(game.start), "AlphaBeta", "", Effort.QUICK, (), ()))
+
+    engine_game = pgn("A", "B", "1-0", "1. a3 {+0.10/5 0.1s} a6 {-9.00/5 0.1s, White wins by adjudication}")
+    imported(engine_game + "".join(pgn("C", "D", "1-0", moves) for moves in ("1. b3", "1. c3", "1. d3")))
+    run_tournament("reversi", ["random", "greedy"], pairs=2, seed=1, jobs=1)
+    with Store() as store:
+        for game in map(store.games.load, (2, 5)):
+            review(game)
+        for game in map(store.games.load, (3, 7)):
+            game.end.comment = "Look again."
+            store.games.save(game)
+    page = games_page(window)
+    until(lambda: len(page.table.ids) == 8)
+    pick(page.filters.collection, "Analysed")
+    until(lambda: page.table.ids == [7, 5, 3, 2])
+    type_into(page.filters.player, "greedy")
+    until(lambda: page.table.ids == [7, 5])
 
 
 def test_the_example_and_a_cancelled_import(window, until, tmp_path):

@@ -248,6 +248,10 @@ class AnalysisPage(Page):
             case Review():
                 view.review = answer
                 self._end_review()
+                if self.study.copy.id or isinstance(self._origin.subject, LiveGame):  # an event stores its own games
+                    self.shared.games_changed.emit()
+                else:
+                    self._keep()
             case Failure():
                 self._end_review()
                 view.notice.say(str(answer))

@@ -12,10 +12,11 @@ from engines.catalog import all_games
 from engines.errors import InputError
 from engines.game import Game
 
+_ANALYSED = "Analysed"
 _SOURCES = {
     "All games": "",
     "Played": "played",
-    "Analysed": "analysis",
+    _ANALYSED: "",
     "All tournaments": "tournament",
     "All imports": "import",
 }
@@ -52,6 +53,11 @@ class Filters(QWidget):
         name = self.chosen_event.settings.game if self.chosen_event else self.game.currentData()
         return next((game for game in all_games() if game.name == name), None)
 
+    @property
+    def wants_analysed(self) -> bool:
+        """No Query can say this."""
+        return self.collection.currentIndex() == list(_SOURCES).index(_ANALYSED)
+
     def query(self) -> Query | None:
         """None while the dates cannot be read."""
         try:
@@ -73,7 +79,8 @@ class Filters(QWidget):
         )
 
     def offer_events(self, events: list[StoredEvent]) -> None:
-        chosen, box = self.collection.currentData(), self.collection
+        box = self.collection
+        chosen, place = box.currentData(), box.currentIndex()
         names = {event.id: event.name for event in self._events.values()}
         self._events = {event.id: event for event in events}
         if names == {event.id: event.name for event in events}:
@@ -85,7 +92,7 @@ class Filters(QWidget):
                 box.insertSeparator(len(_SOURCES))
             for event in events:
                 box.addItem(event.name, event.id)
-            box.setCurrentIndex(max(0, box.findData(chosen)))
+            box.setCurrentIndex(place if place < len(_SOURCES) else max(0, box.findData(chosen)))
         if box.currentData() != chosen:
             self.changed.emit()
 

@@ -19,6 +19,7 @@ from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row, stacked
 from arena.library.importing import Imported
 from arena.library.tasks import Export, Import
+from arena.review.analysed import analysed_games
 from arena.storage.rows import StoredEvent
 from arena.storage.search import GameListing
 from arena.storage.store import Store
@@ -54,6 +55,8 @@ class GamesPage(Page):
         self._timer = QTimer(self, interval=_TYPING_MILLISECONDS, singleShot=True)
         self._keeps_place = False
         self._wanted_event: str | None = None
+        self._analysed: set[int] | None = None
+        """It is slow to find, so it is kept while the filters change."""
         self._connect()
         self.preview.show_game(None)
 
@@ -98,7 +101,7 @@ class GamesPage(Page):
             call.join()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._searching.when_idle(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.preview.setFixedWidth(max(300, min(round(0.3 * self.width()), self.height() - 330)))
@@ -126,7 +129,7 @@ class GamesPage(Page):
         self.preview.analyse_requested.connect(self._analyse)
         self.preview.review_requested.connect(partial(self._analyse, review=True))
         self.preview.play_requested.connect(lambda: self.shared.opened.emit("Play", self.preview.game))
-        self.shared.games_changed.connect(self._refresh)
+        self.shared.games_changed.connect(partial(self._searching.when_idle, self._refresh))
         self.transfers.ended.connect(self.shared.games_changed)
         self.menu.aboutToShow.connect(self._fill_menu)
 
@@ -140,6 +143,7 @@ class GamesPage(Page):
         self._timer.start()
 
     def _refresh(self) -> None:
+        self._analysed = None
         if self.isVisible() and not self._timer.isActive():
             self._timer.start()
 
@@ -149,14 +153,23 @@ class GamesPage(Page):
             return
         order, descending = self.table.order or ("newest", self.filters.chosen_event is None)
 
-        def search(store: Store) -> tuple[list[StoredEvent], list[int], bool]:
-            ids = store.search.ids(replace(query, order=order, descending=descending)) if query else []
-            return store.events(), ids, bool(ids) or store.search.has_games()
+        wants_analysed, known = self.filters.wants_analysed, self._analysed
+        if wants_analysed and known is None and not self._keeps_place:
+            self.count.setText("Searching…")
+
+        def search(store: Store) -> tuple[list[StoredEvent], list[int], bool, set[int] | None]:
+            ids, analysed = store.search.ids(replace(query, order=order, descending=descending)) if query else [], known
+            if wants_analysed:
+                analysed = analysed_games(store) if known is None else known
+                ids = [each for each in ids if each in analysed]
+            return store.events(), ids, bool(ids) or store.search.has_games(), analysed
 
         self._searching.with_store(search, lambda found: self._show_found(*found))
 
-    def _show_found(self, events: list[StoredEvent], ids: list[int], has_games: bool) -> None:
-        wanted, self._wanted_event = self._wanted_event, None
+    def _show_found(
+        self, events: list[StoredEvent], ids: list[int], has_games: bool, analysed: set[int] | None
+    ) -> None:
+        wanted, self._wanted_event, self._analysed = self._wanted_event, None, analysed
         self.filters.offer_events(events)
         if event := next((event for event in events if event.name == wanted), None):
             self.table.order = None
