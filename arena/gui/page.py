@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.view import BoardView
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
+from arena.storage.files import database_stamp
 from arena.storage.roster import Roster
 from engines.position import Position, Side
 from engines.records.annotated import AnnotatedGame
 
 Subject = Position | AnnotatedGame | GameRecord | LiveGame | int
 """A number is a game's id in the library."""
+_WATCH_MILLISECONDS = 1000
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class SharedState(QObject):
 
     roster_changed = Signal()
     games_changed = Signal()
-    """Emit this after saving a game or changing an event, so that the Games page lists it anew."""
+    """Emit this after saving a game or changing an event. It also comes soon after a command has done so."""
     opened = Signal(str, object)
     """Emit a page's name and a subject, to have the window show that page and call its `open`."""
 
@@ -44,6 +46,21 @@ class SharedState(QObject):
         super().__init__(parent)
         self.settings = settings
         self.roster = Roster()
+        self._stamp = database_stamp()
+        self.timer = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self.timer.timeout.connect(self._look_for_changes)
+        self.timer.start()
+
+    def reload_roster(self) -> None:
+        before = self.roster.everyone()
+        self.roster.reload()
+        if self.roster.everyone() != before:
+            self.roster_changed.emit()
+
+    def _look_for_changes(self) -> None:
+        before, self._stamp = self._stamp, database_stamp()
+        if self._stamp != before:
+            self.games_changed.emit()
 
 
 class Page(QWidget):

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -112,12 +112,17 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)  # the source must not delete what it offered
         self.file_actions.take(event.mimeData())
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.shared.reload_roster()  # the user may be back from a terminal
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toast.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.setValue("window/geometry", self.saveGeometry())
         self.settings.sync()
+        self.shared.timer.stop()
         event.accept()
         with ExitStack() as closing:  # in reverse order, and a page that fails keeps no other from saving
             for page in self._pages.values():

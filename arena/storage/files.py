@@ -1,6 +1,7 @@
 """The files in the user's folder: where the database lies, and JSON documents with a format version."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,16 @@ Document = TypeVar("Document")
 
 def default_database() -> Path:
     return home_folder() / "arena.db"
+
+
+def database_stamp() -> list[tuple[int, int]]:
+    """It changes when any process writes to the user's database, and is had without opening that."""
+    path, stamp = default_database(), []
+    for each in (path, path.with_name(f"{path.name}-wal")):
+        with suppress(OSError):
+            if (status := each.stat()).st_size:  # a reader makes an empty log
+                stamp.append((status.st_size, status.st_mtime_ns))
+    return stamp
 
 
 def read_document(path: Path, shape: type[Document], newest_version: int) -> Document | None:

@@ -8,8 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from arena.settings.event_file import read_event
+from arena.storage.store import Store
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, play_out, type_into
-from tests.support import FIRST_MOVE, arena_json, bot_doing, write
+from tests.support import FIRST_MOVE, arena, arena_json, bot_doing, write
 
 
 def set_up(window, field=None, limit=("Fixed depth", "depth", "1"), **values):
@@ -89,6 +90,30 @@ def test_pause_stop_closing_and_one_click_to_resume(qtbot, open_window, tmp_path
     click(page.view.resume_button)
     wait_for_the_end(qtbot, page.view)
     assert len(page.view.games.table.source.rows) == 16
+
+
+def test_the_event_in_view_follows_what_commands_do_to_it(qtbot, window):
+    def until(condition):
+        qtbot.waitUntil(condition, timeout=PATIENCE)
+
+    window.shared.timer.setInterval(20)
+    arena("run", "--game", "reversi", "--name", "Cup", "--player", "random", "--player", "greedy", "--jobs", "1")
+    window.shared.opened.emit("Tournaments", "Cup")
+    page, view = window.tournaments, window.tournaments.view
+    until(lambda: view.progress_text.text() == "Finished: 2 games")
+    arena("resume", "Cup", "--player", "random name=Late")
+    until(lambda: view.progress_text.text() == "Finished: 6 games")
+    assert {player.name for player in view.table.source.rows} == {"Random", "Greedy", "Late"}
+    arena("rename", "Cup", "Shield")
+    until(lambda: view.title.text() == "Shield")
+    with Store() as store, store.lock(event := store.event("Shield")):
+        store.set_progress(event, 8, finished=False)
+        until(lambda: "running in another" in view.progress_text.text())
+        assert (view.resume_button.isVisible(), page.list.item(0).text()) == (False, "Shield\nReversi · running")
+    until(view.resume_button.isVisible)
+    with Store() as store:
+        store.delete_event(event)
+    until(lambda: page.setup.isVisible() and page.list.count() == 0)
 
 
 def test_errors_stand_beside_their_field_and_an_event_is_saved_and_opened(qtbot, window, tmp_path):

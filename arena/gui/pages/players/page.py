@@ -95,6 +95,7 @@ class PlayersPage(Page):
         self.game.activated.connect(self._survey)
         shared.roster_changed.connect(self._follow_roster)
         shared.roster_changed.connect(self._survey)
+        shared.games_changed.connect(partial(self._surveying.when_idle, self._survey))
         self._follow_roster()
 
     def add_paths(self, paths: list[str]) -> None:
@@ -114,10 +115,9 @@ class PlayersPage(Page):
         self._checker.cancel()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.shared.reload_roster()
+        self._follow_roster()
         self._survey()
-        self._roster.reload()
-        if self._roster.everyone() != self._specs:
-            self.shared.roster_changed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())))

@@ -43,6 +43,7 @@ class EventView(QWidget):
         super().__init__()
         self.standings: Standings | None = None
         self.run: EventRun | None = None
+        self._runs_elsewhere = False
         self.title, self._description = Elided(role="title"), Elided(role="muted")
         self.notice, self._remarks = Notice(), [Elided(role="muted") for _ in range(_MAX_REMARKS)]
         self.news = Notice("news")
@@ -70,7 +71,9 @@ class EventView(QWidget):
         for meetings in (self.crosstable, self.bracket):
             meetings.opened.connect(self._show_games_of)
 
-    def show_event(self, state: EventState, standings: Standings, run: EventRun | None) -> None:
+    def show_event(self, state: EventState, standings: Standings, run: EventRun | None, *, is_running: bool) -> None:
+        """One that `is_running` without a `run` is another process's."""
+        self._runs_elsewhere = is_running and run is None
         is_another = self.standings is None or self.standings.event.id != state.event.id
         if is_another:
             self.tabs.choose(OVERVIEW)
@@ -85,12 +88,12 @@ class EventView(QWidget):
         self.title.setText(state.event.name)
         self._description.setText(describe_event(state.event))
         self.games.show_games(state.game, standings.names(), state.rows, state.results.duplicates)
-        self.games.can_replace = run is None and not state.event.imported
+        self.games.can_replace = not (is_running or state.event.imported)
         self.tabs.buttons[CROSSTABLE].setText("Bracket" if standings.bracket else "Crosstable")
         for part in (self.live_boards, self.pause_button, self.stop_button):
             part.setVisible(run is not None)
-        self.resume_button.setVisible(run is None and not (state.event.finished or state.event.imported))
-        self.jobs.setVisible(not state.event.finished or run is not None)
+        self.resume_button.setVisible(not (is_running or state.event.finished or state.event.imported))
+        self.jobs.setVisible(run is not None or not (is_running or state.event.finished))
         self._show_tab(self.tabs.index)
         self._show_progress()
 
@@ -161,7 +164,9 @@ class EventView(QWidget):
         assert self.standings
         run, games, planned = self.run, self.standings.games, self.standings.planned_games
         share, text = games / max(1, planned), f"{games:,} of {plural(planned, 'game')}"
-        if run is None:
+        if self._runs_elsewhere:
+            text += " · running in another window or terminal"
+        elif run is None:
             text = f"Finished: {plural(games, 'game')}" if self.standings.event.finished else f"Stopped at {text}"
         elif run.watch.standings is None:
             player, share = run.watch.preparation or ("the players", 0.0)

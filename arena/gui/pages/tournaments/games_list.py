@@ -56,7 +56,6 @@ class GamesList(QWidget):
         self.setLayout(column(top, self.problem, self.table))
 
     def show_games(self, game: Game, names: dict[int, str], rows: list[GameRow], duplicates: set[int]) -> None:
-        self.table.show_rows([])
         self._game, self._names, self._all, self._duplicates = game, names, list(rows), set(duplicates)
         for section, side in ((1, Side.FIRST), (3, Side.SECOND)):
             self.table.set_heading(section, game.side_names[side])

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -19,7 +20,7 @@ from arena.gui.pages.tournaments.setup import SetupView
 from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row, stacked
 from arena.match.live import LiveGame
 from arena.settings.event import core_count
-from arena.storage.rows import GameRow, StoredEvent
+from arena.storage.rows import Entrant, GameRow, StoredEvent
 from arena.storage.store import Store
 from arena.tournament.entry import Plan
 from arena.tournament.standings import Standings, standings_of
@@ -32,11 +33,26 @@ _POLL_MILLISECONDS = 66
 _MAX_CONTENT_WIDTH = 1800
 
 
+class _Progress(NamedTuple):
+    """What is quick to read of an event, and changes whenever its standings do."""
+
+    event: StoredEvent
+    entrants: list[Entrant]
+    is_running: bool
+
+    @classmethod
+    def of(cls, store: Store, event: StoredEvent) -> "_Progress":
+        return cls(event, store.entrants(event), store.is_running(event))
+
+
 class TournamentsPage(Page):
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
         self.runs: dict[int, EventRun] = {}
         self._events: list[StoredEvent] = []
+        self._shown: _Progress | None = None
+        self._running: set[int] = set()
+        """The listed events that any process is running."""
         self.game_screen: GameScreen | None = None
         self._offered_tickets: set[tuple[int, int]] = set()
 
@@ -64,10 +80,10 @@ class TournamentsPage(Page):
         return self.setup
 
     def open_event(self, wanted: StoredEvent | str, error: str = "") -> None:
-        def read(store: Store) -> tuple[EventState, Standings]:
-            event = store.event(wanted) if isinstance(wanted, str) else store.refreshed(wanted)
-            state = EventState(store, event, keep_rows=True)
-            return state, standings_of(state, store.games.efforts(state.event))
+        def read(store: Store) -> tuple[_Progress, EventState, Standings]:
+            progress = _Progress.of(store, store.event(wanted) if isinstance(wanted, str) else store.refreshed(wanted))
+            state = EventState(store, progress.event, keep_rows=True)
+            return progress, state, standings_of(state, store.games.efforts(state.event))
 
         self._loading.with_store(read, lambda loaded: self._show_event(*loaded, error))
 
@@ -130,6 +146,9 @@ class TournamentsPage(Page):
     def _connect(self) -> None:
         self._poll_timer.timeout.connect(self._poll)
         self.list.currentRowChanged.connect(lambda index: self.open_event(self._events[index]) if index >= 0 else None)
+        self.shared.games_changed.connect(self._follow_changes)
+        # A process that is killed changes nothing in the database.
+        self.shared.timer.timeout.connect(lambda: self._follow_changes() if self._running - self.runs.keys() else None)
         self.setup.planned.connect(self._store)
         self.view.live_boards.opened.connect(self._watch)
         self.view.games.opened.connect(self._replay)
@@ -150,7 +169,12 @@ class TournamentsPage(Page):
         view = self.view
         assert view.standings
         names = view.standings.names().values()
-        self.commands.fill(view.menu, view.standings.event, names, is_running=view.run is not None)
+        self.commands.fill(
+            view.menu,
+            view.standings.event,
+            names,
+            is_running=self._shown_event().id in self._running | self.runs.keys(),
+        )
 
     def _shown_event(self) -> StoredEvent:
         assert self.view.standings
@@ -159,11 +183,31 @@ class TournamentsPage(Page):
     def _is_shown(self, event: StoredEvent) -> bool:
         return self._content.currentWidget() is self.view and self._shown_event().id == event.id
 
-    def _read_list(self) -> None:
-        self._listing.with_store(Store.events, self._show_list)
+    def _follow_changes(self) -> None:
+        if self.isVisible():
+            self._listing.when_idle(self._read_list)
 
-    def _show_list(self, events: list[StoredEvent]) -> None:
-        self._events = events
+    def _read_list(self) -> None:
+        shown_id = self._shown.event.id if self._shown else None
+
+        def read(store: Store) -> tuple[list[StoredEvent], set[int], _Progress | None]:
+            events = store.events()
+            shown = next((_Progress.of(store, event) for event in events if event.id == shown_id), None)
+            return events, {event.id for event in events if store.is_running(event)}, shown
+
+        def show(events: list[StoredEvent], running: set[int], now: _Progress | None) -> None:
+            self._show_list(events, running)
+            if self._content.currentWidget() is not self.view or self._loading.is_pending:
+                return
+            if now is None:
+                self.show_setup()
+            elif now.event.name != self.view.title.text() or (now != self._shown and self.view.run is None):
+                self.open_event(now.event, self.view.notice.text())
+
+        self._listing.with_store(read, lambda found: show(*found))
+
+    def _show_list(self, events: list[StoredEvent], running: set[int]) -> None:
+        self._events, self._running, scrolled = events, running, self.list.verticalScrollBar().value()
         self._list_notice.say()
         self._empty.setVisible(not events)
         titles = {game.name: game.title for game in all_games()}  # an outside game may have been uninstalled
@@ -171,13 +215,15 @@ class TournamentsPage(Page):
             self.list.clear()
             for index, event in enumerate(events):
                 at_rest = plural(event.games, "game") if event.finished else "stopped"
-                state = "running" if event.id in self.runs else at_rest
+                state = "running" if event.id in running | self.runs.keys() else at_rest
                 self.list.addItem(f"{event.name}\n{titles.get(event.settings.game, event.settings.game)} · {state}")
                 if self._is_shown(event):
                     self.list.setCurrentRow(index)
+        self.list.verticalScrollBar().setValue(scrolled)
 
-    def _show_event(self, state: EventState, standings: Standings, error: str) -> None:
-        self.view.show_event(state, standings, self.runs.get(state.event.id))
+    def _show_event(self, progress: _Progress, state: EventState, standings: Standings, error: str) -> None:
+        self._shown, run = progress, self.runs.get(state.event.id)
+        self.view.show_event(state, standings, run, is_running=progress.is_running or run is not None)
         self.view.notice.say(error)
         self._content.setCurrentWidget(self.view)
         self._read_list()
