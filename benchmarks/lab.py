@@ -54,7 +54,7 @@ def drag(canvas: Any, frame: int) -> tuple[float, float]:
 
 
 def tracing() -> None:
-    from arena.lab.trees.searches import trace_search
+    from arena.lab.trees.tasks import trace_search
     from arena.lab.trees.visits import Algorithm, Method
     from engines.evaluation.weights import load_evaluation
 

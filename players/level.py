@@ -8,7 +8,7 @@ from dataclasses import replace
 from engines.evaluation.linear import search_value_of
 from engines.game import Game
 from engines.position import Move, Position
-from engines.score import Score, final_value, score_of
+from engines.score import final_value, score_of
 from engines.search.backend import Progress
 from players.alphabeta import AlphaBeta
 from players.player import Alternative, Context, Info, Player
@@ -72,15 +72,11 @@ class Level(Player):
 def _blurred_choice(lines: Sequence[Alternative], blur: float, game: Game, rng: random.Random) -> Alternative:
     """Of lines that are ranked best first. One that is worse by the blur is chosen e times less often."""
     best = lines[0].score
-    if not blur or _is_mate(best):
+    if not blur or best.plies is not None:  # a mate
         return lines[0]
     lead = max(0.0, best.value) / (_SAFE_LEAD * game.decisive_lead)
     spread = blur * game.decisive_lead / (1 + lead**4)
     return rng.choices(lines, [math.exp(min(0.0, line.score.value - best.value) / spread) for line in lines])[0]
-
-
-def _is_mate(score: Score) -> bool:
-    return score.plies is not None
 
 
 def _handicap_of(spec: PlayerSpec, game: Game) -> Handicap:

@@ -1,8 +1,8 @@
 """Gathers the commands, and turns a mistake in their use into one line."""
 
-import importlib
 import io
-import pkgutil
+import os
+from collections.abc import Callable, Collection
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from typing import Annotated, Any
@@ -10,13 +10,14 @@ from typing import Annotated, Any
 import typer
 
 from arena.about import VERSION
-from arena.cli import commands
+from arena.cli.commands import bot, positions, review, run, serve, solve, stored
 from arena.cli.completion import escaped_for_bash
-from arena.cli.options import tune
+from arena.cli.setting_flags import SettingsCommand
 from engines.errors import InputError
 
-_HEADINGS = {"Tournaments": 1, "Players": 2, "Positions": 3}
-"""Their order in the help. Others follow."""
+_NAMES = {"list_events": "list", "list_tables": "list", "import_files": "import"}
+"""Of the commands whose names are Python's own words."""
+_WITH_SETTINGS: dict[object, type[SettingsCommand]] = {run.run: run.RunCommand, bot.check: bot.CheckCommand}
 
 
 def _show_version(context: typer.Context, wanted: bool) -> None:
@@ -31,16 +32,41 @@ def _root(
     """Play board games and run bot tournaments. `arena` alone, or with a file of games, opens the window."""
 
 
-@cache
-def build_app() -> typer.Typer:
-    """Built once, since each build would add the same commands to `tune` again."""
+def build_app(groups: Collection[str] = ("tables", "tune")) -> typer.Typer:
+    """The commands, in the order of the help. `tables` and `tune` are slow to load, and empty unless in `groups`."""
     app = typer.Typer(
         callback=_root, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
-    app.add_typer(tune, name="tune", rich_help_panel="Evaluations")
+    _add(app, "Tournaments", run.run, run.resume, stored.list_events, stored.import_files)
+    _add(app, "Tournaments", stored.standings, stored.export, stored.rename, stored.delete)
+    _add(app, "Players", serve.serve)
+    _add(app, "Positions", positions.analyse, positions.perft, positions.openings, review.review, solve.solve)
+    _add(_group(app, "Players", "bot", "Write and check Python bots."), None, bot.new, bot.check)
+    endgames = _group(app, "Positions", "tables", "Build, verify and list endgame tables.")
+    tune = _group(app, "Evaluations", "tune", "Edit, fit and prove evaluations.")
+    if "tables" in groups:
+        from arena.cli.commands import tables
+
+        _add(endgames, None, tables.build, tables.verify, tables.list_tables)
+    if "tune" in groups:
+        from arena.cli.commands import fit, see, train, versions
+
+        _add(tune, "Fit and prove", fit.fit, fit.spsa, fit.sweep, fit.prove, fit.runs, fit.resume, fit.forget)
+        _add(tune, "See", see.explain, see.rank, see.compare, see.course, see.samples)
+        _add(tune, None, train.train)
+        _add(tune, "Edit", versions.terms, versions.save, versions.diff, versions.versions)
+        _add(tune, "Edit", versions.promote, versions.remove)
     return app
+
+
+def _add(group: typer.Typer, heading: str | None, *commands: Callable[..., None]) -> None:
+    for each in commands:
+        group.command(_NAMES.get(each.__name__), cls=_WITH_SETTINGS.get(each), rich_help_panel=heading)(each)
+
+
+def _group(app: typer.Typer, heading: str, name: str, summary: str) -> typer.Typer:
+    app.add_typer(group := typer.Typer(help=summary), name=name, rich_help_panel=heading)
+    return group
 
 
 def _tidy_help(command: Any, context: typer.Context) -> None:
@@ -53,9 +79,8 @@ def _tidy_help(command: Any, context: typer.Context) -> None:
 
 
 @cache
-def _root_command() -> Any:
-    root: Any = typer.main.get_command(build_app())  # calling the app itself would replace `sys.excepthook`
-    root.commands = dict(sorted(root.commands.items(), key=lambda item: _HEADINGS.get(item[1].rich_help_panel, 9)))
+def _root_command(groups: tuple[str, ...]) -> Any:
+    root: Any = typer.main.get_command(build_app(groups))  # calling the app itself would replace `sys.excepthook`
     _tidy_help(root, typer.Context(root, **root.context_settings))
     return root
 
@@ -71,8 +96,10 @@ def answer_shell(instruction: str) -> int:
 
 
 def run_command(arguments: list[str]) -> int:
+    line_to_complete = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")
+    groups = tuple(name for name in ("tables", "tune") if name in (arguments or line_to_complete.split()))
     try:
-        status = _root_command()(arguments, prog_name="arena", standalone_mode=False)
+        status = _root_command(groups)(arguments, prog_name="arena", standalone_mode=False)
     except typer.Abort:
         return 1
     except typer.TyperException as error:

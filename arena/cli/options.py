@@ -1,4 +1,4 @@
-"""Options and groups that several commands share."""
+"""Options that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,8 +6,6 @@ from typing import Annotated
 import typer
 
 from arena.cli.completion import event_names, game_names
-
-tune = typer.Typer(help="Edit, fit and prove evaluations.")
 
 GameOption = Annotated[
     str, typer.Option("--game", metavar="GAME", help="reversi, chess or morris.", autocompletion=game_names)

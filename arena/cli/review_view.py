@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from arena.cli.analysis_view import score_keys
 from arena.cli.output import print_table, printable
 from arena.review.model import JudgedMove, Mark, Review, Tally, Verdict
 from arena.review.notes import PLURALS, changes_text, loss_text, marked_move, mate_text, numbered_words, swing_text
@@ -83,8 +84,7 @@ def _tally_keys(tally: Tally) -> dict[str, Any]:
 
 
 def _line_keys(verdict: Verdict) -> dict[str, Any]:
-    score = verdict.score
-    return {"score": score.value, "proven": score.proven, "plies": score.plies, "pv": verdict.line}
+    return {**score_keys(verdict.score), "pv": verdict.line}
 
 
 def _move_keys(judged: JudgedMove) -> dict[str, Any]:

@@ -1,15 +1,13 @@
 """Makes flags of an event's settings."""
 
 import inspect
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from arena.cli.completion import game_names
-
-if TYPE_CHECKING:
-    from players.specs.setting import Setting
+from players.specs.setting import Setting
 
 _FLAG_TYPES: dict[object, Any] = {bool: bool, int: int | None, float: float | None, tuple[str, ...]: list[str] | None}
 """Any other is given as text."""
@@ -25,7 +23,7 @@ class SettingsCommand(TyperCommand):
     """The parameter that the flags follow in the help."""
     _flags: list[Any] | None = None
 
-    def settings(self) -> list["Setting"]:
+    def settings(self) -> list[Setting]:
         raise NotImplementedError
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -41,7 +39,7 @@ class SettingsCommand(TyperCommand):
         return super().invoke(ctx)
 
 
-def _flags_of(settings: list["Setting"]) -> list[Any]:
+def _flags_of(settings: list[Setting]) -> list[Any]:
     """Typer makes flags only from the parameters of a function."""
 
     def function() -> None: ...
@@ -52,7 +50,7 @@ def _flags_of(settings: list["Setting"]) -> list[Any]:
     return typer.main.get_command(app).params
 
 
-def _parameter(setting: "Setting") -> inspect.Parameter:
+def _parameter(setting: Setting) -> inspect.Parameter:
     option = typer.Option(
         setting.flag or f"--{setting.key}",
         help=setting.help,

@@ -1,11 +1,14 @@
 """How the `arena tune` commands name a candidate and a baseline."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from arena.tuning.version import Version
+from arena.cli.output import errors, note
+from arena.tuning.history import History
+from arena.tuning.version import Version
+from engines.catalog import get_game
+from engines.evaluation.own_terms.watchdog import WATCHDOG
 
 _KINDS = "A saved version, a built-in evaluation or a weights file."
 EvalOption = Annotated[str | None, typer.Option("--eval", metavar="EVAL", help=f"{_KINDS} By default the baseline.")]
@@ -14,10 +17,7 @@ BaselineOption = Annotated[
 ]
 
 
-def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tuple["Version", "Version"]:
-    from arena.tuning.history import History
-    from engines.catalog import get_game
-
+def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tuple[Version, Version]:
     history = History(get_game(game_name))
     old = history.load(baseline or history.promoted() or history.game.default_evaluation)
     new = history.load(candidate) if candidate else old
@@ -25,10 +25,7 @@ def load_pair(game_name: str, candidate: str | None, baseline: str | None) -> tu
     return new, old
 
 
-def _end_if_terms_hang(*versions: "Version") -> None:
-    from arena.cli.output import errors, note
-    from engines.evaluation.own_terms.watchdog import WATCHDOG
-
+def _end_if_terms_hang(*versions: Version) -> None:
     def report(error: Exception) -> None:
         note(f"arena: {error}")
         errors.show_cursor()  # a progress bar has hidden it

@@ -16,9 +16,8 @@ from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import Run
 from arena.tuning.runs.spsa import SpsaRun
-from arena.tuning.runs.store import AnyRun, add_run, all_runs, is_running
+from arena.tuning.runs.store import AnyRun, ContinueRun, add_run, all_runs, is_running
 from arena.tuning.runs.sweep import SweepRun
-from arena.tuning.runs.tasks import ContinueRun
 from arena.workers.task import Status
 from engines.errors import Failure, InputError
 from engines.evaluation.weights import built_in_evaluations

@@ -30,6 +30,9 @@ class Dispatcher(QObject):
         with suppress(RuntimeError):  # the window has closed
             self._posted.emit(action)
 
+    def shut_down(self) -> None:
+        """Wait for its thread or process to end, and deliver no more."""
+
     def _deliver(self, action: Callable[[], object]) -> None:
         action()
 
@@ -84,7 +87,7 @@ class BackgroundCall(Dispatcher):
     def cancel(self) -> None:
         self._latest = None
 
-    def join(self) -> None:
+    def shut_down(self) -> None:
         self.cancel()
         if self._thread:
             self._thread.join()
@@ -96,3 +99,8 @@ class BackgroundCall(Dispatcher):
             return partial(self._on_error, str(error))
         logging.getLogger(__name__).error("background work failed", exc_info=error)
         return partial(self._on_error, f"unexpected {type(error).__name__}: {error}")
+
+
+def shut_down_children(owner: QObject) -> None:
+    for each in owner.findChildren(Dispatcher):
+        each.shut_down()

@@ -54,6 +54,7 @@ def _run(application: "QApplication", files: Sequence[Path]) -> int:
 
     from arena.gui.desktop import introduce_application
     from arena.gui.error_dialog import ErrorAnnouncer, ErrorDialog
+    from arena.gui.widgets.parts import timer
 
     introduce_application()
     announcer = ErrorAnnouncer(application)
@@ -79,9 +80,7 @@ def _run(application: "QApplication", files: Sequence[Path]) -> int:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
-    heartbeat = QTimer(application, interval=500)  # Python handles a signal only while it runs
-    heartbeat.timeout.connect(lambda: None)
-    heartbeat.start()
+    timer(application, lambda: None, 500).start()  # Python handles a signal only while it runs
     return application.exec()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
+from arena.gui.background import shut_down_children
 from arena.gui.boards.view import BoardView
 from arena.match.live import LiveGame
 from arena.match.record import GameRecord
@@ -76,3 +77,4 @@ class Page(QWidget):
 
     def shut_down(self) -> None:
         """End every thread and process. The window is closing."""
+        shut_down_children(self)

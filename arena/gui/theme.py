@@ -1,10 +1,11 @@
 """Light and dark from one set of colour tokens, and icons in those colours."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPaintDevice, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
@@ -12,6 +13,8 @@ from assets import ASSETS
 
 CHOICES = ("System", "Light", "Dark")
 GRID = 8
+
+Colour = str | QColor
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,7 @@ def fixed_font(pixels: int) -> QFont:
     return sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), pixels)
 
 
+@cache
 def icon(name: str) -> QIcon:
     """In greys that suit both themes."""
     result = QIcon()
@@ -121,9 +125,7 @@ def icon(name: str) -> QIcon:
 
 
 def svg_pixmap(drawing: str, pixels: int) -> QPixmap:
-    pixmap = QPixmap(pixels, pixels)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
+    with QPainter(pixmap := blank_pixmap(QSize(pixels, pixels))) as painter:
         QSvgRenderer(drawing.encode()).render(painter)
     return pixmap
 
@@ -157,3 +159,31 @@ def _palette() -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     return palette
+
+
+def smooth_painter(device: QPaintDevice) -> QPainter:
+    """For use in a `with` statement."""
+    painter = QPainter(device)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    return painter
+
+
+def blank_pixmap(size: QSize, ratio: float = 1.0) -> QPixmap:
+    pixmap = QPixmap(size * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def filled(painter: QPainter, colour: Colour) -> QPainter:
+    """The painter, set to draw shapes without an outline."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    return painter
+
+
+def inked(painter: QPainter, colour: Colour, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPainter:
+    """The painter, set to draw text, lines, and shapes without a fill."""
+    painter.setPen(QPen(QColor(colour), width, style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    return painter

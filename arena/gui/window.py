@@ -2,7 +2,7 @@
 
 import importlib
 from contextlib import ExitStack
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QMenu, QStacked
 
 from arena import log
 from arena.gui import theme
+from arena.gui.background import shut_down_children
 from arena.gui.help import fill_help_menu
 from arena.gui.page import Page, SharedState
 from arena.gui.pages.play.menu import fill_game_menu
@@ -60,7 +61,6 @@ class MainWindow(QMainWindow):
         self.play = cast(PlayPage, self.page("Play"))
         self.page_buttons = {name: self._page_button(name) for name in PAGES}
         self.setCentralWidget(holder(row(self._sidebar(), self._stack, grow=self._stack, spacing=0)))
-        self._file_actions: FileActions | None = None
         self.toast = Toast(self)
         self.setAcceptDrops(True)
         self._add_menus()
@@ -79,13 +79,11 @@ class MainWindow(QMainWindow):
     def tournaments(self) -> "TournamentsPage":
         return cast("TournamentsPage", self.page("Tournaments"))
 
-    @property
+    @cached_property
     def file_actions(self) -> "FileActions":
-        if self._file_actions is None:
-            from arena.gui.pages.games.file_actions import FileActions
+        from arena.gui.pages.games.file_actions import FileActions
 
-            self._file_actions = FileActions(self, self.shared, self.toast, lambda: self.current_page)
-        return self._file_actions
+        return FileActions(self, self.shared, self.toast, lambda: self.current_page)
 
     @property
     def current_page(self) -> Page:
@@ -120,10 +118,9 @@ class MainWindow(QMainWindow):
         self.settings.sync()
         event.accept()
         with ExitStack() as closing:  # in reverse order, and a page that fails keeps no other from saving
+            closing.callback(shut_down_children, self)
             for page in self._pages.values():
                 closing.callback(page.shut_down)
-            if self._file_actions:
-                closing.callback(self._file_actions.shut_down)
             self.hide()
 
     def _open(self, name: str, subject: object) -> None:

@@ -92,15 +92,20 @@ def shifted(evaluation: Evaluation, keys: Sequence[WeightKey], mean: float) -> d
     return {key: value + step for key, value in values.items()}
 
 
-def parse_weight(text: str, what: str) -> float:
-    """As people type it, with a decimal comma or a real minus sign too. Raises InputError."""
+def read_number(text: str, what: str, key: str = "", limit: int | None = None) -> float:
+    """As people type it, with a real minus sign too. `limit` bounds its size. Raises InputError."""
     try:
-        value = float(text.replace("−", "-").replace(",", "."))
+        number = float(text.replace("−", "-"))
     except ValueError:
-        value = math.nan
-    if not abs(value) <= MAX_WEIGHT:
-        raise InputError(f"{what} must be a number from -{MAX_WEIGHT} to {MAX_WEIGHT}, not {text.strip()!r}")
-    return value
+        number = math.nan
+    if not math.isfinite(number) or (limit and abs(number) > limit):
+        bounds = f" from -{limit} to {limit}" if limit else ""
+        raise InputError(f"{what} must be a number{bounds}, not {text.strip()!r}", key=key or what)
+    return number
+
+
+def parse_weight(text: str, what: str) -> float:
+    return read_number(text.replace(",", "."), what, limit=MAX_WEIGHT)
 
 
 def with_values(evaluation: Evaluation, values: Mapping[WeightKey, float]) -> Evaluation:
@@ -171,15 +176,8 @@ def count_differences(before: Evaluation, after: Evaluation) -> int:
 def values_of(evaluation: Evaluation, name: str) -> dict[WeightKey, float]:
     if name not in evaluation.weights:
         return {}
-    vocabulary, weights = evaluation.vocabulary, evaluation.weights[name]
-    term = term_named(vocabulary, name)
-    squares = vocabulary.squares if term.by_square else (None,)
-    return {
-        WeightKey(name, weight, phase, square): values[index * len(squares) + offset] / WEIGHT_SCALE
-        for index, weight in enumerate(term.weights)
-        for phase, values in zip(vocabulary.phases, weights, strict=True)
-        for offset, square in enumerate(squares)
-    }
+    keys = keys_of(evaluation.vocabulary, term_named(evaluation.vocabulary, name))
+    return {key: weight_at(evaluation, key) for key in keys}
 
 
 def _place_of(vocabulary: Vocabulary, key: WeightKey) -> tuple[int, int]:

@@ -1,16 +1,12 @@
 """What a fit is asked to do. Checking that needs none of the numerical libraries."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.storage.rows import StoredEvent
-from arena.storage.store import Store
-from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from engines.evaluation.linear import Evaluation
-from engines.game import Game
 
 
 @dataclass(frozen=True)
@@ -73,12 +69,3 @@ def _check_names(start: Evaluation, names: Collection[str], verb: str) -> None:
     for name in names:
         if name not in known:
             raise unknown_name(f"term or weight to {verb}", name, known)
-
-
-def events_of(store: Store, game: Game, names: Iterable[str]) -> list[StoredEvent]:
-    """Raises InputError."""
-    events = list(map(store.event, names))
-    for event in events:
-        if get_game(event.settings.game) is not game:
-            raise InputError(f"{event.name!r} is an event of {event.settings.game}, not of {game.name}")
-    return events

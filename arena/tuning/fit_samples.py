@@ -16,6 +16,7 @@ import numpy.typing as npt
 from scipy import sparse
 
 from arena.match.record import GameRecord, MoveRecord
+from arena.tuning.sample_games import result_for
 from engines.evaluation.linear import Evaluation
 from engines.evaluation.measuring import BulkMeasurer
 from engines.evaluation.terms import Term
@@ -106,7 +107,8 @@ def collect_samples(game: Game, evaluation: Evaluation, records: Iterable[GameRe
         for position, ply in _quiet_positions(game, record, measurer):
             score = ply.info.score.value if ply.info and ply.info.score else math.nan
             positions.append(position)
-            labels.append((_result_for(position, record), score, 1 if position.turn is Side.FIRST else -1))
+            result = result_for(position.turn, record.outcome, game) or 0
+            labels.append((result, score, 1 if position.turn is Side.FIRST else -1))
             games.append(digest)
 
     shares = np.array([vocabulary.shares(stage) for stage in range(vocabulary.last_stage + 1)])
@@ -149,10 +151,9 @@ def _usable(game: Game, records: Iterable[GameRecord]) -> Iterator[tuple[int, Ga
     """With their digests. A forfeit says nothing about the positions, nor does a game for points without a margin."""
     seen: set[int] = set()
     for record in records:
-        outcome, text = record.outcome, " ".join((record.start, *record.moves))
+        text = " ".join((record.start, *record.moves))
         digest = int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
-        lacks_margin = game.max_margin is not None and outcome.winner is not None and outcome.margin is None
-        if not (record.incident or lacks_margin or digest in seen):
+        if not (record.incident or result_for(Side.FIRST, record.outcome, game) is None or digest in seen):
             seen.add(digest)
             yield digest, record
 
@@ -167,9 +168,3 @@ def _quiet_positions(game: Game, record: GameRecord, measurer: BulkMeasurer) -> 
         if ply.source == "player" and not sees_mate and measurer.is_quiet(position, ply.move):
             yield position, ply
         position = position.play(ply.move)
-
-
-def _result_for(position: Position, record: GameRecord) -> float:
-    outcome = record.outcome
-    sign = 0 if outcome.winner is None else 1 if outcome.winner is position.turn else -1
-    return (1 + sign) / 2 if position.game.max_margin is None else sign * (outcome.margin or 0)

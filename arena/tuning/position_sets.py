@@ -2,14 +2,14 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from arena.storage.store import Store
-from arena.tuning.sample_games import SampleGame, built_in_games, event_game_ids, self_play, spread, stored_line
+from arena.tuning.sample_games import SampleGame, built_in_games, event_game_ids, result_for, self_play, stored_line
 from engines.errors import InputError
 from engines.game import Game
 from engines.position import Outcome, Position, Side
@@ -64,7 +64,7 @@ def load_set(game: Game, source: SetSource, tick: Callable[[], object] = lambda:
         found = _from_file(game, Path(source.name).expanduser(), source.count, tick)
     elif source.kind == "event":
         with Store(source.database) as store:
-            ids = spread(event_game_ids(store, game, source.name), math.ceil(source.count / _FEWEST_PER_GAME))
+            ids = _spread(event_game_ids(store, game, source.name), math.ceil(source.count / _FEWEST_PER_GAME))
             # A forfeit says nothing about the positions.
             records = {game_id: record for game_id in ids if not (record := store.games.record(game_id)).incident}
             games = ((stored_line(store, game_id), record.outcome) for game_id, record in records.items())
@@ -89,7 +89,7 @@ def _from_games(
     for number, (line, outcome) in enumerate(games):
         tick()
         positions = line.positions(game)
-        result = _result_of(game, outcome or positions[-1].outcome())
+        result = result_for(Side.FIRST, outcome or positions[-1].outcome(), game)
         wanted = math.ceil((count - len(spots)) / (total - number))
         plies = list(range(line.opening, len(positions) - 1))
         rng.shuffle(plies)
@@ -102,13 +102,6 @@ def _from_games(
 
 def _is_quiet(position: Position, move: str) -> bool:
     return not (position.must_pass() or position.in_check() or move in position.tactical_moves())
-
-
-def _result_of(game: Game, outcome: Outcome | None) -> float | None:
-    if outcome is None or (game.max_margin is not None and outcome.winner and outcome.margin is None):
-        return None
-    sign = 0 if outcome.winner is None else 1 if outcome.winner is Side.FIRST else -1
-    return (1 + sign) / 2 if game.max_margin is None else sign * (outcome.margin or 0)
 
 
 def _from_file(game: Game, path: Path, count: int, tick: Callable[[], object]) -> PositionSet:
@@ -131,3 +124,8 @@ def _from_file(game: Game, path: Path, count: int, tick: Callable[[], object]) -
         spots.append(SetPosition(index, len(moves), result))
         positions.append(position)
     return PositionSet(SetListing(lines, spots), positions)
+
+
+def _spread(items: Sequence[int], count: int) -> Sequence[int]:
+    """At most `count`, taken evenly from all."""
+    return items if len(items) <= count else [items[(2 * n + 1) * len(items) // (2 * count)] for n in range(count)]

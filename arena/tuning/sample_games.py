@@ -7,13 +7,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from arena.storage.rows import StoredEvent
 from arena.storage.store import Store
 from arena.tournament.openings import load_openings
 from assets import ASSETS
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.game import Game
-from engines.position import PASS, Move, Position, Side
+from engines.position import PASS, Move, Outcome, Position, Side
 from players.alphabeta import AlphaBeta
 from players.player import Context
 from players.search.limits import Limits
@@ -93,13 +94,26 @@ def event_names(game: Game, database: Path | None = None) -> list[str]:
         return [event.name for event in store.events() if event.settings.game in (game.name, *game.aliases)]
 
 
-def event_game_ids(store: Store, game: Game, name: str) -> list[int]:
+def event_of(store: Store, game: Game, name: str) -> StoredEvent:
+    """Raises InputError."""
     event = store.event(name)
     if get_game(event.settings.game) is not game:
         raise InputError(f"{event.name!r} is an event of {event.settings.game}, not of {game.name}")
-    if ids := store.games.game_ids(event):
+    return event
+
+
+def event_game_ids(store: Store, game: Game, name: str) -> list[int]:
+    if ids := store.games.game_ids(event := event_of(store, game, name)):
         return ids
     raise InputError(f"{event.name!r} has no finished game yet")
+
+
+def result_for(side: Side, outcome: Outcome | None, game: Game) -> float | None:
+    """The final margin in a game that is scored by points, and otherwise 0, ½ or 1. None where it is unknown."""
+    if outcome is None or (game.max_margin is not None and outcome.winner and outcome.margin is None):
+        return None
+    sign = 0 if outcome.winner is None else 1 if outcome.winner is side else -1
+    return (1 + sign) / 2 if game.max_margin is None else sign * (outcome.margin or 0)
 
 
 def stored_line(store: Store, game_id: int) -> SampleGame:
@@ -129,8 +143,3 @@ def _numbered(items: Sequence[Item], number: int, owner: str) -> Item:
     if number > len(items):
         raise InputError(f"there is no game {number}: {owner} has {len(items):,}")
     return items[number - 1]
-
-
-def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
-    """At most `count`, taken evenly from all."""
-    return items if len(items) <= count else [items[(2 * n + 1) * len(items) // (2 * count)] for n in range(count)]

@@ -11,10 +11,9 @@ from engines.evaluation.terms import Term
 from engines.evaluation.weights import FORMAT_VERSION
 
 
-def weights_text(evaluation: Evaluation, comment: str = "", origin: Path | None = None) -> str:
+def weights_text(evaluation: Evaluation, origin: Path | None = None) -> str:
     """`origin` is the folder of the weights file that the evaluation came from, where its tables may lie."""
-    head = [f"# {line}" for line in comment.splitlines()]
-    head += [f"version = {FORMAT_VERSION}", f'game = "{evaluation.game}"']
+    head = [f"version = {FORMAT_VERSION}", f'game = "{evaluation.game}"']
     if tables_file := evaluation.vocabulary.tables:
         is_users = origin and not origin.is_relative_to(ASSETS) and (origin / tables_file.name).is_file()
         name = str((origin / tables_file.name).absolute()) if origin and is_users else tables_file.name

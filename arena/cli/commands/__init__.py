@@ -1,1 +1,1 @@
-"""Each module adds its commands with `register(app)`, and imports what is slow only inside them."""
+"""The commands, which `arena.cli.app` lists. What would slow every other command is imported inside a function."""

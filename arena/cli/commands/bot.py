@@ -8,20 +8,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.options import GameOption, JobsOption, JsonOption, MoveTimeOption
+from arena.cli.output import print_json, printable
 from arena.cli.setting_flags import SettingsCommand
 from engines.catalog import get_game
 from engines.errors import Failure, InputError
 from engines.game import Game
+from players.player import Fault
+from players.search.limits import Limits
+from players.specs.rules import HouseRules
+from players.specs.setting import Setting
 
 if TYPE_CHECKING:
     from arena.bots.check import Finding
-    from players.specs.setting import Setting
 
 
-class _CheckCommand(SettingsCommand):
+class CheckCommand(SettingsCommand):
     after = "move_time"
 
-    def settings(self) -> list["Setting"]:
+    def settings(self) -> list[Setting]:
         from arena.settings.event import SETTINGS
 
         return [setting._replace(group="") for setting in SETTINGS.values() if setting.in_bot_check]
@@ -59,13 +63,9 @@ def check(
 
     from arena.bots.check import check_player
     from arena.bots.debug import debug_move
-    from arena.cli.output import print_json
     from arena.settings.event import check_jobs, core_count
     from players.external.sandbox import check_sandbox
-    from players.player import Fault
-    from players.search.limits import Limits
     from players.specs.parsing import parse_entrants
-    from players.specs.rules import HouseRules
 
     chosen, limits = get_game(game), Limits(move_time)
     specs, rules = parse_entrants(paths, chosen), HouseRules(**context.obj)
@@ -96,8 +96,6 @@ def check(
 
 
 def _show(name: str, findings: list["Finding"], game: Game, *, in_full: bool) -> None:
-    from arena.cli.output import printable
-
     print(f"{name}: {'passes' if all(each.passed for each in findings) else 'FAILS'} in {game.title}", flush=True)
     explained = set()
     for finding in findings:
@@ -109,10 +107,3 @@ def _show(name: str, findings: list["Finding"], game: Game, *, in_full: bool) ->
             tail = finding.output.rstrip().splitlines()[-12:]
             if details := "\n".join(filter(None, [finding.advice, where, *(line[:200] for line in tail)])):
                 print(textwrap.indent(printable(details), " " * 7))
-
-
-def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Write and check Python bots.")
-    group.command()(new)
-    group.command(cls=_CheckCommand)(check)
-    app.add_typer(group, name="bot", rich_help_panel="Players")

@@ -1,7 +1,7 @@
 """`arena tune fit`, `spsa`, `sweep` and `prove`, and the commands that list, resume and forget their runs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -13,15 +13,17 @@ from arena.cli.options import (
     JsonOption,
     MoveTimeOption,
     NodesOption,
-    tune,
 )
 from arena.cli.tuning_options import BaselineOption
+from arena.settings.event import Event
+from arena.tuning.fit_options import FitOptions, all_but
+from arena.tuning.history import History
+from arena.tuning.runs.run import version_named
+from arena.tuning.runs.tunables import chosen_tunables
+from arena.tuning.version import Version
 from arena.workers.timing import keep_numpy_on_one_thread
+from engines.catalog import get_game
 from engines.errors import InputError
-
-if TYPE_CHECKING:
-    from arena.settings.event import Event
-    from arena.tuning.version import Version
 
 _VERSION = "A built-in evaluation, a saved version or a weights file, then any search.NAME=VALUE words."
 _GAME_SETTINGS = ("pairs", "nodes", "depth", "move_time", "tc", "openings", "seed", "sprt", "alpha", "beta")
@@ -69,7 +71,6 @@ def fit(
     """Fit an evaluation's weights to self-play, tournament or imported games."""
     version = _version(game_name, start)
     from arena.cli.tuning_runs import RunOptions, absolute, begin
-    from arena.tuning.fit_options import FitOptions, all_but
     from arena.tuning.runs.fit import FitRun
 
     if out is None and save is None:
@@ -110,7 +111,6 @@ def spsa(
     version = _version(game_name, start)
     from arena.cli.tuning_runs import RunOptions, begin
     from arena.tuning.runs.spsa import SpsaRun
-    from arena.tuning.runs.tunables import chosen_tunables
 
     run = SpsaRun.plan(version, chosen_tunables(version, tuned, locked or ()), _games(version, context.params), rate)
     begin(run, RunOptions(out, save, overwrite, jobs=jobs, as_json=as_json))
@@ -171,7 +171,6 @@ def prove(
     """Test a candidate against the baseline with an SPRT, and keep the verdict in the history of versions."""
     version = _version(game_name, candidate)
     from arena.cli.tuning_runs import RunOptions, absolute, begin
-    from arena.tuning.history import History
     from arena.tuning.runs.prove import ProveRun
 
     old = _version(game_name, baseline or History(version.game).promoted() or version.game.default_evaluation)
@@ -211,21 +210,13 @@ def forget(name: RunArgument) -> None:
     forget_run(name)
 
 
-def _version(game_name: str, text: str) -> "Version":
+def _version(game_name: str, text: str) -> Version:
     keep_numpy_on_one_thread()
-    from arena.tuning.history import History
-    from arena.tuning.runs.run import version_named
-    from engines.catalog import get_game
 
     return version_named(History(get_game(game_name)), text)
 
 
-def _games(version: "Version", given: dict[str, Any]) -> "Event":
+def _games(version: Version, given: dict[str, Any]) -> Event:
     from arena.tuning.runs.games import game_settings
 
     return game_settings(version, {key: given.get(key) for key in _GAME_SETTINGS}, adjudicate=not given["play_out"])
-
-
-def register(app: typer.Typer) -> None:
-    for command in (fit, spsa, sweep, prove, runs, resume, forget):
-        tune.command(rich_help_panel="Fit and prove")(command)

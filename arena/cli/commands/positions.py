@@ -8,9 +8,13 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import DepthOption, GameOption, JsonOption, MoveTimeOption, NodesOption, PositionOption
+from arena.cli.output import note, print_json
+from arena.wording import count_text, seconds_text
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.search.backend import MAX_DEPTH
+from engines.textfiles import atomic_writer
+from players.search.limits import Limits
 
 
 def analyse(
@@ -25,9 +29,7 @@ def analyse(
     """Search one position, and show each depth. Without a limit, the search has 1 s."""
     from arena.analysis.position import analyse_position, prepared_player, table_analysis
     from arena.cli.analysis_view import DepthPrinter, analysis_document
-    from arena.cli.output import print_json
     from arena.cli.tasks import in_terminal
-    from players.search.limits import Limits
     from players.specs.parsing import parse_spec
 
     start = get_game(game).start(position)
@@ -55,9 +57,7 @@ def perft(
     """Count the leaves of the game tree, to check and time the move generator."""
     import signal
 
-    from arena.cli.output import print_json
     from arena.cli.tasks import in_terminal
-    from arena.wording import count_text, seconds_text
 
     start = get_game(game).start(position)
     with in_terminal() as context, context.preparing() as progress:
@@ -85,10 +85,8 @@ def openings(
     seed: int = 1,
 ) -> None:
     """Generate a suite of distinct, balanced openings."""
-    from arena.cli.output import note
     from arena.cli.tasks import in_terminal
     from arena.tournament.openings import generate_openings
-    from engines.textfiles import atomic_writer
 
     chosen = get_game(game)
     with atomic_writer(out) as file, in_terminal() as context:
@@ -102,8 +100,3 @@ def openings(
         made_by += f" --tolerance {tolerance:g} --seed {seed}"
         file.write("\n".join([f"# {made_by}", *sorted(lines), ""]))
     note(f"Wrote {count:,} openings to {out}.")
-
-
-def register(app: typer.Typer) -> None:
-    for command in (analyse, perft, openings):
-        app.command(rich_help_panel="Positions")(command)

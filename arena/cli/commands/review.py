@@ -1,16 +1,17 @@
 """The command `review`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from arena.cli.completion import game_names
 from arena.cli.options import DatabaseOption, JsonOption
+from arena.cli.output import note, print_json
+from engines.catalog import get_game
 from engines.errors import InputError
-
-if TYPE_CHECKING:
-    from engines.records.annotated import AnnotatedGame
+from engines.records.annotated import AnnotatedGame
+from engines.textfiles import atomic_writer
 
 
 def review(
@@ -34,7 +35,6 @@ def review(
 ) -> None:
     """Mark a game's mistakes, or sum up a player's over many games."""
     from arena.analysis.analysts import OWN_ENGINE
-    from arena.cli.output import note, print_json
     from arena.cli.review_view import print_review, print_summary, review_document, summary_document
     from arena.cli.tasks import run_task
     from arena.review.model import Effort
@@ -42,7 +42,6 @@ def review(
     from arena.review.summary import Selection
     from arena.review.tasks import ReviewGame, Summarise
     from arena.workers.task import Status
-    from engines.textfiles import atomic_writer
 
     sources = [each for each in (file, moves, event, game_id) if each is not None]
     if player is not None:
@@ -80,7 +79,7 @@ def review(
         note(f"Wrote {out}.")
 
 
-def _stored_game(event: str | None, number: int | None, game_id: int | None, db: Path | None) -> "AnnotatedGame":
+def _stored_game(event: str | None, number: int | None, game_id: int | None, db: Path | None) -> AnnotatedGame:
     from arena.storage.store import Store
 
     with Store(db) as store:
@@ -92,10 +91,8 @@ def _stored_game(event: str | None, number: int | None, game_id: int | None, db:
         return store.games.load(game_id)
 
 
-def _read_game(file: Path | None, text: str | None, game: str | None, number: int | None) -> "AnnotatedGame":
-    from arena.cli.output import note
+def _read_game(file: Path | None, text: str | None, game: str | None, number: int | None) -> AnnotatedGame:
     from arena.library.reading import ReadingProblem, read_file, read_pasted
-    from engines.catalog import get_game
 
     preferred, wanted, count = get_game(game) if game else None, number or 1, 0
     reading = read_file(file, preferred) if file else read_pasted(text or "", preferred)
@@ -112,7 +109,3 @@ def _read_game(file: Path | None, text: str | None, game: str | None, number: in
                 note(f"This is the first game of {reading.source.name}. Choose another with --number.")
             return entry
     raise InputError(f"{reading.source.name} has no game {wanted}: it holds {count}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Positions")(review)

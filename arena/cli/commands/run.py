@@ -2,30 +2,26 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from arena.cli.options import (
-    DatabaseOption,
-    EventArgument,
-    JobsOption,
-    JsonOption,
-)
+from arena.cli.options import DatabaseOption, EventArgument, JobsOption, JsonOption
+from arena.cli.output import note
 from arena.cli.setting_flags import SettingsCommand
+from arena.wording import plural, rough_duration
 from arena.workers.timing import keep_numpy_on_one_thread
+from engines.catalog import get_game
 from engines.errors import InputError
-
-if TYPE_CHECKING:
-    from players.specs.setting import Setting
+from players.specs.setting import Setting
 
 ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 
-class _RunCommand(SettingsCommand):
+class RunCommand(SettingsCommand):
     after = "file"
 
-    def settings(self) -> list["Setting"]:
+    def settings(self) -> list[Setting]:
         from arena.settings.event import SETTINGS
 
         return [*SETTINGS.values()]
@@ -40,7 +36,6 @@ def run(
 ) -> None:
     """Play a tournament, store it, and print its standings. Without a limit, each move has 0.1 s."""
     keep_numpy_on_one_thread()
-    from arena.cli.output import note
     from arena.cli.running import run_event
     from arena.settings.event import core_count
     from arena.settings.event_file import make_event, read_event
@@ -48,7 +43,6 @@ def run(
     from arena.tournament.cluster import connect
     from arena.tournament.entry import plan_event
     from arena.tournament.runner import NobodyCanPlay
-    from arena.wording import plural, rough_duration
 
     plan = plan_event(read_event(file, context.obj) if file else make_event(context.obj))
     if plan.has_human:
@@ -84,13 +78,11 @@ def resume(
 ) -> None:
     """Finish an event that was stopped. Only the missing games are played."""
     keep_numpy_on_one_thread()
-    from arena.cli.output import note
     from arena.cli.running import run_event
     from arena.settings.event import check_jobs
     from arena.storage.store import Store
     from arena.tournament.cluster import connect
     from arena.tournament.entry import enter_players, find_changes
-    from engines.catalog import get_game
     from players.specs.catalog import get_kind
     from players.specs.parsing import parse_entrants
 
@@ -118,8 +110,3 @@ def resume(
             note(line)
     with connect(cluster) if cluster else nullcontext() as connection:
         run_event(db, event.name, jobs, connection, as_json=as_json)
-
-
-def register(app: typer.Typer) -> None:
-    app.command(cls=_RunCommand, rich_help_panel="Tournaments")(run)
-    app.command(rich_help_panel="Tournaments")(resume)

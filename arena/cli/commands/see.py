@@ -6,13 +6,25 @@ from typing import Annotated, Literal
 
 import typer
 
-from arena.cli.options import DatabaseOption, GameOption, JsonOption, PositionOption, tune
+from arena.cli.options import DatabaseOption, GameOption, JsonOption, PositionOption
+from arena.cli.output import note, print_json, print_table
+from arena.cli.tasks import in_terminal
 from arena.cli.tuning_options import BaselineOption, EvalOption, load_pair
+from arena.tuning import explanation
+from arena.tuning.edits import term_named
+from arena.tuning.findings import totals_of
+from arena.tuning.position_sets import SetSource, load_set
+from arena.tuning.ranking import rank_moves, usual_depth
+from arena.tuning.sample_games import numbered_game, sample_text, self_play
+from arena.tuning.wording import error_text, error_unit, rank_change, signed
+from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Side
 from engines.records.files import playable
 from engines.score import HUNDREDTHS
 from engines.search.backend import MAX_DEPTH
+from engines.textfiles import atomic_writer
+from players.search.limits import Limits
 
 DepthOption = Annotated[
     int | None, typer.Option(min=1, max=MAX_DEPTH, help="Of the short search. By default 4, or 2 in Python.")
@@ -29,11 +41,6 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Split a position's score by term and by square, from the mover's view."""
-    from arena.cli.output import print_json, print_table
-    from arena.tuning import explanation
-    from arena.tuning.edits import term_named
-    from arena.tuning.wording import signed
-
     candidate, base = load_pair(game, evaluation, baseline)
     start, vocabulary = playable(candidate.game.start(position)), candidate.evaluation.vocabulary
     new, old = explanation.explain_both(candidate.evaluation, base.evaluation, start, start.turn)
@@ -72,11 +79,6 @@ def rank(
     as_json: JsonOption = False,
 ) -> None:
     """Rank a position's moves by a short search, from the mover's view."""
-    from arena.cli.output import print_json, print_table
-    from arena.cli.tasks import in_terminal
-    from arena.tuning.ranking import rank_moves, usual_depth
-    from arena.tuning.wording import rank_change
-
     candidate, base = load_pair(game, evaluation, baseline)
     start = playable(candidate.game.start(position))
     with in_terminal() as context, context.preparing() as progress:
@@ -110,12 +112,7 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Measure the error over a set of positions, and list those whose best move changed."""
-    from arena.cli.output import print_json, print_table
-    from arena.cli.tasks import in_terminal
     from arena.tuning.comparison import Comparer
-    from arena.tuning.position_sets import SetSource, load_set
-    from arena.tuning.ranking import usual_depth
-    from arena.tuning.wording import error_text, error_unit
 
     if event and file:
         raise InputError("give --games or --positions, not both")
@@ -166,11 +163,7 @@ def course(
     as_json: JsonOption = False,
 ) -> None:
     """Show each term's course through a game, from the view of the side that begins."""
-    from arena.cli.output import print_json, print_table
-    from arena.tuning.findings import totals_of
     from arena.tuning.measured import MeasuredPositions
-    from arena.tuning.sample_games import numbered_game
-    from arena.tuning.wording import signed
 
     if event and moves:
         raise InputError("give --games or --moves, not both")
@@ -201,13 +194,6 @@ def samples(
     seed: int = 1,
 ) -> None:
     """Play the games from which a game's built-in set of positions is taken."""
-    from arena.cli.output import note
-    from arena.cli.tasks import in_terminal
-    from arena.tuning.sample_games import sample_text, self_play
-    from engines.catalog import get_game
-    from engines.textfiles import atomic_writer
-    from players.search.limits import Limits
-
     chosen = get_game(game)
     with atomic_writer(out) as file, in_terminal() as context:
         file.write(f"# arena tune samples --game {chosen.name} --count {count} --nodes {nodes}")
@@ -215,8 +201,3 @@ def samples(
         lines = islice(self_play(chosen, Limits(nodes=nodes), random_plies, seed), count)
         file.writelines(sample_text(line) + "\n" for line in context.track("Games", lines, count))
     note(f"Wrote {count:,} games to {out}.")
-
-
-def register(app: typer.Typer) -> None:
-    for command in (explain, rank, compare, course, samples):
-        tune.command(rich_help_panel="See")(command)

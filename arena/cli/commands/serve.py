@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import GameOption
+from arena.workers.timing import defer_full_collections
 from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 
@@ -20,7 +21,6 @@ def serve(
     from arena.serve.nboard import NBoardServer
     from arena.serve.server import Server
     from arena.serve.uci import UciServer
-    from arena.workers.timing import defer_full_collections
     from players.specs.catalog import get_kind
     from players.specs.parsing import parse_spec
 
@@ -35,7 +35,3 @@ def serve(
     defer_full_collections()
     lines = (line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
     servers[protocol.lower()](chosen, spec).run(lines)
-
-
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Players")(serve)

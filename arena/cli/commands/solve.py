@@ -10,6 +10,7 @@ import typer
 from arena.cli.options import GameOption, JsonOption, PositionOption
 from engines.catalog import get_game
 from engines.errors import InputError
+from players.search.limits import Limits
 
 _SECONDS_FOR_A_PROBLEM = 600.0
 
@@ -32,7 +33,6 @@ def solve(
     """Prove a win, draw or loss, or say that the budget ran out. Ctrl-C stops early, with what has been proven."""
     from arena.cli.solving import Solving
     from arena.lab.solving.solver import Solver
-    from players.search.limits import Limits
 
     chosen = get_game(game)
     if (file is None) == (position is None):
@@ -50,7 +50,3 @@ def solve(
             solving.solve_problems(read(file))
         else:
             raise InputError(f"{chosen.title} has no format for files of problems: give one position with --position")
-
-
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Positions")(solve)

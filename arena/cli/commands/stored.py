@@ -1,18 +1,20 @@
 """Commands on stored events: `list`, `standings`, `import`, `export`, `rename` and `delete`."""
 
 import time
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.options import DatabaseOption, EventArgument, JsonOption
+from arena.cli.output import note, print_json, print_table
+from arena.wording import plural
 from engines.errors import InputError
 
 
 def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """List the stored events, the newest first."""
-    from arena.cli.output import note, print_json, print_table
     from arena.storage.store import Store
 
     with Store(db) as store:
@@ -57,9 +59,6 @@ def import_files(
     as_json: JsonOption = False,
 ) -> None:
     """Store the games of files as an event. A bad game is reported, and the good ones still come in."""
-    from dataclasses import asdict
-
-    from arena.cli.output import note, print_json
     from arena.cli.tasks import run_task
     from arena.library.reading import ReadingProblem
     from arena.library.tasks import Import
@@ -93,10 +92,8 @@ def export(
     db: DatabaseOption = None,
 ) -> None:
     """Write an event's games, marks or report to a file."""
-    from arena.cli.output import note
     from arena.storage.store import Store
     from arena.tournament.export.formats import export_event
-    from arena.wording import plural
 
     with Store(db) as store:
         games = export_event(store, store.event(name), out, superseded=superseded)
@@ -126,10 +123,3 @@ def delete(
         if not yes:
             raise InputError(f"this deletes {event.name!r} and its {event.games:,} games for good: add --yes")
         store.delete_event(event)
-
-
-def register(app: typer.Typer) -> None:
-    app.command("list", rich_help_panel="Tournaments")(list_events)
-    app.command("import", rich_help_panel="Tournaments")(import_files)
-    for command in (standings, export, rename, delete):
-        app.command(rich_help_panel="Tournaments")(command)

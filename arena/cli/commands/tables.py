@@ -3,16 +3,20 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli.options import JsonOption
+from arena.cli.output import note, print_json, print_table
+from arena.cli.tasks import in_terminal
+from arena.lab.tables.listing import TableListing, find_endgames, list_table, watcher
+from arena.lab.tables.wording import moves_text, size_text
+from arena.wording import seconds_text
+from arena.workers.task import Status
 from engines.errors import Failure, InputError, Stopped
-
-if TYPE_CHECKING:
-    from arena.lab.tables.listing import TableListing
-    from engines.retrograde.endgame import Watcher
+from engines.retrograde.endgame import Watcher, with_needs
+from engines.retrograde.folder import TableFolder
 
 Names = Annotated[
     list[str] | None,
@@ -20,10 +24,7 @@ Names = Annotated[
 ]
 OneGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only this game's tables.")]
 
-tables = typer.Typer(help="Build, verify and list endgame tables.")
 
-
-@tables.command()
 def build(
     names: Names = None,
     game: OneGame = None,
@@ -31,12 +32,6 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Build and verify these tables and those that they need, or else all. An interrupted build resumes."""
-    from arena.cli.output import note
-    from arena.lab.tables.listing import find_endgames, list_table
-    from arena.wording import seconds_text
-    from engines.retrograde.endgame import with_needs
-    from engines.retrograde.folder import TableFolder
-
     table_folder, chosen = TableFolder(), find_endgames(names or (), game)
     endgames = with_needs(chosen)
     for endgame in endgames:
@@ -55,14 +50,8 @@ def build(
     _show([list_table(table_folder, endgame) for endgame in endgames], as_json)
 
 
-@tables.command()
 def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = False) -> None:
     """Check every value and distance against the moves, in these tables and those they need, or else in all built."""
-    from arena.cli.output import print_json
-    from arena.lab.tables.listing import find_endgames
-    from engines.retrograde.endgame import with_needs
-    from engines.retrograde.folder import TableFolder
-
     table_folder = TableFolder()
     chosen = [
         endgame for endgame in find_endgames(names or (), game) if table_folder.path_of(endgame).exists() or names
@@ -90,29 +79,18 @@ def verify(names: Names = None, game: OneGame = None, as_json: JsonOption = Fals
         raise Failure("; ".join(dict.fromkeys(faults)))
 
 
-@tables.command("list")
 def list_tables(names: Names = None, game: OneGame = None, as_json: JsonOption = False) -> None:
     """Show which tables are built, and what they hold. Wins and losses are those of the side to move."""
-    from arena.lab.tables.listing import find_endgames, list_table
-    from engines.retrograde.folder import TableFolder
-
     _show([list_table(TableFolder(), endgame) for endgame in find_endgames(names or (), game)], as_json)
 
 
 @contextmanager
-def _watcher() -> Iterator["Watcher"]:
-    from arena.cli.tasks import in_terminal
-    from arena.lab.tables.tasks import watcher
-    from arena.workers.task import Status
-
+def _watcher() -> Iterator[Watcher]:
     with in_terminal(lambda stage: Status(f"{stage.table}: {stage.activity:<22}", stage.share)) as context:
         yield watcher(context)
 
 
-def _show(listings: Sequence["TableListing"], as_json: bool) -> None:
-    from arena.cli.output import note, print_json, print_table
-    from engines.retrograde.folder import TableFolder
-
+def _show(listings: Sequence[TableListing], as_json: bool) -> None:
     if as_json:
         print_json({"folder": str(TableFolder().folder), "tables": list(map(_document, listings))})
         return
@@ -123,9 +101,7 @@ def _show(listings: Sequence["TableListing"], as_json: bool) -> None:
             note(listing.problem)
 
 
-def _row(listing: "TableListing") -> list[str]:
-    from arena.lab.tables.wording import moves_text, size_text
-
+def _row(listing: TableListing) -> list[str]:
     cells = [listing.endgame.game, listing.endgame.name, listing.state]
     if counts := listing.counts:
         cells += [f"{count:,}" for count in (counts.positions, counts.wins, counts.draws, counts.losses)]
@@ -133,7 +109,7 @@ def _row(listing: "TableListing") -> list[str]:
     return cells
 
 
-def _document(listing: "TableListing") -> dict[str, object]:
+def _document(listing: TableListing) -> dict[str, object]:
     endgame, counts = listing.endgame, listing.counts
     return {
         "game": endgame.game,
@@ -146,7 +122,3 @@ def _document(listing: "TableListing") -> dict[str, object]:
         "longest_win_plies": counts and counts.longest_win,
         "longest_win_moves": counts and (counts.longest_win + 1) // 2,
     }
-
-
-def register(app: typer.Typer) -> None:
-    app.add_typer(tables, name="tables", rich_help_panel="Positions")

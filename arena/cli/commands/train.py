@@ -6,7 +6,10 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import GameOption, JsonOption, tune
+from arena.cli.options import GameOption, JsonOption
+from arena.cli.output import print_json
+from arena.cli.tasks import in_terminal
+from arena.workers.task import Status
 from engines.catalog import get_game
 from engines.errors import Failure, InputError, Stopped
 from engines.evaluation.training import CycleReport, TrainingPlan
@@ -14,7 +17,6 @@ from engines.evaluation.training import CycleReport, TrainingPlan
 _USUAL = TrainingPlan()
 
 
-@tune.command()
 def train(
     game: GameOption,
     folder: Annotated[Path, typer.Option(help="Holds the games and the tables. Training resumes from it.")],
@@ -33,10 +35,6 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train an evaluation's tables by self-play, cycle after cycle while they gain strength."""
-    from arena.cli.output import print_json
-    from arena.cli.tasks import in_terminal
-    from arena.workers.task import Status
-
     chosen = get_game(game)
     with in_terminal() as context, context.preparing() as progress:
         trainer = chosen.trainer(folder.expanduser(), progress)
@@ -74,7 +72,3 @@ def _print_report(report: CycleReport, unit: str) -> None:
     errors = ", ".join(f"{phase}: {error:.2f}" for phase, error in report.errors.items())
     print(f"  Held-out error in {unit}, by moves {errors}")
     print(f"  {report.match_score:.1%} of {report.match_games:,} games against the best so far{verdict}", flush=True)
-
-
-def register(app: typer.Typer) -> None:
-    """The command belongs to the `tune` group."""

@@ -1,12 +1,20 @@
 """`arena tune` commands that edit evaluations and keep their versions."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 
-from arena.cli.options import GameOption, JsonOption, tune
+from arena.cli.options import GameOption, JsonOption
+from arena.cli.output import note, print_json, print_table
 from arena.cli.tuning_options import BaselineOption, EvalOption, load_pair
+from arena.storage.files import write_text
+from arena.tuning.edits import WeightKey, differences, values_of, with_own_terms, with_setting
+from arena.tuning.history import History, NameTaken
+from arena.tuning.wording import changes_between, weight_text
+from engines.catalog import get_game
 from engines.errors import InputError
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The version.")]
@@ -14,10 +22,6 @@ NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The version."
 
 def terms(game: GameOption, evaluation: EvalOption = None, as_json: JsonOption = False) -> None:
     """List the terms, what each measures, and their weights."""
-    from arena.cli.output import print_json, print_table
-    from arena.tuning.edits import WeightKey, values_of
-    from arena.tuning.wording import weight_text
-
     chosen = load_pair(game, evaluation, evaluation)[0].evaluation
     vocabulary, rows, listed = chosen.vocabulary, [], []
     for term in vocabulary.terms:
@@ -50,13 +54,6 @@ def save(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace NAME if it exists.")] = False,
 ) -> None:
     """Save an evaluation, perhaps with changes, as a named version and player, or as a weights file."""
-    from dataclasses import replace
-
-    from arena.cli.output import note
-    from arena.storage.files import write_text
-    from arena.tuning.edits import with_own_terms, with_setting
-    from arena.tuning.history import History, NameTaken
-
     start = version = load_pair(game, evaluation, evaluation)[0]
     if code:
         version = replace(version, evaluation=with_own_terms(version.game, version.evaluation, code.expanduser()))
@@ -81,10 +78,6 @@ def diff(
     game: GameOption, evaluation: EvalOption = None, baseline: BaselineOption = None, as_json: JsonOption = False
 ) -> None:
     """List the weights in which an evaluation differs from the baseline."""
-    from arena.cli.output import note, print_json, print_table
-    from arena.tuning.edits import differences
-    from arena.tuning.wording import changes_between
-
     new, old = load_pair(game, evaluation, baseline)
     if as_json:
         found = differences(old.evaluation, new.evaluation)
@@ -98,11 +91,6 @@ def diff(
 
 def versions(game: GameOption, as_json: JsonOption = False) -> None:
     """List the saved versions, with their results."""
-    import msgspec
-
-    from arena.cli.output import note, print_json, print_table
-    from arena.tuning.history import History
-    from engines.catalog import get_game
 
     history = History(get_game(game))
     entries, promoted = history.entries(), history.promoted()
@@ -126,24 +114,12 @@ def versions(game: GameOption, as_json: JsonOption = False) -> None:
 
 def promote(game: GameOption, name: NameArgument) -> None:
     """Make a version the baseline."""
-    from arena.cli.output import note
-    from arena.tuning.history import History
-
     version = load_pair(game, name, name)[0]
     note(f"{History(version.game).promote(version).name} is now the baseline.")
 
 
 def remove(game: GameOption, name: NameArgument) -> None:
     """Remove a version and its player. Its weights file is moved aside."""
-    from arena.cli.output import note
-    from arena.tuning.history import History
-    from engines.catalog import get_game
-
     history = History(get_game(game))
     history.remove(name)
     note(f"Removed {name}. Its weights are in {history.folder / 'removed'}.")
-
-
-def register(app: typer.Typer) -> None:
-    for command in (terms, save, diff, versions, promote, remove):
-        tune.command(rich_help_panel="Edit")(command)

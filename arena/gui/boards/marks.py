@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from arena.gui.boards.painter import BoardPainter, Route, Scene
-from arena.gui.theme import tint
+from arena.gui.theme import inked, tint
 from engines.position import Move, Position
 
 _PREMOVE = "#2a3f9e"
@@ -61,8 +61,7 @@ def paint_arrows(painter: QPainter, board: BoardPainter, marks: Marks, position:
             continue
         is_slide = routes[0][0] in source.pieces()
         first, *later = map(board.target_rect, routes[0][: 1 + is_slide])
-        colour = QColor(arrow.colour)
-        colour.setAlphaF(0.3 + 0.5 * arrow.strength)
+        colour = tint(arrow.colour, 0.3 + 0.5 * arrow.strength)
         width = 0.08 + 0.1 * arrow.strength
         if later:
             painter.fillPath(_arrow_shape(QLineF(first.center(), later[0].center()), width * first.width()), colour)
@@ -76,8 +75,7 @@ def _paint_labels(painter: QPainter, board: BoardPainter, marks: Marks) -> None:
         font.setPixelSize(max(8, round(rect.height() * min(0.3, 1.1 / max(1, len(label.text))))))
         font.setBold(label.is_bold)
         painter.setFont(font)
-        painter.setPen(QColor(label.colour))
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, label.text)
+        inked(painter, label.colour).drawText(rect, Qt.AlignmentFlag.AlignCenter, label.text)
     for square, badge in marks.badges.items():
         rect, font = board.target_rect(square), QFont(painter.font())
         size = 0.42 * rect.width()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from arena.gui.boards.painter import BoardPainter, Route, Scene
-from arena.gui.theme import sized, tint
+from arena.gui.theme import filled, inked, sized, tint
 from engines.morris.board import FEWEST, LINES, POINT_INDEX, POINTS, STONES
 from engines.morris.rules import MorrisPosition, parts_of
 from engines.position import Move, Piece, Position, Side
@@ -50,13 +50,10 @@ class Painter(BoardPainter):
 
     def paint_board(self, painter: QPainter) -> None:
         cell = self.cell
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(_WOOD))
-        painter.drawRoundedRect(self.rect, 6, 6)
+        filled(painter, _WOOD).drawRoundedRect(self.rect, 6, 6)
         for corner, opposite, colour in (("a7", "g1", _INLAY), ("b6", "f2", _WOOD), ("c5", "e3", _INLAY)):
             painter.fillRect(QRectF(self._centre(corner), self._centre(opposite)).normalized(), QColor(colour))
-        painter.setPen(QPen(QColor(_LINES), max(1.0, cell * 0.045)))
-        painter.drawLines([self._line(line) for line in LINES])
+        inked(painter, _LINES, max(1.0, cell * 0.045)).drawLines([self._line(line) for line in LINES])
         for name in POINTS:
             self._disc(painter, self._centre(name), 0.1, QColor(_LINES))
         if self.is_thumbnail:
@@ -123,8 +120,7 @@ class Painter(BoardPainter):
 
     def _paint_captures(self, painter: QPainter, scene: Scene) -> None:
         for name in scene.targets:
-            painter.setPen(QPen(QColor(_CAPTURE), self.cell * 0.07))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            inked(painter, _CAPTURE, self.cell * 0.07)
             painter.drawEllipse(self._centre(name), self.cell * (_STONE + 0.06), self.cell * (_STONE + 0.06))
             if name == scene.hovered:
                 self._cross(painter, self._centre(name), QColor(_CAPTURE))
@@ -170,9 +166,7 @@ class Painter(BoardPainter):
         return self._at(_MARGIN_CENTRE + 0.02, downwards * (0.4 + (STONES - 1 - place) * _HAND_PITCH))
 
     def _disc(self, painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(centre, radius * self.cell, radius * self.cell)
+        filled(painter, colour).drawEllipse(centre, radius * self.cell, radius * self.cell)
 
     def _stone(self, painter: QPainter, side: Side, at: QPointF, radius: float = _STONE, opacity: float = 1.0) -> None:
         painter.setOpacity(opacity)

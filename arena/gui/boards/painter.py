@@ -2,16 +2,18 @@
 
 import importlib
 import importlib.util
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any, cast
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
+from arena.gui.theme import inked
 from engines.game import Game
+from engines.plugins import Plugins
 from engines.position import Move, Piece, Position, Side
 
 Route = tuple[str, ...]
@@ -43,7 +45,7 @@ class BoardPainter(ABC):
     """Whether the first target of a route holds a piece that can be dragged to the second."""
     turns_to_player = False
     """Whether the side of the person playing belongs at the bottom."""
-    side_colours: Mapping[Side, QColor]
+    side_colours: Mapping[Side, QColor] = {Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")}
     overlay_names: tuple[str, ...] = ()
     """Facts about the position that it can add to the pieces. The view puts those that are wanted in `overlays`."""
     overlays: frozenset[str] = frozenset()
@@ -80,9 +82,7 @@ class BoardPainter(ABC):
     def ring_target(self, painter: QPainter, position: Position, target: str, colour: QColor, weight: float) -> None:
         """Mark a move of `position` that shifts no piece. `weight` is the pen's share of the target's width."""
         rect = self.target_rect(target)
-        painter.setPen(QPen(colour, weight * rect.width()))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(rect.center(), 0.4 * rect.width(), 0.4 * rect.width())
+        inked(painter, colour, weight * rect.width()).drawEllipse(rect.center(), 0.4 * rect.width(), 0.4 * rect.width())
 
     def take_up(self, position: Position) -> None:  # noqa: B027
         """Told which position is shown, for a painter whose targets depend on it."""
@@ -125,21 +125,11 @@ def _painter_class(name: str) -> Callable[[], BoardPainter]:
     """From the module here that is named after the game, or its entry point in `arena.painters`, or the plain one."""
     module = f"{__package__}.{name}"
     own = importlib.util.find_spec(module) and getattr(importlib.import_module(module), "Painter", None)
-    found: Callable[[], BoardPainter]
-    found = own or _outside_painter(name) or importlib.import_module(f"{__package__}.plain").Painter
-    return found
+    own = own or dict(Plugins("arena.painters", "painter", _accept).accepted).get(name)
+    return cast(Callable[[], BoardPainter], own or importlib.import_module(f"{__package__}.plain").Painter)
 
 
-def _outside_painter(name: str) -> Callable[[], BoardPainter] | None:
-    from importlib.metadata import entry_points
-
-    for point in entry_points(group="arena.painters", name=name):
-        try:
-            found: Callable[[], BoardPainter] = point.load()
-            if not isinstance(found(), BoardPainter):
-                raise TypeError("the entry point must name a subclass of BoardPainter")
-        except Exception as error:
-            print(f"arena: the painter {point.value} cannot be used: {type(error).__name__}: {error}", file=sys.stderr)
-        else:
-            return found
-    return None
+def _accept(name: str, found: Any, accepted: object) -> tuple[str, Callable[[], BoardPainter]]:
+    if not isinstance(found(), BoardPainter):
+        raise TypeError("the entry point must name a subclass of BoardPainter")
+    return name, found

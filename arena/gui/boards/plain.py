@@ -1,10 +1,9 @@
 """The view of a game that has no painter: the position's text, and a button for each move."""
 
 import math
-from types import MappingProxyType
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
 
 from arena.gui import theme
 from arena.gui.boards.painter import BoardPainter, Route, Scene
@@ -19,8 +18,6 @@ _SMALLEST_TEXT = 6
 
 
 class Painter(BoardPainter):
-    side_colours = MappingProxyType({Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")})
-
     def __init__(self) -> None:
         super().__init__()
         self._position: Position | None = None
@@ -48,8 +45,7 @@ class Painter(BoardPainter):
     def ring_target(self, painter: QPainter, position: Position, target: str, colour: QColor, weight: float) -> None:
         rect = self.target_rect(target)
         if position is self._position and not rect.isEmpty():
-            painter.setPen(QPen(colour, weight * rect.height()))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            theme.inked(painter, colour, weight * rect.height())
             painter.drawRoundedRect(rect, rect.height() / 8, rect.height() / 8)
 
     def tally(self, position: Position, side: Side) -> str:
@@ -91,9 +87,8 @@ class Painter(BoardPainter):
     def _paint_button(self, painter: QPainter, scene: Scene, move: Move) -> None:
         rect, tokens, is_open = self.target_rect(move), theme.tokens, move in scene.targets
         is_hovered = is_open and move == scene.hovered
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(tokens.accent if is_hovered else tokens.selected if is_open else tokens.raised))
-        painter.drawRoundedRect(rect, rect.height() / 8, rect.height() / 8)
+        fill = tokens.accent if is_hovered else tokens.selected if is_open else tokens.raised
+        theme.filled(painter, fill).drawRoundedRect(rect, rect.height() / 8, rect.height() / 8)
         text = scene.position.notation(move)
         size = min(rect.height() * 0.4, 1.5 * rect.width() / max(1, len(text)))
         painter.setFont(theme.sized(painter.font(), size))
@@ -110,5 +105,4 @@ class Painter(BoardPainter):
         painter.setFont(theme.sized(self._font, max(size, smallest)))
         block = QFontMetricsF(painter.font()).boundingRect(area, flags, text)
         block.moveCenter(area.center())
-        painter.setPen(QColor(theme.tokens.text))
-        painter.drawText(block.adjusted(0, 0, 1, 0).intersected(self.rect), flags, text)
+        theme.inked(painter, theme.tokens.text).drawText(block.adjusted(0, 0, 1, 0).intersected(self.rect), flags, text)

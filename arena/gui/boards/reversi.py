@@ -1,15 +1,15 @@
 """The Reversi board."""
 
 import math
-from types import MappingProxyType
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from arena.gui.boards.painter import GridPainter, Route, Scene
-from arena.gui.theme import sized, tint
+from arena.gui.theme import filled, sized, tint
 from engines.position import PASS, Move, Position, Side
 from engines.reversi.rules import ReversiPosition
+from engines.reversi.stability import stable_discs
 
 _FRAME, _FELT, _LINES, _COORDINATES, _LAST_MOVE = "#23272b", "#2f8f62", "#1d6243", "#a4abb3", "#e5533d"
 _DISC_SHARE = 0.85
@@ -20,7 +20,6 @@ STABLE_DISCS, MOVE_NUMBERS = "Stable discs", "Move numbers"
 class Painter(GridPainter):
     overlay_names = STABLE_DISCS, MOVE_NUMBERS
     rows_from_top = "12345678"
-    side_colours = MappingProxyType({Side.FIRST: QColor("#15171a"), Side.SECOND: QColor("#f6f6f2")})
 
     @property
     def grid(self) -> QRectF:
@@ -38,9 +37,7 @@ class Painter(GridPainter):
 
     def paint_board(self, painter: QPainter) -> None:
         grid, cell = self.grid, self.cell
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(_FRAME))
-        painter.drawRoundedRect(self.rect, 6, 6)
+        filled(painter, _FRAME).drawRoundedRect(self.rect, 6, 6)
         painter.fillRect(grid, QColor(_FELT))
         painter.setBrush(QColor(_LINES))
         for column in (2, 6):
@@ -95,8 +92,6 @@ class Painter(GridPainter):
             self._announce(painter, f"{position.game.side_names[passed.turn]} passes")
 
     def _ring_stable_discs(self, painter: QPainter, position: Position) -> None:
-        from engines.reversi.stability import stable_discs
-
         assert isinstance(position, ReversiPosition)
         painter.setPen(QPen(QColor(_STABLE), self.cell * 0.045))
         for square in stable_discs(position):

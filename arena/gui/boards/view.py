@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from arena.gui import theme
 from arena.gui.boards.marks import Marks, paint_marked_scene
 from arena.gui.boards.painter import BoardPainter, GridPainter, Route, Scene, painter_for
 from engines.position import Move, Position
@@ -110,19 +111,17 @@ class BoardView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def _bare_board(self) -> QPixmap:
+        with theme.smooth_painter(pixmap := theme.blank_pixmap(self.size(), self.devicePixelRatioF())) as painter:
+            painter.setFont(self.font())
+            self.painter.paint_board(painter)
+        return pixmap
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        if self._background is None or self._background.devicePixelRatio() != ratio:
-            self._background = QPixmap(self.size() * ratio)
-            self._background.setDevicePixelRatio(ratio)
-            self._background.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._background) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setFont(self.font())
-                self.painter.paint_board(painter)
-        with QPainter(self) as painter:
+        if self._background is None or self._background.devicePixelRatio() != self.devicePixelRatioF():
+            self._background = self._bare_board()
+        with theme.smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._background)
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             self.painter.overlays = self._overlays
             paint_marked_scene(painter, self.painter, self.scene, self.marks, self.premove)
 

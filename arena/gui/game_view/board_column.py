@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
@@ -32,8 +32,7 @@ class SideMarker(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             if self._is_active:
                 painter.setPen(QPen(QColor(theme.tokens.accent), 2))
                 painter.drawEllipse(QRectF(self.rect()).adjusted(1, 1, -1, -1))
@@ -70,8 +69,7 @@ class EvaluationBar(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         whole, outline = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), QPainterPath()
         outline.addRoundedRect(whole, 3, 3)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             painter.fillPath(outline, self._colours[0])
             painter.setClipRect(whole.adjusted(0, whole.height() * (1 - self._bottom_share), 0, 0))
             painter.fillPath(outline, self._colours[1])

@@ -10,6 +10,7 @@ from arena.gui.game_view.board_column import BAR_ROOM, CARD_HEIGHT, BoardColumn
 from arena.gui.widgets.parts import Notice, icon_button, row
 from engines.errors import IllegalMove
 from engines.position import Position
+from engines.records.annotated import AnnotatedGame
 
 _MARGIN = 16
 _NARROWEST_PANEL, _WIDEST_PANEL = 480, 760
@@ -140,3 +141,20 @@ def step_buttons(step: Callable[[int], object], flip: Callable[[], object] | Non
         *([icon_button("flip", "Flip the board", flip)] if flip else []),
         spacing=0,
     )
+
+
+class PositionScreen(BoardScreen):
+    """A board that shows any position of a game, and may take a move in it."""
+
+    def __init__(self, position: Position) -> None:
+        super().__init__(position, lambda: self.position if self._can_move else None)
+        self.position: Position = position
+        self._can_move: bool = False
+
+    def show_position(self, game: AnnotatedGame, position: Position, *, can_move: bool, animate: bool = True) -> None:
+        self.position, self._can_move = position, can_move
+        self.board.show_position(position, position.legal_moves() if can_move else (), animate=animate)
+        self.column.show_cards(position, game.name_of)
+
+    def flip(self) -> None:
+        self.column.flip()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -11,7 +11,7 @@ from arena.gui.game_view.line import GameLine
 from arena.gui.game_view.move_graph import MoveGraph
 from arena.gui.game_view.move_list import MoveList
 from arena.gui.game_view.search_panel import SearchPanel
-from arena.gui.widgets.parts import Elided, card, column, row, tooltip
+from arena.gui.widgets.parts import Elided, card, column, row, timer, tooltip
 from arena.gui.widgets.progress import ProgressBar
 from arena.match.live import LiveGame
 from arena.wording import describe_outcome, seconds_text
@@ -37,8 +37,7 @@ class GameView(BoardScreen):
         self.status, self.progress = Elided(role="heading"), ProgressBar()
         self._lay_out(header, buttons, prompt)
 
-        self._clock_timer = QTimer(self, interval=100)
-        self._clock_timer.timeout.connect(lambda: self.column.show_clocks(self.line, self.shown_plies))
+        self._clock_timer = timer(self, lambda: self.column.show_clocks(self.line, self.shown_plies), 100)
         self.move_entered.connect(self._follow)
         self.moves.chosen.connect(self.go_to)
         self.graph.chosen.connect(self.go_to)

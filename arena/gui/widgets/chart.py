@@ -95,8 +95,7 @@ class Chart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if not (frame := self.frame()):
-                painter.setPen(QColor(theme.tokens.muted))
-                painter.drawText(self.rect(), CENTRED, self._empty_text)
+                theme.inked(painter, theme.tokens.muted).drawText(self.rect(), CENTRED, self._empty_text)
                 return
             plot = Plot(painter, frame)
             plot.axes()

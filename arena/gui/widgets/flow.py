@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
@@ -81,20 +81,16 @@ class FlowText(QWidget):
             self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             for rect, word in self._placed:
                 if not rect.intersects(event.rect()):
                     continue
                 if word.target is not None and word.target in (self._current, self.under_pointer):
-                    painter.setPen(Qt.PenStyle.NoPen)
                     fill = theme.tokens.selected if word.target == self._current else theme.tokens.raised
-                    painter.setBrush(QColor(fill))
-                    painter.drawRoundedRect(rect.adjusted(0, 1, 0, -1), 4, 4)
+                    theme.filled(painter, fill).drawRoundedRect(rect.adjusted(0, 1, 0, -1), 4, 4)
                 painter.setFont(self._font(word.is_bold, word.is_prose))
                 room = rect.adjusted(_PADDING, 0, -_PADDING * bool(word.width), 0)
-                painter.setPen(QColor(theme.tokens.muted))
-                painter.drawText(room, LEFT, word.number)
+                theme.inked(painter, theme.tokens.muted).drawText(room, LEFT, word.number)
                 room.adjust(painter.fontMetrics().horizontalAdvance(word.number), 0, 0, 0)
                 painter.setPen(QColor(getattr(theme.tokens, word.colour)))
                 text = painter.fontMetrics().elidedText(word.text, Qt.TextElideMode.ElideRight, room.width() + 1)

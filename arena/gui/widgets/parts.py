@@ -1,9 +1,11 @@
 """Small parts from which the pages are built. Text is always plain, never markup."""
 
 import html
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -28,8 +30,10 @@ from PySide6.QtWidgets import (
 
 from arena.gui.theme import GRID, icon
 from engines.catalog import all_games
+from engines.errors import InputError
 from engines.game import Game
 
+Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None
 """None is a stretch."""
 Growth = Part | Mapping[Part, int]
@@ -70,7 +74,7 @@ def icon_button(name: str, description: str, on_click: Callable[[], object]) -> 
     result.setIcon(icon(name))
     result.setIconSize(QSize(20, 20))
     result.setProperty("role", "icon")
-    result.setToolTip(description)
+    result.setToolTip(tooltip(description))
     result.setAccessibleName(description)
     result.clicked.connect(lambda: on_click())
     return result
@@ -123,6 +127,11 @@ def padded(layout: QLayout, padding: int) -> QLayout:
     return layout
 
 
+def fixed(widget: Widget, width: int) -> Widget:
+    widget.setFixedWidth(width)
+    return widget
+
+
 def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
@@ -142,6 +151,13 @@ def scrolled(content: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
+
+
+def timer(owner: QObject, action: Callable[[], object], milliseconds: int = 0, *, once: bool = False) -> QTimer:
+    """It has yet to be started."""
+    result = QTimer(owner, interval=milliseconds, singleShot=once)
+    result.timeout.connect(action)
+    return result
 
 
 def set_state(widget: QWidget, name: str, value: object) -> None:
@@ -191,6 +207,14 @@ class Notice(QLabel):
     def say(self, text: str = "") -> None:
         self.setText(text if text[1:2] == " " or not text.partition(" ")[0].isalpha() else text[:1].upper() + text[1:])
         self.setVisible(bool(text))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """An InputError that is raised inside is shown here, and goes no further."""
+        try:
+            yield
+        except InputError as error:
+            self.say(str(error))
 
 
 class Elided(QLabel):

@@ -9,10 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPolygonF, QTransform
 
 from arena.gui import theme
+from arena.gui.theme import Colour
 from arena.gui.widgets.tables import CENTRED, LEFT, RIGHT
 
 Point = tuple[float, float]
-Colour = str | QColor
 SOLID, DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 
 
@@ -81,12 +81,10 @@ class Plot:
         area, pixel = self.frame.area, self.frame.at(x or 0, y)
         left, top = math.floor(pixel.x()) + 0.5, math.floor(pixel.y()) + 0.5  # sharp, in the middle of a pixel
         ends = (area.left(), top, area.right(), top) if x is None else (left, area.top(), left, area.bottom())
-        self._painter.setPen(QPen(QColor(colour), width, style))
-        self._painter.drawLine(QLineF(*ends))
+        theme.inked(self._painter, colour, width, style).drawLine(QLineF(*ends))
 
     def line(self, points: Iterable[Point], colour: Colour, width: float = 1, style: Qt.PenStyle = SOLID) -> None:
-        self._painter.setPen(QPen(QColor(colour), width, style))
-        self._painter.drawPolyline(self.frame.polygon(points))
+        theme.inked(self._painter, colour, width, style).drawPolyline(self.frame.polygon(points))
 
     def area(self, points: Sequence[Point], above: Colour, below: Colour) -> None:
         """Fills what lies between a line and zero."""
@@ -94,7 +92,7 @@ class Plot:
         area, zero = self.frame.area, self.frame.at(0, 0).y()
         for colour, top in ((above, zero - area.height()), (below, zero)):
             self._painter.setClipRect(QRectF(area.left(), top, area.width(), area.height()))
-            self._fill(colour).drawPolygon(outline)
+            theme.filled(self._painter, colour).drawPolygon(outline)
         self._painter.setClipping(False)
 
     def bar(self, corner: Point, opposite: Point, colour: Colour, radius: float = 0) -> None:
@@ -102,7 +100,7 @@ class Plot:
 
     def panel(self, area: QRectF, colour: Colour, radius: float = 0) -> None:
         if radius:
-            self._fill(colour).drawRoundedRect(area, radius, radius)
+            theme.filled(self._painter, colour).drawRoundedRect(area, radius, radius)
         else:
             self._painter.fillRect(area, colour)
 
@@ -111,7 +109,7 @@ class Plot:
         self._painter.drawPoints(self.frame.polygon(points))
 
     def ring(self, point: Point, radius: float, colour: Colour, width: float, fill: Colour = "transparent") -> None:
-        self._fill(fill).setPen(QPen(QColor(colour), width))
+        theme.filled(self._painter, fill).setPen(QPen(QColor(colour), width))
         self._painter.drawEllipse(self.frame.at(*point), radius, radius)
 
     def error_bar(self, point: Point, error: float, colour: Colour) -> None:
@@ -132,13 +130,7 @@ class Plot:
     ) -> None:
         """Muted, unless it is given a colour."""
         self._painter.setFont(_font(size, bold))
-        self._painter.setPen(QColor(colour or theme.tokens.muted))
-        self._painter.drawText(area, alignment, text)
-
-    def _fill(self, colour: Colour) -> QPainter:
-        self._painter.setPen(Qt.PenStyle.NoPen)
-        self._painter.setBrush(QColor(colour))
-        return self._painter
+        theme.inked(self._painter, colour or theme.tokens.muted).drawText(area, alignment, text)
 
 
 @lru_cache(maxsize=256)

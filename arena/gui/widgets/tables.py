@@ -121,6 +121,10 @@ class RowsTable(QTableView):
         self.source.show(rows)
         self.viewport().update()
 
+    def selected_rows(self) -> list[Any]:
+        rows = self.source.rows
+        return [rows[index.row()] for index in self.selectionModel().selectedRows() if index.row() < len(rows)]
+
     def show_column(self, heading: str, shown: bool) -> None:
         section = [column.heading for column in self.source.columns].index(heading)
         if self.isColumnHidden(section) == shown:

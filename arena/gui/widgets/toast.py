@@ -1,10 +1,9 @@
 """A message over the foot of the window, for what a menu, a drop or a paste has done."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from arena.gui import theme
-from arena.gui.widgets.parts import button, label, padded, row
+from arena.gui.widgets.parts import button, label, padded, row, timer
 
 _NEWS_MILLISECONDS = 3500
 _MAX_TEXT_WIDTH = 640
@@ -16,8 +15,7 @@ class Toast(QFrame):
         self._window = window
         self.text, self._close_button = label(wrap=True), button("Close", self.hide)
         self.setLayout(padded(row(self.text, self._close_button, spacing=16), 12))
-        self._timer = QTimer(self, interval=_NEWS_MILLISECONDS, singleShot=True)
-        self._timer.timeout.connect(self.hide)
+        self._timer = timer(self, self.hide, _NEWS_MILLISECONDS, once=True)
         self.hide()
 
     def say(self, text: str) -> None:

@@ -49,8 +49,7 @@ class Solver:
         began, nodes_before = time.perf_counter(), budget.nodes
         found = _result_by_rule(position) or self._look_up(position)
         if found is None and position.must_pass():  # no player is ever asked to pass
-            after = self.solve(position.play(PASS), budget)
-            found = after.before(PASS)
+            found = self.solve(position.play(PASS), budget).before(PASS)
         found = found or self._work_out(position, budget)
         return replace(found, nodes=budget.nodes - nodes_before, seconds=time.perf_counter() - began)
 
@@ -87,12 +86,9 @@ class Solver:
 
     def _look_up(self, position: Position) -> Solution | None:
         score = self._prober.probe(position)
-        line = self._prober.best_line(position) if score else ()
-        return (
-            replace(Solution.of(score, line, "tables"), adviser=partial(table_move, self._prober))
-            if score and line
-            else None
-        )
+        if score and (line := self._prober.best_line(position)):
+            return replace(Solution.of(score, line, "tables"), adviser=partial(table_move, self._prober))
+        return None
 
     def _work_out(self, position: Position, budget: Budget) -> Solution:
         """A compiled search finds mates, but can prove no draw in a game with cycles. So the two take turns."""

@@ -1,4 +1,4 @@
-"""Solving a position for the Lab as a task."""
+"""Solving a position for the Lab, and finding one that is small enough, as tasks."""
 
 import gc
 import random
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from arena.lab.solving.budget import Budget
-from arena.lab.solving.examples import small_position
+from arena.lab.solving.prover import Prover
 from arena.lab.solving.solution import Solution
 from arena.lab.solving.solver import Solver
 from arena.lab.solving.strategy import build_strategy
@@ -14,12 +14,18 @@ from arena.lab.trees.tree import Recipe, Trace
 from arena.wording import count_text, describe_outcome, seconds_text
 from arena.workers.task import Message, Status, Task, TaskContext
 from engines.catalog import get_game
+from engines.game import Game
 from engines.position import Move, Position
+from engines.retrograde.prober import TableProber
+from engines.search.backend import Allowance
 from players.search.limits import Limits
 
 _STRATEGY_CAP = 3000
 _STRATEGY_SECONDS, _GLANCE_SECONDS = 5.0, 1.0
 _METHODS = {"tables": "the endgame tables", "compiled": "the compiled search", "python": "the generic prover"}
+_MOST_GAMES, _MOST_PLIES = 40, 400
+_MOVES_LEFT = 12
+_NODES_FOR_A_TRY = 4000
 
 
 class Solved(Message, frozen=True):
@@ -98,3 +104,24 @@ def _detail(position: Position, found: Solution) -> str:
     if found.why_open:
         return f"{'The margin is not proven' if found.result else 'The search ended'}: {found.why_open} ({effort})."
     return f"Proven by {_METHODS.get(found.method, 'the rules')}{f', {effort}' if found.nodes else ''}."
+
+
+def small_position(game: Game, rng: random.Random) -> Position:
+    """From near the end of a random game: a dozen moves from the last, or two moves from a mate if one is found."""
+    prober, fallback = TableProber(game, ()), game.start()
+    for _ in range(_MOST_GAMES):
+        position = game.start()
+        for _ in range(_MOST_PLIES):
+            if position.outcome():
+                break
+            if (left := position.max_moves_left()) is not None and left <= _MOVES_LEFT:
+                return position
+            position = position.play(rng.choice(position.legal_moves()))
+        if (outcome := position.outcome()) and outcome.winner and position.previous:
+            fallback = position.previous
+            for earlier in position.history()[-4:-9:-2]:
+                prover = Prover(earlier, prober)
+                prover.work(Allowance(nodes=_NODES_FOR_A_TRY))
+                if prover.found and len(prover.found.line) > 1:
+                    return earlier
+    return fallback

@@ -1,13 +1,14 @@
-"""Finds endgames by name, and says what has been built of each."""
+"""Finds endgames by name, says what has been built of each, and builds them as a task."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from arena.workers.task import Task, TaskContext
 from engines.catalog import all_games, get_game
 from engines.errors import InputError, unknown_name
-from engines.retrograde.endgame import Endgame
+from engines.retrograde.endgame import Endgame, Stage, Watcher, with_needs
 from engines.retrograde.folder import TableFolder
 from engines.retrograde.table import ResultCounts
 
@@ -52,3 +53,26 @@ def list_table(table_folder: TableFolder, endgame: Endgame) -> TableListing:
 def _spelling(name: str) -> str:
     """KQK is also written KQvK, and 4-3 also 4v3."""
     return re.sub(r"vs?|[-–:]", "", name.lower())
+
+
+class BuildTables(Task[None], frozen=True):
+    """Builds tables with those that they need, and reports each `Stage`. A build that is stopped can resume."""
+
+    grace_seconds = 2.5  # in which it writes its checkpoint
+
+    tables: tuple[tuple[str, str], ...]
+    """Each a game and a name."""
+    verify_only: bool
+
+    def run(self, context: TaskContext) -> None:
+        work = TableFolder().verify if self.verify_only else TableFolder().build
+        for endgame in with_needs(each for game, name in self.tables for each in find_endgames([name], game)):
+            work(endgame, watcher(context))
+
+
+def watcher(context: TaskContext) -> Watcher:
+    def watch(stage: Stage) -> None:
+        context.check()
+        context.update(stage)
+
+    return watch

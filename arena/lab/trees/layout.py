@@ -1,5 +1,6 @@
 """Where a tree's nodes go. Each leaf or folded node has one slot, and a parent spans the slots below it."""
 
+import copy
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -50,6 +51,12 @@ class TreeLayout:
     @property
     def is_unfolded(self) -> bool:
         return self.slots == self._when_unfolded[0]
+
+    def snapshot(self) -> "TreeLayout":
+        """A copy that later folding leaves as it is."""
+        other = copy.copy(self)
+        other.folded, other.slots, other.levels = list(self.folded), list(self.slots), list(self.levels)
+        return other
 
     def unfold_all(self) -> None:
         self.folded = [False] * len(self.folded)
@@ -122,7 +129,7 @@ class TreeLayout:
                     left += child_room
             yield Place(index, level, x, room, parent_x if level else x, reach)
 
-    def moment(self, index: int, step: int) -> NodeState:
+    def state_at(self, index: int, step: int) -> NodeState:
         nodes = self.tree.nodes
         node, below = nodes[index], self.children[index]
         if step < node.entered:

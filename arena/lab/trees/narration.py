@@ -43,14 +43,14 @@ class Notation:
 class Narrator:
     """Turns a search's visits into a tree whose nodes tell what happened to them."""
 
-    def __init__(self, reading: Notation, algorithm: Algorithm, why_stopped: str) -> None:
-        self._reading = reading
+    def __init__(self, notation: Notation, algorithm: Algorithm, why_stopped: str) -> None:
+        self._notation = notation
         self._algorithm = algorithm
         self._why_stopped = why_stopped
 
     def tree_of(self, root: Visit) -> Tree:
-        self._tree = Tree(is_given=self._reading.is_given)
-        node = TreeNode(NO_PARENT, label=self._reading.label(root.position, None), role=self._reading.root_role)
+        self._tree = Tree(is_given=self._notation.is_given)
+        node = TreeNode(NO_PARENT, label=self._notation.label(root.position, None), role=self._notation.root_role)
         self._tell(root, node, root.line.moves if root.line else None)
         return self._tree
 
@@ -60,7 +60,7 @@ class Narrator:
         node.unrecorded = visit.unrecorded
         index, best, all_exact = self._tree.enter(node), -INFINITY, not visit.unrecorded
         for child, move in zip(visit.children, visit.moves, strict=False):
-            below = TreeNode(index, move, self._reading.label(visit.position, move), _other(node.role))
+            below = TreeNode(index, move, self._notation.label(visit.position, move), _other(node.role))
             all_exact &= self._tell(child, below, line[1:] if line and line[0] == move else None)
             if child.line:
                 is_better, best = -child.line.value > best, max(best, -child.line.value)
@@ -85,7 +85,7 @@ class Narrator:
             node.mark = NodeMark.TABLE
             node.note = f"Table hit: an earlier visit showed {node.value}, which is outside the window."
         elif not visit.tried:
-            node.note = self._reading.leaf_note(visit.position, node.value)
+            node.note = self._notation.leaf_note(visit.position, node.value)
         else:
             node.note = f"{node.role.name} returns {node.value}{'' if is_exact else ', which is only a bound'}."
         if visit.hint:
@@ -95,11 +95,11 @@ class Narrator:
 
     def _skip(self, parent: int, position: Position, move: Move, reason: str, *, is_new_step: bool = False) -> None:
         role = _other(self._tree.nodes[parent].role)
-        node = TreeNode(parent, move, self._reading.label(position, move), role, NodeMark.SKIPPED, note=reason)
+        node = TreeNode(parent, move, self._notation.label(position, move), role, NodeMark.SKIPPED, note=reason)
         index = self._tree.enter(node) if is_new_step else self._tree.add_to_last_step(node)
-        if self._reading.is_given:
+        if self._notation.is_given:
             after = position.play(move)
-            node.value = self._reading.given_value(after)
+            node.value = self._notation.given_value(after)
             for reply in after.legal_moves():
                 self._skip(index, after, reply, reason)
 
@@ -123,7 +123,7 @@ class Narrator:
     def _text(self, role: Role, value: int) -> str:
         """Of a value from the view of the mover, who has this role."""
         value = value if role is Role.MAX else -value
-        return self._reading.value(value) if abs(value) < INFINITY else "∞" if value > 0 else "−∞"
+        return self._notation.value(value) if abs(value) < INFINITY else "∞" if value > 0 else "−∞"
 
 
 def _other(role: Role) -> Role:

@@ -181,11 +181,6 @@ class Knapsack(_Selection):
 PUZZLES: Mapping[str, type[Puzzle]] = {each.title: each for each in (Queens, SubsetSum, Knapsack)}
 
 
-def make_puzzle(title: str, texts: Sequence[str]) -> Puzzle:
-    """Raises InputError."""
-    return PUZZLES[title](*texts)
-
-
 def _square(place: tuple[int, int]) -> str:
     return f"{chr(ord('a') + place[1])}{place[0] + 1}"
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from zipfile import BadZipFile
 
 from arena.storage.store import Store
-from arena.tuning.fit_options import events_of
 from arena.tuning.fit_samples import Samples, collect_samples
 from arena.tuning.runs.run import Run, Session
+from arena.tuning.sample_games import event_of
 from arena.tuning.version import Version
 from engines.errors import InputError
 
@@ -19,7 +19,8 @@ def measured_batches(
     run: Run, session: Session, start: Version, store: Store, names: Sequence[str]
 ) -> Iterator[Samples]:
     # A game's id may be given out again after its event is deleted, so the event's time of creation goes with it.
-    games = [(event.created, id) for event in events_of(store, run.game, names) for id in store.games.game_ids(event)]
+    events = [event_of(store, run.game, name) for name in names]
+    games = [(event.created, id) for event in events for id in store.games.game_ids(event)]
     for first in range(0, len(games), _GAMES_IN_A_BATCH):
         session.advance(run, "Measuring games", first, len(games))
         session.context.check()

@@ -10,9 +10,10 @@ import msgspec
 
 from arena.storage.store import Store
 from arena.tournament.entry import Plan, plan_event
-from arena.tuning.fit_options import FitOptions, Losses, events_of, free_slots
+from arena.tuning.fit_options import FitOptions, Losses, free_slots
 from arena.tuning.runs.games import game_settings, play_event, player_words
 from arena.tuning.runs.run import Run, Session, StoredVersion
+from arena.tuning.sample_games import event_of
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError
@@ -55,7 +56,7 @@ class FitRun(Run, kw_only=True, tag="fit"):
         if self_play and not 2 <= self_play <= MAX_SELF_PLAY:
             raise InputError(f"self-play must be from 2 to {MAX_SELF_PLAY:,} games, not {self_play}", key="games")
         with Store(database) as store:
-            sources = [event.name for event in events_of(store, start.game, sources)]
+            sources = [event_of(store, start.game, name).name for name in sources]
         given = {"nodes": nodes, "pairs": math.ceil(self_play / 2) or None, "seed": options.seed or None}
         games = game_settings(start, {**given, "jobs": jobs, "openings": "uneven"})
         snapshot = StoredVersion.of(start)

@@ -13,8 +13,7 @@ import msgspec
 
 from arena.settings.event import Event
 from arena.tournament.openings import opening_source
-from arena.tuning.runs.games import player_words
-from arena.tuning.runs.pairs import Pair, play_pairs
+from arena.tuning.runs.games import Pair, play_pairs, player_words
 from arena.tuning.runs.run import Run, Session, StoredVersion, thinned
 from arena.tuning.runs.tunables import Tunable, with_tunables
 from arena.tuning.version import Version

@@ -1,4 +1,4 @@
-"""The runs on disk: a folder for each, with `run.json` and a lock."""
+"""The runs on disk, each a folder with `run.json` and a lock, and the task that carries one on."""
 
 import shutil
 import time
@@ -15,6 +15,9 @@ from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import Run, Session, runs_folder
 from arena.tuning.runs.spsa import SpsaRun
 from arena.tuning.runs.sweep import SweepRun
+from arena.tuning.tasks import watch_own_terms
+from arena.workers.task import Task, TaskContext
+from arena.workers.timing import defer_full_collections
 from engines.errors import InputError, Stopped, unknown_name
 
 AnyRun = FitRun | SpsaRun | SweepRun | ProveRun
@@ -94,3 +97,18 @@ def _known(name: str) -> str:
 
 def _lock(name: str) -> AbstractContextManager[object]:
     return take_lock(runs_folder() / name / "lock", name)
+
+
+class ContinueRun(Task[AnyRun], frozen=True):
+    """Reports the run as it changes. The result is the run as it stands when it is finished or stopped."""
+
+    grace_seconds = 2.0
+
+    name: str
+    jobs: int | None = None
+    watched: bool = False
+
+    def run(self, context: TaskContext) -> AnyRun:
+        defer_full_collections()
+        watch_own_terms(context)
+        return carry_on(self.name, Session(context, self.jobs, self.watched))

@@ -8,9 +8,10 @@ import msgspec
 from arena.settings.event import Event
 from arena.tournament.entry import Plan, plan_event
 from arena.tournament.standings import Standings
+from arena.tuning.edits import read_number
 from arena.tuning.runs.games import play_event, player_words
 from arena.tuning.runs.run import Run, Session, StoredVersion
-from arena.tuning.runs.tunables import Tunable, read_number, tunables_named, with_tunables
+from arena.tuning.runs.tunables import Tunable, tunables_named, with_tunables
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.errors import InputError

@@ -1,12 +1,11 @@
 """The numbers that games can tune: single weights, and the parameters of the search."""
 
-import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
 
-from arena.tuning.edits import WeightKey, keys_named, weight_at, with_values
+from arena.tuning.edits import WeightKey, keys_named, read_number, weight_at, with_values
 from arena.tuning.version import Version
 from engines.errors import InputError, unknown_name
 from engines.evaluation.weights import MAX_WEIGHT
@@ -78,16 +77,6 @@ def with_tunables(version: Version, tunables: Sequence[Tunable], values: Iterabl
         else:
             weights[WeightKey(*tunable.name.split("."))] = tunable.nearest(value)
     return replace(version, evaluation=with_values(version.evaluation, weights), options=options)
-
-
-def read_number(text: str, what: str, key: str = "") -> float:
-    try:
-        number = float(text.replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(f"{what} must be a number, not {text.strip()!r}", key=key or what)
-    return number
 
 
 def _of_weight(version: Version, key: WeightKey) -> Tunable:

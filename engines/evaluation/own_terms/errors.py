@@ -5,6 +5,17 @@ import traceback
 
 from engines.errors import InputError
 
+_NO_MEMORY = "compiled code cannot build a list, a string or an array"
+_PLAINER = (
+    (r"Untyped global name '(.*?) ?'.*type of <class '(builtin_function_or_method|type)'>", r"Numba has no \1()"),
+    (r"Untyped global name '(.*?) ?'.*type of <class '(.*?)'>", r"\1 is a \2, which compiled code cannot read"),
+    (r"NRT required|argument 'name' must be a literal string", _NO_MEMORY),
+    (r"use of yield in a closure", "a comprehension can only be returned, or stand in sum, any or all"),
+    (r"raised a specific error:\s+TypingError: (?!Failed in|No impl)(.*)", r"\1"),
+    (r"(?s).*found for signature:\s+>>> ([^\n]*)", r"Numba has no \1"),
+    (r"(?m)^(?!Failed in)\s*(\S.*)", r"\1"),
+)
+
 
 class TermError(InputError):
     """A fault in a user's file of terms, with its line."""
@@ -36,3 +47,11 @@ def line_in_stack(file: str, stack: str) -> int | None:
     """The innermost line of `file` in a stack that `faulthandler` has printed. It escapes what is not ASCII."""
     found = re.search(rf'File "{re.escape(file.encode("ascii", "backslashreplace").decode())}", line (\d+) in', stack)
     return int(found[1]) if found else None
+
+
+def read_numba_error(text: str, file: str) -> tuple[int | None, str]:
+    """Numba's long message, cut down to a line of the file and a cause. The innermost place comes first in it."""
+    text = re.sub(r"\x1b\[\d*m", "", text)
+    place = re.search(rf'File "(?:[^"]*[/\\])?{re.escape(file)}", line (\d+)|{re.escape(file)} \((\d+)\)', text)
+    causes = (found.expand(plainer) for pattern, plainer in _PLAINER if (found := re.search(pattern, text)))
+    return int(place[1] or place[2]) if place else None, next(causes, "Numba gave no reason")[:300].rstrip(".")

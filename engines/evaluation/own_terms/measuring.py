@@ -32,16 +32,10 @@ class MeasuringProcess:
         self, game: EvaluatedGame, file: str, source: str, positions: Sequence[Position]
     ) -> list[dict[str, list[Feature]]]:
         """For each position, the features of each term. Raises TermError, for a hang or a crash too."""
-        request = {
-            "type": "Measure",
-            "game": game.name,
-            "file": file,
-            "source": source,
-            "positions": [*map(str, positions)],
-        }
+        request = {"type": "Measure", "game": game.name, "file": file, "source": source, "patience": self.patience}
         with self._lock:
             try:
-                reply = self._exchange(json.dumps({**request, "patience": self.patience}), file)
+                reply = self._exchange(json.dumps({**request, "positions": [*map(str, positions)]}), file)
             except BaseException:
                 self.close()
                 raise

@@ -12,8 +12,7 @@ from numba import int64
 
 from engines.evaluation.own_terms import bits
 from engines.evaluation.own_terms.entry import FAILED, RUNNING, CompiledTerm, Layout, compile_entry
-from engines.evaluation.own_terms.errors import TermError, no_answer
-from engines.evaluation.own_terms.numba_errors import read_numba_error
+from engines.evaluation.own_terms.errors import TermError, no_answer, read_numba_error
 from engines.evaluation.own_terms.outline import TermOutline
 from engines.evaluation.own_terms.program import AMOUNTS_PER_UNIT, Program, sample_positions
 from engines.evaluation.own_terms.translate import Translator

@@ -75,13 +75,13 @@ def _outline(node: ast.FunctionDef | ast.AsyncFunctionDef, is_compiled: bool, vo
         raise InputError("this game has no compiled search: remove @compiled")
     if is_compiled and bitboards and POSITION in parameters:
         raise InputError(f"a compiled term takes bitboards, not {POSITION}: {', '.join(bitboards.names)}")
-    perspectives = () if parameters == [POSITION] else _views(name, parameters, bitboards)
+    perspectives = () if parameters == [POSITION] else _perspectives(name, parameters, bitboards)
     summary = (ast.get_docstring(node) or "").partition("\n\n")[0]
     description = " ".join("".join(each if each.isprintable() else " " for each in summary).split())
     return TermOutline(name, node.lineno, description or f"The function {name}.", perspectives, is_compiled)
 
 
-def _views(term: str, parameters: list[str], bitboards: Bitboards | None) -> tuple[Perspective, ...]:
+def _perspectives(term: str, parameters: list[str], bitboards: Bitboards | None) -> tuple[Perspective, ...]:
     once = list(bitboards.names) if bitboards else []
     for_mover = [name.replace("mover", "own").replace("opponent", "other") for name in once]
     for_opponent = [name.replace("mover", "other").replace("opponent", "own") for name in once]
@@ -91,7 +91,6 @@ def _views(term: str, parameters: list[str], bitboards: Bitboards | None) -> tup
     if set(parameters) <= set(once):
         return (Perspective(tuple(map(once.index, parameters))),)
     if set(parameters) <= set(for_mover):
-        return Perspective(tuple(map(for_mover.index, parameters))), Perspective(
-            tuple(map(for_opponent.index, parameters)), True
-        )
+        own, others = (tuple(map(names.index, parameters)) for names in (for_mover, for_opponent))
+        return Perspective(own), Perspective(others, True)
     raise InputError(f"{term} must take either {POSITION} alone, or mover and opponent, or own and other")

@@ -169,4 +169,4 @@ def test_a_package_brings_its_painter(site, qapp, capsys):
     painted, spoilt = (type("Named", (), {"name": name}) for name in ("painted", "spoilt"))
     assert type(painter_for(painted)).__name__ == "Own"
     assert isinstance(painter_for(spoilt), plain.Painter)
-    assert "own_painter:Missing cannot be used" in capsys.readouterr().err
+    assert "(own_painter:Missing) cannot be loaded" in capsys.readouterr().err

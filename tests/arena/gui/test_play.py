@@ -124,5 +124,5 @@ def test_settings_are_remembered(qtbot, open_window):
     theme.apply_theme("Light")
     second = open_window()
     assert (second.play.header.game.name, second.play.header.seats[Side.FIRST].currentText()) == ("chess", "Greedy")
-    assert second.players.isVisible()
+    assert second.page("Players").isVisible()
     assert theme.tokens is theme.DARK

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from arena import InputError
 from arena.lab.trees.backtracking import Walk, trace_lesson
-from arena.lab.trees.puzzles import Knapsack, Queens, SubsetSum, make_puzzle
+from arena.lab.trees.puzzles import PUZZLES, Knapsack, Queens, SubsetSum
 from arena.lab.trees.tree import NodeMark
 
 
@@ -64,4 +64,4 @@ def test_a_capped_lesson_still_counts_everything():
 )
 def test_bad_numbers_are_named(title, texts, message):
     with pytest.raises(InputError, match=message):
-        make_puzzle(title, texts)
+        PUZZLES[title](*texts)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from arena import AlphaBeta, Context, InputError, Limits, MinMax, get_game
 from arena.lab.trees.growth import METHODS, best_case, measure_growth
 from arena.lab.trees.layout import TreeLayout
-from arena.lab.trees.searches import trace_search, trace_typed
+from arena.lab.trees.tasks import trace_search, trace_typed
 from arena.lab.trees.tree import NodeMark
 from arena.lab.trees.visits import Algorithm, Method
 from engines.evaluation.weights import load_evaluation
@@ -112,8 +112,8 @@ def test_a_bad_tree_is_refused_with_the_place(text, message):
 def test_values_back_up_and_windows_narrow_step_by_step():
     tree_layout = TreeLayout(trace_typed("[[5, 3], [2, 9]]", Algorithm.ALPHA_BETA).trees[0])
     steps = range(len(tree_layout.tree.steps))
-    first = [moment for moment, _ in itertools.groupby(tree_layout.moment(1, step)[:2] for step in steps)]
-    second = [moment for moment, _ in itertools.groupby(tree_layout.moment(4, step)[:2] for step in steps)]
+    first = [moment for moment, _ in itertools.groupby(tree_layout.state_at(1, step)[:2] for step in steps)]
+    second = [moment for moment, _ in itertools.groupby(tree_layout.state_at(4, step)[:2] for step in steps)]
     assert first == [("", ""), ("", "[−∞, ∞]"), ("5", "[−∞, 5]"), ("3", "[−∞, 3]")]
     assert second == [("", ""), ("", "[3, ∞]"), ("2", "[3, 2]"), ("≤2", "[3, 2]")]
     assert "2 ≤ α: MIN can get 2 here, and MAX already has 3" in tree_layout.tree.nodes[-1].note

@@ -169,7 +169,7 @@ def test_the_kernel_measures_what_the_python_terms_do(seed):
 def test_written_weights_read_back_the_same(game):
     for name in built_in_evaluations(game):
         evaluation = load_evaluation(game, name)
-        again = parse_evaluation(game, weights_text(evaluation, "two\nlines"), "again.toml")
+        again = parse_evaluation(game, weights_text(evaluation), "again.toml")
         assert again.weights == evaluation.weights
 
 

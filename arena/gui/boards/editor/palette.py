@@ -1,10 +1,11 @@
 """The pieces that can be put on the board, and an eraser."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
+from arena.gui import theme
 from arena.gui.widgets.parts import icon_button
 from engines.game import Game
 from engines.position import Piece, Side
@@ -41,12 +42,8 @@ class Palette(QWidget):
 
 def _icon_of(game: Game, piece: Piece) -> QIcon:
     """On a square of the board, where both colours show in both themes."""
-    pixmap = QPixmap(_PIXELS, _PIXELS)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(game.files.square_colours[0]))
-        painter.drawRoundedRect(QRectF(pixmap.rect()), 10, 10)
+    pixmap = theme.blank_pixmap(QSize(_PIXELS, _PIXELS))
+    with theme.smooth_painter(pixmap) as painter:
+        theme.filled(painter, game.files.square_colours[0]).drawRoundedRect(QRectF(pixmap.rect()), 10, 10)
         QSvgRenderer(game.files.drawing_of(piece).encode()).render(painter)
     return QIcon(pixmap)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from arena.gui.background import Dispatcher
+from arena.gui.widgets.parts import timer
 from arena.review.study import Study
 from arena.storage.store import Store
 from engines.errors import Failure, InputError
@@ -25,8 +26,7 @@ class StudyAutosave(Dispatcher):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "library")
         self._unsaved: Study | None = None
-        self._timer = QTimer(self, interval=_QUIET_MILLISECONDS, singleShot=True)
-        self._timer.timeout.connect(self.flush)
+        self._timer = timer(self, self.flush, _QUIET_MILLISECONDS, once=True)
 
     def save_soon(self, study: Study) -> None:
         if self._unsaved is not study:
@@ -53,6 +53,6 @@ class StudyAutosave(Dispatcher):
 
         self._thread.submit(in_store).add_done_callback(lambda job: job.result())  # a bug is logged, not swallowed
 
-    def close(self) -> None:
+    def shut_down(self) -> None:
         self.flush()
         self._thread.submit(lambda: None).result()

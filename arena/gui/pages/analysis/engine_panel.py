@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from arena.analysis.analysts import OWN_NAME, analysts_for
 from arena.gui.page import SharedState
 from arena.gui.widgets.flow import FlowText, Word
-from arena.gui.widgets.parts import Elided, column, combo, row
+from arena.gui.widgets.parts import Elided, column, combo, fixed, row
 from arena.review.model import Verdict, verdicts_in
 from arena.review.notes import numbered_words, shown_score
 from arena.review.tasks import Lines
@@ -31,11 +31,9 @@ class EnginePanel(QWidget):
         self.count = combo("How many lines", [plural(count, "line") for count in range(1, _MOST_LINES + 1)])
         self.status, self.lines = Elided(role="muted"), FlowText("The best lines", rows=1)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.engine.setFixedWidth(120)
-        self.count.setFixedWidth(88)
         for control in (self.switch, self.engine, self.count):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        top = row(self.switch, self.engine, self.count, self.status, grow=self.status)
+        top = row(self.switch, fixed(self.engine, 120), fixed(self.count, 88), self.status, grow=self.status)
         self.setLayout(column(top, self.lines, spacing=4))
 
         self.switch.setChecked(shared.settings.value("analysis/on", "yes") == "yes")

@@ -7,9 +7,8 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
-from arena.gui.game_view.controls import step_buttons
+from arena.gui.game_view.controls import PositionScreen, step_buttons
 from arena.gui.pages.analysis.move_tree import MoveTree
-from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.widgets.parts import add_toggle, column, menu_button, row
 from arena.review.study import Study, is_main
 from engines.records.annotated import GLYPHS, Node

@@ -9,12 +9,12 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from arena.analysis.analysts import EVERY_MOVE
 from arena.gui.boards.editor.dialog import PositionDialog
 from arena.gui.boards.view import BoardView
+from arena.gui.game_view.controls import PositionScreen
 from arena.gui.game_view.line import annotated
 from arena.gui.page import AnalysisRequest, Page, SharedState
 from arena.gui.pages.analysis.autosave import StudyAutosave
 from arena.gui.pages.analysis.header import AnalysisHeader
 from arena.gui.pages.analysis.puzzle_screen import PuzzleScreen
-from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.pages.analysis.study_screen import StudyScreen
 from arena.gui.pages.analysis.summary_screen import SummaryScreen
 from arena.gui.tasks import TaskRunner
@@ -94,12 +94,6 @@ class AnalysisPage(Page):
         self.view.show_lines(None, "Waiting for the review" if self.view.engine.switch.isChecked() else "")
         self._hear_review(ReviewProgress(0.0, ()))
         self.tasks.start(ReviewGame(engine, game.game.name, str(game.start), game.moves, effort), self._hear_review)
-
-    def shut_down(self) -> None:
-        self.autosave.close()
-        self.tasks.shut_down()
-        if self.summary:
-            self.summary.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
         # The page is shown just before it is handed a game, and the last game's kernels may be slow to load.

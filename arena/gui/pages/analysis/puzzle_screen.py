@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from arena.gui.boards.marks import Arrow, Marks
+from arena.gui.game_view.controls import PositionScreen
 from arena.gui.game_view.line import after_moves
 from arena.gui.pages.analysis.engine_panel import line_words
-from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.flow import FlowText, Word
 from arena.gui.widgets.parts import button, card, column, label, row

@@ -7,13 +7,13 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.marks import Marks
+from arena.gui.game_view.controls import PositionScreen
 from arena.gui.game_view.line import after_moves
 from arena.gui.page import SharedState
 from arena.gui.pages.analysis.board_marks import engine_marks, with_verdict
 from arena.gui.pages.analysis.engine_panel import EnginePanel
 from arena.gui.pages.analysis.moves_panel import MovesPanel
 from arena.gui.pages.analysis.review_panel import ReviewPanel
-from arena.gui.pages.analysis.screen import PositionScreen
 from arena.gui.widgets.parts import card, column
 from arena.review.model import JudgedMove, Mark, Review, Verdict, for_first_side, verdicts_in
 from arena.review.study import Study

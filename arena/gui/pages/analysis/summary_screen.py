@@ -74,9 +74,6 @@ class SummaryScreen(QWidget):
         self.progress.show_share("Reviewing the games", 0.0)
         self._tasks.start(Summarise(OWN_ENGINE, selection, Effort.QUICK), self._hear)
 
-    def shut_down(self) -> None:
-        self._tasks.shut_down()
-
     def _stop(self) -> None:
         self._tasks.cancel()
         self.progress.hide()

@@ -112,9 +112,6 @@ class FileActions(QObject):
         if board and (target := path or choose_target(self._window, "Save the board", "board", pictures.KINDS)):
             self._save(partial(pictures.save_board, board, target), f"Saved {target.name}.")
 
-    def shut_down(self) -> None:
-        self._background.join()
-
     def _open(self, task: Import, sources: Callable[[], list[Source]]) -> None:
         position = self._page_in_view().shown_position()
         game = position.game if position else None

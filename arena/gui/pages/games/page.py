@@ -38,7 +38,8 @@ class GamesPage(Page):
 
     def __init__(self, shared: SharedState) -> None:
         super().__init__(shared)
-        self.filters, self.table, self.preview, self.transfers = Filters(), GamesTable(), Preview(), Transfers()
+        self.filters, self.table, self.transfers = Filters(), GamesTable(), Transfers()
+        self.preview = Preview(self._analyse, partial(shared.opened.emit, "Play"))
         self.count, self.notice, self._why_empty = label(role="muted"), Notice(), label(role="muted", wrap=True)
         self.import_button = button("Import…", lambda: self.import_files(choose_files(self, "Import games")))
         self.board_button = button("Analysis board", lambda: shared.opened.emit("Analysis", None))
@@ -52,6 +53,7 @@ class GamesPage(Page):
         self._loading = BackgroundCall(self, self._say_unloadable)
         self._changing = BackgroundCall(self, self.notice.say)
         self._timer = QTimer(self, interval=_TYPING_MILLISECONDS, singleShot=True)
+        self._timer.timeout.connect(self._search)
         self._keeps_place = False
         self._wanted_event: str | None = None
         self._connect()
@@ -84,11 +86,6 @@ class GamesPage(Page):
     def shown_game(self) -> AnnotatedGame | None:
         return self.preview.game
 
-    def shut_down(self) -> None:
-        self.transfers.shut_down()
-        for call in (self._searching, self._loading, self._changing):
-            call.join()
-
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
@@ -108,16 +105,12 @@ class GamesPage(Page):
         self.setLayout(padded(column(*parts, grow=self._content), 16))
 
     def _connect(self) -> None:
-        self._timer.timeout.connect(self._search)
         self.filters.changed.connect(self._filter)
         self.table.order_changed.connect(self._filter)
         self.table.chosen.connect(self._load)
         self.table.stepped.connect(self.preview.step)
         self.table.delete_requested.connect(self._delete_game)
         self.table.entered.connect(self._analyse)
-        self.preview.analyse_requested.connect(self._analyse)
-        self.preview.review_requested.connect(partial(self._analyse, review=True))
-        self.preview.play_requested.connect(lambda: self.shared.opened.emit("Play", self.preview.game))
         self.shared.games_changed.connect(self._refresh)
         self.transfers.ended.connect(self.shared.games_changed)
         self.menu.aboutToShow.connect(self._fill_menu)

@@ -3,10 +3,11 @@
 import copy
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
+from PySide6.QtGui import QImage, QPaintDevice
 from PySide6.QtSvg import QSvgGenerator
 
+from arena.gui import theme
 from arena.gui.boards.marks import paint_marked_scene
 from arena.gui.boards.painter import Scene
 from arena.gui.boards.view import BoardView
@@ -20,8 +21,7 @@ _POINTS = 340
 
 
 def board_image(board: BoardView) -> QImage:
-    image = QImage(_PIXELS, _PIXELS, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    image = theme.blank_pixmap(QSize(_PIXELS, _PIXELS)).toImage()
     _paint(board, image)
     return image
 
@@ -48,8 +48,7 @@ def save_board(board: BoardView, path: Path) -> None:
 def _paint(board: BoardView, device: QPaintDevice) -> None:
     artist, position = copy.copy(board.painter), board.scene.position
     artist.rect, artist.is_thumbnail = QRectF(0, 0, _PIXELS, _PIXELS), False
-    with QPainter(device) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    with theme.smooth_painter(device) as painter:
         painter.setFont(board.font())
         painter.save()
         artist.paint_board(painter)

@@ -1,6 +1,7 @@
 """The chosen game beside the list: a board to step through, who played, and what can be done with it."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable
+
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,11 +19,7 @@ _DETAILS = ("Opening", "ECO", "EPD", "Scores", "Site", "TimeControl")
 
 
 class Preview(QWidget):
-    analyse_requested = Signal()
-    review_requested = Signal()
-    play_requested = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, analyse: Callable[..., object], play_on: Callable[[AnnotatedGame | None], object]) -> None:
         super().__init__()
         self.game: AnnotatedGame | None = None
         self.plies = 0
@@ -31,9 +28,9 @@ class Preview(QWidget):
         self.board = BoardView(get_game("reversi").start())
         self.title, self.result, self.move_text = Elided(role="heading"), Elided(), label(role="muted")
         self.occasion, self.details = Elided(role="muted"), Elided(role="muted")
-        self.analyse_button = button("Analyse", self.analyse_requested.emit, "primary")
-        self.review_button = button("Review", self.review_requested.emit)
-        self.play_button = button("Continue", self.play_requested.emit)
+        self.analyse_button = button("Analyse", analyse, "primary")
+        self.review_button = button("Review", lambda: analyse(review=True))
+        self.play_button = button("Continue", lambda: play_on(self.game))
         steps = row(step_buttons(self.step), None, self.move_text)
         words = column(self.title, self.result, self.occasion, self.details, spacing=2)
         buttons = row(self.analyse_button, self.review_button, self.play_button)

@@ -53,10 +53,6 @@ class Transfers(QWidget):
             self.report.hide()
             self._begin()
 
-    def shut_down(self) -> None:
-        self._tasks.clear()
-        self._runner.shut_down()
-
     def _begin(self) -> None:
         self._runner.start(self._tasks[0][0], self._hear)
         self.progress.cancel_button.setEnabled(True)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.tasks import Listener, TaskRunner
-from arena.gui.widgets.parts import Elided, button, row
+from arena.gui.widgets.parts import Elided, button, fixed, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.lab.trees.layout import TreeLayout
 from arena.lab.trees.tree import Trace
@@ -19,7 +19,7 @@ class LaidOutTrace(NamedTuple):
 
 
 class BusyStrip(QWidget):
-    """Shown while a task is at work. The listener hears a trace as `Outlined`, and an early stop as a Failure."""
+    """Shown while a task is at work. The listener hears a trace as `LaidOutTrace`, and an early stop as a Failure."""
 
     def __init__(self, listener: Listener) -> None:
         super().__init__()
@@ -27,8 +27,7 @@ class BusyStrip(QWidget):
         self.status, self.stop_button = Elided(role="muted"), button("Stop", self.tasks.stop)
         bar = ProgressBar()
         bar.show_share(None)
-        bar.setFixedWidth(96)
-        self.setLayout(row(bar, self.status, self.stop_button, grow=self.status))
+        self.setLayout(row(fixed(bar, 96), self.status, self.stop_button, grow=self.status))
         self.hide()
         self.tasks.busy_changed.connect(self.setVisible)
 

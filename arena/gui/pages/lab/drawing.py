@@ -64,11 +64,8 @@ class Drawing:
     ) -> None:
         self._layout, self._camera, self._step, self._selected = tree_layout, camera, step, selected
         self._tree, self._tokens = tree_layout.tree, theme.tokens
-        self._small, self._normal, self._bold = (
-            theme.sized(font, 10),
-            theme.sized(font, 11),
-            theme.sized(font, 11, bold=True),
-        )
+        self._small, self._normal = theme.sized(font, 10), theme.sized(font, 11)
+        self._bold = theme.sized(font, 11, bold=True)
         self._box_room = _TYPED_BOX_ROOM if self._tree.is_given else BOX_ROOM
         self._is_over = step >= len(self._tree.steps) - 1
         self._trail = set() if self._is_over else set(self._tree.path(self._tree.steps[step]))
@@ -89,8 +86,7 @@ class Drawing:
             if place.room >= self._box_room:
                 self._paint_node(painter, place)
             elif place.node == self._selected:
-                painter.setPen(QPen(QColor(self._tokens.text), 1.5))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
+                theme.inked(painter, self._tokens.text, 1.5)
                 painter.drawEllipse(QPointF(place.x, camera.box_y(place.level) + BOX_HEIGHT / 2), 7, 7)
         painter.restore()
         self._paint_gutter(painter, height)
@@ -130,14 +126,10 @@ class Drawing:
                 size = min(7, int(room - 2) | 1)
                 blocks[self._dot_colour(index, node)].append(QRectF(x - size // 2, middle - size // 2, size, size))
         for colour in sorted(lines, key=tokens.faint.__eq__):
-            painter.setPen(QPen(QColor(colour), 1))
-            painter.drawLines(lines[colour])
-        painter.setPen(Qt.PenStyle.NoPen)
+            theme.inked(painter, colour).drawLines(lines[colour])
         for colour, rects in blocks.items():
-            painter.setBrush(QColor(colour))
-            painter.drawRects(rects)
-        painter.setPen(QPen(QColor(tokens.accent), 2))
-        painter.drawLines(lit)
+            theme.filled(painter, colour).drawRects(rects)
+        theme.inked(painter, tokens.accent, 2).drawLines(lit)
 
     def _dot_colour(self, index: int, node: TreeNode) -> str:
         if node.entered > self._step or node.mark is NodeMark.SKIPPED:
@@ -154,35 +146,26 @@ class Drawing:
 
     def _paint_node(self, painter: QPainter, place: Place) -> None:
         tokens, node, x = self._tokens, self._tree.nodes[place.node], round(place.x) + 0.5
-        moment, is_lit = self._layout.moment(place.node, self._step), self._is_lit(place.node)
-        is_skipped = moment.is_entered and node.mark is NodeMark.SKIPPED
-        is_faint, marked = is_skipped or not moment.is_entered, self._mark_colour(node)
-        is_goal = moment.is_left and node.mark is NodeMark.SOLUTION and not node.role
+        state, is_lit = self._layout.state_at(place.node, self._step), self._is_lit(place.node)
+        is_skipped = state.is_entered and node.mark is NodeMark.SKIPPED
+        is_faint, marked = is_skipped or not state.is_entered, self._mark_colour(node)
+        is_goal = state.is_left and node.mark is NodeMark.SOLUTION and not node.role
         width, y = min(_BOX_WIDTH, place.room - 4) // 2 * 2, self._camera.box_y(place.level) + 0.5
         box, radius = QRectF(x - width / 2, y, width, BOX_HEIGHT), BOX_HEIGHT / 2 if node.role is Role.MIN else 4
 
         if place.node == self._selected:
-            painter.setPen(QPen(QColor(tokens.text), 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            theme.inked(painter, tokens.text, 1.5)
             painter.drawRoundedRect(box.adjusted(-2.5, -2.5, 2.5, 2.5), radius + 2.5, radius + 2.5)
-        border = marked or (tokens.accent if is_lit else tokens.faint if moment.is_entered else tokens.line)
+        border = marked or (tokens.accent if is_lit else tokens.faint if state.is_entered else tokens.line)
         painter.setPen(QPen(QColor(border), 1, Qt.PenStyle.DashLine if is_skipped else Qt.PenStyle.SolidLine))
         fill = tokens.accent if is_goal else tokens.selected if is_lit else tokens.card if is_faint else tokens.raised
         painter.setBrush(QColor(fill))
         painter.drawRoundedRect(box, radius, radius)
 
-        text = moment.value or ("✕" if is_skipped else "?" if marked else "")
+        text = state.value or ("✕" if is_skipped else "?" if marked else "")
         text = text if self._tree.has_values else node.label or "start"
-        ink = (
-            tokens.on_accent
-            if is_goal
-            else tokens.faint
-            if is_faint
-            else tokens.text
-            if moment.is_left
-            else tokens.muted
-        )
-        painter.setPen(QColor(ink))
+        ink = tokens.faint if is_faint else tokens.text if state.is_left else tokens.muted
+        painter.setPen(QColor(tokens.on_accent if is_goal else ink))
         font = self._bold if is_lit else self._normal
         painter.setFont(font if len(text) * 7 <= width else theme.sized(font, max(6, 1.5 * width / len(text))))
         painter.drawText(box, _CENTRED, text)
@@ -191,17 +174,17 @@ class Drawing:
         label_y = y - self._camera.board - TEXT_HEIGHT - 2
         if self._tree.has_values:
             self._write(painter, x, label_y, node.label, tokens.faint if is_faint else tokens.text, place.room)
-        if moment.is_left and node.mark is NodeMark.HINTED:
+        if state.is_left and node.mark is NodeMark.HINTED:
             self._write(painter, box.right() - 1, box.top() - TEXT_HEIGHT / 2, "T", tokens.loss, place.room)
         if self._camera.board and (picture := self.board_of(place.node)):
             painter.setOpacity(0.35 if is_faint else 1.0)
             size = picture.deviceIndependentSize().width()
             painter.drawPixmap(round(x - size / 2), round(y - self._camera.board), picture)
             painter.setOpacity(1.0)
-        for row, (caption, colour) in enumerate(self._captions(place, node, moment)):
+        for row, (caption, colour) in enumerate(self._captions(place, node, state)):
             self._write(painter, x, box.bottom() + 3 + row * TEXT_HEIGHT, caption, colour, place.room)
 
-    def _captions(self, place: Place, node: TreeNode, moment: NodeState) -> list[tuple[str, str]]:
+    def _captions(self, place: Place, node: TreeNode, state: NodeState) -> list[tuple[str, str]]:
         tree_layout, tokens, captions = self._layout, self._tokens, []
         if tree_layout.folded[place.node]:
             captions.append((f"+{tree_layout.sizes[place.node] - 1 + node.unrecorded:,}", tokens.accent))
@@ -209,10 +192,10 @@ class Drawing:
             captions.append(("capped", tokens.loss))
         if not self._tree.has_values:
             captions.append((node.value, self._mark_colour(node) or tokens.text))
-        elif moment.is_left and node.mark in _CAPTIONS:
+        elif state.is_left and node.mark in _CAPTIONS:
             captions.append((_CAPTIONS[node.mark], self._mark_colour(node) or tokens.accent))
-        elif moment.window and (tree_layout.children[place.node] or node.unrecorded):
-            captions.append((moment.window, tokens.muted))
+        elif state.window and (tree_layout.children[place.node] or node.unrecorded):
+            captions.append((state.window, tokens.muted))
         return captions
 
     def _write(self, painter: QPainter, x: float, y: float, text: str, colour: str, room: float) -> None:
@@ -220,8 +203,7 @@ class Drawing:
         if text and (width := painter.fontMetrics().horizontalAdvance(text)) <= room:
             area = QRectF(x - width / 2, y, width, TEXT_HEIGHT)
             painter.fillRect(area, QColor(self._tokens.card))
-            painter.setPen(QColor(colour))
-            painter.drawText(area, _CENTRED, text)
+            theme.inked(painter, colour).drawText(area, _CENTRED, text)
 
     def _paint_gutter(self, painter: QPainter, height: float) -> None:
         painter.fillRect(QRectF(0, 0, GUTTER, height), QColor(self._tokens.card))

@@ -1,12 +1,11 @@
 """The tree explorer: a trace with its iterations, the canvas, the playback controls and the chosen node."""
 
-import copy
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.gui import theme
@@ -17,10 +16,10 @@ from arena.gui.pages.lab.drawing import svg_of
 from arena.gui.pages.lab.inspector import Inspector
 from arena.gui.pages.lab.pictures import Illustrator
 from arena.gui.pages.lab.playback import PlaybackControls
-from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
+from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, fixed, holder, icon_button, row
 from arena.lab.trees.layout import TreeLayout
 from arena.lab.trees.tree import Trace
-from engines.textfiles import atomic_writer
+from arena.storage.files import write_text
 
 _MOST_SLOTS_OPEN, _MOST_TYPED_SLOTS_OPEN = 20, 40
 """A wider tree opens folded."""
@@ -33,9 +32,9 @@ class Explorer(QWidget):
         self._layouts: list[TreeLayout] = []
         self._illustrator: Illustrator | None = None
         self.canvas, self.playback, self.inspector = TreeCanvas(), PlaybackControls(), Inspector()
-        self.iterations, self.summary = combo("Iteration"), Elided(role="muted")
-        self.warning, self.notice = label(role="muted", wrap=True), Notice()
-        self.fold_button = button("Unfold all", self._toggle_folds)
+        self.iterations, self.summary = fixed(combo("Iteration"), 188), Elided(role="muted")
+        self.warning, self.notice = Notice("muted"), Notice()
+        self.fold_button = fixed(button("Unfold all", self._toggle_folds), 92)
         self.export_button = button("Export SVG…", self._ask_where_to_export)
         self.background = BackgroundCall(self, self._export_ended)
         self._thumbnail = lru_cache(maxsize=256)(self._draw_thumbnail)
@@ -51,8 +50,8 @@ class Explorer(QWidget):
         self.canvas.empty_text = text
         self.show_trace(LaidOutTrace(Trace([], ""), []), None)
 
-    def show_trace(self, outlined: LaidOutTrace, illustrator: Illustrator | None) -> None:
-        (self.trace, self._layouts), self._illustrator = outlined, illustrator
+    def show_trace(self, laid_out: LaidOutTrace, illustrator: Illustrator | None) -> None:
+        (self.trace, self._layouts), self._illustrator = laid_out, illustrator
         for tree_layout in self._layouts:
             if tree_layout.slots[0] > (_MOST_TYPED_SLOTS_OPEN if tree_layout.tree.is_given else _MOST_SLOTS_OPEN):
                 tree_layout.fold_to_line()
@@ -60,8 +59,7 @@ class Explorer(QWidget):
         self.iterations.clear()
         self.iterations.addItems([tree.title for tree in self.trace.trees])
         self.iterations.setVisible(any(tree.title for tree in self.trace.trees))
-        self.warning.setText(self.trace.warning)
-        self.warning.setVisible(bool(self.trace.warning))
+        self.warning.say(self.trace.warning)
         self.notice.say()
         for part in (self._tools, self.inspector):
             part.setVisible(bool(self._layouts))
@@ -81,25 +79,10 @@ class Explorer(QWidget):
 
     def export(self, path: Path) -> None:
         assert self.canvas.tree_layout
-        tree_layout, step, font, title = (
-            copy.copy(self.canvas.tree_layout),
-            self.canvas.step,
-            self.font(),
-            self.trace.summary,
-        )
-        tree_layout.folded, tree_layout.slots, tree_layout.levels = (
-            list(tree_layout.folded),
-            list(tree_layout.slots),
-            list(tree_layout.levels),
-        )
-
-        def write() -> str:
-            with atomic_writer(path) as file:
-                file.write(svg_of(tree_layout, step, font, title))
-            return ""
-
+        tree_layout, step, font = self.canvas.tree_layout.snapshot(), self.canvas.step, self.font()
         self.export_button.setEnabled(False)
-        self.background.start(write, self._export_ended)
+        drawing = partial(svg_of, tree_layout, step, font, self.trace.summary)
+        self.background.start(lambda: write_text(path, drawing()), lambda _: self._export_ended(""))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         playback = self.playback
@@ -113,8 +96,6 @@ class Explorer(QWidget):
         (actions.get(event.key(), event.ignore) if playback.isVisible() and playback.isEnabled() else event.ignore)()
 
     def _lay_out(self, has_steps: bool) -> None:
-        self.iterations.setFixedWidth(188)
-        self.fold_button.setFixedWidth(92)
         zooms = (
             icon_button("zoom-out", "Zoom out (−)", lambda: self.canvas.zoom(1 / ZOOM_STEP)),
             icon_button(
@@ -122,9 +103,8 @@ class Explorer(QWidget):
             ),
             icon_button("fit", "Fit the whole tree (0)", self.canvas.fit),
         )
-        self._tools = QWidget()
         tools = self.iterations, self.summary, row(*zooms, spacing=0), self.fold_button, self.export_button
-        self._tools.setLayout(row(*tools, grow=self.summary))
+        self._tools = holder(row(*tools, grow=self.summary))
         parts = self._tools, self.notice, self.warning, self.canvas, self.playback
         tree_card = card(column(*parts, grow=self.canvas), 8)
         self.playback.setVisible(has_steps)
@@ -160,12 +140,10 @@ class Explorer(QWidget):
         return self._thumbnail(index, size, self.devicePixelRatioF(), theme.tokens)
 
     def _draw_thumbnail(self, index: int, size: int, ratio: float, tokens: theme.Tokens) -> QPixmap:
-        picture = QPixmap(round(size * ratio), round(size * ratio))
-        picture.setDevicePixelRatio(ratio)
+        picture = theme.blank_pixmap(QSize(size, size), ratio)
         picture.fill(tokens.card)
         if self._illustrator and self.canvas.tree_layout:
-            with QPainter(picture) as painter:
-                painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            with theme.smooth_painter(picture) as painter:
                 self._illustrator.paint(painter, QRectF(0, 0, size, size), self.canvas.tree_layout.tree.moves_to(index))
         return picture
 

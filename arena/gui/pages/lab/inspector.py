@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from arena.gui.boards.view import BoardView
 from arena.gui.pages.lab.pictures import BoardIllustrator, Illustrator, Picture
-from arena.gui.widgets.parts import column, holder, label, padded, scrolled
+from arena.gui.widgets.parts import Notice, column, holder, label, padded, scrolled
 from arena.lab.trees.layout import TreeLayout
 from arena.wording import plural
 
@@ -20,7 +20,7 @@ class Inspector(QFrame):
         self.board: BoardView | None = None
         self._picture = Picture()
         self.way = label(role="heading", wrap=True)
-        self.facts, self.note = label(role="muted", wrap=True), label(wrap=True)
+        self.facts, self.note = Notice("muted"), label(wrap=True)
         self._pictures = column(self._picture, spacing=0)
         self._size = WIDTH - 2 * _PADDING - 2
         self._picture.setFixedSize(self._size, self._size)
@@ -29,7 +29,7 @@ class Inspector(QFrame):
         self._picture.hide()
 
     def show_node(self, tree_layout: TreeLayout, index: int, step: int, illustrator: Illustrator | None) -> None:
-        tree, node, moment = tree_layout.tree, tree_layout.tree.nodes[index], tree_layout.moment(index, step)
+        tree, node, state = tree_layout.tree, tree_layout.tree.nodes[index], tree_layout.state_at(index, step)
         self._illustrate(illustrator, tree.moves_to(index))
         labels = [tree.nodes[each].label or tree.nodes[each].value for each in tree.path(index)[not tree.is_given :]]
         self.way.setText((" › " if tree.is_given else " " if node.role else ", ").join(labels) or "The root")
@@ -37,18 +37,17 @@ class Inspector(QFrame):
         facts = (
             tree.has_values and node.role and tree_layout.children[index] and f"{tree.role_names[node.role]} to move",
             tree.has_values
-            and moment.value
+            and state.value
             and node.role
-            and f"Value {moment.value}{'' if moment.is_left else ' so far'}",
-            moment.is_entered and node.window and f"Handed down: {_window_words(node.window)}",
-            moment.window != node.window and moment.window and f"Now: {_window_words(moment.window)}",
+            and f"Value {state.value}{'' if state.is_left else ' so far'}",
+            state.is_entered and node.window and f"Handed down: {_window_words(node.window)}",
+            state.window != node.window and state.window and f"Now: {_window_words(state.window)}",
             below and f"{plural(below, 'node')} below",
             node.unrecorded and f"{node.unrecorded:,} more were left out by the cap",
         )
-        self.facts.setText("\n".join(fact for fact in facts if isinstance(fact, str) and fact))
-        self.facts.setVisible(bool(self.facts.text()))
+        self.facts.say("\n".join(fact for fact in facts if isinstance(fact, str) and fact))
         waiting = "The search is still below this node." if node.entered < step else "The search has come down here."
-        self.note.setText(node.note if moment.is_left else waiting if moment.is_entered else "Not reached yet.")
+        self.note.setText(node.note if state.is_left else waiting if state.is_entered else "Not reached yet.")
 
     def _illustrate(self, illustrator: Illustrator | None, moves: list[str]) -> None:
         has_board = isinstance(illustrator, BoardIllustrator)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 from arena.gui.page import SharedState
 from arena.gui.pages.lab.pictures import Illustrator, PuzzleIllustrator
 from arena.gui.pages.lab.trace_tab import TraceTab
-from arena.gui.widgets.parts import Elided, Segments, holder, label, line_edit, row
-from arena.lab.trees.puzzles import PUZZLES, make_puzzle
+from arena.gui.widgets.parts import Elided, Segments, fixed, holder, label, line_edit, row
+from arena.lab.trees.puzzles import PUZZLES
 from arena.lab.trees.tasks import TraceLesson, TraceTask
 
 
@@ -23,9 +23,8 @@ class LessonsTab(TraceTab):
             for name, example in puzzle.fields.items():
                 field = self.fields[name]
                 field.setText(example)
-                field.setFixedWidth(176 if "," in example else 64)
                 field.textChanged.connect(self.run_soon)
-                parts.append(row(label(name, "muted"), field))
+                parts.append(row(label(name, "muted"), fixed(field, 176 if "," in example else 64)))
             task = Elided(puzzle.task, "muted")
             forms.addWidget(holder(row(*parts, task, grow=task, spacing=16)))
         self.puzzles.chosen.connect(forms.setCurrentIndex)
@@ -36,4 +35,4 @@ class LessonsTab(TraceTab):
     def make_task(self) -> tuple[TraceTask, Illustrator]:
         title = list(PUZZLES)[self.puzzles.index]
         texts = tuple(self.fields[name].text() for name in PUZZLES[title].fields)
-        return TraceLesson(title, texts, self.methods.index == 0), PuzzleIllustrator(make_puzzle(title, texts))
+        return TraceLesson(title, texts, self.methods.index == 0), PuzzleIllustrator(PUZZLES[title](*texts))

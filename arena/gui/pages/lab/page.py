@@ -83,9 +83,5 @@ class LabPage(Page):
     def flip(self) -> None:
         self.current.flip()
 
-    def shut_down(self) -> None:
-        for tab in self._tabs.values():
-            tab.shut_down()
-
     def _remember(self, position: Position) -> None:
         self._position = position

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.boards.editor.dialog import PositionDialog
-from arena.gui.widgets.parts import Notice, button, column, combo, line_edit, listed_games, row
+from arena.gui.widgets.parts import Notice, button, column, combo, fixed, line_edit, listed_games, row
 from engines.errors import InputError
 from engines.position import Position
 
@@ -16,8 +16,7 @@ class PositionPicker(QWidget):
     def __init__(self, position: Position) -> None:
         super().__init__()
         self.position = position
-        self.games = combo("Game", [game.title for game in listed_games()])
-        self.games.setFixedWidth(160)
+        self.games = fixed(combo("Game", [game.title for game in listed_games()]), 160)
         self.text = line_edit("Position", "The usual start. Type a position, or the moves that lead to it")
         self.edit_button = button("Set up…", lambda: PositionDialog(self, self.position, self.choose).open())
         self.notice = Notice()

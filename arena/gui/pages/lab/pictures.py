@@ -1,6 +1,5 @@
 """What a node stands for, as a picture: a game's board, or a puzzle's cells."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
@@ -9,27 +8,18 @@ from PySide6.QtWidgets import QWidget
 
 from arena.gui import theme
 from arena.gui.boards.painter import Scene, painter_for
+from arena.gui.game_view.line import after_moves
 from arena.lab.trees.puzzles import Puzzle
 from engines.position import Move, Position
 
 
-class Illustrator(ABC):
-    """Draws what a tree's node stands for."""
-
-    @abstractmethod
-    def paint(self, painter: QPainter, area: QRectF, moves: Sequence[Move]) -> None: ...
-
-
-class BoardIllustrator(Illustrator):
+class BoardIllustrator:
     def __init__(self, root: Position) -> None:
         self._root, self._board = root, painter_for(root.game)
         self._board.is_thumbnail = True
 
     def position(self, moves: Sequence[Move]) -> Position:
-        position = self._root
-        for move in moves:
-            position = position.play(move)
-        return position
+        return after_moves(self._root, moves)
 
     def paint(self, painter: QPainter, area: QRectF, moves: Sequence[Move]) -> None:
         position, self._board.rect = self.position(moves), area
@@ -37,7 +27,7 @@ class BoardIllustrator(Illustrator):
         self._board.paint_scene(painter, Scene(position, position.pieces(), position.pieces()))
 
 
-class PuzzleIllustrator(Illustrator):
+class PuzzleIllustrator:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
 
@@ -50,15 +40,18 @@ class PuzzleIllustrator(Illustrator):
                 gap = size / 32
                 rect = QRectF(left + column * size, top + row * size, size, size).adjusted(gap, gap, -gap, -gap)
                 fill = tokens.accent if cell.is_chosen else tokens.window if cell.is_faint else tokens.line
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(tokens.loss if cell.is_at_fault else fill))
-                painter.drawRoundedRect(rect, size / 12, size / 12)
+                fill = tokens.loss if cell.is_at_fault else fill
+                theme.filled(painter, fill).drawRoundedRect(rect, size / 12, size / 12)
                 is_word = cell.text.isascii()
                 font = theme.sized(painter.font(), size * (min(0.36, 1.4 / max(1, len(cell.text))) if is_word else 0.8))
                 font.setStrikeOut(cell.is_faint and is_word)
                 painter.setFont(font)
                 painter.setPen(QColor(tokens.on_accent if cell.is_chosen or cell.is_at_fault else tokens.text))
                 painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, cell.text)
+
+
+Illustrator = BoardIllustrator | PuzzleIllustrator
+"""Draws what a tree's node stands for."""
 
 
 class Picture(QWidget):
@@ -73,6 +66,5 @@ class Picture(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._shown:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            with theme.smooth_painter(self) as painter:
                 self._shown[0].paint(painter, QRectF(self.rect()), self._shown[1])

@@ -1,10 +1,10 @@
 """The buttons and the slider that step, play and rewind a recorded search."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from arena.gui.widgets.parts import button, combo, icon_button, label, row
+from arena.gui.widgets.parts import button, combo, fixed, icon_button, label, row, timer
 
 _SPEEDS = {"1 step/s": 1, "3 steps/s": 3, "10 steps/s": 10, "100 steps/s": 100, "1,000 steps/s": 1000}
 _MOST_FRAMES = 25
@@ -23,15 +23,12 @@ class PlaybackControls(QWidget):
         self.slider.setAccessibleName("Step")
         self.rewind_button = icon_button("first", "Rewind (Home)", lambda: self.go_to(0))
         self.back_button = icon_button("back", "One step back (,)", lambda: self.step_by(-1))
-        self.play_button = button("Play", self.toggle, "primary")
+        self.play_button = fixed(button("Play", self.toggle, "primary"), 72)
         self.forward_button = icon_button("forward", "One step on (.)", lambda: self.step_by(1))
         self.end_button = icon_button("last", "To the end (End)", lambda: self.go_to(self.slider.maximum()))
-        self.speeds, self.count = combo("Speed", list(_SPEEDS)), label(role="muted")
-        self.play_button.setFixedWidth(72)
-        self.speeds.setFixedWidth(128)
+        self.speeds, self.count = fixed(combo("Speed", list(_SPEEDS)), 128), label(role="muted")
         self.speeds.setCurrentIndex(1)
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._tick)
+        self._timer = timer(self, self._tick)
         self.speeds.activated.connect(lambda: self._timer.setInterval(self._interval()))
         self.slider.valueChanged.connect(self._show_step)
         buttons = self.rewind_button, self.back_button, self.play_button, self.forward_button, self.end_button

@@ -7,7 +7,7 @@ from arena.gui.page import SharedState
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator, Illustrator
 from arena.gui.pages.lab.trace_tab import TraceTab
-from arena.gui.widgets.parts import Segments, column, combo, label, row, tooltip
+from arena.gui.widgets.parts import Segments, column, combo, fixed, label, row, tooltip
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.tasks import MeasureGrowth, TraceSearch, TraceTask
 from arena.lab.trees.tree import Recipe
@@ -90,14 +90,11 @@ class SearchTab(TraceTab):
             self.evaluations.setCurrentText(game.default_evaluation)
 
     def _arrange(self) -> None:
-        self.plies.setFixedWidth(64)
-        self.limits.setFixedWidth(136)
-        self.evaluations.setFixedWidth(104)
         groups = (
-            row(label("Depth", "muted"), self.plies),
+            row(label("Depth", "muted"), fixed(self.plies, 64)),
             row(*self.switches.values()),
-            row(label("Timeout", "muted"), self.limits),
+            row(label("Timeout", "muted"), fixed(self.limits, 136)),
         )
-        evaluation = column(row(label("Evaluation", "muted"), self.evaluations), None)
+        evaluation = column(row(label("Evaluation", "muted"), fixed(self.evaluations, 104)), None)
         top = row(self.picker, evaluation, grow=self.picker, spacing=16)
         self.lay_out(top, row(self.algorithms, *groups, None, spacing=16))

@@ -7,7 +7,7 @@ from arena.gui.pages.lab.busy_strip import BusyStrip, LaidOutTrace
 from arena.gui.pages.lab.explorer import Explorer
 from arena.gui.pages.lab.picker import PositionPicker
 from arena.gui.pages.lab.pictures import BoardIllustrator
-from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, icon_button, label, row
+from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, fixed, icon_button, label, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.solving.tasks import FindExample, MoveSolved, Solve, Solved
 from arena.lab.trees.tree import Recipe
@@ -26,7 +26,7 @@ class SolveTab(Page):
         self.picker, self.explorer = PositionPicker(position), Explorer(has_steps=False)
         self.budgets = combo("Budget", list(_BUDGETS))
         self.solve_button = button("Solve", self.solve, "primary")
-        self.example_button = button("Example", self._solve_example)
+        self.example_button = button("Example", lambda: self.busy.start(FindExample(self.picker.position.game.name)))
         self.back_button = icon_button("takeback", "Take the last move back", self.undo)
         self.board, self.turn = BoardView(position), Elided(role="muted")
         self.verdict, self.detail = label(role="title"), Elided(role="muted")
@@ -70,26 +70,17 @@ class SolveTab(Page):
     def shown_board(self) -> BoardView:
         return self.board
 
-    def shut_down(self) -> None:
-        self.tasks.shut_down()
-        self.explorer.background.join()
-
     def _lay_out(self) -> None:
         self.board.setFixedSize(_BOARD_SIZE, _BOARD_SIZE)
-        self.budgets.setFixedWidth(112)
         self.verdict.setMinimumHeight(34)
-        controls = row(self.example_button, label("Budget", "muted"), self.budgets, self.solve_button)
+        controls = row(self.example_button, label("Budget", "muted"), fixed(self.budgets, 112), self.solve_button)
         top = row(self.picker, column(controls, None), grow=self.picker)
         under = row(self.turn, self.back_button, grow=self.turn)
         side = card(column(self.board, under, self.moves, grow=self.moves, spacing=4), 8)
-        side.setFixedWidth(_BOARD_SIZE + 18)
         heading = column(row(self.verdict, self.busy, grow=self.busy, spacing=24), self.detail, spacing=0)
         result = column(heading, self.notice, self.explorer, grow=self.explorer)
-        body = row(side, result, grow=result, spacing=12)
+        body = row(fixed(side, _BOARD_SIZE + 18), result, grow=result, spacing=12)
         self.setLayout(column(top, body, grow=body))
-
-    def _solve_example(self) -> None:
-        self.busy.start(FindExample(self.picker.position.game.name))
 
     def _play(self, move: Move) -> None:
         self._go_on_from(self.picker.position.play(move))

@@ -1,15 +1,14 @@
 """The base of the Lab's three tabs that record a search and show its tree."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from arena.gui.page import Page, SharedState
 from arena.gui.pages.lab.busy_strip import BusyStrip, LaidOutTrace
 from arena.gui.pages.lab.explorer import Explorer
 from arena.gui.pages.lab.growth_view import GrowthView
 from arena.gui.pages.lab.pictures import Illustrator
-from arena.gui.widgets.parts import Elided, Notice, Segments, column, row
+from arena.gui.widgets.parts import Elided, Notice, Segments, column, fixed, row, stacked, timer
 from arena.lab.trees.growth import Growth
 from arena.lab.trees.tasks import TraceTask
 from engines.errors import Failure, InputError
@@ -28,11 +27,8 @@ class TraceTab(Page):
         self.views = Segments("View", ["Tree", "Nodes against depth"])
         self._has_growth, self._is_stale = has_growth, True
         self._illustrator: Illustrator | None = None
-        self._stack = QStackedWidget()
-        for view in (self.explorer, self.growth):
-            self._stack.addWidget(view)
-        self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
-        self._timer.timeout.connect(self.run)
+        self._stack = stacked(self.explorer, self.growth)
+        self._timer = timer(self, self.run, _TYPING_MILLISECONDS, once=True)
         self.views.chosen.connect(self._stack.setCurrentIndex)
 
     @property
@@ -44,9 +40,8 @@ class TraceTab(Page):
         raise NotImplementedError
 
     def lay_out(self, *settings: QWidget | QLayout) -> None:
-        self.busy.setFixedWidth(248)
         self.result.setMinimumHeight(34)  # so that nothing jumps when the strip comes and goes
-        status = row(self.views, self.result, self.busy, grow=self.result, spacing=12)
+        status = row(self.views, self.result, fixed(self.busy, 248), grow=self.result, spacing=12)
         self.setLayout(column(*settings, self.notice, status, self._stack, grow=self._stack))
         self.views.setVisible(self._has_growth)
 
@@ -76,11 +71,6 @@ class TraceTab(Page):
         if self.tasks.is_busy and not event.spontaneous():
             self.tasks.cancel()
             self._is_stale = True
-
-    def shut_down(self) -> None:
-        self._timer.stop()
-        self.tasks.shut_down()
-        self.explorer.background.join()
 
     def _take(self, finding: object) -> None:
         match finding:

@@ -124,10 +124,6 @@ class PlayController(QObject):
         self._paused = paused
         self._send(SetPaused(paused))
 
-    def close(self) -> None:
-        self.autosave.flush()
-        self.tasks.shut_down()
-
     def _conclude(self, ending: EndGame) -> None:
         self._person_is_there = True
         self.go_on()

@@ -10,11 +10,10 @@ from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
 from arena.gui.game_view.view import GameView
 from arena.gui.page import AnalysisRequest, Page, SharedState
-from arena.gui.pages.play.actions import GameActions
+from arena.gui.pages.play.actions import GameActions, Prompt
 from arena.gui.pages.play.controller import PlayController
 from arena.gui.pages.play.header import PlayHeader
 from arena.gui.pages.play.options import ViewOptions
-from arena.gui.pages.play.prompt import Prompt
 from arena.gui.widgets.parts import button, column, holder, icon_button, row
 from arena.play.autosave import ReadyGame, SaveSlot, find_unfinished
 from arena.play.casual_game import CasualGame
@@ -126,8 +125,8 @@ class PlayPage(Page):
         self.controller.redo()
 
     def shut_down(self) -> None:
-        self._background.join()
-        self.controller.close()
+        self.controller.autosave.flush()
+        super().shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.controller.set_paused(self._is_paused)

@@ -98,9 +98,6 @@ class PlayersPage(Page):
         if paths:
             BackgroundCall(self, self.notice.say).start(lambda: players_in(paths), add)
 
-    def shut_down(self) -> None:
-        self._checker.cancel()
-
     def showEvent(self, event: QShowEvent) -> None:
         self._surveying.with_store(
             lambda store: (installed_engines(), store.search.records_by_name()), lambda found: self._show_survey(*found)

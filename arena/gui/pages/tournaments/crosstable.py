@@ -161,8 +161,7 @@ class Bracket(QWidget):
                     self.opened.emit(*tie.seats)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             for number, ties in enumerate(self._rounds):
                 for index, tie in enumerate(ties):
                     box = self.box(number, index)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget
 
@@ -16,7 +16,7 @@ from arena.gui.pages.tournaments.event_view import EventView
 from arena.gui.pages.tournaments.game_screen import GameScreen
 from arena.gui.pages.tournaments.run import EventRun
 from arena.gui.pages.tournaments.setup import SetupView
-from arena.gui.widgets.parts import Notice, button, column, holder, label, padded, row, stacked
+from arena.gui.widgets.parts import Notice, button, column, fixed, holder, label, padded, row, stacked, timer
 from arena.match.live import LiveGame
 from arena.settings.event import core_count
 from arena.storage.rows import GameRow, StoredEvent
@@ -53,7 +53,7 @@ class TournamentsPage(Page):
         self._storing = BackgroundCall(self, self.setup.notice.say, self.setup.show_refusal)
         self._replaying = BackgroundCall(self, self.view.notice.say)
         self.commands = EventActions(self, self.view.show_error)
-        self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll_timer = timer(self, self._poll, _POLL_MILLISECONDS)
         self._connect()
 
     def show_setup(self) -> SetupView:
@@ -92,8 +92,7 @@ class TournamentsPage(Page):
     def shut_down(self) -> None:
         for run in self.runs.values():
             run.runner.pool.stop()
-        for run in self.runs.values():
-            run.shut_down()
+        super().shut_down()
         self.runs.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -108,14 +107,12 @@ class TournamentsPage(Page):
         self.list.setAccessibleName("Tournaments")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side = holder(column(self.new_button, self._list_notice, self._empty, self.list, grow=self.list))
-        side.setFixedWidth(200)
         self._content = stacked(self.setup, self.view)
         self._content.setMaximumWidth(_MAX_CONTENT_WIDTH)
-        self._outer = stacked(holder(padded(row(side, self._content, grow=self._content, spacing=16), 16)))
+        self._outer = stacked(holder(padded(row(fixed(side, 200), self._content, grow=self._content, spacing=16), 16)))
         self.setLayout(column(self._outer))
 
     def _connect(self) -> None:
-        self._poll_timer.timeout.connect(self._poll)
         self.list.currentRowChanged.connect(
             lambda index: self.open_event(self._events[index].name) if index >= 0 else None
         )

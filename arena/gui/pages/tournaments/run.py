@@ -30,7 +30,3 @@ class EventRun(QObject):
         self.jobs = jobs
         self.runner.pool.set_size(jobs)
         self.watch.restart_pace()
-
-    def shut_down(self) -> None:
-        self.runner.pool.stop()
-        self._background.join()

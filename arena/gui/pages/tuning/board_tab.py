@@ -12,9 +12,7 @@ from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.moves import MoveRanking
 from arena.gui.pages.tuning.navigator import PositionEntry, step_controls
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import Elided, Notice, card, column, combo, menu_button, row, tooltip
+from arena.gui.widgets.parts import Elided, Notice, card, column, combo, fixed, menu_button, row, tooltip
 from arena.tuning.explanation import Explanation
 from arena.tuning.sample_games import SampleGame
 from arena.tuning.tasks import Ranked, RankMoves
@@ -31,9 +29,9 @@ _ARROW = "#101216"
 class BoardTab(LiveTab):
     board: HeatBoard
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
-        super().__init__(tuning, view_state, tasks)
-        game = tuning.game
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
+        game, view_state = tuning.game, tuning.view_state
         self.term: str | None = None
         self._explanation: Explanation | None = None
         self._shown: Position | None = None
@@ -44,7 +42,6 @@ class BoardTab(LiveTab):
         self.caption, self.aside = Elided(role="muted"), Elided(role="muted")
         self.term_box = combo("Term on the heat map")
         self.term_box.setProperty("role", "quiet")
-        self.term_box.setFixedWidth(168)
         self.term_box.activated.connect(lambda index: self.choose_term(self.term_box.itemData(index)))
         self.entry = PositionEntry(view_state)
         more, self.menu = menu_button("Position")
@@ -55,7 +52,7 @@ class BoardTab(LiveTab):
         self.menu.addAction("Another game…", lambda: tuning.tab_wanted.emit("Game"))
         self.menu.addAction("Open on the analysis board", lambda: tuning.shared.opened.emit("Analysis", self._shown))
         left = column(
-            row(self.caption, self.term_box, grow=self.caption),
+            row(self.caption, fixed(self.term_box, 168), grow=self.caption),
             self.board,
             self.legend,
             self.entry.notice,

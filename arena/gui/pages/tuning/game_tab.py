@@ -1,6 +1,6 @@
 """The Game tab: each term's course through a chosen game."""
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from arena.gui.background import BackgroundCall
 from arena.gui.boards.view import BoardView
@@ -9,8 +9,6 @@ from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.navigator import step_controls
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, combo, label, row
 from arena.tuning.findings import Course
 from arena.tuning.sample_games import SampleGame, games_of
@@ -24,9 +22,9 @@ _SIDE = 240
 class GameTab(LiveTab):
     board: BoardView
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
-        super().__init__(tuning, view_state, tasks)
-        game = tuning.game
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
+        game, view_state = tuning.game, tuning.view_state
         self._lines: list[SampleGame] = []
         self._asked: object = None
         self.notice, self.caption, self.strips = Notice(), Elided(role="muted"), TermCourses()
@@ -67,12 +65,9 @@ class GameTab(LiveTab):
         super().resizeEvent(event)
         self.board.setFixedHeight(min(self.height() // 2, self.side_width))
 
-    def rest(self) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self._asked = None
-
-    def shut_down(self) -> None:
-        self._background.join()
-        self.source.background.join()
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, Course):

@@ -27,7 +27,6 @@ from arena.tuning.edits import count_differences
 from arena.tuning.version import Version
 from arena.wording import plural
 from engines.catalog import all_games
-from engines.errors import InputError
 from engines.evaluation.weights import built_in_evaluations
 
 _FILTER = "Weights (*.toml);;Python evaluators (*.py);;All files (*)"
@@ -75,10 +74,8 @@ class TuningHeader(QWidget):
         self.notice.say()
 
     def attempt(self, action: Callable[[], object]) -> None:
-        try:
+        with self.notice.catching():
             action()
-        except InputError as error:
-            self.notice.say(str(error))
 
     def _leave_for(self, game: str) -> None:
         self.game.setCurrentText(self._tuning.game.title)

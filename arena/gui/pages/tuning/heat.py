@@ -56,20 +56,18 @@ class HeatBoard(BoardView):
             self.update(self._reach_of(square))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with theme.smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._grey_board())
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             region = event.region()
             values = {
                 square: value for square, value in self.values.items() if region.intersects(self._reach_of(square))
             }
             for square, value in values.items():
+                colour = heat_colour(value, self.scale)
                 if isinstance(self.painter, GridPainter):  # a gap keeps neighbours of one colour apart
-                    painter.fillRect(
-                        self.painter.target_rect(square).adjusted(1, 1, 0, 0), heat_colour(value, self.scale)
-                    )
+                    painter.fillRect(self.painter.target_rect(square).adjusted(1, 1, 0, 0), colour)
                 else:
-                    self.painter.fill_target(painter, square, heat_colour(value, self.scale))
+                    self.painter.fill_target(painter, square, colour)
             if self._has_pieces:
                 scene = replace(self.scene, position=self._without_last_move())
                 if not scene.entered:  # the marks of the legal moves would hide the numbers
@@ -108,13 +106,10 @@ class HeatBoard(BoardView):
                 metrics = painter.fontMetrics()
                 width, height = metrics.horizontalAdvance(text) + 6, metrics.ascent() + 2
                 rect = QRectF(rect.center().x() - width / 2, rect.bottom() - height - 1, width, height)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.tint("#ffffff", 0.92))
-                painter.drawRoundedRect(rect, 3, 3)
+                theme.filled(painter, theme.tint("#ffffff", 0.92)).drawRoundedRect(rect, 3, 3)
             elif value > 0.45 * self.scale:
                 ink = "#ffffff"
-            painter.setPen(QColor(ink))
-            painter.drawText(rect, CENTRED, text)
+            theme.inked(painter, ink).drawText(rect, CENTRED, text)
 
     def _without_last_move(self) -> Position:
         """Its mark would pass for heat."""
@@ -124,16 +119,9 @@ class HeatBoard(BoardView):
         return self._bare[1]
 
     def _grey_board(self) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        key = self.size(), ratio, self.painter.flipped, theme.tokens
+        key = self.size(), self.devicePixelRatioF(), self.painter.flipped, theme.tokens
         if self._grey is None or self._grey[0] != key:
-            image = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(ratio)
-            image.fill(Qt.GlobalColor.transparent)
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setFont(self.font())
-                self.painter.paint_board(painter)
+            image = self._bare_board().toImage()
             grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
             with QPainter(image) as painter:
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
@@ -161,8 +149,7 @@ class Legend(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             painter.setFont(theme.sized(self.font(), 11))
             margin = max(map(painter.fontMetrics().horizontalAdvance, self._ends)) + 8
             width = min(360, self.width() - 2 * margin)

@@ -4,10 +4,8 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from arena.gui.boards.view import BoardView
-from arena.gui.pages.tuning.state import TuningState, TuningTab
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import Part, combo, holder, row
+from arena.gui.pages.tuning.state import TuningState, TuningTab, ViewState
+from arena.gui.widgets.parts import Part, combo, fixed, holder, row
 from arena.tuning.version import PackedVersion
 
 _SIDE_SHARE = 0.28
@@ -21,27 +19,19 @@ class LiveTab(TuningTab):
 
     board: BoardView | None = None
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
+    def __init__(self, tuning: TuningState) -> None:
         super().__init__(tuning)
-        self.view_state = view_state
-        self.tasks = tasks
+        self.view_state, self.tasks = tuning.view_state, tuning.tasks
         self._side: tuple[QWidget, int] | None = None
         tuning.changed.connect(self._refresh_if_visible)
-        view_state.changed.connect(self._refresh_if_visible)
+        self.view_state.changed.connect(self._refresh_if_visible)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def wake(self) -> None:
-        """It is being shown."""
-
-    def rest(self) -> None:
-        """It has been hidden, and its task has been cancelled."""
-
     def lay_out(self, main: Part, side: QLayout, least_width: int) -> None:
         """The side grows with a large window."""
-        self._side = holder(side), least_width
-        self._side[0].setFixedWidth(least_width)
+        self._side = fixed(holder(side), least_width), least_width
         self.setLayout(row(main, self._side[0], grow=main, spacing=12))
 
     @property
@@ -57,12 +47,10 @@ class LiveTab(TuningTab):
         return self.tuning.game.name, self.tuning.draft.candidate.pack(), self.tuning.draft.baseline.pack()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.wake()
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.tasks.cancel()
-        self.rest()
 
     def _refresh_if_visible(self) -> None:
         if self.isVisible():
@@ -72,8 +60,7 @@ class LiveTab(TuningTab):
 def depth_box(view_state: ViewState) -> QComboBox:
     box = combo("Depth of the short search", ["Usual depth", *(f"Depth {depth}" for depth in range(1, _DEEPEST + 1))])
     box.setProperty("role", "quiet")
-    box.setFixedWidth(120)
     box.activated.connect(lambda index: view_state.set_depth(index or None))
     view_state.changed.connect(lambda: box.setCurrentIndex(view_state.chosen_depth or 0))
     box.setCurrentIndex(view_state.chosen_depth or 0)
-    return box
+    return fixed(box, 120)

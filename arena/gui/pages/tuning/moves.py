@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from arena.gui.pages.tuning.live_tab import depth_box
-from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.pages.tuning.state import ViewState
 from arena.gui.widgets.parts import Elided, Notice, column, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.ranking import Ranking

@@ -5,9 +5,9 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from arena.gui.game_view.controls import step_buttons
-from arena.gui.pages.tuning.view_state import ViewState
+from arena.gui.pages.tuning.state import ViewState
 from arena.gui.widgets.parts import Notice, line_edit
-from engines.errors import IllegalMove, InputError
+from engines.errors import IllegalMove
 
 
 def step_controls(view_state: ViewState, view: QWidget) -> QBoxLayout:
@@ -34,7 +34,7 @@ class PositionEntry:
 
     def _take(self) -> None:
         text, position = self.field.text().strip(), self._view_state.position
-        try:
+        with self.notice.catching():
             if not text:
                 return
             try:
@@ -44,5 +44,3 @@ class PositionEntry:
                     raise
                 self._view_state.show_position(position.game.start(text))
             self.field.clear()
-        except InputError as error:
-            self.notice.say(str(error))

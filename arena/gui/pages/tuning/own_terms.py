@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QTimer, QUrl
+from PySide6.QtCore import QFileSystemWatcher, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.widgets.parts import Elided, Notice, column, menu_button, row, tooltip
+from arena.gui.widgets.parts import Elided, Notice, column, menu_button, row, timer, tooltip
 from arena.storage.files import write_text
 from arena.tuning.edits import with_own_terms
 from engines.errors import InputError
@@ -22,9 +21,9 @@ _SETTLING_MILLISECONDS = 80
 
 
 class OwnTerms(QWidget):
-    def __init__(self, tuning: TuningState, view_state: ViewState) -> None:
+    def __init__(self, tuning: TuningState) -> None:
         super().__init__()
-        self._draft, self._view_state = tuning.draft, view_state
+        self._draft, self._view_state = tuning.draft, tuning.view_state
         self.path: Path | None = None
         """The file that is being watched. It is the candidate's, or one that has yet to load without an error."""
         self._seen: str | None = None
@@ -32,8 +31,7 @@ class OwnTerms(QWidget):
         self.status, self.notice = Elided(role="hint"), Notice()
         self.background = BackgroundCall(self, self._fail)
         self._watcher = QFileSystemWatcher(self)
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MILLISECONDS)
-        self._settling.timeout.connect(self._look)
+        self._settling = timer(self, self._look, _SETTLING_MILLISECONDS, once=True)
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
             signal.connect(lambda _: self._settling.start())
         self.button, menu = menu_button("Your terms")
@@ -70,14 +68,11 @@ class OwnTerms(QWidget):
             code.measure_ahead(positions)
 
         def adopt(_: None) -> None:
-            try:  # on the weights as they are by now
-                self._draft.propose(
-                    with_own_terms(game, self._draft.candidate.evaluation, path), f"loading {path.name}"
-                )
-                self.notice.say()
-                self._describe()
-            except InputError as error:
-                self._fail(str(error))
+            self.notice.say()
+            with self.notice.catching():
+                latest = self._draft.candidate.evaluation  # the weights as they are by now
+                self._draft.propose(with_own_terms(game, latest, path), f"loading {path.name}")
+            self._describe()
 
         self.background.start(check, adopt)
         self.status.setText(f"Loading {path.name}…")
@@ -142,11 +137,8 @@ class OwnTerms(QWidget):
     def _create(self) -> None:
         suggestion = f"{self._draft.game.name}_terms.py"
         if name := QFileDialog.getSaveFileName(self, "New file of terms", suggestion, _FILTER)[0]:
-            try:
+            with self.notice.catching():
                 write_text(Path(name), starter_source(self._draft.game))
-            except InputError as error:
-                self.notice.say(str(error))
-            else:
                 self.use(Path(name))
                 self._show()
 

@@ -88,5 +88,6 @@ class TuningPage(Page):
 
     def shut_down(self) -> None:
         for workspace in self._workspaces.values():
-            workspace.shut_down()
+            workspace.remember_now()
+        super().shut_down()
         MEASURING_PROCESS.close()

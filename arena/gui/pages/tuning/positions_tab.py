@@ -6,8 +6,6 @@ from arena.gui.pages.tuning.charts import Scatter
 from arena.gui.pages.tuning.live_tab import LiveTab, depth_box
 from arena.gui.pages.tuning.sources import SourceBox
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
@@ -23,8 +21,8 @@ _SIDE, _PREVIEW = 276, 168
 
 
 class PositionsTab(LiveTab):
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
-        super().__init__(tuning, view_state, tasks)
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
         self.listing: SetListing | None = None
         self._edition = 0
         self.notice, self.scatter = Notice(), Scatter(tuning.game)
@@ -54,9 +52,9 @@ class PositionsTab(LiveTab):
         self.table.opened.connect(lambda change: self._open(change.spot))
         self.table.setMouseTracking(True)
         self.table.entered.connect(lambda index: self._preview(self.table.source.rows[index.row()].spot))
-        self.preview = BoardView(view_state.position, is_thumbnail=True)
+        self.preview = BoardView(self.view_state.position, is_thumbnail=True)
         self.preview.setFixedSize(_PREVIEW, _PREVIEW)
-        heading = row(label("Changed moves", "heading"), None, depth_box(view_state))
+        heading = row(label("Changed moves", "heading"), None, depth_box(self.view_state))
         changes = column(heading, self.summary, self.progress, self.table, grow=self.table, spacing=4)
         self.lay_out(left, column(card(column(changes, row(None, self.preview, None), grow=changes), 10)), _SIDE)
         self._clear("Measuring the positions…")
@@ -68,9 +66,6 @@ class PositionsTab(LiveTab):
             CompareSet(*self.subjects(), source, edition, reference, depth, self.listing is None),
             lambda answer: self._hear(answer) if edition == self._edition else None,
         )
-
-    def shut_down(self) -> None:
-        self.source.background.join()
 
     def _load(self) -> None:
         self._edition += 1

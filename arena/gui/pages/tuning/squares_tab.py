@@ -1,22 +1,20 @@
 """The Squares tab: a table of weights by square, painted on the board."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from arena.gui import theme
 from arena.gui.pages.tuning.charts import TermBars
 from arena.gui.pages.tuning.heat import HeatBoard, Legend, scale_for
 from arena.gui.pages.tuning.live_tab import SIDE_WIDTH, LiveTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.pages.tuning.weight_editor import WeightEditor
-from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, combo, label, row
+from arena.gui.widgets.parts import Elided, Notice, Segments, card, column, combo, fixed, label, row
 from arena.ticks import round_ticks
 from arena.tuning.edits import WeightKey, table_of, weight_at
 from arena.tuning.symmetry import symmetries, symmetry_of
 from arena.tuning.wording import title_of
-from engines.errors import InputError
 from engines.position import Position, Side
 
 _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -51,14 +49,12 @@ class TableBoard(HeatBoard):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             painter.setPen(QPen(QColor("#ffffff"), 1))
             painter.setBrush(QColor("#16181c"))
             for square in self.changed_squares:
                 painter.drawEllipse(self.painter.target_rect(square).adjusted(0, 8, -8, 0).topRight(), 3, 3)
-            painter.setPen(QPen(QColor("#16181c"), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            theme.inked(painter, "#16181c", 2)
             for square in self.images.get(self.scene.hovered or "", ()):
                 painter.drawRoundedRect(self.painter.target_rect(square).adjusted(2, 2, -1, -1), 3, 3)
 
@@ -74,8 +70,8 @@ class TableBoard(HeatBoard):
 class SquaresTab(LiveTab):
     board: TableBoard
 
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
-        super().__init__(tuning, view_state, tasks)
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
         game, self._stroke = tuning.game, set[str]()
         self._symmetries = symmetries(game.vocabulary)
         self._tables = [(term.name, each) for term in game.vocabulary.terms if term.by_square for each in term.weights]
@@ -129,10 +125,8 @@ class SquaresTab(LiveTab):
         self.bars.show_explanations(self.view_state.explanations(), term)
 
     def _line(self, title: str, field: QWidget) -> QBoxLayout:
-        caption = label(title, "muted")
-        caption.setFixedWidth(68)
         field.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        return row(caption, field, grow=field)
+        return row(fixed(label(title, "muted"), 68), field, grow=field)
 
     def _load_brush(self, value: float) -> None:
         self.brush.show_value(value, 0, self.tuning.game.decisive_lead / 3)
@@ -150,11 +144,9 @@ class SquaresTab(LiveTab):
         kept, added = ((0, 1), (1, 1), (1, -1))[self.mode.index]
         keys = [WeightKey(term, weight, phase, each) for phase in self.view_state.phases for each in squares]
         values = {key: kept * weight_at(draft.candidate.evaluation, key) + added * self.brush.value for key in keys}
-        try:
+        with self.notice.catching():
             self.notice.say()
             draft.set_weights(values, f"the stroke on {self.table_box.currentText().lower()}", self)
-        except InputError as error:
-            self.notice.say(str(error))
 
     def _lift(self) -> None:
         self._stroke.clear()

@@ -3,8 +3,16 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from arena.gui.background import BackgroundCall
 from arena.gui.page import SharedState
+from arena.gui.tasks import TaskRunner
 from arena.tuning.draft import TuningDraft
+from arena.tuning.explanation import Explanation, explain_both, phase_shares
+from arena.tuning.ranking import usual_depth
+from arena.tuning.sample_games import SampleGame, example_game
+from engines.position import Move, Position, Side
+
+_MOST_MEASURED = 1000
 
 
 class TuningState(QObject):
@@ -24,6 +32,7 @@ class TuningState(QObject):
         draft.on_change = self.changed.emit
         draft.on_history_change = self.history_changed.emit
         self.history_changed.connect(shared.roster_changed)
+        self.view_state, self.tasks = ViewState(self), TaskRunner(self, hears_replaced=True)
 
 
 class TuningTab(QWidget):
@@ -38,5 +47,99 @@ class TuningTab(QWidget):
         super().__init__()
         self.tuning = tuning
 
-    def shut_down(self) -> None:
-        """End every thread and process. The window is closing."""
+
+class ViewState(QObject):
+    """The game, ply, depth and phases that the tabs of a workspace have in common."""
+
+    changed = Signal()
+    term_chosen = Signal(str)
+    """Its sliders should come into view."""
+
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
+        self._tuning = tuning
+        self.chosen_depth: int | None = None
+        self.problem = ""
+        """Why a user's terms cannot explain this position."""
+        self.background = BackgroundCall(self, self._finish_measuring)
+        self._measured: set[object] = set()
+        self._measuring: set[object] = set()
+        line = example_game(tuning.game)
+        self.show(line, min(len(line.moves) // 2, tuning.game.typical_plies * 2 // 5))
+        shares = phase_shares(tuning.draft.candidate.evaluation, self.position)
+        self.phases: tuple[str, ...] = (max(shares, key=shares.__getitem__),)
+        """Those that the sliders and the brush change."""
+
+    @property
+    def position(self) -> Position:
+        return self.positions[self.ply]
+
+    @property
+    def depth(self) -> int:
+        return self.chosen_depth or usual_depth(self._tuning.draft.candidate, self._tuning.draft.baseline)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.line.title}, move {self.position.spoken_number()}" if self.line.moves else self.line.title
+
+    def show(self, line: SampleGame, ply: int | None = None) -> None:
+        """At its end, unless a ply is given."""
+        self.line, self.positions = line, line.positions(self._tuning.game)
+        self.go_to(len(self.positions) if ply is None else ply)
+
+    def show_position(self, position: Position, title: str = "Your position") -> None:
+        self.show(SampleGame(*position.recipe(), title))
+
+    def go_to(self, ply: int) -> None:
+        self.ply = max(0, min(ply, len(self.positions) - 1))
+        self.changed.emit()
+
+    def play(self, move: Move) -> None:
+        if self.line.moves[self.ply :][:1] == (move,):
+            self.go_to(self.ply + 1)
+        else:
+            self.show_position(self.position.play(move), "Your line")
+
+    def set_depth(self, depth: int | None) -> None:
+        self.chosen_depth = depth
+        self.changed.emit()
+
+    def set_phases(self, phases: tuple[str, ...]) -> None:
+        self.phases = phases
+        self.changed.emit()
+
+    def explanations(self) -> tuple[Explanation, Explanation] | None:
+        """The candidate's and the baseline's, from the first side's view.
+
+        None if the game is over, or a user's terms have failed or are yet to answer. `changed` tells when they have.
+        """
+        draft, position = self._tuning.draft, self.position
+        if position.outcome() or not self._are_terms_measured():
+            return None
+        return explain_both(draft.candidate.evaluation, draft.baseline.evaluation, position, Side.FIRST)
+
+    def _are_terms_measured(self) -> bool:
+        """A user's terms run in another process, which only a background thread may wait for."""
+        draft, position = self._tuning.draft, self.position
+        evaluations = draft.candidate.evaluation, draft.baseline.evaluation
+        codes = [code for each in evaluations if each.own_terms and (code := each.vocabulary.code)]
+        needed: set[object] = {(code, position.key()) for code in codes}
+        if needed <= self._measured:
+            self.background.cancel()
+            self._measuring, self.problem = set(), ""
+            return True
+
+        def measure() -> None:
+            for code in codes:
+                code.measure_ahead([position])
+
+        if needed != self._measuring:
+            self._measuring, self.problem = needed, ""
+            self.background.start(measure, lambda _: self._finish_measuring(""))
+        return False
+
+    def _finish_measuring(self, problem: str) -> None:
+        self.problem = problem
+        if not problem:
+            self._measured = self._measuring | (self._measured if len(self._measured) < _MOST_MEASURED else set())
+        self.changed.emit()

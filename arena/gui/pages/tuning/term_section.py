@@ -1,28 +1,24 @@
 """One term in the list of sliders: whether it takes part, what it measures, and a row for each weight."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import chain
 from statistics import fmean
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from arena.gui.pages.tuning.weight_editor import WeightEditor
 from arena.gui.theme import icon
-from arena.gui.widgets.parts import Elided, Notice, column, holder, label, menu_text, row, tooltip
+from arena.gui.widgets.parts import Elided, Notice, column, holder, icon_button, label, menu_text, row, tooltip
 from arena.tuning.draft import TuningDraft
 from arena.tuning.edits import WeightKey, keys_of, row_of, shifted
 from arena.tuning.wording import title_of
-from engines.errors import InputError
 from engines.evaluation.linear import WEIGHT_SCALE
 from engines.evaluation.terms import Term
 
 _SMALL_BUTTON = 20
 _NARROW_NAME, _WIDE_NAME = 76, 120
 """Two widths keep most sliders in line, and none shorter than it has to be."""
-_icon: Callable[[str], QIcon] = cache(icon)
 
 
 class WeightRow(QWidget):
@@ -43,15 +39,15 @@ class WeightRow(QWidget):
         self.editor.edited.connect(self._edit)
         self.editor.settled.connect(draft.end_gesture)
         self.editor.refused.connect(section.notice.say)
-        self.lock = _small_button("unlocked", f"Lock {self._title.lower()}, so that fitting leaves it alone")
+        hint = f"Lock {self._title.lower()}, so that fitting leaves it alone"
+        self.lock = _small_button("unlocked", hint, lambda: draft.lock(self.name, locked=self.lock.isChecked()))
         self.lock.setCheckable(True)
-        self.lock.clicked.connect(lambda checked: draft.lock(self.name, locked=checked))
         caption = Elided(title_of(weight))
         caption.setToolTip(tooltip(self.name + ": the mean of its table" * term.by_square))
         parts: list[QWidget] = [caption]
         if term.by_square:
-            self.paint = _small_button("brush", f"Paint {self._title.lower()} on the board")
-            self.paint.clicked.connect(lambda: section.table_wanted.emit(term.name, weight))
+            hint = f"Paint {self._title.lower()} on the board"
+            self.paint = _small_button("brush", hint, lambda: section.table_wanted.emit(term.name, weight))
             parts.append(self.paint)
         self.tab_stops = [*parts[1:], self.editor.slider, self.editor.field, self.lock]
         self.caption = holder(row(*parts, grow=caption, spacing=0))
@@ -68,15 +64,13 @@ class WeightRow(QWidget):
         largest = max(map(abs, chain(*old))) / WEIGHT_SCALE
         self.editor.show_value(value, mark, max(2 * largest, draft.game.decisive_lead / 10))
         self.lock.setChecked(is_locked)
-        self.lock.setIcon(_icon("locked" if is_locked else "unlocked"))
+        self.lock.setIcon(icon("locked" if is_locked else "unlocked"))
 
     def _edit(self, value: float) -> None:
-        try:
+        with self._section.notice.catching():
             self._section.notice.say()
             values = shifted(self._draft.candidate.evaluation, self._keys, value)
             self._draft.set_weights(values, f"the change of {self._title.lower()}", self)
-        except InputError as error:
-            self._section.notice.say(str(error))
 
 
 class TermSection(QWidget):
@@ -131,13 +125,9 @@ class TermSection(QWidget):
         return self.rows[weight]
 
 
-def _small_button(icon_name: str, description: str) -> QToolButton:
-    result = QToolButton()
-    result.setIcon(_icon(icon_name))
+def _small_button(icon_name: str, description: str, on_click: Callable[[], object]) -> QToolButton:
+    result = icon_button(icon_name, description, on_click)
     result.setIconSize(QSize(15, 15))
     result.setFixedSize(_SMALL_BUTTON, _SMALL_BUTTON)
-    result.setProperty("role", "icon")
     result.setProperty("small", True)
-    result.setToolTip(tooltip(description))
-    result.setAccessibleName(description)
     return result

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 from arena.gui.pages.tuning.own_terms import OwnTerms
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.pages.tuning.term_section import TermSection
-from arena.gui.pages.tuning.view_state import ViewState
 from arena.gui.widgets.parts import Elided, Segments, column, holder, line_edit, scrolled
 from arena.tuning.explanation import phase_shares
 from arena.tuning.wording import title_of
@@ -19,10 +18,10 @@ _TERMS_WITHOUT_FILTER = 12
 class TermsPanel(QFrame):
     table_wanted = Signal(str, str)
 
-    def __init__(self, tuning: TuningState, view_state: ViewState) -> None:
+    def __init__(self, tuning: TuningState) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._draft, self._view_state = tuning.draft, view_state
+        self._draft, self._view_state = tuning.draft, (view_state := tuning.view_state)
         self._listed: object = None
         self._ordered: object = None
         self.sections: dict[str, TermSection] = {}
@@ -37,7 +36,7 @@ class TermsPanel(QFrame):
         self.filter = line_edit("Find a term", "Find a term")
         self.filter.textChanged.connect(self._narrow)
         self.area = scrolled(holder(column()))
-        self.own_terms = OwnTerms(tuning, view_state)
+        self.own_terms = OwnTerms(tuning)
         self.own_terms.setContentsMargins(0, 0, 8, 0)
         top = column(self.filter, self.shares)
         top.setContentsMargins(0, 0, 10, 0)

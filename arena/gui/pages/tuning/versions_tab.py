@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from functools import partial
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QShowEvent
 
 from arena.gui.pages.tuning.live_tab import LiveTab
 from arena.gui.pages.tuning.state import TuningState
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Elided, Notice, button, card, column, label, row
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.tuning.history import HistoryEntry
@@ -22,8 +20,8 @@ _EMPTY = "A saved version is a TOML file, and at once a player in Play and Tourn
 
 
 class VersionsTab(LiveTab):
-    def __init__(self, tuning: TuningState, view_state: ViewState, tasks: TaskRunner) -> None:
-        super().__init__(tuning, view_state, tasks)
+    def __init__(self, tuning: TuningState) -> None:
+        super().__init__(tuning)
         draft, history = tuning.draft, tuning.draft.history
         self._promoted = ""
         self.notice, self.details = Notice(), label(role="muted", wrap=True)
@@ -42,7 +40,7 @@ class VersionsTab(LiveTab):
             "Show file": lambda entry: QDesktopServices.openUrl(QUrl.fromLocalFile(history.path_of(entry).parent)),
             "Remove": lambda entry: draft.remove(entry.name),
         }
-        self.buttons = {text: button(text, self._on_selected(action)) for text, action in actions.items()}
+        self.buttons = {text: button(text, partial(self._on_selected, action)) for text, action in actions.items()}
         heading = row(label("Versions", "heading"), None, *self.buttons.values())
         upper = card(column(heading, self.notice, self.versions, self.details, grow=self.versions))
 
@@ -69,8 +67,9 @@ class VersionsTab(LiveTab):
         self.summary.setText(f"{count} from the baseline, {draft.baseline.name}")
         self._enable_revert()
 
-    def wake(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._list_versions()
+        super().showEvent(event)
 
     def _list_versions(self) -> None:
         history = self.tuning.draft.history
@@ -81,13 +80,15 @@ class VersionsTab(LiveTab):
             return
         names = [entry.name for entry in entries]
         is_new = len(entries) > len(self.versions.source.rows)
-        selected = next((each.name for each in _selected(self.versions) if each.name in names and not is_new), None)
+        selected = next(
+            (each.name for each in self.versions.selected_rows() if each.name in names and not is_new), None
+        )
         self.versions.show_rows(entries)
         self.versions.selectRow(names.index(selected) if selected else 0)
         self._show_details()
 
     def _show_details(self) -> None:
-        selected: list[HistoryEntry] = _selected(self.versions)
+        selected: list[HistoryEntry] = self.versions.selected_rows()
         for each in self.buttons.values():
             each.setEnabled(bool(selected))
         lines = [_EMPTY]
@@ -96,33 +97,23 @@ class VersionsTab(LiveTab):
             lines.append(f"Plays as “{entry.player}”." + " ★ It was promoted last." * (entry.name == self._promoted))
         self.details.setText("\n".join(lines))
 
-    def _on_selected(self, action: Callable[[HistoryEntry], object]) -> Callable[[], None]:
-        def act() -> None:
-            self.notice.say()
-            try:
-                for entry in _selected(self.versions):
-                    action(entry)
-            except InputError as error:
-                self.notice.say(str(error))
-
-        return act
+    def _on_selected(self, action: Callable[[HistoryEntry], object]) -> None:
+        self.notice.say()
+        with self.notice.catching():
+            for entry in self.versions.selected_rows():
+                action(entry)
 
     def _enable_revert(self) -> None:
         self.revert.setEnabled(bool(self._revertible()))
 
     def _revertible(self) -> list[WeightChange]:
         terms = self.tuning.draft.candidate.evaluation.weights
-        return [change for change in _selected(self.changes) if change.key and change.key.term in terms]
+        return [change for change in self.changes.selected_rows() if change.key and change.key.term in terms]
 
     def _revert(self) -> None:
         for change in self._revertible():
             assert change.key
             self.tuning.draft.revert(change.key)
-
-
-def _selected(table: RowsTable) -> list[Any]:
-    rows = table.source.rows
-    return [rows[index.row()] for index in table.selectionModel().selectedRows() if index.row() < len(rows)]
 
 
 def _local_time(saved: str) -> str:

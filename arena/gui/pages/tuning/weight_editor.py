@@ -4,17 +4,7 @@ import math
 from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFontMetrics,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from arena.gui import theme
@@ -26,7 +16,7 @@ from engines.errors import InputError
 from engines.evaluation.linear import WEIGHT_SCALE
 from engines.evaluation.weights import MAX_WEIGHT
 
-_KNOB = 7
+_HANDLE = 7
 _UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
@@ -49,13 +39,13 @@ class MarkedSlider(QSlider):
 
     def point_of(self, value: int) -> QPointF:
         share = (value - self.minimum()) / (self.maximum() - self.minimum())
-        return QPointF(_KNOB + 1 + share * (self.width() - 2 * _KNOB - 2), self.height() / 2)
+        return QPointF(_HANDLE + 1 + share * (self.width() - 2 * _HANDLE - 2), self.height() / 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
             self._grip = event.position().x() - self.point_of(self.value()).x()
-            if abs(self._grip) > _KNOB:  # taking hold of the knob changes nothing
+            if abs(self._grip) > _HANDLE:  # taking hold of the handle changes nothing
                 self._grip = 0.0
                 self.mouseMoveEvent(event)
 
@@ -88,20 +78,19 @@ class MarkedSlider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens, cap = theme.tokens, Qt.PenCapStyle.RoundCap
-        knob, mark, zero = map(self.point_of, (self.value(), self.mark, 0))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        handle, mark, zero = map(self.point_of, (self.value(), self.mark, 0))
+        with theme.smooth_painter(self) as painter:
             painter.setPen(QPen(QColor(tokens.line), 4, c=cap))
             painter.drawLine(self.point_of(self.minimum()), self.point_of(self.maximum()))
             painter.fillRect(QRectF(zero.x() - 0.5, zero.y() - 4, 1, 8), QColor(tokens.faint))
             is_changed = self.value() != self.mark
             if is_changed:
                 painter.setPen(QPen(QColor(tokens.accent), 4, c=cap))
-                painter.drawLine(mark, knob)
+                painter.drawLine(mark, handle)
                 painter.fillRect(QRectF(mark.x() - 1, mark.y() - 6, 2, 12), QColor(tokens.muted))
             painter.setPen(QPen(QColor(tokens.text), 1.5) if self.hasFocus() else QPen(QColor(tokens.card), 1.5))
             painter.setBrush(QColor(tokens.accent if is_changed else tokens.muted))
-            painter.drawEllipse(knob, _KNOB - 0.5, _KNOB - 0.5)
+            painter.drawEllipse(handle, _HANDLE - 0.5, _HANDLE - 0.5)
 
     def _move_to(self, value: int) -> None:
         before = self.value()

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -17,9 +16,7 @@ from arena.gui.pages.tuning.squares_tab import SquaresTab
 from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.pages.tuning.terms_panel import TermsPanel
 from arena.gui.pages.tuning.versions_tab import VersionsTab
-from arena.gui.pages.tuning.view_state import ViewState
-from arena.gui.tasks import TaskRunner
-from arena.gui.widgets.parts import Segments, column, holder, padded, row
+from arena.gui.widgets.parts import Segments, column, holder, padded, row, timer
 from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
 from engines.game import Game
@@ -36,19 +33,16 @@ class Workspace(QWidget):
         super().__init__()
         draft = TuningDraft.recall(History(game, shared.roster))
         self.tuning = tuning = TuningState(shared, draft, self)
-        self.view_state, self.tasks = ViewState(tuning), TaskRunner(self, hears_replaced=True)
-        self.header, self.terms = TuningHeader(tuning), TermsPanel(tuning, self.view_state)
+        self.view_state, self.tasks = tuning.view_state, tuning.tasks
+        self.header, self.terms = TuningHeader(tuning), TermsPanel(tuning)
         self.header.notice.say(draft.problem)
         self.terms.table_wanted.connect(self._paint)
 
         has_tables = any(term.by_square for term in game.vocabulary.terms)
-        views = {"Board": BoardTab, **({"Squares": SquaresTab} if has_tables else {})}
-        views |= {"Game": GameTab, "Positions": PositionsTab}
-        self._makers: dict[str, Callable[[], TuningTab]] = {
-            **{name: partial(view, tuning, self.view_state, self.tasks) for name, view in views.items()},
-            **{name: partial(self._run_tab, name) for name in _RUNS},
-            "Versions": partial(VersionsTab, tuning, self.view_state, self.tasks),
-        }
+        self._makers: dict[str, Callable[[TuningState], TuningTab]] = {"Board": BoardTab}
+        self._makers |= {"Squares": SquaresTab} if has_tables else {}
+        self._makers |= {"Game": GameTab, "Positions": PositionsTab}
+        self._makers |= {name: partial(self._run_tab, name) for name in _RUNS} | {"Versions": VersionsTab}
         self._names = list(self._makers)
         self._tabs: dict[str, TuningTab] = {}
         self._stack = QStackedWidget()
@@ -56,8 +50,7 @@ class Workspace(QWidget):
         self.tabs.chosen.connect(lambda index: self.show_tab(self._names[index]))
         tuning.tab_wanted.connect(self.show_tab)
 
-        self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_MILLISECONDS)
-        self._remember.timeout.connect(lambda: self.header.attempt(draft.remember))
+        self._remember = timer(self, lambda: self.header.attempt(draft.remember), _REMEMBER_MILLISECONDS, once=True)
         tuning.changed.connect(self._remember.start)
 
         # The tabs stay where they are when a wide one hides the sliders.
@@ -74,7 +67,7 @@ class Workspace(QWidget):
 
     def show_tab(self, name: str) -> TuningTab:
         if name not in self._tabs:
-            tab = self._tabs[name] = self._makers[name]()
+            tab = self._tabs[name] = self._makers[name](self.tuning)
             button = self.tabs.buttons[self._names.index(name)]
             tab.busy_changed.connect(lambda is_busy: button.setText(f"{name} •" if is_busy else name))
             self._stack.addWidget(tab)
@@ -99,25 +92,15 @@ class Workspace(QWidget):
         for part in (self.terms, self._corner):
             part.setFixedWidth(max(_NARROWEST, min(_WIDEST, round(self.width() * _SLIDERS_SHARE))))
 
-    def shut_down(self) -> None:
-        for tab in self._tabs.values():
-            tab.shut_down()
-        self.tasks.shut_down()
-        for background in (self.view_state.background, self.terms.own_terms.background):
-            background.cancel()
+    def remember_now(self) -> None:
         if self._remember.isActive():
             self._remember.stop()
             self.header.attempt(self.tuning.draft.remember)
 
-    def _run_tab(self, name: str) -> TuningTab:
-        from arena.gui.pages.tuning.runs import (  # only now, since they load the tournament runner
-            fit,
-            prove,
-            spsa,
-            sweep,
-        )
+    def _run_tab(self, name: str, tuning: TuningState) -> TuningTab:
+        from arena.gui.pages.tuning.runs import fit, prove, spsa, sweep  # only now: they load the tournament runner
 
-        return (fit.FitTab, spsa.SpsaTab, sweep.SweepTab, prove.ProveTab)[_RUNS.index(name)](self.tuning)
+        return (fit.FitTab, spsa.SpsaTab, sweep.SweepTab, prove.ProveTab)[_RUNS.index(name)](tuning)
 
     def _paint(self, term: str, weight: str) -> None:
         cast(SquaresTab, self.show_tab("Squares")).choose_table(term, weight)

@@ -43,8 +43,7 @@ class DistanceBoard(BoardView):
         super().paintEvent(event)
         if self.scene.progress < 1:
             return
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with theme.smooth_painter(self) as painter:
             for target, verdict in self.badges().items():
                 self._paint_badge(painter, target, verdict)
 
@@ -61,5 +60,4 @@ class DistanceBoard(BoardView):
         painter.setPen(QPen(QColor("#ffffff"), 2) if is_best else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(QColor(_WON if value > 0 else _LOST if value < 0 else _DRAWN))
         painter.drawRoundedRect(badge, height / 2, height / 2)
-        painter.setPen(QColor("#ffffff"))
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+        theme.inked(painter, "#ffffff").drawText(badge, Qt.AlignmentFlag.AlignCenter, text)

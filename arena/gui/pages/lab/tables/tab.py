@@ -10,7 +10,19 @@ from arena.gui.page import Page, SharedState
 from arena.gui.pages.lab.tables.distance_board import DistanceBoard
 from arena.gui.pages.lab.tables.histogram import Histogram
 from arena.gui.pages.lab.tables.table_list import TableList
-from arena.gui.widgets.parts import Elided, Notice, Segments, button, card, column, icon_button, label, line_edit, row
+from arena.gui.widgets.parts import (
+    Elided,
+    Notice,
+    Segments,
+    button,
+    card,
+    column,
+    fixed,
+    icon_button,
+    label,
+    line_edit,
+    row,
+)
 from arena.gui.widgets.tables import Column, RowsTable
 from arena.lab.tables.wording import move_verdict, position_verdict
 from engines.catalog import get_game
@@ -71,14 +83,10 @@ class TablesTab(Page):
         if self.moves.source.rows:
             self._play(self.moves.source.rows[0].move)
 
-    def shut_down(self) -> None:
-        self.table_list.shut_down()
-
     def showEvent(self, event: QShowEvent) -> None:
         self.table_list.refresh()
 
     def _lay_out(self) -> None:
-        self.table_list.setFixedWidth(_LIST_WIDTH)
         edit = button("Set up…", lambda: PositionDialog(self, self.position, self.open).open())
         flip = icon_button("flip", "Flip the board", self.flip)
         steps = row(self.longest_button, self.draw_button, None, flip, self.back_button, self.best_button)
@@ -89,20 +97,16 @@ class TablesTab(Page):
         chart = card(column(row(label("Positions by plies left", "heading"), None, scale), self.histogram))
         for each in (moves, chart):
             each.setMinimumWidth(_SIDE_WIDTH)
-        layout = row(self.table_list, middle, column(moves, chart, grow=moves), spacing=16)
-        layout.setStretch(1, 3)
-        layout.setStretch(2, 2)
-        self.setLayout(layout)
+        side = column(moves, chart, grow=moves)
+        self.setLayout(row(fixed(self.table_list, _LIST_WIDTH), middle, side, grow={middle: 3, side: 2}, spacing=16))
 
     def _play(self, move: Move) -> None:
         self._awaits_example = False
         self._show(self.position.play(move), animate=True)
 
     def _read_text(self) -> None:
-        try:
+        with self.notice.catching():
             self.open(self.position.game.start(self.text.text()))
-        except InputError as error:
-            self.notice.say(str(error))
 
     def _show_longest(self) -> None:
         listing = self.table_list.current
@@ -128,13 +132,11 @@ class TablesTab(Page):
         endgame = next((each for each in position.game.endgames() if each.index_of(position) is not None), None)
         text = f"Build {endgame.name} to see this" if endgame else "No table holds this position"
         self.notice.say()
-        try:
+        with self.notice.catching():
             verdicts = prober.ranked_moves(position)
             if (entry := prober.entry(position)) is not None:
                 text = position_verdict(position, prober.probe(position))
                 plies = plies_of(entry) if endgame and entry != DRAW else None
-        except InputError as error:
-            self.notice.say(str(error))
         if endgame:
             self.table_list.follow(endgame)
         counts = self.table_list.current.counts

@@ -11,8 +11,7 @@ from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, row
 from arena.gui.widgets.progress import ProgressBar
 from arena.gui.widgets.tables import Column, RowsTable
-from arena.lab.tables.listing import TableListing, find_endgames, list_table
-from arena.lab.tables.tasks import BuildTables
+from arena.lab.tables.listing import BuildTables, TableListing, find_endgames, list_table
 from arena.lab.tables.wording import moves_text, size_text
 from arena.wording import rough_duration
 from engines.catalog import get_game
@@ -75,10 +74,6 @@ class TableList(QWidget):
     def refresh(self) -> None:
         endgames = [each.endgame for each in self.listings]
         self._reading.start(lambda: [list_table(TableFolder(), endgame) for endgame in endgames], self._take)
-
-    def shut_down(self) -> None:
-        self._tasks.shut_down()
-        self._reading.join()
 
     def _lay_out(self) -> None:
         facts = QFormLayout(verticalSpacing=3)

@@ -27,10 +27,8 @@ class Findings(QWidget):
         )
         buttons = row(None, self.prove_button, self.use_button)
         self._details = card(column(self.text, self.table, buttons, grow=self.table))
-        layout = column()
-        layout.addWidget(card(column(self.title, chart, grow=chart)), 5)
-        layout.addWidget(self._details, 4)
-        self.setLayout(layout)
+        plot = card(column(self.title, chart, grow=chart))
+        self.setLayout(column(plot, self._details, grow={plot: 5, self._details: 4}))
 
     def show_run(self, run: Run | None, rows: Sequence[object], *, can_take: bool) -> None:
         self._details.setVisible(run is not None)

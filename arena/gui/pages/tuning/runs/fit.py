@@ -11,7 +11,7 @@ from arena.gui.pages.tuning.runs.findings import Findings
 from arena.gui.pages.tuning.runs.run_tab import RunTab
 from arena.gui.pages.tuning.state import TuningState
 from arena.gui.widgets.line_chart import LineChart, Series
-from arena.gui.widgets.parts import Elided, column, menu_button, row, tooltip
+from arena.gui.widgets.parts import Elided, Part, column, menu_button, row, tooltip
 from arena.gui.widgets.tables import Column
 from arena.settings.event import core_count
 from arena.storage.store import Store
@@ -19,7 +19,6 @@ from arena.tuning.edits import Difference, differences
 from arena.tuning.fit_options import FitOptions, all_but
 from arena.tuning.runs.fit import USUAL_SELF_PLAY, FitRun
 from arena.tuning.runs.games import usual_nodes
-from arena.tuning.runs.tunables import read_number
 from arena.wording import plural
 from engines.errors import InputError
 
@@ -56,18 +55,10 @@ class FitTab(RunTab[FitRun]):
             "held-out", "Held out", f"{_USUAL.held_out:g}", "The share of the games that only judges the fit."
         )
         chart = LineChart("Loss by step", "The training and held-out loss appear here, step by step.", shows_zero=False)
-        self.findings = Findings(
-            tuning, chart, _COLUMNS, lambda: self.take(self.run.result, "the fit") if self.run else False
-        )
+        self.findings = Findings(tuning, chart, _COLUMNS, lambda: self.take(FitRun.result, "the fit"))
         purpose = "Finds the weights that best predict how the ticked games went."
-        self.lay_out(
-            "Fit to games",
-            purpose,
-            [self.sources, row(self._locks, locking, grow=self._locks)],
-            column(self.findings),
-            grow=self.sources,
-        )
-
+        settings: list[Part] = [self.sources, row(self._locks, locking, grow=self._locks)]
+        self.lay_out("Fit to games", purpose, settings, column(self.findings), grow=self.sources)
         self.sources.changed.connect(self._show_fields)
         self.sources.offer([_SELF_PLAY])
         self.sources.choose([_SELF_PLAY.key])
@@ -75,13 +66,9 @@ class FitTab(RunTab[FitRun]):
         self._show_locks()
 
     def planner(self) -> Callable[[], FitRun]:
-        draft, chosen, values = self.tuning.draft, self.sources.chosen(), self.form.values()
-        numbers = {
-            key.replace("-", "_"): read_number(values[key].replace(",", "."), key)
-            for key in ("hindsight", "caution", "held-out")
-            if key in values
-        }
-        options = FitOptions(locked=tuple(sorted(draft.locked)), **numbers)  # type: ignore[arg-type]
+        draft, chosen = self.tuning.draft, self.sources.chosen()
+        hindsight, caution = self.number("hindsight", _USUAL.hindsight), self.number("caution", _USUAL.caution)
+        options = FitOptions(hindsight, self.number("held-out", _USUAL.held_out), caution, tuple(sorted(draft.locked)))
         self_play = self.whole_number("games", USUAL_SELF_PLAY) if _SELF_PLAY.key in chosen else 0
         start, events = draft.candidate, [name for name in chosen if name != _SELF_PLAY.key]
         nodes = self.whole_number("limit", usual_nodes(start)) if self_play else None
@@ -104,12 +91,11 @@ class FitTab(RunTab[FitRun]):
     def _list_events(self) -> None:
         game = self.tuning.game.name
 
-        def read() -> list[Choice]:
-            with Store() as store:
-                events = [event for event in store.events() if event.settings.game == game and event.games]
+        def read(store: Store) -> list[Choice]:
+            events = [event for event in store.events() if event.settings.game == game and event.games]
             return [_SELF_PLAY, *(Choice(each.name, f"{each.name} · {plural(each.games, 'game')}") for each in events)]
 
-        self._listing.start(read, self.sources.offer)
+        self._listing.with_store(read, self.sources.offer)
 
     def _show_fields(self) -> None:
         for key in ("games", "limit", "jobs"):

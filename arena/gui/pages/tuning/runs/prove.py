@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from arena.gui import theme
@@ -49,13 +49,12 @@ class ProveTab(RunTab[ProveRun]):
         self.games_button = button("Show the games", self._show_games)
         self._promoted, self._version_name = Elided(role="muted"), ""
         self.summary = label(role="muted")
-        self.summary.setFont(theme.sized(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont), 11))
+        self.summary.setFont(theme.fixed_font(11))
         buttons = row(self._promoted, self.games_button, self.copy_button, self.promote_button, grow=self._promoted)
         self._buttons = holder(buttons)
         self._verdict_card = card(column(self.verdict, self.evidence, self.gauge, self.summary, self._buttons))
-        findings = column(self._verdict_card)
-        findings.addWidget(self.live_boards, 4)
-        findings.addWidget(card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart)), 3)
+        plot = card(column(label("Evidence, by games played", "heading"), self.chart, grow=self.chart))
+        findings = column(self._verdict_card, self.live_boards, plot, grow={self.live_boards: 4, plot: 3})
         purpose = "The candidate plays the baseline on fresh openings, until the games leave little doubt."
         self.lay_out("Prove it", purpose, [self._rivals], findings)
         self.live_boards.opened.connect(self._open_board)
@@ -90,10 +89,8 @@ class ProveTab(RunTab[ProveRun]):
         self._show_rivals()
 
     def finished(self, run: ProveRun) -> None:
-        try:
+        with self.problem.catching():
             self.tuning.draft.record(run.start.version(), run.proof())
-        except InputError as error:
-            self.problem.say(str(error))
 
     def _version_with(self, run: ProveRun) -> str:
         """The name of the one that keeps this run's verdict."""
@@ -143,10 +140,8 @@ class ProveTab(RunTab[ProveRun]):
 
     def _promote(self) -> None:
         assert self.run
-        try:
+        with self.problem.catching():
             self.tuning.draft.promote(self.tuning.draft.record(self.run.start.version(), self.run.proof()))
-        except InputError as error:
-            self.problem.say(str(error))
 
     def _copy(self) -> None:
         if self.run:

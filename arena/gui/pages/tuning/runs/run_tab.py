@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout
 
@@ -14,18 +13,18 @@ from arena.gui.background import BackgroundCall
 from arena.gui.pages.tuning.state import TuningState, TuningTab
 from arena.gui.tasks import TaskRunner
 from arena.gui.widgets.form import Form
-from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, holder, label, row
+from arena.gui.widgets.parts import Elided, Notice, Part, button, card, column, combo, fixed, holder, label, row, timer
 from arena.gui.widgets.progress import ProgressBar
 from arena.settings.event import core_count
 from arena.tournament.watch import Watch
+from arena.tuning.edits import read_number
 from arena.tuning.runs.fit import FitRun
 from arena.tuning.runs.games import usual_nodes
 from arena.tuning.runs.prove import ProveRun
 from arena.tuning.runs.run import WatchedGame
 from arena.tuning.runs.spsa import SpsaRun
-from arena.tuning.runs.store import add_run, all_runs, forget_run, is_running, load_run
+from arena.tuning.runs.store import ContinueRun, add_run, all_runs, forget_run, is_running, load_run
 from arena.tuning.runs.sweep import SweepRun
-from arena.tuning.runs.tasks import ContinueRun
 from arena.tuning.version import Version
 from arena.workers.worker import WorkerLost
 from engines.errors import Failure, InputError
@@ -61,12 +60,13 @@ class RunTab(TuningTab, Generic[Kind]):
         self.runs.activated.connect(lambda: self._look_at(self.runs.currentData()))
         self.progress, self.progress_text = ProgressBar(), Elided(role="muted")
         self._state = Elided(role="muted")
-        self._status = holder(column(self._run_row(), self.progress_text, self.progress, spacing=4))
+        buttons = self.stop_button, self.resume_button, self.forget_button
+        run_row = row(fixed(self.runs, 184), self._state, *buttons, grow=self._state)
+        self._status = holder(column(run_row, self.progress_text, self.progress, spacing=4))
         self._planning = BackgroundCall(self, self._show_error, self._refuse)
         self._ending = BackgroundCall(self, self.problem.say)
         self._reading = BackgroundCall(self, self.problem.say)
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self.poll)
+        self._timer = timer(self, self.poll)
         self._settings_key = f"tuning/{tuning.game.name}/{self.kind.title}"
 
     @property
@@ -90,9 +90,8 @@ class RunTab(TuningTab, Generic[Kind]):
     def lay_out(self, heading: str, purpose: str, settings: list[Part], findings: QLayout, grow: Part = None) -> None:
         top = label(heading, "heading"), label(purpose, "muted", wrap=True)
         left = card(column(*top, *settings, self.form, *[None] * (not grow), self.notice, self.start_button, grow=grow))
-        left.setFixedWidth(_SETTINGS_WIDTH)
         right = column(self._status, self.problem, findings, grow=findings)
-        self.setLayout(row(left, right, grow=right, spacing=12))
+        self.setLayout(row(fixed(left, _SETTINGS_WIDTH), right, grow=right, spacing=12))
         with suppress(ValueError, KeyError, AttributeError):  # none yet, or those of another version
             for key, value in json.loads(str(self.tuning.shared.settings.value(self._settings_key))).items():
                 self.unit.setCurrentText(value) if key == "unit" else self.form.set_value(key, value)
@@ -101,9 +100,8 @@ class RunTab(TuningTab, Generic[Kind]):
     def add_game_fields(self) -> None:
         hint = "Under a node limit, games are alike on any machine. A time limit also counts what the terms cost."
         hint += " A clock is [MOVES/]S+INC, for the whole game."
-        self.form.add_text("limit", "Limit", hint=hint, beside=self.unit)
+        self.form.add_text("limit", "Limit", hint=hint, beside=fixed(self.unit, 92))
         self.add_jobs_field()
-        self.unit.setFixedWidth(92)
         self.unit.currentTextChanged.connect(self._suggest_limit)
         self._suggest_limit()
 
@@ -125,13 +123,14 @@ class RunTab(TuningTab, Generic[Kind]):
             raise InputError(f"{key} must be a whole number above 0, not {text!r}", key=key)
         return int(digits)
 
-    def take(self, find: Callable[[], Version | None], title: str) -> bool:
+    def number(self, key: str, usual: float) -> float:
+        return read_number(self.form.value(key).replace(",", ".") or str(usual), key)
+
+    def take(self, find: Callable[[Kind], Version | None], title: str) -> bool:
         """Make a result the candidate, as one step that can be undone."""
-        try:
-            version = find()
-        except InputError as error:
-            self.problem.say(str(error))
-            return False
+        version = None
+        with self.problem.catching():
+            version = find(self.run) if self.run else None
         if version and version.fingerprint != self.tuning.draft.candidate.fingerprint:
             self.tuning.draft.propose(version.evaluation, title, version.options)
         return version is not None
@@ -167,11 +166,6 @@ class RunTab(TuningTab, Generic[Kind]):
         elif self.run and not self._reading.is_pending:
             self._look_at(self.run.name)
 
-    def shut_down(self) -> None:
-        self._planning.join()
-        self._ending.join()
-        self.tasks.shut_down()
-
     def showEvent(self, event: QShowEvent) -> None:
         self._suggest_limit()
         if self.is_working:
@@ -185,11 +179,6 @@ class RunTab(TuningTab, Generic[Kind]):
     def _keep_focus(self) -> None:
         """A button that is disabled or hidden would pass it on, as far as the sidebar."""
         self.setFocus()
-
-    def _run_row(self) -> QLayout:
-        self.runs.setFixedWidth(184)
-        buttons = self.stop_button, self.resume_button, self.forget_button
-        return row(self.runs, self._state, *buttons, grow=self._state)
 
     def _begin(self, run: Kind) -> None:
         self._reading.cancel()

@@ -12,7 +12,7 @@ from arena.gui.widgets.parts import button, column, label, row
 from arena.gui.widgets.tables import Column
 from arena.tuning.runs.games import game_settings
 from arena.tuning.runs.spsa import USUAL_PAIRS, SpsaRun
-from arena.tuning.runs.tunables import chosen_tunables, read_number
+from arena.tuning.runs.tunables import chosen_tunables
 
 _COLUMNS = (
     Column("Name", lambda move: move[0].name),
@@ -40,9 +40,7 @@ class SpsaTab(RunTab[SpsaRun]):
         self.form.add_text("rate", "Rate", "1", "Scales how far each pair of games moves the values.")
         self.add_game_fields()
         chart = LineChart("Steps moved, by games played", "The course of each value appears here.")
-        self.findings = Findings(
-            tuning, chart, _COLUMNS, lambda: self.take(self.run.result, "the SPSA") if self.run else False
-        )
+        self.findings = Findings(tuning, chart, _COLUMNS, lambda: self.take(SpsaRun.result, "the SPSA"))
         self.findings.table.opened.connect(lambda move: self.show_run(self.run))
         ticking = row(self._count, None, self.all_button, button("None", lambda: tunables.choose([])))
         purpose = "Nudges the ticked values towards the winner of each pair of games."
@@ -51,20 +49,14 @@ class SpsaTab(RunTab[SpsaRun]):
     def planner(self) -> Callable[[], SpsaRun]:
         start, locked = self.tuning.draft.candidate, self.tuning.draft.locked
         names = [*self.tunables.chosen(), *self.form.value("step").split()]
-        rate, given = (
-            read_number(self.form.value("rate").replace(",", ".") or "1", "rate"),
-            self.game_fields(USUAL_PAIRS),
-        )
+        rate, given = self.number("rate", 1), self.game_fields(USUAL_PAIRS)
         return lambda: SpsaRun.plan(start, chosen_tunables(start, names, locked), game_settings(start, given), rate)
 
     def show_run(self, run: SpsaRun | None) -> None:
         moves, series = run.moves() if run else [], []
         if run:
             # Those that moved the most, and the one whose row is selected. They keep their order, and so their colours.
-            selected = [
-                moves[index.row()] for index in self.findings.table.selectedIndexes()[:1] if index.row() < len(moves)
-            ]
-            plotted = {tunable.name for tunable, _, _ in (*moves[:_PLOTTED], *selected)}
+            plotted = {tunable.name for tunable, _, _ in (*moves[:_PLOTTED], *self.findings.table.selected_rows())}
             series = [
                 Series(
                     tunable.name,

@@ -47,29 +47,21 @@ class SweepTab(RunTab[SweepRun]):
         return lambda: SweepRun.plan(start, subjects[0], values, game_settings(start, given))
 
     def show_run(self, run: SweepRun | None) -> None:
-        bars = (
-            [(point.value, point.elo or 0.0, point.elo_error or 0.0) for point in run.points if point.games]
-            if run
-            else []
-        )
+        points = run.points if run else []
+        bars = [(point.value, point.elo or 0.0, point.elo_error or 0.0) for point in points if point.games]
         own = run.start_value if run and bars else None
         bars = sorted(bars if own is None else [*bars, (own, 0.0, 0.0)])
         series = Series("Elo and 95% interval", [bar[:2] for bar in bars], [bar[2] for bar in bars])
         self.findings.chart.plot([series], signed, marker=own)
         self.findings.title.setText(f"Elo by value of {run.subject}" if run else _TITLE)
-        self.findings.show_run(run, run.points if run else (), can_take=bool(bars))
+        self.findings.show_run(run, points, can_take=bool(bars))
         point = self._point()
         self.findings.use_button.setText(f"Use {point.value:g}" if point else "Use the result")
 
     def _point(self) -> SweepPoint | None:
         """The selected one, or else the best."""
-        if self.run is None:
-            return None
-        rows = [index.row() for index in self.findings.table.selectedIndexes() if index.row() < len(self.run.points)]
-        return self.run.points[rows[0]] if rows else self.run.best()
+        return next(iter(self.findings.table.selected_rows()), self.run.best() if self.run else None)
 
     def _take_value(self) -> bool:
-        run, point = self.run, self._point()
-        return self.take(
-            lambda: run.at(self.tuning.draft.candidate, point.value) if run and point else None, "the sweep"
-        )
+        point, candidate = self._point(), self.tuning.draft.candidate
+        return self.take(lambda run: run.at(candidate, point.value) if point else None, "the sweep")
