@@ -111,9 +111,6 @@ class PlayersPage(Page):
         self.save_button.click()
         return True
 
-    def shut_down(self) -> None:
-        self._checker.cancel()
-
     def showEvent(self, event: QShowEvent) -> None:
         self.shared.reload_roster()
         self._follow_roster()
