@@ -50,7 +50,7 @@ def decode_text(data: bytes, source: str) -> str:
 
 
 def not_text(source: str) -> InputError:
-    return InputError(f"{source} is not a text file; if it is compressed, unpack it first")
+    return InputError(f"{source} is not a text file; if it is an archive, unpack it first")
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:

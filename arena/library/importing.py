@@ -57,7 +57,7 @@ Progress = Callable[[float, int], object]
 
 
 def sources_of(paths: Sequence[Path]) -> list[Source]:
-    """A folder stands for the files in it. Raises InputError for a file that is not there."""
+    """A folder or a ZIP stands for the files in it. Raises InputError for a file that is not there."""
     files: list[Path] = []
     for path in paths:
         try:
@@ -67,7 +67,14 @@ def sources_of(paths: Sequence[Path]) -> list[Source]:
         files += [path] if inside is None else [each for each in inside if each.is_file() and each.name[0] != "."]
     if not files:
         raise InputError(f"{paths[0]} holds no files")
-    return [Source.of_file(path) for path in without_companions(files)]
+    return without_companions([member for path in files for member in _members(Source.of_file(path))])
+
+
+def _members(source: Source) -> list[Source]:
+    try:
+        return source.members()
+    except InputError:
+        return [source]  # its reader reports it, and the other files still come in
 
 
 def import_games(
@@ -76,6 +83,7 @@ def import_games(
     name: str | None = None,
     *,
     preferred: Game | None = None,
+    only: bool = False,
     on_progress: Progress = lambda share, games: None,
     on_problem: Callable[[ReadingProblem], object] = lambda problem: None,
 ) -> Imported:
@@ -91,7 +99,7 @@ def import_games(
 
     for source in sources:
         try:
-            reader = GameReader(source, readers[0].game if readers else preferred)
+            reader = GameReader(source, readers[0].game if readers else preferred, only=only)
             if readers and reader.game is not readers[0].game:
                 titles = f"{reader.game.title}, and this import is of {readers[0].game.title}"
                 raise InputError(f"{source.name} holds {titles}: import it by itself")
@@ -156,5 +164,6 @@ def _imported(game: AnnotatedGame, number: int) -> ImportedGame:
 
 
 def _stem(source: Source) -> str:
-    stem = "".join(filter(str.isprintable, source.path.stem if source.path else "Pasted games"))
+    named = Source.of_file(source.path) if source.path else None  # a member of a ZIP goes by the ZIP's name
+    stem = "".join(filter(str.isprintable, named.stem if named else "Pasted games"))
     return " ".join(stem.split())[: MAX_NAME_LENGTH - 10].strip() or "Imported games"

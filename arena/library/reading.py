@@ -1,6 +1,5 @@
 """Reads a file or pasted text of any game, in whichever format it turns out to be."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -12,8 +11,8 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.records.annotated import AnnotatedGame
 from engines.records.formats import Entry, Format, Source
+from engines.records.packed import PACKED_ENDINGS
 
-_HEAD_CHARACTERS = 40_000
 _ENTRIES_TRIED = 8
 
 
@@ -42,12 +41,15 @@ class ReadingProblem(NamedTuple):
 class GameReader:
     """Yields the games of a file or text, and the problems with them.
 
-    Raises InputError if no format fits. `preferred` decides where the text suits two games, as `c4 c5` does.
+    Raises InputError if no format fits. `preferred` decides where the text suits two games, as `c4 c5` does. With
+    `only`, any other game is refused.
     """
 
-    def __init__(self, source: Source, preferred: Game | None = None) -> None:
+    def __init__(self, source: Source, preferred: Game | None = None, *, only: bool = False) -> None:
         self.source = source
-        self.game, self.format = _recognise(source, preferred)
+        self.game, self.format = _recognise(source, preferred, preferred if only else None)
+        if only and preferred and self.game is not preferred:
+            raise InputError(f"{source.name} holds {self.game.title}, not {preferred.title}: leave out --game")
 
     def __iter__(self) -> Iterator[AnnotatedGame | ReadingProblem]:
         """A remark on a game comes before that game."""
@@ -61,12 +63,15 @@ class GameReader:
             yield ReadingProblem(self.source.name, 0, 0, str(error))
 
 
-def read_file(path: Path, preferred: Game | None = None) -> GameReader:
-    return GameReader(Source.of_file(path), preferred)
+def read_file(path: Path, preferred: Game | None = None, *, only: bool = False) -> GameReader:
+    source, *others = without_companions(Source.of_file(path).members())
+    if others:
+        raise InputError(f"{path} holds {len(others) + 1:,} files: import it, or unpack the one that you want")
+    return GameReader(source, preferred, only=only)
 
 
-def read_pasted(text: str, preferred: Game | None = None) -> GameReader:
-    return GameReader(pasted(text), preferred)
+def read_pasted(text: str, preferred: Game | None = None, *, only: bool = False) -> GameReader:
+    return GameReader(pasted(text), preferred, only=only)
 
 
 def pasted(text: str) -> Source:
@@ -74,63 +79,53 @@ def pasted(text: str) -> Source:
 
 
 def known_endings() -> list[str]:
-    return sorted({ending for game in all_games() for each in game.files.formats for ending in each.endings})
+    endings = {ending for game in all_games() for each in game.files.formats for ending in each.endings}
+    return [*sorted(endings), *PACKED_ENDINGS]
 
 
-def without_companions(paths: list[Path]) -> list[Path]:
+def without_companions(sources: list[Source]) -> list[Source]:
     """People select a whole folder, with its files of names."""
     companions = {ending for game in all_games() for each in game.files.formats for ending in each.companions}
-    return [path for path in paths if path.suffix.lower() not in companions] or paths
+    return [source for source in sources if source.ending not in companions] or sources
 
 
-def _recognise(source: Source, preferred: Game | None) -> tuple[Game, Format]:
-    ending = source.path.suffix.lower() if source.path else ""
+def _recognise(source: Source, preferred: Game | None, required: Game | None) -> tuple[Game, Format]:
     choices = [(game, each) for game in all_games() for each in game.files.formats]
     for game, each in choices:
-        if each.write is None and ending in each.endings:
+        if not (each.write or each.signature) and source.ending in each.endings:
             return game, each
-        if ending in each.companions:
+        if source.ending in each.companions:
             raise InputError(f"{source.name} holds only names: open the {each.endings[0]} file beside it")
-    head = _head(source)
+    source.members()  # a ZIP that is damaged says so
+    head = source.head()
     if not head.strip():
         raise InputError(f"{source.name} is empty")
-    choices = [choice for choice in choices if choice[1].write]
-    choices = [choice for choice in choices if _has(choice[1].signature, head)] or choices
+    signed = [choice for choice in choices if choice[1].signs(head)]
+    if any(each.keeps_notes for _, each in signed):  # PGN need not name its game
+        dialects = [choice for choice in choices if choice[1].keeps_notes and choice not in signed]
+        choices = signed + [(game, each) for game, each in dialects if game is required or each.suits(head)]
+    else:
+        choices = signed or [(game, each) for game, each in choices if each.write]
     if len(choices) == 1:
         return choices[0]
 
     def promise(choice: tuple[Game, Format]) -> tuple[int, ...]:
         game, each = choice
-        is_signed, is_hinted = _has(each.signature, head), _has(each.hint, head)
+        is_signed, is_hinted = choice in signed, each.suits(head)
+        is_tagged = bool(each.rank and signed)
         games = [entry.game for entry in _first_entries(each, head) if entry.game]
-        reads = any(is_signed or each.is_position or found.root.children for found in games)
-        rank, named = each.rank * is_signed, ending in each.endings and ending != ".txt"
-        return rank > 0, reads, rank, is_signed, named, is_hinted and not reads, game is preferred, is_hinted
+        reads = any(signed or each.is_position or found.root.children for found in games)
+        is_asked_for = game is required and (reads or is_tagged)
+        named = source.ending in each.endings and source.ending != ".txt"
+        strong = is_tagged, is_tagged * len(games), reads, is_asked_for, each.rank * is_signed, is_signed, named
+        return *strong, is_hinted and not reads, game is preferred, is_hinted
 
     promises = {choice: promise(choice) for choice in choices}
-    game, best = max(choices, key=promises.__getitem__)
+    game, best = max(promises, key=promises.__getitem__)
     if not any(promises[game, best][:-2]):
         titles = ", ".join(dict.fromkeys(each.title for game in all_games() for each in game.files.formats))
         raise InputError(f"{source.name} is no game or position in a format that Arena reads: {titles}")
     return game, best
-
-
-def _head(source: Source) -> str:
-    lines, size = list[str](), 0
-    try:
-        for _, line in source.lines():
-            if lines or (line.strip() and not line.startswith(("#", "%"))):
-                lines.append(line[:_HEAD_CHARACTERS])
-                if (size := size + len(line) + 1) > _HEAD_CHARACTERS:
-                    break
-    except InputError:
-        if not lines:  # otherwise the reader will come upon it, after the good games
-            raise
-    return "\n".join(lines)
-
-
-def _has(pattern: str, head: str) -> bool:
-    return bool(pattern and re.search(pattern, head, re.MULTILINE))
 
 
 def _first_entries(candidate: Format, head: str) -> list[Entry]:

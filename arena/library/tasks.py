@@ -25,6 +25,8 @@ class Import(Task[Imported], frozen=True):
     database: str | None = None
     reports_problems: bool = False
     """Each as it is met. The result lists only the first thousand."""
+    only: bool = False
+    """Whether files of another game than the preferred one are refused."""
 
     def run(self, context: TaskContext) -> Imported:
         defer_full_collections(deferred=False)  # a tree of moves is freed only by the collector
@@ -36,6 +38,7 @@ class Import(Task[Imported], frozen=True):
                 sources,
                 self.name,
                 preferred=preferred,
+                only=self.only,
                 on_progress=lambda share, games: context.advance(plural(games, "game"), share),
                 on_problem=context.report if self.reports_problems else lambda problem: None,
             )

@@ -21,7 +21,9 @@ _GIVE_UP_AFTER = 2000
 """Tries in a row that find nothing new."""
 
 
-def load_openings(game: Game, source: str, count: int = 1000, seed: int = 0) -> list[Opening]:
+def load_openings(
+    game: Game, source: str, count: int = 1000, seed: int = 0, on_note: Callable[[str], object] = lambda note: None
+) -> list[Opening]:
     """`source` is "builtin", "none", one of `DRAWN`, the name of one of the game's suites, or a file.
 
     A file is checked whole. `count` and `seed` are for the drawn ones, of which a small game may have fewer.
@@ -41,7 +43,7 @@ def load_openings(game: Game, source: str, count: int = 1000, seed: int = 0) -> 
     if not path.is_file():
         choices = ", ".join(dict.fromkeys(["builtin", "none", *DRAWN, *files.named_suites]))
         raise InputError(f"the openings {source!r} are neither a file nor one of: {choices}")
-    openings = [Opening(*position.recipe()) for position in files.read_openings(path)]
+    openings = [Opening(*position.recipe()) for position in files.read_openings(path, on_note)]
     if not openings:
         raise InputError(f"{path} holds no opening for {game.title}")
     return openings

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engines.chess.formats import parse_fen
+from engines.chess.formats import COUNTER, parse_mended_fen
 from engines.chess.rules import WHITE, ChessPosition
 from engines.errors import InputError
 from engines.records.annotated import AnnotatedGame
@@ -11,7 +11,6 @@ from engines.records.formats import MAX_TAG_CHARACTERS, Entry, Source, read_each
 
 SIGNATURE = r"^[ \t\"]*(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}"
 _FIELDS = re.compile(r"[^ ;]+(?: [^ ;]+){0,3}(?P<counters>(?: [-+]?[0-9]+(?![^ ;])){0,2})")
-_COUNTER = re.compile(r'"[^"]*"|(?<![^ ;])(hmvc|fmvn) ([0-9]{1,6}) ?(?:;|$) ?')
 _NAME = re.compile(r'(?<![^ ;])id "?([^";]+)')
 _POINTS = {"1-0": 1.0, "1.0": 1.0, "1": 1.0, "1/2-1/2": 0.5, "0.5": 0.5, "0-1": 0.0, "0.0": 0.0, "0": 0.0}
 _RESULT = r"1-0|0-1|1/2-1/2|1\.0|0\.[05]"
@@ -38,22 +37,17 @@ def label_of(game: AnnotatedGame) -> float | None:
     return for_white if game.start.turn is WHITE else 1 - for_white
 
 
-def _read_line(line: str) -> AnnotatedGame:
+def _read_line(line: str) -> tuple[AnnotatedGame, str]:
     if len(line) > MAX_TAG_CHARACTERS:
         raise InputError(f"the line is longer than the limit of {MAX_TAG_CHARACTERS:,} characters")
     line = " ".join((line[1:-1].replace('""', '"') if line[0] == '"' == line[-1] else line).split())
     fields = _FIELDS.match(line)
     if not (fields and "/" in fields[0].split()[0]):
         raise InputError("the line is no FEN: it must begin with the eight ranks, parted by /")
-    board, rest = parse_fen(fields[0]), line[fields.end() :]
-    for name, value in _COUNTER.findall(rest):
-        if name == "hmvc":
-            board.halfmove_clock = int(value)
-        elif name:
-            board.fullmove_number = max(1, int(value))
+    (board, note), rest = parse_mended_fen(f"{fields[0]};{line[fields.end() :]}"), line[fields.end() :]
     game = AnnotatedGame.of_position(ChessPosition(board))
-    if operations := _COUNTER.sub(lambda found: "" if found[1] else found[0], rest).lstrip(" ;").rstrip():
+    if operations := COUNTER.sub(lambda found: "" if found[1] else found[0], rest).lstrip(" ;").rstrip():
         game.tags["EPD"] = operations
     if name := _NAME.search(operations):
         game.tags["Event"] = name[1].strip()
-    return game
+    return game, note

@@ -1,9 +1,10 @@
 """Chess files: EPD, FEN, PGN and Polyglot opening suites, PGN records, and Syzygy tables."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import MappingProxyType
 
 import chess
@@ -12,16 +13,16 @@ import chess.svg
 import chess.syzygy
 
 from engines.chess import epd
+from engines.chess.formats import parse_mended_fen
 from engines.chess.pgn import ChessDialect
 from engines.chess.rules import ChessPosition
 from engines.errors import InputError
 from engines.position import Outcome, Piece, Position, Side
 from engines.records.annotated import AnnotatedGame
-from engines.records.files import GameFiles, Tablebase, pgn_format, playable, write_position
-from engines.records.formats import Format, Source
-from engines.textfiles import read_bytes, read_text
+from engines.records.files import GameFiles, Tablebase, pgn_format, write_position
+from engines.records.formats import Entry, Format, Source
 
-_TAG = r"""^\s?\[ ?\w+ ?["“„]"""
+_TAG = r"""^\s?\[ ?\w[\w :=-]{0,40}["“„]"""
 _CHESS_MOVE = r"\b[KQRBN]x?[a-h][1-8]|O-O|^ ?1\. ?[de]4"
 _BOOK_PLIES = 8
 _MAX_BOOK_LINES = 20_000
@@ -69,12 +70,16 @@ class ChessFiles(GameFiles):
         fresh = ChessPosition(board, None, position.last_move)
         return position if fresh.outcome() else fresh
 
-    def read_openings(self, path: Path) -> Iterator[Position]:
-        if path.suffix.lower() == ".bin":
-            return _book_lines(path)
-        if path.suffix.lower() == ".pgn" or read_text(path).lstrip().startswith("["):
-            return _main_lines(self.formats[0], path)
-        return super().read_openings(path)
+    def opening_entries(self, source: Source) -> Iterator[Entry]:
+        if source.ending == ".bin":
+            return (Entry(0, AnnotatedGame.of_moves(position)) for position in _book_lines(source))
+        return super().opening_entries(source)
+
+    def read_opening(self, line: str) -> tuple[AnnotatedGame, str]:
+        if "/" not in line.split()[0]:
+            return super().read_opening(line)
+        board, note = parse_mended_fen(line.strip('"'))
+        return AnnotatedGame.of_moves(ChessPosition(board)), note
 
     @contextmanager
     def open_tablebase(self, folder: Path) -> Iterator[Tablebase]:
@@ -82,16 +87,6 @@ class ChessFiles(GameFiles):
             if not folder.is_dir() or not tables.add_directory(str(folder)):
                 raise InputError(f"{folder} is no folder of Syzygy tables (.rtbw and .rtbz files)")
             yield lambda position: _probe(tables, position)
-
-
-def _main_lines(pgn: Format, path: Path) -> Iterator[Position]:
-    for line, game, problem in pgn.read(Source.of_file(path)):
-        try:
-            if game is None:
-                raise InputError(problem)
-            yield playable(game.end.position)
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def _probe(tables: chess.syzygy.Tablebase, position: Position) -> Outcome | None:
@@ -112,12 +107,14 @@ def _probe(tables: chess.syzygy.Tablebase, position: Position) -> Outcome | None
     return Outcome(position.turn if verdict > 0 else position.turn.other, "tablebase")
 
 
-def _book_lines(path: Path) -> Iterator[Position]:
+def _book_lines(source: Source) -> Iterator[Position]:
     """The distinct positions in which a Polyglot book's lines end, eight plies deep at most."""
-    size = len(read_bytes(path))
-    if size == 0 or size % 16:
-        raise InputError(f"{path} is no Polyglot book: its size is not a multiple of 16 bytes")
-    with chess.polyglot.open_reader(path) as book:
+    data = source.read_bytes()
+    if not data or len(data) % 16:
+        raise InputError(f"{source.name} is no Polyglot book: its size is not a multiple of 16 bytes")
+    with TemporaryDirectory() as folder, ExitStack() as closing:  # python-chess reads only a plain file
+        (path := Path(folder, "book.bin")).write_bytes(data)
+        book = closing.enter_context(chess.polyglot.open_reader(path))
         level = [ChessPosition(chess.Board())]
         for ply in range(_BOOK_PLIES):
             following = {}

@@ -13,12 +13,14 @@ _IMPOSSIBLE = {
     chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
     chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pawns and promoted pieces than its eight pawns can give",
     chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
-    chess.STATUS_INVALID_CASTLING_RIGHTS: "a castling right lacks its king or rook",
+    chess.STATUS_INVALID_CASTLING_RIGHTS: "a castling right lacks its king or rook, so remove its letter",
     chess.STATUS_INVALID_EP_SQUARE: "no pawn can just have passed the en passant square",
     chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
     chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given this check",
 }
 _RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
+COUNTER = re.compile(r'"[^"]*"|(?<![^\s;])(hmvc|fmvn)\s+([0-9]{1,6})\s*(?:;|$) ?')
+"""The operations of EPD that stand for a FEN's last two fields. It also matches quotations, to pass over them."""
 
 
 def parse_position(text: str) -> Position:
@@ -31,7 +33,15 @@ def parse_position(text: str) -> Position:
 
 
 def parse_fen(text: str) -> chess.Board:
-    """A FEN of four or six fields, EPD operations ignored. Castling rights that need Chess960 select it."""
+    """A FEN of four or six fields, or a line of EPD. Castling rights that need Chess960 select it."""
+    board, note = parse_mended_fen(text)
+    if note:
+        raise InvalidPosition(f"impossible position: {_IMPOSSIBLE[chess.STATUS_INVALID_CASTLING_RIGHTS]}")
+    return board
+
+
+def parse_mended_fen(text: str, *, chess960: bool = False) -> tuple[chess.Board, str]:
+    """As `parse_fen`, for files: castling rights that cannot exist are dropped, and a note says so."""
     fields = text.split(";")[0].replace("–", "-").split()  # word processors lengthen a lone hyphen
     fields[1:4:2] = map(str.lower, fields[1:4:2])
     if len(fields) < 2:
@@ -44,13 +54,30 @@ def parse_fen(text: str) -> chess.Board:
     except ValueError as error:
         raise InvalidPosition(f"cannot read the FEN: {error}") from None
     board.promoted = chess.BB_EMPTY
-    rights = fields[2].strip("-") if fields[2:] else ""
-    if re.search("[A-Ha-h]", rights) or board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS:
-        board.chess960 = True
-    status = board.status()
-    if board.clean_castling_rights().bit_count() != len(set(rights)):
-        status |= chess.STATUS_INVALID_CASTLING_RIGHTS
-    if status:
+    for name, value in COUNTER.findall(text):
+        if name == "hmvc":
+            board.halfmove_clock = int(value)
+        elif name:
+            board.fullmove_number = max(1, int(value))
+    note = _settle_castling(board, fields[2].strip("-") if fields[2:] else "", chess960=chess960)
+    if status := board.status():
         reasons = [reason for flag, reason in _IMPOSSIBLE.items() if status & flag]
         raise InvalidPosition(f"impossible position: {'; '.join(reasons)}")
-    return board
+    return board, note
+
+
+def _settle_castling(board: chess.Board, rights: str, *, chess960: bool) -> str:
+    """Choose between chess and Chess960, and drop the rights that neither allows. Returns a note of that."""
+    chess960 |= bool(re.search("[A-Ha-h]", rights))
+    for board.chess960 in (chess960 and bool(rights), True):
+        if not board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS and (
+            board.clean_castling_rights().bit_count() == len(set(rights))
+        ):
+            return ""
+    board.chess960 = chess960
+    board.castling_rights = board.clean_castling_rights()
+    board.chess960 &= bool(board.castling_rights)
+    kept = board.castling_xfen()
+    return (
+        f"the castling rights {rights} lack a king or rook, and were {'dropped' if kept == '-' else f'cut to {kept}'}"
+    )

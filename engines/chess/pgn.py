@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import chess
 
-from engines.chess.formats import parse_fen
+from engines.chess.formats import parse_mended_fen
 from engines.chess.rules import ChessPosition
 from engines.errors import IllegalMove, InputError
 from engines.position import Move, Outcome, Position
 from engines.records.formats import quoted
-from engines.records.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
+from engines.records.pgn_dialect import Cursor, Dialect, LineEnds, UnclearMove
 
 _STANDARD_VARIANTS = ("", "standard", "chess", "normal", "fromposition", "orthodox")
 _CHESS960_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "freestyle")
 _SPELLING = str.maketrans("–—−‑×:", "----xx", "\ufe0e\ufe0f")
 _TRAILER = re.compile(r"(?:ep)?[-+#=†‡±∓⩲⩱∞/]*$")
 _FOREIGN = re.compile(r"[^\W\da-hKQRBN][a-h]?x?[a-h][1-8]")
-_NULL_MOVES = ("--", "Z0", "0000", "@@@@", "null")
+_NULL_MOVES = ("--", "Z0", "0000", "@@@@", "null", "pass", "<>")
 _START = ChessPosition(chess.Board())
 
 
@@ -37,7 +37,7 @@ class ChessCursor(Cursor):
     def read(self, word: str) -> list[Move]:
         board = self._board
         if word.translate(_SPELLING) in _NULL_MOVES:
-            raise self._illegal(word, ": it is a null move")
+            raise LineEnds(str(self._illegal(word, ": it is a null move")))
         if self._is_caseless and word[0] in "bB" and len(word) < 12:
             self._check_bishop_or_pawn(word)
         try:
@@ -45,7 +45,7 @@ class ChessCursor(Cursor):
         except ValueError:
             move = self._forgiven(word)
         if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
-            raise DeadGame(f"neither side can mate before {quoted(word)}")
+            raise LineEnds(f"neither side can mate before {quoted(word)}")
         board.push(move)
         self.plies += 1
         return [move.uci()]
@@ -81,7 +81,7 @@ class ChessCursor(Cursor):
         board.halfmove_clock = 0
         position = ChessPosition(board)
         if position.outcome() and any(board.legal_moves):
-            raise DeadGame(f"neither side can mate before {quoted(word)}")
+            raise LineEnds(f"neither side can mate before {quoted(word)}")
         try:
             return chess.Move.from_uci(position.parse_move(_TRAILER.sub("", word[:20].translate(_SPELLING))))
         except IllegalMove as error:
@@ -97,17 +97,16 @@ class ChessDialect(Dialect):
     checks_numbers = True
     claimable = ("repetition", "fifty-moves", "insufficient-material")
 
-    def start_of(self, tags: dict[str, str]) -> Position:
+    def start_of(self, tags: dict[str, str]) -> tuple[Position, str]:
         written = tags.pop("Variant", "")
         variant = re.sub(r"\W", "", written).lower()
         if variant not in _STANDARD_VARIANTS + _CHESS960_VARIANTS:
             raise InputError(f"the variant {quoted(written)} is not chess")
         tags.pop("SetUp", None)
         if "FEN" not in tags and variant in _STANDARD_VARIANTS:
-            return _START
-        board = parse_fen(tags.pop("FEN", chess.STARTING_FEN))
-        board.chess960 |= variant in _CHESS960_VARIANTS and bool(board.castling_rights)
-        return ChessPosition(board)
+            return _START, ""
+        board, note = parse_mended_fen(tags.pop("FEN", chess.STARTING_FEN), chess960=variant in _CHESS960_VARIANTS)
+        return ChessPosition(board), note
 
     def start_tags(self, start: Position) -> dict[str, str]:
         assert isinstance(start, ChessPosition)

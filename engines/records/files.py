@@ -12,11 +12,11 @@ from engines.errors import InputError
 from engines.game_info import GameInfo
 from engines.position import Move, Outcome, Piece, Position, Side
 from engines.records.annotated import AnnotatedGame
-from engines.records.formats import Entry, Format, Source, read_each_line
+from engines.records.formats import CUT_SHORT, Entry, Format, Source, read_each_line
 from engines.records.pgn_dialect import Dialect
 from engines.records.pgn_reader import read_games
+from engines.records.pgn_text import TAG_START
 from engines.records.pgn_writer import write_game
-from engines.textfiles import read_text
 
 Tablebase = Callable[[Position], Outcome | None]
 """The result of best play, for the positions that the tables hold."""
@@ -54,14 +54,34 @@ class GameFiles:
     def __init__(self, game: GameInfo) -> None:
         self.game = game
 
-    def read_openings(self, path: Path) -> Iterator[Position]:
-        """One position on each line. Raises InputError, naming the file and the line."""
-        for number, line in enumerate(read_text(path).split("\n"), 1):
-            if line.strip() and not line.lstrip().startswith(("#", "%", ";")):
+    def read_openings(self, path: Path, on_note: Callable[[str], object] = lambda note: None) -> Iterator[Position]:
+        """Of a file, or of each file in a ZIP. Notes and InputErrors name the file and the line."""
+        for source in Source.of_file(path).members():
+            for line, game, problem in self.opening_entries(source):
+                place = f"{source.name}, line {line}" if line else source.name
                 try:
-                    yield playable(self.game.start(line))
+                    if game is None or CUT_SHORT in problem:
+                        raise InputError(problem.partition(f"; {CUT_SHORT}")[0])
+                    yield playable(game.end.position)
                 except InputError as error:
-                    raise InputError(f"{path}, line {number}: {error}") from None
+                    raise InputError(f"{place}: {error}") from None
+                if problem:
+                    on_note(f"{place}: {problem}")
+
+    def opening_entries(self, source: Source) -> Iterator[Entry]:
+        """The games of a format with tags, or else a position on each line."""
+        head, tagged = source.head(), sorted((each for each in self.formats if each.rank), key=lambda each: -each.rank)
+        fitting = [each for each in tagged if each.signs(head)] or [
+            each for each in tagged if each.keeps_notes and (source.ending == each.endings[0] or TAG_START.match(head))
+        ]
+        if fitting:
+            return fitting[0].read(source)
+        source.read_bytes()  # so that a list beyond the limit is refused at once
+        return read_each_line(source, self.read_opening)
+
+    def read_opening(self, line: str) -> tuple[AnnotatedGame, str]:
+        """With a note, if it had to be mended."""
+        return AnnotatedGame.of_moves(self.game.start(line)), ""
 
     @property
     def formats(self) -> tuple[Format, ...]:
@@ -93,10 +113,11 @@ class GameFiles:
         That is the margin in a game scored by points, and otherwise 0, ½ or 1.
         """
         read = next(each.read for each in self.formats if each.is_position)
-        for line, game, problem in read(Source.of_file(path)):
-            if game is None:
-                raise InputError(f"{path}, line {line}: {problem}")
-            yield game.end.position, self.label_of(game)
+        for source in Source.of_file(path).members():
+            for line, game, problem in read(source):
+                if game is None:
+                    raise InputError(f"{source.name}, line {line}: {problem}")
+                yield game.end.position, self.label_of(game)
 
     def label_of(self, entry: AnnotatedGame) -> float | None:
         return None
@@ -124,7 +145,7 @@ class GameFiles:
 
 
 def pgn_format(dialect: Dialect) -> Format:
-    names = "|".join(map(re.escape, (dialect.game.name, *dialect.game.aliases)))
+    names = "|".join(map(re.escape, dialect.variants))
     read, write = partial(read_games, dialect), partial(write_game, dialect)
     return Format("PGN", (".pgn", ".txt"), read, write, rf'(?i)\[Variant "(?:{names})"\]', rank=2, keeps_notes=True)
 

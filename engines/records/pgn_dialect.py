@@ -22,8 +22,8 @@ class UnclearMove(IllegalMove):
         self.spellings = spellings
 
 
-class DeadGame(IllegalMove):
-    """The rules have ended the game, although moves can still be made."""
+class LineEnds(IllegalMove):
+    """A null move, or a move after the rules have ended the game. The moves before it are sound."""
 
 
 class Cursor:
@@ -84,17 +84,19 @@ class Dialect:
     claimable: tuple[str, ...] = ()
     """The reasons of endings that players may overlook, so that a file's result can differ from them."""
 
-    def __init__(self, game: GameInfo) -> None:
+    def __init__(self, game: GameInfo, *other_variants: str) -> None:
         self.game = game
+        self.variants = (game.name, *game.aliases, *other_variants)
+        """What the tag `Variant` may say."""
         self.name_tags = {side: re.sub(r"\W", "", game.side_names[side].title()) for side in Side}
 
-    def start_of(self, tags: dict[str, str]) -> Position:
-        """Takes the tags that it reads out of `tags`. Raises InputError."""
+    def start_of(self, tags: dict[str, str]) -> tuple[Position, str]:
+        """With a note, if it had to be mended. Takes the tags that it reads out of `tags`. Raises InputError."""
         variant = tags.pop("Variant", self.game.name)
-        if variant.lower() not in (self.game.name, *self.game.aliases):
+        if variant.lower() not in self.variants:
             raise InputError(f"the variant {quoted(variant)} is not {self.game.title}")
         tags.pop("SetUp", None)
-        return self.game.start(tags.pop("FEN", None))
+        return self.game.start(tags.pop("FEN", None)), ""
 
     def start_tags(self, start: Position) -> dict[str, str]:
         is_usual = str(start) == str(self.game.start())

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from engines.errors import IllegalMove, InputError
 from engines.position import Outcome, Side
 from engines.records.annotated import UNKNOWN_REASON, AnnotatedGame, Node
-from engines.records.formats import Entry, Source, quoted
-from engines.records.pgn_dialect import Cursor, DeadGame, Dialect, UnclearMove
-from engines.records.pgn_text import RESULT, SYMBOLS, RawGame, Token, split_games, tidy_comment
+from engines.records.formats import CUT_SHORT, Entry, Source, quoted
+from engines.records.pgn_dialect import Cursor, Dialect, LineEnds, UnclearMove
+from engines.records.pgn_text import FORFEIT, RESULT, SYMBOLS, RawGame, Token, split_games, tidy_comment
 from engines.records.readouts import split_comment
 
 TERMINATIONS = {"time forfeit": "timeout", "illegal move": "illegal-move", "adjudication": "adjudication"}
@@ -53,10 +53,13 @@ class _GameBuilder:
 
     def entry(self) -> Entry:
         tags = {name: value for name, value in self._raw.tags.items() if value.strip("?.")}
-        game = AnnotatedGame(Node(None, None, self._dialect.start_of(tags)), tags=tags)
+        start, mended = self._dialect.start_of(tags)
+        self._notes += [(self._raw.line, mended)] if mended else []
+        game = AnnotatedGame(Node(None, None, start), tags=tags)
         game.names = {side: tags.pop(name) for side, name in self._dialect.name_tags.items() if name in tags}
-        if self._tokens and self._tokens[-1][1] == tags.get("Result") == "0-0":  # both lost, and nobody castled
-            self._tokens = self._tokens[:-1]
+        last = next((token for token in reversed(self._tokens) if token[0] != "comment"), None)
+        if last and last[1] == tags.get("Result") and not self._raw.result:  # as 0-0, where nobody castled
+            self._tokens = [token for token in self._tokens if token is not last]
         end = self._dialect.cursor(game.start, [text for kind, text, _ in self._tokens if kind == "move"])
         self._grow(game.root, end)
         for node, parts in self._comments.items():
@@ -68,7 +71,8 @@ class _GameBuilder:
     def _grow(self, node: Node, cursor: Cursor) -> None:
         outer: list[tuple[Node, Cursor]] = []
         preface: list[str] | None = None  # the comments of a side line, while it has no move
-        offset = None if cursor.plies else 0  # a set-up position may be numbered from anywhere
+        early: list[int] | None = None  # the glyphs between a parenthesis or a number, and its move
+        offset = None if "FEN" in self._raw.tags else 0  # a set-up position may be numbered from anywhere
         while self.index < len(self._tokens):
             kind, text, self.line = self._tokens[self.index]
             if kind == "move":
@@ -77,34 +81,39 @@ class _GameBuilder:
                         node = node.append(move)
                         if preface is not None:
                             node.preface, preface = _joined(preface), None
+                    node.glyphs, early = tuple(dict.fromkeys(early)) if early else (), None
                 except IllegalMove as error:
-                    if isinstance(error, UnclearMove) or not (outer or isinstance(error, DeadGame)):
+                    if isinstance(error, UnclearMove) or not (outer or isinstance(error, LineEnds)):
                         raise
-                    self._notes.append((self.line, f"{error}; the rest of that line is kept as a comment"))
+                    kept = "the rest of that line is kept as a comment" if outer else CUT_SHORT
+                    self._notes.insert(len(self._notes) if outer else 0, (self.line, f"{error}; {kept}"))
                     (self._comments[node] if preface is None else preface).append(self._rest_of_line())
                     continue
             elif kind == "number":
+                early = early or []
                 if self._dialect.checks_numbers and not outer:
                     offset = self._check_number(text, cursor, offset)
             elif kind == "comment":
                 (self._comments[node] if preface is None else preface).append(text)
             elif kind == "glyph":
                 glyph = int(text[1:]) if text[0] == "$" else SYMBOLS.get(text) or SYMBOLS[text[:2]]
-                if preface is None and glyph not in node.glyphs:
+                if early is not None:
+                    early.append(glyph)
+                elif glyph not in node.glyphs:
                     node.glyphs += (glyph,)
             elif kind == "open":
                 if preface is not None or node.parent is None:
                     raise InputError("a side line comes before the move that it would replace")
                 outer.append((node, cursor))
-                node, cursor, preface = node.parent, cursor.before_last_move(), []
+                node, cursor, preface, early = node.parent, cursor.before_last_move(), [], []
             else:
                 node, cursor = outer.pop()
                 self._comments[node] += preface or ()
-                preface = None
+                preface = early = None
             self.index += 1
 
     def _check_number(self, text: str, cursor: Cursor, offset: int | None) -> int:
-        written, due = int(text.rstrip(".…").strip()), cursor.plies // 2 + 1
+        written, due = int(re.sub(r"\D", "", text)), cursor.plies // 2 + 1
         if offset is not None and written != due + offset:
             self._notes.append((self.line, f"move {due + offset} is numbered {written}, so moves may be missing"))
         return written - due
@@ -121,7 +130,8 @@ class _GameBuilder:
         return tidy_comment(" ".join(words))
 
     def _outcome(self, tags: dict[str, str], by_rules: Outcome | None) -> Outcome | None:
-        in_tag, after_moves = (self._result(text) for text in (tags.pop("Result", ""), self._raw.result))
+        in_tag = self._result(tag := tags.pop("Result", ""))
+        after_moves = in_tag if self._raw.result == tag else self._result(self._raw.result)
         if in_tag and after_moves and in_tag.winner is not after_moves.winner:
             raise InputError(f"the Result tag contradicts the {self._raw.result} after the moves")
         written, margin = in_tag or after_moves, tags.pop("Margin", "")
@@ -141,11 +151,17 @@ class _GameBuilder:
         if re.fullmatch(RESULT, text):
             is_draw = text[-1] not in "01"
             return Outcome(None if is_draw else Side.FIRST if text[0] == "1" else Side.SECOND, UNKNOWN_REASON)
-        if self._dialect.game.max_margin and (points := re.fullmatch(r"([0-9]{1,2})[-–]([0-9]{1,2})", text)):
+        if re.fullmatch(rf"{FORFEIT}|\+/?-|-/?\+", text):
+            return Outcome(Side.FIRST if text[0] == "+" else Side.SECOND, UNKNOWN_REASON)
+        if (
+            self._dialect.game.max_margin
+            and text != "0-0"
+            and (points := re.fullmatch(r"([0-9]{1,2})[-–]([0-9]{1,2})", text))
+        ):
             lead = int(points[1]) - int(points[2])
             return Outcome(None if not lead else Side.FIRST if lead > 0 else Side.SECOND, UNKNOWN_REASON, abs(lead))
         if text not in ("", "*"):
-            self._notes.append((self._raw.line, f"the result {quoted(text)} is not understood"))
+            self._notes.append((self._raw.line, f"the result {quoted(text)} is not understood, so it is left out"))
         return None
 
 

@@ -5,6 +5,7 @@ lets an unclosed brace swallow the games that follow.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,6 +15,8 @@ Token = tuple[str, str, int]
 """Its kind, its text and its line."""
 
 RESULT = r"1\s?[-–—:]\s?0|0\s?[-–—:]\s?1|(?:1/2|½|0[.,]5)(?:\s?[-–—:]\s?(?:1/2|½|0[.,]5))?"
+FORFEIT = r"\+\s?:\s?[-–—]|[-–—]\s?:\s?\+"
+_ODD_RESULT = r"[-–—]:[-–—]|0:0|(?:1/2|½|0[.,]5)\s?[-–—:]\s?0|0\s?[-–—:]\s?(?:1/2|½|0[.,]5)"
 TAG_START = re.compile(r"""\s*\[\s*\w+\s*["“„]""")
 SYMBOLS = {
     "!": 1,
@@ -45,14 +48,17 @@ SYMBOLS = {
     "-+": 19,
     "−+": 19,
     "–+": 19,
+    "∆": 140,
+    "⌓": 142,
+    "≤": 143,
     "N": 146,
 }
 _END = r"(?![^\s{}()\[\];$,])"
-_TAG = re.compile(r"""\[\s*(\w+)\s*(?:"((?:[^"\\]|\\.)*+)"\s*\]|["“„](.*?)["”“]\s*\])""")
+_TAG = re.compile(r"""\[\s*(\w[^][{}"“„]{0,255}+)(?:"((?:[^"\\]|\\.)*+)"\s*\]|["“„](.*?)["”“]\s*\])""")
 _TOKEN = re.compile(
     rf"""(?P<move>[A-Za-z][^\s{{}}()\[\];$,!?.]++(?!\.p))
-    |(?P<result>(?:{RESULT}|\*|[0-9]{{2}}-[0-9]{{1,2}}|[0-9]-[0-9]{{2}}){_END})
-    |(?P<number>[1-9][0-9]{{0,5}}(?:\s?[.…]++|{_END}))
+    |(?P<result>(?:{RESULT}|{FORFEIT}|{_ODD_RESULT}|\*|[0-9]{{2}}-[0-9]{{1,2}}|[0-9]-[0-9]{{2}}){_END})
+    |(?P<number>[0-9]{{1,6}}(?:\s*+[.…])++|[1-9][0-9]{{0,5}}{_END})
     |(?P<comment>\{{[^}}]*+\}}?)|(?P<remark>;.*)|(?P<open>\()|(?P<close>\))
     |(?P<tag>{_TAG.pattern})
     |(?P<glyph>\$[0-9]{{1,3}}(?![0-9])|[!?]++|(?:{"|".join(map(re.escape, SYMBOLS))}){_END})
@@ -78,6 +84,8 @@ class RawGame:
     error: tuple[int, str] | None = None
     notes: list[tuple[int, str]] = field(default_factory=list)
     moves: int = 0
+    _main_moves: int = 0
+    _has_move_zero: bool = False
     _size: int = 0
     _open_lines: list[int] = field(default_factory=list)
 
@@ -92,13 +100,17 @@ class RawGame:
         if self.result:
             return kind not in ("comment", "glyph") and text != self.result
         # Typed games may have neither tags nor results.
-        return starts_line and kind == "number" and text in ("1.", "1") and self.moves > 1 and not self._open_lines
+        is_past_move_one = self._main_moves > 1 + 2 * self._has_move_zero and not self._open_lines
+        return starts_line and kind == "number" and text in ("1.", "1") and is_past_move_one
 
     def add(self, token: Token) -> None:
         kind, text, line = token
         self._size += len(text) + 1
         if kind == "move":
             self.moves += 1
+            self._main_moves += not self._open_lines
+        elif kind == "number":
+            self._has_move_zero |= not text.strip("0.… ")
         elif kind == "open":
             if not self.error:
                 self._open_lines.append(line)
@@ -182,11 +194,19 @@ def unescaped(text: str) -> str:
     return re.sub(r'\\([\\"])', r"\1", text)
 
 
+def tag_name(text: str) -> str:
+    """The nearest name that PGN allows: `Time-Control` is `TimeControl`. Other scripts' letters become numbers."""
+    if not (text.isascii() and text.isalnum()):
+        letters = re.findall(r"\w", unicodedata.normalize("NFKD", text))
+        text = "".join(each if each.isascii() else f"U{ord(each):04X}" for each in letters)[:255] or "Tag"
+    return _USUAL_TAGS.get(text.lower(), text)
+
+
 def _tag(text: str) -> tuple[str, str]:
     found = _TAG.match(text)
     assert found
     value = found[3] if found[2] is None else unescaped(found[2])
-    return _USUAL_TAGS.get(found[1].lower(), found[1]), " ".join(value.split())
+    return tag_name(found[1].rstrip()), " ".join(value.split())
 
 
 def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[Token, bool]]:

@@ -1,13 +1,12 @@
 """Writes annotated games as PGN, for any game."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from engines.position import Outcome, Side
 from engines.records.annotated import AnnotatedGame, Node
 from engines.records.pgn_dialect import Cursor, Dialect, escaped
 from engines.records.pgn_reader import implied_reason
-from engines.records.pgn_text import tidy_comment
+from engines.records.pgn_text import tag_name, tidy_comment
 from engines.records.readouts import join_comment
 
 _RESULTS = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
@@ -22,7 +21,7 @@ def write_game(dialect: Dialect, game: AnnotatedGame) -> str:
     tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
     own = {name: game.names.get(side, "?") for side, name in dialect.name_tags.items()} | {"Result": result}
     own |= dialect.start_tags(game.start)
-    tags |= own | {name: value for name, value in game.tags.items() if name not in own and re.fullmatch(r"\w+", name)}
+    tags |= own | {tag_name(name): value for name, value in game.tags.items() if tag_name(name) not in own}
     if game.outcome:
         tags |= _ending_tags(game.outcome, end.outcome(), tags)
     return "".join(f'[{name} "{escaped(value)}"]\n' for name, value in tags.items()) + f"\n{movetext}\n\n"

@@ -15,13 +15,16 @@ from engines.reversi.transcripts import play_moves
 
 SIGNATURE = r"(?i)\(;\s*[A-Z]{2}\["
 _SIGN = {BLACK: 1, WHITE: -1, None: 0}
-_COLOURS, _NAMES = {"B": BLACK, "W": WHITE}, {"PB": BLACK, "PW": WHITE}
+_COLOURS, NAMES = {"B": BLACK, "W": WHITE}, {"PB": BLACK, "PW": WHITE}
 _TAGS = {"PC": "Event", "RB": "BlackElo", "RW": "WhiteElo", "TI": "Clock", "KM": "Komi"}
 _REASONS = {"r": "resignation", "t": "timeout", "s": "agreement"}
 _MAX_PLAYS = 500
 _PROPERTY = re.compile(r"\s*([A-Za-z]{1,8})\s*\[([^\]]*)\]")
 _BETWEEN_GAMES = re.compile(r"[\s0-9]*")
-_NUMBER = r"[-+]?[0-9]{1,9}(?:\.[0-9]{1,9})?"
+_UNSIGNED = r"(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE]-[0-9]{1,3})?"
+_NUMBER = rf"[-+]?{_UNSIGNED}"
+_UNFINISHED = 127
+"""The margin, of either sign, that Edax writes for a game without a result."""
 _DATE = re.compile(r"([0-9]{4})[-.]([0-9?]{2})[-.]([0-9?]{2})(?:[_ T]([0-9]{2}:[0-9:]{2,5})[. ]?(.*))?")
 
 
@@ -30,7 +33,7 @@ def write_game(game: AnnotatedGame) -> str:
     if "Date" in game.tags:
         moment = "_".join(filter(None, (game.tags["Date"], game.tags.get("Time"))))
         tags["DT"] = ".".join(filter(None, (moment, game.tags.get("TimeZone"))))
-    tags |= {name: game.names.get(side, "") for name, side in _NAMES.items()}
+    tags |= {name: game.names.get(side, "") for name, side in NAMES.items()}
     tags |= {name: value for name, value in game.tags.items() if re.fullmatch("[A-Z]{2}", name)}
     tags["RE"] = game.tags.get("KomiResult") or _result_text(game.outcome)
     kind = tags.pop("TY", "8")
@@ -122,16 +125,19 @@ def _entry(line: int, text: str) -> Entry:
         game = AnnotatedGame.of_moves(_start(tags))
         node = game.root
         for name, value in moves:
-            node = _play(node, name, value)
-        game.names = {side: name for tag, side in _NAMES.items() if (name := tags.pop(tag, ""))}
+            if name == "C":
+                node.comment = f"{node.comment} {value}".strip()
+            else:
+                node = add_move(node, name, value)
+        game.names = {side: name for tag, side in NAMES.items() if (name := tags.pop(tag, "")).strip("?")}
         written = tags.pop("RE", "?")
-        game.tags = _date_tags(tags.pop("DT", "")) | {_TAGS.get(name, name): value for name, value in tags.items()}
+        game.tags = date_tags(tags.pop("DT", "")) | {_TAGS.get(name, name): value for name, value in tags.items()}
         if re.search("[1-9]", tags.get("KM", "")):
             game.tags["KomiResult"] = written
             if ending := node.position.outcome():
                 game.outcome = ending
                 return Entry(line, game, f"the game had komi, and its result is taken from the board, not {written}")
-        game.outcome = _outcome(written, node.position)
+        game.outcome = outcome_of(written, node.position)
     except InputError as error:
         return Entry(line, None, str(error))
     return Entry(line, game)
@@ -170,16 +176,15 @@ def _start(tags: dict[str, str]) -> Position:
     return parse_diagram(diagram)
 
 
-def _play(node: Node, name: str, value: str) -> Node:
-    if name == "C":
-        node.comment = f"{node.comment} {value}".strip()
-        return node
-    written, score, clock, *_ = (*map(str.strip, value.split("/")), "", "")
+def add_move(node: Node, name: str, value: str) -> Node:
+    """A move such as `F5/1.50/0.2`, by the side that `name` gives as B or W, after a pass that was left out."""
+    written, *notes = map(str.strip, value.split("/"))
+    score, clock, *_ = (note.replace(",", ".") for note in (*notes, "", ""))
     moves, position = transcript_moves(written), node.position
     if len(moves) != 1:
         raise InputError(f"{quoted(written)} is not one move")
     if moves != [PASS] and position.must_pass():
-        position = (node := node.append(PASS)).position
+        position = (node := node.play(PASS)).position
     after = play_moves(position, moves)
     if after is position:
         return node
@@ -187,21 +192,25 @@ def _play(node: Node, name: str, value: str) -> Node:
         raise InputError(f"{name}[{written}] is played out of turn")
     node = node.append(moves[0], after)
     words = [f"{float(score):+.2f}"] if re.fullmatch(_NUMBER, score) else []
-    if re.fullmatch(r"(?:[0-9]{1,4}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?", clock):
+    if re.fullmatch(rf"(?:[0-9]{{1,4}}:){{0,2}}{_UNSIGNED}", clock):
         seconds = sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
-        words.append(f"{seconds:.2f}s" if ":" in clock else f"{clock}s")
+        if not re.fullmatch(r"[0-9]+(?:\.[0-9]{1,9})?", clock):
+            clock = f"{seconds:.2f}" if ":" in clock else f"{seconds:.6f}".rstrip("0").rstrip(".")
+        words.append(f"{clock}s")
     node.readout = " ".join(words)
     return node
 
 
-def _outcome(written: str, final: Position) -> Outcome | None:
+def outcome_of(written: str, final: Position) -> Outcome | None:
     by_rules = final.outcome()
-    if written == "?":
+    if written in ("?", "*"):
         return by_rules
     found = re.fullmatch(rf"({_NUMBER})(?::([rts]))?", written.lower().replace(",", ".").replace("−", "-"))
     if not found or abs(float(found[1])) > 128:
         raise InputError(f"cannot read the result {quoted(written)}")
     lead, reason = float(found[1]), _REASONS.get(found[2], UNKNOWN_REASON)
+    if abs(lead) >= _UNFINISHED and not found[2]:
+        return by_rules
     winner = None if not lead else BLACK if lead > 0 else WHITE
     if found[2] in ("r", "t") or (found[2] and not lead):
         return Outcome(winner, reason)
@@ -210,7 +219,7 @@ def _outcome(written: str, final: Position) -> Outcome | None:
     return by_rules or Outcome(winner, reason, min(64, max(round(abs(lead)), bool(winner))))
 
 
-def _date_tags(text: str) -> dict[str, str]:
+def date_tags(text: str) -> dict[str, str]:
     if re.fullmatch("[0-9]{9,10}", text):  # seconds since 1970
         text = time.strftime("%Y.%m.%d_%H:%M:%S.UTC", time.gmtime(int(text)))
     found = _DATE.fullmatch(text)

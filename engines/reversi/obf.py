@@ -6,26 +6,32 @@ from pathlib import Path
 from engines.errors import InputError
 from engines.position import PASS, Move, Position
 from engines.records.files import ProblemPosition
+from engines.records.formats import Source
 from engines.reversi.formats import parse_diagram
-from engines.textfiles import read_text
+from engines.textfiles import decode_text, read_text
 
 _COMMENT = re.compile(r"[%#].*")
 _SCORED_MOVE = re.compile(r"([a-h][1-8]|pass|pa|ps)\s*:\s*([+-]?\d{1,2}(?:\.\d+)?)")
 
 
 def read_obf(path: Path) -> list[ProblemPosition]:
+    sources = Source.of_file(path).members() if path.is_file() else [Source(str(path), text=read_text(path))]
+    return [problem for source in sources for problem in _problems(source)]
+
+
+def _problems(source: Source) -> list[ProblemPosition]:
     problems = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(decode_text(source.read_bytes(), source.name).split("\n"), 1):
         diagram, *entries = _COMMENT.sub("", line).replace("\ufeff", "").replace("\x1a", "").split(";")
         if diagram.strip() or any(map(str.strip, entries)):
             try:
                 position = parse_diagram(diagram)
                 scores = dict(scored_move(position, entry.strip()) for entry in entries if entry.strip())
             except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
+                raise InputError(f"{source.name}, line {number}: {error}") from None
             problems.append(ProblemPosition(position, number, scores))
     if not problems:
-        raise InputError(f"{path} holds no position: each line needs 64 squares and the side to move")
+        raise InputError(f"{source.name} holds no position: each line needs 64 squares and the side to move")
     return problems
 
 

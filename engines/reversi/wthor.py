@@ -11,8 +11,8 @@ from engines.records.annotated import UNKNOWN_REASON, AnnotatedGame
 from engines.records.formats import Entry, Source
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.reversi.transcripts import play_moves
-from engines.textfiles import read_bytes
 
+COMPANIONS = (".jou", ".trn")
 _HEADER = struct.Struct("<4xIHHBBBx")
 _GAME = struct.Struct("<3H2B60s")
 _PLAYER_BYTES, _TOURNAMENT_BYTES = 20, 26
@@ -38,16 +38,16 @@ class WthorGame:
 
 
 def read_wthor(path: Path) -> Iterator[WthorGame]:
-    """Names come from WTHOR.JOU and WTHOR.TRN in the same folder, and are numbers without them. Raises InputError."""
-    for number, (game, _) in enumerate(_games(path), 1):
-        if isinstance(game, InputError):
-            raise InputError(f"{path}, game {number}: {game}")
-        yield game
+    """Names come from WTHOR.JOU and WTHOR.TRN beside it, and are numbers without them. Raises InputError."""
+    for source in (each for each in Source.of_file(path).members() if each.ending not in COMPANIONS):
+        for number, (game, _) in enumerate(_games(source), 1):
+            if isinstance(game, InputError):
+                raise InputError(f"{source.name}, game {number}: {game}")
+            yield game
 
 
 def read_entries(source: Source) -> Iterator[Entry]:
-    assert source.path
-    for each, done in _games(source.path):
+    for each, done in _games(source):
         source.done = done
         if isinstance(each, InputError):
             yield Entry(0, None, str(each))
@@ -66,9 +66,9 @@ def read_entries(source: Source) -> Iterator[Entry]:
             yield Entry(0, game, f"the result is taken from the board, and not the {each.margin:+} recorded" * differs)
 
 
-def _games(path: Path) -> Iterator[tuple[WthorGame | InputError, int]]:
+def _games(source: Source) -> Iterator[tuple[WthorGame | InputError, int]]:
     """Each with the bytes that have been read."""
-    data = read_bytes(path)
+    data, path = source.read_bytes(), source.name
     if len(data) < _HEADER.size:
         raise InputError(f"{path} is too short to be a WTHOR file")
     count, _, year, board_size, kind, depth = _HEADER.unpack_from(data)
@@ -77,8 +77,8 @@ def _games(path: Path) -> Iterator[tuple[WthorGame | InputError, int]]:
     records, rest = divmod(len(data) - _HEADER.size, _GAME.size)
     if board_size not in (0, 8) or kind != 0 or records > count or not 19 <= data[0] <= 21:
         raise InputError(f"{path} is not a WTHOR file of games (.wtb)")
-    players = _names(path.parent, ".jou", _PLAYER_BYTES)
-    tournaments = _names(path.parent, ".trn", _TOURNAMENT_BYTES)
+    players = _names(source, ".jou", _PLAYER_BYTES)
+    tournaments = _names(source, ".trn", _TOURNAMENT_BYTES)
     for number, record in enumerate(_GAME.iter_unpack(memoryview(data)[_HEADER.size : len(data) - rest]), 1):
         tournament, black, white, discs, perfect_discs, codes = record
         try:
@@ -106,9 +106,13 @@ def _square(code: int) -> str:
     return f"{'abcdefgh'[column - 1]}{row}"
 
 
-def _names(folder: Path, ending: str, size: int) -> dict[int, str]:
-    found = [path for path in folder.iterdir() if path.suffix.lower() == ending and not path.name.startswith(".")]
-    path = min(found, key=lambda path: (path.stem.lower() != "wthor", path.name), default=None)
-    data = read_bytes(path)[_HEADER.size :] if path else b""
+def _names(games: Source, ending: str, size: int) -> dict[int, str]:
+    """From the games' own ZIP, or else their folder."""
+    found = [each for each in games.neighbours if each.ending == ending]
+    if games.path and not found:
+        beside = (path for path in games.path.parent.iterdir() if ending in path.name.lower() and path.name[0] != ".")
+        found = [each for path in beside for each in Source.of_file(path).members() if each.ending == ending]
+    names = min(found, key=lambda each: (each.stem.lower() != "wthor", each.name), default=None)
+    data = names.read_bytes()[_HEADER.size :] if names else b""
     records = (data[start : start + size] for start in range(0, len(data), size))
     return {number: record.split(b"\0")[0].decode("latin-1").strip() for number, record in enumerate(records)}

@@ -99,7 +99,7 @@ def _read_game(file: Path | None, text: str | None, game: str | None, number: in
     from engines.catalog import get_game
 
     preferred, wanted, count = get_game(game) if game else None, number or 1, 0
-    reading = read_file(file, preferred) if file else read_pasted(text or "", preferred)
+    reading = read_file(file, preferred, only=True) if file else read_pasted(text or "", preferred, only=True)
     entries = iter(reading)
     for entry in entries:
         if isinstance(entry, ReadingProblem):

@@ -49,10 +49,12 @@ def standings(name: EventArgument, db: DatabaseOption = None, as_json: JsonOptio
 
 def import_files(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="PGN, FEN, EPD, transcripts, OBF, GGF or WTHOR; or folders.")
+        list[Path], typer.Argument(metavar="FILE...", help="Games or positions, perhaps compressed; or folders.")
     ],
     name: Annotated[str | None, typer.Option(help="The new event's name. The default is the first file's.")] = None,
-    game: Annotated[str | None, typer.Option(help="Decides where the moves are legal in two games.")] = None,
+    game: Annotated[
+        str | None, typer.Option(help="Take only this game. The default is to tell by the content.")
+    ] = None,
     db: DatabaseOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -72,7 +74,7 @@ def import_files(
             note(held.pop().sentence)
         held.append(problem)
 
-    task = Import([*map(str, files)], "", game, name, str(db) if db else None, reports_problems=True)
+    task = Import([*map(str, files)], "", game, name, str(db) if db else None, reports_problems=True, only=bool(game))
     result = run_task(task, tell)
     if not result.games:
         raise InputError(f"nothing was imported: {held[0]}")

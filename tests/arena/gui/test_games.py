@@ -1,9 +1,12 @@
+import gzip
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from arena import run_tournament
 from arena.library.reading import read_file
@@ -12,6 +15,7 @@ from arena.review.model import Effort, Review
 from arena.storage.store import Store
 from tests.arena.gui.clicks import LEFT, PATIENCE, click, click_cell, pick, type_into
 from tests.arena.library.test_importing import ARCHIVE, imported, pgn
+from tests.engines.files.test_packed_files import zipped
 from tests.support import write
 
 
@@ -53,6 +57,21 @@ def test_a_dropped_file_is_imported_once_and_its_bad_game_is_named(window, until
     page.export(tmp_path / "wins.pgn")
     until(lambda: not page.transfers.is_busy)
     assert [game.tags["Event"] for game in read_file(tmp_path / "wins.pgn")] == ["Open", "Blitz 100%", "Open"]
+
+
+def test_packed_files_are_offered_and_can_be_dropped(window, until, tmp_path):
+    with patch.object(QFileDialog, "getOpenFileNames", return_value=([], "")) as dialog:
+        window.file_actions.open_files()
+    assert all(f"*{each} " in dialog.call_args.args[3] for each in (".sgf", ".json", ".zip", ".gz", ".bz2", ".zst"))
+    (tmp_path / "one.sgf.gz").write_bytes(gzip.compress(b"(;GM[2];B[fe];W[df])"))
+    drop(window, tmp_path / "one.sgf.gz")
+    analysis = window.page("Analysis")
+    until(lambda: window.current_page is analysis and analysis.shown_game().moves == ("f5", "d6"))
+    (tmp_path / "club.zip").write_bytes(zipped({"2023.pgn": ARCHIVE, "2024.pgn": ARCHIVE}))
+    drop(window, tmp_path / "club.zip")
+    page = window.page("Games")
+    until(lambda: page.filters.chosen_event and page.count.text() == "10 games")
+    assert page.filters.collection.currentText() == "club"
 
 
 def test_filter_preview_and_analyse(window, until):

@@ -47,8 +47,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.epd", gzip.compress(b"e4", mtime=0), "a.epd is not a text file"),
-        ("a.epd", "\n\n4k3/8/8/8/8/8/8/4K2R w Q -", "a.epd, line 3: impossible position"),
+        ("a.epd", gzip.compress(b"e4", mtime=0)[:-4], "a.epd is damaged or cut short"),
+        ("a.epd", "\n\n4k3/8/8/8/8/8/8/4K2P w - -", "a.epd, line 3: impossible position"),
         ("a.fen", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", "line 1: the game is already over"),
         ("a.epd", "# nothing", "holds no opening"),
         ("a.pgn", PGN.replace("Nf3!", "Sf3"), "line 4: 'Sf3' is not a legal move"),

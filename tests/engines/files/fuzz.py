@@ -49,6 +49,8 @@ def seeds(rng):
     files.append((".txt", b"1. f5 d6\n2. c3 d3\n\n1. e6 f4\n" + b"--------\n" * 3 + b"---OX---\n---XO---\n"))
     files.append((".pgn", b"1. e4 d5 2. exd5 c6 3. bb5 (3. nc3 b5 4. bxb5) cxb5 4. d4 e5 5. dxe6 e.p. +- ; so\n1. d4"))
     files.append((".epd", b'4k3/8/8/8/8/8/8/4K2R w K - bm O-O; id "a;b"; hmvc 3; c9 "1-0";\n'))
+    files.append((".sgf", b"(;GM[2]SZ[8]PB[A]RE[B+R]AB[e4][d5]AW[dd][ee:ee]PL[B];B[fe]C[x\\]](;W[f6];B[e6])(;W[d6]))"))
+    files.append((".json", b'{"players":[{"name":"A"}],"position":{"moves":[{"m":"f5","t":12},{"s":"LOSE:RESIGN"}]}}'))
     return files
 
 

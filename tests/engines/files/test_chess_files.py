@@ -66,8 +66,6 @@ def test_joined_files_may_differ_in_encoding(tmp_path):
         ("\n1. e4 {open e5 *", "line 7: unmatched {"),
         ("\n1. e4 (1. d4 e5 *", "line 7: unmatched ("),
         ("\n1. e4 ) e5 *", "unmatched )"),
-        ("\n1. e4 -- 2. d4 *", "null move"),
-        ("\ne2e4 0000 d2d4 *", "null move"),
         ("\n1. f3 e5 2. g4 Qh4# 1-0", "contradicts the last position, which is Black wins by checkmate"),
         ("\n1. f3 e5 2. g4 Qh4# 3. a3 *", "the game is over"),
         ('[Result "0-1"]\n\n1. e4 1-0', "the Result tag contradicts"),
@@ -94,6 +92,8 @@ def test_a_bad_game_is_named_and_spoils_no_other(bad, cause):
     ("text", "plies", "remark"),
     [
         ("1. e4 {a e5 2. Nf3 {b} Nc6 *", 2, "a } may be missing"),
+        ("1. e4 -- 2. d4 *", 1, "null move; the rest of the game is kept as a comment"),
+        ("e2e4 0000 d2d4 *", 1, "null move"),
         ("1. e4 e5 3. Bb5 *", 3, "move 2 is numbered 3"),
         ("1. e4 (1. d4 -- 2. c4) e5 *", 2, "null move; the rest of that line is kept as a comment"),
         ('[FEN "4k3/8/8/8/8/8/4p3/4K3 w - - 0 1"]\n1. Kxe2 Ke7 1/2-1/2', 1, "neither side can mate"),

@@ -1,7 +1,6 @@
 """Bytes become the text that was saved, whether a file is read whole or a line at a time."""
 
 import codecs
-import gzip
 import itertools
 import subprocess
 import sys
@@ -62,9 +61,7 @@ def test_each_line_of_a_joined_file_has_its_own_encoding(saved):
     assert lines_of(saved(data)) == ["é€", "é♘", "é"]
 
 
-@pytest.mark.parametrize(
-    "data", [gzip.compress(b"1. e4", mtime=1), b"PK\x03\x04\x14\0", b"text\0text!", bytes(range(64))]
-)
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0", b"text\0text!", bytes(range(64))])
 @pytest.mark.parametrize("read", [read_text, lines_of])
 def test_binary_files_are_refused(saved, data, read):
     with pytest.raises(InputError, match="is not a text file"):

@@ -62,7 +62,7 @@ def test_results(reference):
 @pytest.mark.parametrize(
     ("name", "good", "bad", "cause"),
     [
-        ("chess/pgn/anastasian-lewis.pgn", 0, 1, "null move"),
+        ("chess/pgn/anastasian-lewis.pgn", 1, 1, "null move"),
         ("chess/pgn/antichess-programfox.pgn", 0, 2, "Antichess"),
         ("chess/pgn/saturs-jannlee-zh-lichess.pgn", 0, 1, "Crazyhouse"),
         ("chess/perft/standard.epd", 127, 1, "impossible position"),

@@ -12,7 +12,7 @@ from arena.tuning.position_sets import SetSource
 from arena.tuning.sample_games import event_names
 from engines.game import Game
 
-_FILTER = "Positions (*.epd *.obf *.fen *.txt);;All files (*)"
+_FILTER = "Positions (*.epd *.obf *.fen *.txt *.zip *.gz *.bz2 *.zst);;All files (*)"
 
 
 class SourceBox(QComboBox):
