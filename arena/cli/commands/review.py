@@ -96,7 +96,7 @@ def _read_game(file: Path | None, text: str | None, game: str | None, number: in
     from arena.library.reading import ReadingProblem, read_file, read_pasted
 
     preferred, wanted, count = get_game(game) if game else None, number or 1, 0
-    reading = read_file(file, preferred) if file else read_pasted(text or "", preferred)
+    reading = read_file(file, preferred, only=True) if file else read_pasted(text or "", preferred, only=True)
     entries = iter(reading)
     for entry in entries:
         if isinstance(entry, ReadingProblem):
