@@ -28,8 +28,13 @@ def split_spec(text: str) -> tuple[str, dict[str, str]]:
 
 def settings_in(words: list[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for word in words:
+    for index, word in enumerate(words):
         key, equals, value = word.partition("=")
+        if not equals and word.startswith("option."):
+            name, equals, value = "_".join(words[index:]).partition("=")
+            value = next((each.partition("=")[2] for each in words[index:] if "=" in each), "VALUE")
+            advice = f"{name if equals else word}={shlex.quote(value)}"
+            raise InputError(f"{word!r} has no value. A space in an option's name is an underscore: write {advice}")
         if not (key and equals):
             raise InputError(f"{word!r} is no key=value word; put quotes round a value that has spaces")
         if any(character in word for character in "\r\n\0"):

@@ -9,10 +9,12 @@ from players.external.child import Wait
 from players.external.protocols.engine import Engine, EnginePlayer
 from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
 from players.player import Context, Fault, Forfeit, Resign
+from players.search.limits import TimeControl
 from players.specs.spec import Kind
 
 _COLOURS = {Side.FIRST: "black", Side.SECOND: "white"}
 _SET_UP = "grhino-setup_board"
+_MAX_OVERTIME_MOVES = 1000
 
 
 class CommandRefused(Forfeit):
@@ -57,7 +59,7 @@ class GtpEngine(Engine):
         colour = _COLOURS[position.turn]
         if context.clock and "time_left" in self._commands:
             with suppress(CommandRefused):
-                self._ask(f"time_left {colour} {max(1, int(context.clock.remaining))} 0", wait)
+                self._ask(f"time_left {colour} {self._time_left(context.clock.remaining, context)}", wait)
         move = self._ask(f"genmove {colour}", wait).lower()
         if move == "resign":
             raise Resign
@@ -68,9 +70,24 @@ class GtpEngine(Engine):
         """GTP counts whole seconds, and has no word for depth or nodes."""
         limits = context.limits
         if limits.is_timed and "time_settings" in self._commands:
-            setting = f"{math.ceil(limits.tc.base)} 0 0" if limits.tc else f"0 {max(1, int(limits.move_time or 0))} 1"
+            seconds, moves = self._overtime(limits.tc) if limits.tc else (max(1, int(limits.move_time or 0)), 1)
             with suppress(CommandRefused):
-                self._ask(f"time_settings {setting}", wait)
+                self._ask(f"time_settings {math.ceil(limits.tc.base) if limits.tc else 0} {seconds} {moves}", wait)
+
+    def _overtime(self, control: TimeControl | None) -> tuple[int, int]:
+        """The increment as GTP's byo-yomi: so many seconds for so many moves, and never more than it is."""
+        # Given any byo-yomi, Edax takes the main time for that of each move.
+        if not (control and control.increment) or self.name == "Edax":
+            return 0, 0
+        return max(1, int(control.increment)), min(math.ceil(1 / control.increment), _MAX_OVERTIME_MOVES)
+
+    def _time_left(self, remaining: float, context: Context) -> str:
+        """An engine may spend its main time and then its byo-yomi on one move, so both must be on the clock."""
+        main = int(remaining - (overtime := self._overtime(context.limits.tc)[0]))
+        if main >= 1 or not overtime:
+            return f"{max(1, main)} 0"
+        seconds = max(1, int(remaining))
+        return f"{seconds} {math.ceil(seconds / max(context.budget, 1 / _MAX_OVERTIME_MOVES))}"
 
     def _ask(self, command: str, wait: Wait) -> str:
         """The reply with this command's id. Dialects differ in the space before the id."""

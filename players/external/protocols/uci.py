@@ -1,24 +1,21 @@
 """Chess engines that speak UCI."""
 
-import itertools
 import re
 import time
 from contextlib import suppress
-from dataclasses import replace
 
 from engines.errors import InputError
 from engines.position import Move, Position, Side
-from engines.score import Score
 from players.external.child import Wait
-from players.external.protocols.engine import Engine, EngineOption, EnginePlayer, number
+from players.external.protocols.engine import Engine, EngineOption, EnginePlayer
 from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
-from players.player import Alternative, Context, Forfeit, Info
+from players.external.protocols.uci_info import UciSearch
+from players.player import Context, Forfeit
 from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|string|button)\b(.*)")
 _OPTION_FIELD = re.compile(r"\s(default|min|max|var)(?=\s|$)")
-_COUNTERS = ("seldepth", "hashfull", "tbhits")
 _STOP_SECONDS = 2.0
 _USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
@@ -59,28 +56,24 @@ class UciEngine(Engine):
         # Whatever comes before `readyok` belongs to an earlier position.
         self.child.send(*self._describe(position), "isready", _go(position, context))
         self.read_until("readyok", wait._replace(stop=None) if context.analysing else wait)
-        lines: dict[int, Info] = {}
+        search = UciSearch(self._lines)
         try:
-            return self._await_move(context, wait, lines)
+            return self._await_move(context, wait, search)
         except Forfeit:
             if not (context.analysing and context.stop.is_set()):
                 raise
         # An analysis moves on often, and an engine that stops when asked keeps its process and its table.
         self.child.send("stop")
-        return self._await_move(context, Wait(time.perf_counter() + _STOP_SECONDS, "did not answer `stop`"), lines)
+        return self._await_move(context, Wait(time.perf_counter() + _STOP_SECONDS, "did not answer `stop`"), search)
 
-    def _await_move(self, context: Context, wait: Wait, lines: dict[int, Info]) -> Move:
+    def _await_move(self, context: Context, wait: Wait, search: UciSearch) -> Move:
         while True:
             words = self.child.read_line(wait).split()
             if words[:1] == ["bestmove"]:
                 return words[1].lower() if words[1:] else ""
-            if words[:1] == ["info"] and "score" in words and (ranked := parse_info(words)):
-                rank, info = ranked
-                if rank <= self._lines:
-                    lines[rank] = info
-                    if 1 in lines:
-                        context.report(_joined(lines))
-                if rank == 1 and info.pv:
+            if words[:1] == ["info"] and (info := search.read(words[1:])):
+                context.report(info)
+                if info.pv:
                     context.propose(info.pv[0])
 
     def _describe(self, position: Position) -> list[str]:
@@ -125,35 +118,6 @@ def _go(position: Position, context: Context) -> str:
 
 def _milliseconds(seconds: float) -> int:
     return max(1, round(1000 * seconds))
-
-
-def _joined(lines: dict[int, Info]) -> Info:
-    """While a depth's lines come in, a move may still stand in the last depth's too."""
-    if len(lines) == 1:
-        return lines[1]
-    by_move: dict[tuple[Move, ...], Alternative] = {}
-    for _, info in sorted(lines.items()):
-        if info.score and info.pv and info.pv[:1] != lines[1].pv[:1]:
-            by_move.setdefault(info.pv[:1], Alternative(info.score, info.pv))
-    return replace(lines[1], alternatives=tuple(by_move.values()))
-
-
-def parse_info(words: list[str]) -> tuple[int, Info] | None:
-    """A variation and its rank, from 1. None for a line that gives only a bound, or that cannot be read."""
-    end = words.index("pv") if "pv" in words else len(words)
-    after = dict(itertools.pairwise(words[:end]))
-    if "string" in after or "lowerbound" in words or "upperbound" in words:
-        return None
-    if (mate := number(after.get("mate", ""))) is not None:
-        score = Score.mate(int(2 * mate - 1 if mate > 0 else -2 * mate), winning=mate > 0)
-    elif (centipawns := number(after.get("cp", ""))) is not None:
-        score = Score(centipawns / 100)
-    else:
-        return None
-    counters = {name: value for name in _COUNTERS if name in after and (value := number(after[name]))}
-    depth, nodes = number(after.get("depth", "0")) or 0, number(after.get("nodes", "0")) or 0
-    rank = max(1, int(number(after.get("multipv", "1")) or 1))
-    return rank, Info(int(depth), int(nodes), score, tuple(words[end + 1 : end + 65]), counters)
 
 
 def _parse_option(found: re.Match[str]) -> EngineOption:

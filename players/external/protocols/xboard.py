@@ -10,11 +10,11 @@ import chess
 from engines.chess.rules import ChessPosition
 from engines.errors import IllegalMove, InputError
 from engines.position import Move, Position, Side
-from engines.score import Score
 from players.external.child import Wait
 from players.external.protocols.engine import Engine, EngineOption, EnginePlayer
 from players.external.protocols.program import PROGRAM_OPTIONS, complete_program
-from players.player import Context, Fault, Forfeit, Info, Resign
+from players.external.protocols.xboard_thinking import XBoardSearch
+from players.player import Context, Fault, Forfeit, Resign
 from players.specs.spec import Kind
 
 _NUDGE_SECONDS = 0.2
@@ -23,11 +23,12 @@ _FEATURE_SECONDS = 2.0
 _SILENT_SECONDS = 5.0
 """The protocol allows two seconds for features, but some engines load for longer before their first word."""
 _SECONDS_TO_MOVE_AFTER_A_CLAIM = 1.0
-_MATE = 100_000
+_HOICHESS_LAG = 0.06
+"""Seconds between its looks at the clock."""
+_LONG_PERIOD = 10_000
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
 _OPTION = re.compile(r"(.+?) -(check|spin|slider|combo|string|file|path|button|save|reset)\b ?(.*)")
 _MOVE = re.compile(r"(?:move|\d+\.? *\.\.\.)\s+(\S+)$")
-_THINKING = re.compile(r"(\d{1,3})[.&]?\s+([-+]?\d{1,9})\s+\d+\s+(\d{1,18})\s+(.*)")
 _CLAIMED_WINNER = {"1-0": Side.FIRST, "0-1": Side.SECOND, "1/2-1/2": None}
 
 
@@ -71,15 +72,18 @@ class XBoardEngine(Engine):
             self.child.send(*self._time_control(context))
         self._synchronise(wait)
         self.child.send(*self._clock_commands(context), "go")
-        move = self._await_move(position, context, wait)
+        search = XBoardSearch(position)
+        move = self._await_move(position, context, wait, search)
         self.child.send("force")
         self.board.told = None
         with suppress(IllegalMove):
             # The engine has played the move on its own board, so the next news begins after it.
             self.board.expect(position, move := position.parse_move(move))
+        if (info := search.best(move)) and info.pv != context.reports[-1].pv:
+            context.report(info)
         return move
 
-    def _await_move(self, position: Position, context: Context, wait: Wait) -> str:
+    def _await_move(self, position: Position, context: Context, wait: Wait, search: XBoardSearch) -> str:
         claim = None
         while True:
             try:
@@ -98,8 +102,8 @@ class XBoardEngine(Engine):
             if first_word in _CLAIMED_WINNER:
                 claim = line[:200]
                 wait = wait._replace(until=min(wait.until, time.perf_counter() + _SECONDS_TO_MOVE_AFTER_A_CLAIM))
-            elif found := _THINKING.match(line):
-                context.report(_parse_thinking(found, position))
+            elif search.read(line) and (info := search.best()):
+                context.report(info)
             self._refuse_complaints(line)
 
     def _await_features(self) -> None:
@@ -182,10 +186,14 @@ class XBoardEngine(Engine):
 
     def _time_control(self, context: Context) -> list[str]:
         limits = context.limits
-        depth_word = "depth" if self.name.startswith("GNU Chess") else "sd"  # it does not know the protocol's word
+        depth_word = "depth" if self.name.startswith(("GNU Chess", "Phalanx")) else "sd"  # they do not know `sd`
         commands = [f"{depth_word} {limits.depth}"] if limits.depth else []
         if limits.tc:
             return [f"level {limits.tc.moves or 0} {_minutes(limits.tc.base)} {limits.tc.increment:g}", *commands]
+        if limits.move_time and self.name.startswith("HoiChess"):
+            # It overruns `st`, and ignores `time` in force mode. Of a long period it takes up to two even shares.
+            share = max(limits.move_time - _HOICHESS_LAG, limits.move_time / 4) / 2
+            return [f"level {_LONG_PERIOD} {_minutes(1 + _LONG_PERIOD * share)} 0", *commands]
         if limits.move_time and limits.move_time % 1:
             # Many engines read `st` as whole seconds. Periods of one move, with `time` before each, work for all.
             return [f"level 1 {_minutes(limits.move_time)} 0", *commands]
@@ -202,21 +210,6 @@ def _board(position: Position) -> chess.Board:
 def _minutes(seconds: float) -> str:
     minutes, rest = divmod(math.ceil(seconds), 60)
     return f"{minutes}:{rest:02}" if rest else str(minutes)
-
-
-def _parse_thinking(found: re.Match[str], position: Position) -> Info:
-    depth, centipawns, nodes = map(int, found.groups()[:3])
-    moves_to_mate = abs(centipawns) - _MATE
-    if moves_to_mate > 0:
-        score = Score.mate(2 * moves_to_mate - (centipawns > 0), winning=centipawns > 0)
-    else:
-        score = Score(centipawns / 100)
-    line: list[Move] = []
-    with suppress(IllegalMove):
-        for word in re.sub(r"\d+\.+", " ", found[4].rpartition("\t")[2]).split()[:12]:
-            line.append(position.parse_move(word))
-            position = position.play(line[-1])
-    return Info(depth, nodes, score, tuple(line))
 
 
 def _parse_option(name: str, form: str, rest: str) -> EngineOption:

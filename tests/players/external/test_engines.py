@@ -21,6 +21,8 @@ ENGINES = {
     "stockfish": "uci cmd=stockfish option.Hash=1",
     "fairymax": "xboard cmd=fairymax",
     "gnuchess": "xboard cmd='gnuchess --xboard'",
+    "hoichess": "xboard cmd=hoichess",
+    "phalanx": "xboard cmd=phalanx",
     "gtp-rhino": "gtp cmd='gtp-rhino -l 1'",
 }
 REVERSI_STARTS = {
