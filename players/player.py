@@ -7,7 +7,8 @@ from enum import StrEnum
 from engines.game import Game
 from engines.position import Move, Position
 from engines.search.backend import Progress
-from players.search.context import Alternative, Context, Info
+from players.search.context import Context
+from players.search.reports import Alternative, Info
 
 __all__ = ["Alternative", "Context", "Fault", "Forfeit", "Info", "Player", "Resign"]
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.match.adjudication import Adjudication
 from arena.match.control import Control, Observer
@@ -14,6 +14,7 @@ from arena.workers.task import Task, TaskContext
 from engines.catalog import get_game
 from engines.game import Game
 from engines.position import Position, Side
+from players.external.host import WARNING
 from players.player import Fault
 from players.search.limits import Limits
 from players.specs.engine_cache import EngineCache
@@ -43,6 +44,8 @@ class Finding:
     start: str | None = None
     moves: tuple[str, ...] = ()
     """With `start`, the position in which it failed."""
+    warnings: tuple[str, ...] = ()
+    """Of what is odd and costs no game. Each is given with the first trial that shows it."""
 
 
 class CheckPlayer(Task[None], frozen=True):
@@ -69,6 +72,7 @@ def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules
         yield Finding("starts", False, message, output=output, fault=Fault.CRASH)
         return
     yield Finding("starts", True, f"ready in {seconds_text(time.perf_counter() - began)}")
+    warned: set[str] = set()
     with EngineCache() as engine_cache:
 
         def play(trial: str, position: Position, side: Side, moves: int) -> Finding:
@@ -78,7 +82,10 @@ def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules
             setup = GameSetup(
                 game.name, first, second, limits, start, played, trial, rules, Adjudication(max_moves=moves)
             )
-            return _judge(trial, setup.play(engine_cache, Observer(), Control()), side, game)
+            record = setup.play(engine_cache, Observer(), Control())
+            warnings = {key: line for key, line in _warnings_in(record) if key not in warned}
+            warned.update(warnings)
+            return replace(_judge(trial, record, side, game), warnings=tuple(warnings.values()))
 
         for situation, text in game.files.bot_trials.items():
             position = game.start(text)
@@ -86,6 +93,14 @@ def check_player(spec: PlayerSpec, game: Game, limits: Limits, rules: HouseRules
             yield play(f"moves {situation}", position, side, _MOVES_IN_A_TRIAL)
         for side in Side:
             yield play(f"plays a game as {game.side_names[side]}", game.start(), side, _MOVES_IN_A_GAME)
+
+
+def _warnings_in(record: GameRecord) -> Iterator[tuple[str, str]]:
+    """Each with the field of a report that it is about."""
+    for ply in record.plies:
+        for line in ply.output.splitlines():
+            if line.startswith(WARNING):
+                yield line.partition(" should be ")[0], line
 
 
 def _judge(trial: str, record: GameRecord, side: Side, game: Game) -> Finding:

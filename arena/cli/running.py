@@ -32,6 +32,9 @@ class TerminalListener(Listener):
     def worker_lost(self, cause: str) -> None:
         note(f"A worker died ({cause}). Its game is played again.")
 
+    def replaying(self, cause: str) -> None:
+        note(f"A game is played again, since {cause}.")
+
     def standings_changed(self, standings: Standings) -> None:
         text = f"{standings.games:,} of {standings.planned_games:,} games"
         if standings.match and standings.match.llr is not None:

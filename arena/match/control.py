@@ -51,7 +51,9 @@ class Observer:
 class Control:
     """Takes the commands to one game, from any thread, for its referee to act on."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, can_replay: bool = False) -> None:
+        self.can_replay = can_replay
+        """Whether the game is played again after a TransientFailure, as a pool's is."""
         self.stop = StopFlag()
         self.outcome: Outcome | None = None
         """How the players have ended the game, if they have."""

@@ -13,9 +13,11 @@ from arena.match.clock import GameClock
 from arena.match.control import Control, Observer
 from arena.match.record import GameRecord, Incident, MoveRecord, MoveSource
 from engines.catalog import get_game
-from engines.errors import IllegalMove, InputError, Stopped
+from engines.errors import Failure, IllegalMove, InputError, Stopped
 from engines.game import Game
 from engines.position import PASS, Move, Outcome, Position, Side
+from engines.process.pauses import PauseMeter
+from players.external.failures import StartFailed, TransientFailure
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
 from players.search.limits import Limits
 from players.specs.rules import HouseRules
@@ -57,12 +59,13 @@ class Referee:
         self._clocks = {side: GameClock(seat.limits.tc) for side, seat in seats.items() if seat.limits.tc}
         self._plies: list[MoveRecord] = []
         self._incident: Incident | None = None
+        self._pauses = PauseMeter()
         for ply in played:
             self._enter(ply)
 
     def run(self) -> GameRecord:
-        """Play the game out, and close the players. Raises Stopped."""
-        with ExitStack() as closing:
+        """Play the game out, and close the players. Raises Stopped, or Failure for what is no player's fault."""
+        with ExitStack() as closing, self._pauses:
             for seat in self._seats.values():
                 closing.callback(seat.player.close)
             outcome = self._prepare(Side.FIRST) or self._prepare(Side.SECOND)
@@ -86,11 +89,18 @@ class Referee:
         )
 
     def _prepare(self, side: Side) -> Outcome | None:
-        began = time.perf_counter()
+        seat, paused, began = self._seats[side], self._pauses.seconds(), time.perf_counter()
         try:
-            self._seats[side].player.prepare(self._start.game, partial(self._observer.preparing, side))
+            seat.player.prepare(self._start.game, partial(self._observer.preparing, side))
         except Forfeit as forfeit:
-            return self._interruption() or self._forfeit(side, forfeit, time.perf_counter() - began)
+            if outcome := self._interruption():
+                return outcome
+            if self._pauses.seconds() > paused:
+                return self._prepare(side)
+            if isinstance(forfeit, StartFailed) and self._control.can_replay:
+                cause = forfeit.output.strip().rpartition("\n")[2][:200]
+                raise TransientFailure(f"{seat.name} no longer starts: {forfeit}{cause and f' ({cause})'}") from None
+            return self._forfeit(side, forfeit, time.perf_counter() - began)
         return None
 
     def _ruling(self) -> Outcome | None:
@@ -103,9 +113,11 @@ class Referee:
             return None
 
         self._observer.turn_began(side)
+        paused_before = self._pauses.seconds()
         context = self._context_for(side)
         answer = self._ask(self._seats[side].player, context)
         seconds = answer.noticed - context.started if isinstance(answer, Forfeit) else context.elapsed()
+        paused = self._pauses.seconds() - paused_before
 
         if outcome := self._interruption():
             return outcome
@@ -113,6 +125,12 @@ class Referee:
             return Outcome(side.other, "resignation")
         if isinstance(answer, str) and context.started + seconds > context.flag_falls:
             answer = Forfeit(Fault.TIMEOUT, f"answered after {seconds:.3f} s, with {context.allowed:.3f} s allowed")
+        has_failed = isinstance(answer, Forfeit) or (paused > 0 and answer not in position.legal_moves())
+        if paused and self._control.can_replay and (has_failed or paused > context.budget / 2):
+            raise TransientFailure(f"the machine was paused for {paused:.1f} s in a move of {self._seats[side].name}")
+        if paused and has_failed:  # the turn begins anew
+            return self._prepare(side)
+        seconds = max(0.0, seconds - paused)
         overran = isinstance(answer, Forfeit) and answer.fault is Fault.TIMEOUT
         if overran and self._rules.allow_proposed and context.proposed is not None:
             answer = context.proposed
@@ -144,6 +162,8 @@ class Referee:
             answer: object = player.choose(self._position, context)
         except (Resign, Forfeit) as end:
             return end
+        except Failure:
+            raise
         except (Exception, SystemExit) as error:
             return Forfeit(Fault.CRASH, f"{type(error).__name__}: {error}", traceback.format_exc())
         if not isinstance(answer, str):

@@ -12,6 +12,7 @@ from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position, Side
+from engines.process.pauses import PauseMeter
 from engines.search.backend import Progress
 from players.external.build import build_player
 from players.external.child import was_killed
@@ -22,8 +23,8 @@ from players.specs.engine_cache import EngineCache
 from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
-_TRIES_WHEN_KILLED = 5
-"""A failed try-out costs a player the whole event, so a stray kill must not decide it."""
+_TRIES_WHEN_DISTURBED = 5
+"""A failed try-out costs a player the whole event, so a stray kill or a pause must not decide it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,19 +86,20 @@ def try_out(
 ) -> str | None:
     """Start a player, which also fills the kernel cache. Returns why it cannot play, or None.
 
-    An engine stays running in `engine_cache`, if one is given.
+    An engine stays running in `engine_cache`, if one is given. Raises Failure for what is not the player's fault.
     """
     game = start.game
-    for _ in range(_TRIES_WHEN_KILLED):
-        try:
-            with EngineCache() as own, closing(build_player(spec, game, rules, engine_cache or own)) as player:
-                player.prepare(game, progress)
-                player.check_start(start)
-            return None
-        except InputError as error:
-            return str(error)
-        except Forfeit as forfeit:
-            problem = f"{forfeit}\n{forfeit.output}".strip()
-            if not was_killed(forfeit):
-                break
+    for _ in range(_TRIES_WHEN_DISTURBED):
+        with PauseMeter() as pauses:
+            try:
+                with EngineCache() as own, closing(build_player(spec, game, rules, engine_cache or own)) as player:
+                    player.prepare(game, progress)
+                    player.check_start(start)
+                return None
+            except InputError as error:
+                return str(error)
+            except Forfeit as forfeit:
+                problem = f"{forfeit}\n{forfeit.output}".strip()
+                if not (was_killed(forfeit) or pauses.seconds()):
+                    break
     return problem

@@ -26,10 +26,11 @@ class PlayGame(Task[GameEnded], frozen=True):
     pace: float = 0.0
     """Seconds before each turn of a program in a watched game, on no clock, in which people see the last move."""
     paused: bool = False
+    can_replay: bool = False
 
     def run(self, context: TaskContext) -> GameEnded:
         context.check()
-        control = Control()
+        control = Control(can_replay=self.can_replay)
         control.obey(SetPaused(self.paused))
         if self.watched:
             context.report(GameBegan(LiveGame.of_setup(self.setup)))

@@ -4,8 +4,9 @@ import asyncio
 import logging
 import queue
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from engines.errors import Failure, InputError
 
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 30
+_POLL_SECONDS = 2
+_ANSWER_SECONDS = 20
 _per_thread = threading.local()
 
 
@@ -45,7 +48,7 @@ def connect(address: str) -> Iterator[Cluster]:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise Failure(f"the scheduler at {address} has no workers: start some with `dask worker`") from None
-        yield Cluster(partial(ClusterWorker, client), sum(client.nthreads().values()))
+        yield Cluster(partial(ClusterWorker, client, address), sum(client.nthreads().values()))
 
 
 async def _knock(address: str) -> None:
@@ -58,8 +61,8 @@ async def _knock(address: str) -> None:
 class ClusterWorker:
     """Stands in for a worker, and submits one task at a time. Dask repeats the task of a Dask worker that dies."""
 
-    def __init__(self, client: Any, on_packet: OnPacket) -> None:
-        self._client, self._on_packet = client, on_packet
+    def __init__(self, client: Any, address: str, on_packet: OnPacket) -> None:
+        self._client, self._address, self._on_packet = client, address, on_packet
         self._tasks: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
         self._is_closed = False
         threading.Thread(target=self._run, daemon=True).start()
@@ -80,11 +83,32 @@ class ClusterWorker:
 
     def _run(self) -> None:
         while (packet := self._tasks.get()) is not None and not self._is_closed:
-            try:
-                result = decode(self._client.submit(run_on_cluster, encode(packet), pure=False).result()).value
-            except Exception as error:
-                result = WorkerLost(f"{type(error).__name__}: {error}"[:300])
-            self._on_packet(Packet(packet.ticket, result, is_last=True))
+            self._on_packet(Packet(packet.ticket, self._result_of(packet), is_last=True))
+
+    def _result_of(self, packet: Packet) -> object:
+        try:
+            future, last_had_workers = self._client.submit(run_on_cluster, encode(packet), pure=False), time.monotonic()
+            while not self._is_closed:
+                with suppress(TimeoutError):
+                    return decode(future.result(_POLL_SECONDS)).value
+                if (slots := self._slots()) is None:
+                    break
+                if slots:
+                    last_had_workers = time.monotonic()
+                elif time.monotonic() > last_had_workers + _FIRST_WORKER_SECONDS:
+                    return Failure(f"the scheduler at {self._address} has no workers left")
+        except Exception as error:
+            if self._slots() is not None:
+                return WorkerLost(f"{type(error).__name__}: {error}"[:300])
+        return Failure(f"the Dask scheduler at {self._address} no longer answers")
+
+    def _slots(self) -> int | None:
+        """None if the scheduler does not answer. Dask itself would wait for it for ever."""
+        with suppress(Exception):
+            if self._client.status == "running":
+                threads = self._client.sync(self._client.scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
+                return int(sum(threads.values()))
+        return None
 
 
 def run_on_cluster(request: bytes) -> bytes:

@@ -16,10 +16,11 @@ from arena.match.live import GameBegan, GameEnded, GameReport
 from arena.match.tasks import PlayGame, TriedOut, TryOut
 from arena.storage.rows import Pairing
 from arena.wording import plural
-from arena.workers.task import Message, Preparing, Task
+from arena.workers.task import Message, Preparing, Task, UnexpectedError
 from arena.workers.wire import Packet
-from arena.workers.worker import OnPacket, Worker
-from engines.errors import Failure
+from arena.workers.worker import OnPacket, Worker, WorkerLost
+from engines.errors import Failure, Stopped
+from players.external.failures import TransientFailure
 
 MAX_FAILURES = 5
 """How often a worker may fail under one game before the game is left for a later resume."""
@@ -68,6 +69,8 @@ class PoolListener:
 
     def worker_lost(self, cause: str) -> None: ...
 
+    def replaying(self, cause: str) -> None: ...
+
     def game_report(self, worker: int, report: GameReport) -> None:
         """Of watched games."""
 
@@ -91,6 +94,7 @@ class Pool:
         """Jobs that have come back, or could not begin yet."""
         self._done: deque[tuple[Assignment, Any]] = deque()
         self._abandoned: list[str] = []
+        self._failure: Failure | None = None
         self._paused = False
 
     def play(
@@ -99,9 +103,10 @@ class Pool:
         """Yields each assignment with its task's result, until all are done or the pool is stopped.
 
         With `draws_ahead`, a worker has its next job before its result is yielded, and so waits for nothing.
-        `tick` is called several times a second. Raises Failure, with the `remedy`, if jobs had to be abandoned.
+        `tick` is called several times a second. Raises Failure, with the `remedy`, if a task has failed for a cause
+        that lasts, or jobs had to be abandoned.
         """
-        while not self.is_stopped and len(self._abandoned) < _MAX_ABANDONED:
+        while not (self.is_stopped or self._failure) and len(self._abandoned) < _MAX_ABANDONED:
             if draws_ahead or not self._done:
                 self._dispatch(jobs)
             if self._done:
@@ -113,6 +118,8 @@ class Pool:
             else:
                 break
         yield from self._done
+        if self._failure:
+            raise Failure(f"{self._failure}. {remedy}")
         if self._abandoned:
             count, cause = plural(len(self._abandoned), "job"), self._abandoned[-1]
             raise Failure(
@@ -149,8 +156,9 @@ class Pool:
             self._in_hand[number] = {self._workers[number].start(self._task_of(each)): each for each in job}
 
     def _task_of(self, assignment: Assignment) -> Task[Any]:
-        task = assignment.task
-        return msgspec.structs.replace(task, paused=True) if self._paused and isinstance(task, PlayGame) else task
+        if isinstance(assignment.task, TryOut):
+            return assignment.task
+        return msgspec.structs.replace(assignment.task, paused=self._paused, can_replay=not assignment.has_human)
 
     def _next_job(self, jobs: Iterator[Job]) -> Job | None:
         has_human = any(each.has_human for held in self._in_hand.values() for each in held.values())
@@ -175,7 +183,7 @@ class Pool:
         if ticket not in held:
             return
         if isinstance(value, Exception):
-            self._retry(number, str(value))
+            self._retry(number, value)
             return
         if isinstance(value, Preparing):
             self._listener.preparing(value.player, value.share)
@@ -188,11 +196,17 @@ class Pool:
             self._done.append((held.pop(ticket), value.record if isinstance(value, GameEnded) else value))
             self._trim(self.size)
 
-    def _retry(self, number: int, cause: str) -> None:
-        """A worker's failure is nobody's loss, so its job goes to a new one."""
-        job = list(self._retire(number).values())
-        self._listener.worker_lost(cause)
+    def _retry(self, number: int, error: Exception) -> None:
+        """A failure is nobody's loss. The job goes to a new worker, unless the cause will last."""
+        job, cause = list(self._retire(number).values()), str(error)
         job[0].failures += 1
+        if isinstance(error, WorkerLost | UnexpectedError | Stopped):
+            self._listener.worker_lost(cause)
+        elif not isinstance(error, TransientFailure) or job[0].failures >= MAX_FAILURES:
+            self._failure = Failure(cause)
+            return
+        elif job[0].failures == 1:
+            self._listener.replaying(cause)
         if job[0].failures < MAX_FAILURES:
             self._waiting.appendleft(job)
         elif isinstance(job[0].task, TryOut) and self.is_sound:

@@ -10,12 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, NoReturn
 
-from arena.workers.task import REPORT_SECONDS, Message, Resources, Stop, Task, TaskContext
+from arena.workers.task import REPORT_SECONDS, Message, Resources, Stop, Task, TaskContext, UnexpectedError
 from arena.workers.timing import defer_full_collections, keep_numpy_on_one_thread
 from arena.workers.wire import Packet, frame, read_packets
 from engines.errors import Failure, InputError, Stopped
 from engines.process.inside import leave, take_pipes
+from engines.process.pauses import keep_continue_signals
 from engines.process.tree import clean_up_after
+from players.external.failures import TransientFailure, is_shortage
 
 
 class Outbox:
@@ -77,10 +79,14 @@ class TaskLoop:
         except Stopped:
             result = Stopped()
         except (InputError, Failure) as error:
-            result = Failure(str(error))
+            result = error if isinstance(error, TransientFailure) else Failure(str(error))
         except Exception as error:
             traceback.print_exc()
-            result = Failure(f"unexpected {type(error).__name__}: {error}")
+            result = (
+                Failure(str(error))
+                if is_shortage(error)
+                else UnexpectedError(f"unexpected {type(error).__name__}: {error}")
+            )
         del self._contexts[ticket], self._unstoppable_until[ticket]
         self._outbox.send(Packet(ticket, result, is_last=True))
         return result
@@ -120,6 +126,7 @@ class TaskLoop:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle
+    keep_continue_signals()
     defer_full_collections()
     keep_numpy_on_one_thread()
     TaskLoop(*take_pipes()).run()

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import msgspec
 
-from engines.errors import Stopped
+from engines.errors import Failure, Stopped
 from engines.search.backend import Progress, StopFlag
 
 REPORT_SECONDS = 0.1
@@ -16,6 +16,10 @@ REPORT_SECONDS = 0.1
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
+
+
+class UnexpectedError(Failure):
+    """A task has raised an exception that nothing handles."""
 
 
 class Message(msgspec.Struct, tag=True, frozen=True):

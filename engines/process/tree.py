@@ -6,7 +6,8 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from engines.process.parent_death import start_tied
 
 MARK = "ARENA_PROCESS_TREE"
 """An environment variable that descendants inherit, and by which they are found."""
+_SHARED_SECONDS = 1.0
 _numbers = itertools.count()
 
 
@@ -31,16 +33,20 @@ class ProcessTree:
         self._mark = f"{os.getpid()}-{next(_numbers)}"
         self._seen = set(psutil.pids())
         self._members: dict[int, psutil.Process] = {}
+        self._shared_bytes, self._shared_until = 0, 0.0
         self.leader, self._release = start_tied(command, env={**environment, MARK: self._mark}, **options)
         self._seen.discard(self.leader.pid)
 
-    def memory(self) -> int:
-        """Resident bytes now, of all members."""
-        total = 0
-        for member in self._look():
-            with suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
+    def memory(self, limit: float) -> int:
+        """Resident bytes now, of all members. Past `limit`, a page that forked members share counts once, on Linux."""
+        total = self._sum(lambda member: member.memory_info().rss)
+        if sys.platform != "linux" or total <= limit or len(self._members) == 1:
+            return total
+        # Finding the shared pages takes milliseconds, so the last count stands in for a while.
+        if total - self._shared_bytes > limit or time.monotonic() > self._shared_until:
+            self._shared_bytes = self._sum(lambda member: (info := member.memory_full_info()).rss - info.pss)
+            self._shared_until = time.monotonic() + _SHARED_SECONDS
+        return total - self._shared_bytes
 
     def suspend(self) -> None:
         self.signal_group("SIGSTOP")
@@ -77,6 +83,13 @@ class ProcessTree:
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.leader.pid, signal.Signals[name])
+
+    def _sum(self, measure: Callable[[psutil.Process], int]) -> int:
+        total = 0
+        for member in self._look():
+            with suppress(psutil.Error):
+                total += measure(member)
+        return total
 
     def _look(self) -> list[psutil.Process]:
         now = set(psutil.pids())

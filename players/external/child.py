@@ -1,4 +1,4 @@
-"""A player's child process, under every protocol. Whatever it does wrong comes out as a Forfeit."""
+"""A player's child process, under every protocol. Whatever it does wrong, and nothing else, is a Forfeit."""
 
 import os
 import shutil
@@ -12,9 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from engines.errors import Failure, InputError
 from engines.process.pipes import open_pipes
 from engines.process.tree import ProcessTree
 from engines.search.backend import StopFlag
+from players.external.failures import is_shortage
 from players.player import Context, Fault, Forfeit
 from players.specs.rules import HouseRules
 
@@ -52,6 +54,7 @@ class Child:
     """A child process that is spoken to in lines, under a deadline and a memory limit.
 
     It runs in `folder`, which is deleted at the end if it `is_scratch`. It takes over the `log`, and closes it.
+    A command that cannot be run raises InputError, or Failure where the machine is short of something.
     """
 
     def __init__(
@@ -71,7 +74,8 @@ class Child:
             self.tree = ProcessTree(command, environment, cwd=folder, stderr=subprocess.PIPE)
         except OSError as error:
             self._release_files()
-            raise Forfeit(Fault.CRASH, f"cannot run {error.filename or command[0]}: {error.strerror}") from None
+            kind = Failure if is_shortage(error) else InputError
+            raise kind(f"cannot run {error.filename or command[0]}: {error.strerror}") from None
         self._process = self.tree.leader
         assert self._process.stdin and self._process.stdout and self._process.stderr  # noqa: PT018
         self._stdout = self._process.stdout.fileno()
@@ -81,19 +85,18 @@ class Child:
         self._last_lines: deque[str] = deque(maxlen=8)
         self._output = b""
         self._output_dropped = 0
-        self._has_hung_up = False
+        self.has_hung_up = False
         self._next_watch = time.perf_counter() + _WATCH_SECONDS
         self.is_alive = True
 
     def send(self, *lines: str) -> None:
-        if self._log:
-            self._log.writelines(f"{time.time():.3f} {self._process.pid} > {line}\n" for line in lines)
+        self._write_log(">", *lines)
         try:
             self._pipes.write(("\n".join(lines) + "\n").encode(errors="replace"))
         except TimeoutError:
             raise Forfeit(Fault.CRASH, "does not read its input") from None
         except OSError:
-            self._has_hung_up = True  # the next read says how it ended
+            self.has_hung_up = True  # the next read says how it ended
 
     def read_line(self, wait: Wait) -> str:
         """Raises Forfeit if the child exits, takes too much memory, or stays silent for too long."""
@@ -105,7 +108,7 @@ class Child:
                 raise Forfeit(Fault.TIMEOUT, wait.complaint)
             if self._lines:
                 return self._next_line()
-            if self._has_hung_up:
+            if self.has_hung_up:
                 self.collect(0.01)
                 if not self._lines:
                     raise Forfeit(Fault.CRASH, self._how_it_ended())
@@ -126,7 +129,7 @@ class Child:
                     self._lines.extend(whole)
                     self._partial = partial[:_MAX_LINE_BYTES]
                 else:
-                    self._has_hung_up = True
+                    self.has_hung_up = True
 
     def discard_lines(self) -> None:
         """Forget what has been said so far, so that it is not taken for the answer to the next question."""
@@ -144,7 +147,7 @@ class Child:
         return "".join(f"{line[:400]}\n" for line in self._last_lines)
 
     def check_memory(self, peak_bytes: int = 0) -> None:
-        used = max(peak_bytes, self.tree.memory()) / 2**20
+        used = max(peak_bytes, self.tree.memory(self._memory_megabytes * 2**20)) / 2**20
         if used > self._memory_megabytes:
             limit = f"past the limit of {self._memory_megabytes:,} MB (--memory)"
             raise Forfeit(Fault.CRASH, f"used {used:,.0f} MB of memory, {limit}")
@@ -155,7 +158,7 @@ class Child:
             return
         self.is_alive = False
         deadline = time.perf_counter() + grace
-        while not self._has_hung_up and (left := deadline - time.perf_counter()) > 0:
+        while not self.has_hung_up and (left := deadline - time.perf_counter()) > 0:
             self.collect(left, at_most=1)
             self._lines.clear()
         self.tree.kill()
@@ -174,9 +177,15 @@ class Child:
     def _next_line(self) -> str:
         line = self._lines.popleft().decode(errors="replace").strip()
         self._last_lines.append(line)
-        if self._log:
-            self._log.write(f"{time.time():.3f} {self._process.pid} < {line}\n")
+        self._write_log("<", line)
         return line
+
+    def _write_log(self, direction: str, *lines: str) -> None:
+        if self._log:
+            try:
+                self._log.writelines(f"{time.time():.3f} {self._process.pid} {direction} {line}\n" for line in lines)
+            except OSError as error:
+                raise Failure(f"cannot write the log {self._log.name}: {error.strerror}") from None
 
     def _keep_output(self, data: bytes) -> None:
         output = self._output + data
@@ -185,7 +194,7 @@ class Child:
 
     def _watch(self) -> None:
         # A descendant may hold the pipes open after the child itself has gone.
-        self._has_hung_up |= self._process.poll() is not None
+        self.has_hung_up |= self._process.poll() is not None
         self.check_memory()
         self._next_watch = time.perf_counter() + _WATCH_SECONDS
 

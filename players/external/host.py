@@ -4,6 +4,7 @@ Every bot's process starts by importing this, so it imports little, and nothing 
 """
 
 import faulthandler
+import os
 import random
 import signal
 import sys
@@ -23,6 +24,10 @@ from engines.search.backend import Progress
 from players.player import Context, Info, Player, Resign
 from players.search.limits import ClockReading, Limits, TimeControl
 
+WARNING = "Warning from context.report: "
+"""Begins a line that the host adds to a move's output."""
+_MAX_WARNINGS = 8
+
 
 class PlayerHost(ABC):
     """Answers the requests NewGame, Choose and Close. A subclass says how its player is loaded."""
@@ -35,6 +40,7 @@ class PlayerHost(ABC):
     def __init__(self) -> None:
         self.channel = Channel()
         self._player: Player | None = None
+        self._warned: set[str] = set()
 
     @abstractmethod
     def prepared_player(self, wanted: Any, game: Game, progress: Progress) -> Player:
@@ -47,6 +53,9 @@ class PlayerHost(ABC):
     @abstractmethod
     def explain(self, error: BaseException) -> tuple[str, str]:
         """One line, and a traceback."""
+
+    def end(self) -> None:  # noqa: B027
+        """Called when the last reply has been sent."""
 
     def requests(self) -> Iterator[Request]:
         return self.channel.requests()
@@ -70,6 +79,7 @@ class PlayerHost(ABC):
         except BaseException as error:
             message, traceback = self.explain(error)
             self._reply("Crash", message=message, traceback=traceback[-4000:])
+        self.end()
         leave()
 
     def _new_game(self, request: Request) -> None:
@@ -94,7 +104,16 @@ class PlayerHost(ABC):
         else:
             reply = {"move": answer[:200]} if isinstance(answer, str) else {"other": f"{answer!r:.200}"}
         context.send_reports()
+        self._warn(context.warnings)
         self._reply("MoveReply", id=request["id"], memory=_peak_memory(), **reply)
+
+    def _warn(self, warnings: dict[str, str]) -> None:
+        """Once for each field, after all that the player has printed."""
+        for name, warning in warnings.items():
+            if name not in self._warned and len(self._warned) < _MAX_WARNINGS:
+                self._warned.add(name)
+                flush_prints()
+                os.write(2, f"\n{WARNING}{warning}\n".encode(errors="replace"))
 
     def _reply(self, kind: str, **fields: object) -> None:
         flush_prints()  # first, so that they are kept with this move

@@ -13,6 +13,7 @@ from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
 from players.external.child import Child, Wait
 from players.external.child_board import ChildBoard
+from players.external.failures import TransientFailure, writing_temporary_files
 from players.external.sandbox import sandboxed
 from players.player import Context, Fault, Forfeit, Info
 from players.specs.rules import HouseRules
@@ -77,11 +78,12 @@ class HostCrash(Forfeit):
 
 
 class HostProcess(Child):
-    """A running host, in an empty folder of its own. Its methods raise Forfeit."""
+    """A running host, in an empty folder of its own. Its methods raise Forfeit, or Failure."""
 
     def __init__(self, module: str, rules: HouseRules, extra_megabytes: int = 0) -> None:
         """`module` runs a `PlayerHost`."""
-        command, folder = python_command(module), scratch_folder()
+        with writing_temporary_files():
+            command, folder = python_command(module), scratch_folder()
         environment = {**USER_CODE_ENVIRONMENT, **os.environ}
         if rules.sandbox:
             try:
@@ -146,7 +148,13 @@ class HostProcess(Child):
         return self.take_output()
 
     def _receive(self, wait: Wait) -> Ready | Compiling | Proposal | Report | MoveReply:
-        line, is_first, self._has_spoken = self.read_line(wait), not self._has_spoken, True
+        try:
+            line, is_first, self._has_spoken = self.read_line(wait), not self._has_spoken, True
+        except Forfeit as forfeit:
+            if self._has_spoken or not self.has_hung_up:
+                raise
+            cause = self.take_output().strip().rpartition("\n")[2] or forfeit  # no code of the user's has run yet
+            raise TransientFailure(f"Python does not start for a player: {cause}") from None
         if is_first and is_greeting(line):
             line = self.read_line(wait)
         try:

@@ -1,53 +1,19 @@
-"""What a player is given for one move, and what it reports while it thinks."""
+"""What a player is given for one move."""
 
 import math
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from engines.position import Move
-from engines.score import Score
 from engines.search.backend import Allowance, StopFlag
 from players.search.limits import ClockReading, Limits, move_budget
+from players.search.reports import Info, storable
 
 ANSWER_MARGIN = 0.010
 """Seconds of each budget that are kept back for returning the move."""
 MAX_REPORTS = 128
-
-
-@dataclass(frozen=True, slots=True)
-class Alternative:
-    """A line of play that a search has found, with its score."""
-
-    score: Score
-    pv: tuple[Move, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Info:
-    """What a search has found. Nodes, seconds and counters run from the start of the move."""
-
-    depth: int = 0
-    nodes: int = 0
-    score: Score | None = None
-    """A plain number, in the game's unit, is accepted too."""
-    pv: tuple[Move, ...] = ()
-    extra: Mapping[str, float] = field(default_factory=dict)
-    seconds: float = 0.0
-    """Filled in by `Context.report`."""
-    alternatives: tuple[Alternative, ...] = ()
-    """The next best lines, where several were asked for."""
-
-    def __post_init__(self) -> None:
-        if self.score is not None and not isinstance(self.score, Score):
-            object.__setattr__(self, "score", Score(float(self.score)))
-        object.__setattr__(self, "pv", tuple(self.pv))
-
-    @property
-    def speed(self) -> float:
-        """Nodes a second."""
-        return self.nodes / self.seconds if self.seconds > 0 else 0.0
 
 
 class Context:
@@ -77,6 +43,8 @@ class Context:
         """Whether the search's findings are wanted even when there is only one move."""
         self.reports: list[Info] = []
         """The latest report for each depth."""
+        self.warnings: dict[str, str] = {}
+        """By the field of a report, what was odd about it."""
         self.proposed: Move | None = None
         self.output = ""
         """What the player printed during this move."""
@@ -97,16 +65,22 @@ class Context:
         return self.stop.is_set() or time.perf_counter() >= self.deadline
 
     def report(self, info: Info) -> None:
+        if not isinstance(info, Info):
+            self.warnings["info"] = (
+                f"the argument should be an Info, and was a {type(info).__name__}, so it is left out"
+            )
+            return
+        info = storable(info, self.warnings)
         if self.reports and (self.reports[-1].depth == info.depth or len(self.reports) == MAX_REPORTS):
             self.reports.pop()
-        seconds = info.seconds or self.elapsed()
-        self.reports.append(Info(info.depth, info.nodes, info.score, info.pv, info.extra, seconds, info.alternatives))
+        self.reports.append(replace(info, seconds=info.seconds or self.elapsed()))
         if self._on_report:
             self._on_report(self.reports)
 
     def propose(self, move: Move) -> None:
         """Name the best move so far. An event may allow it to be played if the player overruns."""
-        self.proposed = move
+        if isinstance(move, str):
+            self.proposed = move
 
     def elapsed(self) -> float:
         return time.perf_counter() - self.started

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from engines.position import Move, Position
 from engines.score import Score
 from engines.search.backend import MAX_DEPTH, Backend, Counters, Guidance, Iteration, IterationResult
-from players.search.context import Alternative, Context, Info
+from players.search.context import Context
+from players.search.reports import Alternative, Info
 from players.search.time_manager import TimeManager
 
 

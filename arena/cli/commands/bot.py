@@ -101,6 +101,8 @@ def _show(name: str, findings: list["Finding"], game: Game, *, in_full: bool) ->
     for finding in findings:
         if in_full or not finding.passed:
             print(printable(f"  {'ok  ' if finding.passed else 'FAIL'} {finding.trial}: {finding.message}"))
+        for warning in finding.warnings:
+            print(printable(f"  {warning}"))
         if not finding.passed and finding.message[:24] not in explained:
             explained.add(finding.message[:24])
             where = f"Position: {game.replay(finding.start, finding.moves)}" if finding.start else ""

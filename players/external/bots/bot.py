@@ -1,5 +1,6 @@
 """A user's Python bot as a Player. Each game has a new process and new files, so that none depends on another."""
 
+import errno
 import os
 import re
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from engines.position import Move, Position
 from engines.search.backend import Progress
 from players.external.bots.submissions import ENTRY, REFUSAL, expand_path
 from players.external.child import Wait
+from players.external.failures import check_room, writing_temporary_files
 from players.external.host_process import HostProcess
 from players.player import Context, Fault, Forfeit, Player, Resign
 from players.specs.rules import HouseRules
@@ -31,6 +33,10 @@ def write_files(spec: PlayerSpec, folder: Path) -> Path:
             path.write_bytes(content)
         except (FileExistsError, IsADirectoryError, NotADirectoryError):
             raise Forfeit(Fault.CRASH, f"{name!r} is both a file and a folder in it") from None
+        except OSError as error:
+            if error.errno not in (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ):
+                raise
+            raise Forfeit(Fault.CRASH, f"{name!r} cannot be a file's name here: {error.strerror}") from None
     return folder / spec.options[ENTRY]
 
 
@@ -49,7 +55,8 @@ class Bot(Player):
         self.close()
         self._host = HostProcess("players.external.bots.host", self._rules)
         with self._guarded() as host:
-            write_files(self._spec, host.folder)
+            with writing_temporary_files():
+                write_files(self._spec, host.folder)
             wait = Wait.for_start(self._rules, "finish importing")
             ready = host.new_game(game, self._spec.options[ENTRY], wait, progress)
             self.backend, self._first_output = ready.backend, _freeze(host, ready.memory)
@@ -91,6 +98,7 @@ class Bot(Player):
         except Forfeit as forfeit:
             self._host = None
             printed = host.close_after(forfeit)
+            check_room(forfeit)
             message = f"{forfeit}{'' if forfeit.output else _last_seen_at(printed, host.folder)}"
             output = self._first_output + _HOST_FRAME.sub("", printed) + forfeit.output
             message, output = _without_folder(message, host.folder), _without_folder(output, host.folder)

@@ -1,17 +1,19 @@
 """The process in which one bot plays one game."""
 
-import math
+import atexit
+import os
 import random
+from dataclasses import asdict
 from pathlib import Path
 
 from engines.game import Game
 from engines.process.channel import Request
 from engines.search.backend import Progress
-from players.external.bots.loader import explain, load_bot
+from players.external.bots.loader import explain, load_bot, make_importable
 from players.external.host import HostedContext, PlayerHost
 from players.player import Info, Player
 
-_MAX_COUNT = 10**18
+_ENTRY_VARIABLE = "ARENA_BOT_ENTRY"
 
 
 class BotHost(PlayerHost):
@@ -22,6 +24,7 @@ class BotHost(PlayerHost):
 
     def prepared_player(self, wanted: str, game: Game, progress: Progress) -> Player:
         self._entry = Path(wanted).absolute()
+        os.environ[_ENTRY_VARIABLE] = str(self._entry)
         random.seed(0)  # what a bot draws while it is imported is the same in every game
         player = load_bot(self._entry)
         player.prepare(game, progress)
@@ -39,18 +42,21 @@ class BotHost(PlayerHost):
         return explain(error, self._entry.parent)
 
     def plain(self, info: Info) -> dict[str, object]:
-        """A bot's report may hold anything, so it is reduced to what can be stored."""
-        score = info.score if info.score and math.isfinite(info.score.value) else None
-        counters = [(name, value) for name, value in info.extra.items() if hasattr(value, "__float__")][:16]
+        """Cut to a size that is stored with every move."""
         return {
-            "depth": max(0, min(int(info.depth), 9999)),
-            "nodes": max(0, min(int(info.nodes), _MAX_COUNT)),
-            "score": score and {"value": float(score.value), "proven": bool(score.proven), "plies": score.plies},
-            "pv": [str(move)[:20] for move in info.pv[:64]],
-            "extra": {str(name)[:40]: float(value) for name, value in counters if math.isfinite(value)},
-            "seconds": float(info.seconds) if 0 <= info.seconds < _MAX_COUNT else 0.0,
+            "depth": info.depth,
+            "nodes": info.nodes,
+            "score": info.score and asdict(info.score),
+            "pv": [move[:20] for move in info.pv[:64]],
+            "extra": {name[:40]: value for name, value in [*info.extra.items()][:16]},
+            "seconds": info.seconds,
         }
+
+    def end(self) -> None:
+        atexit._run_exitfuncs()  # as at a usual exit, or the semaphores of `multiprocessing` would outlast the bot
 
 
 if __name__ == "__main__":
     BotHost().run()
+elif __name__ == "__mp_main__":  # a process that the bot has spawned through `multiprocessing`
+    make_importable(Path(os.environ[_ENTRY_VARIABLE]))

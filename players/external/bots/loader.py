@@ -6,6 +6,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +16,7 @@ from engines.position import Move, Position
 from players.player import Context, Player
 
 _PACKAGE = "_bot"
+_ENTRY_MODULE = f"{_PACKAGE}.__entry__"
 
 
 class BotError(Exception):
@@ -36,10 +38,26 @@ class _FunctionBot(Player):
             owner.prepare(game, progress)
 
 
+class _EntryFinder:
+    """Finds a bot's first file under a name of ours, since its own may be taken, or be no module's name."""
+
+    def __init__(self, entry: Path) -> None:
+        self._entry = entry
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return importlib.util.spec_from_file_location(name, self._entry) if name == _ENTRY_MODULE else None
+
+
+def make_importable(entry: Path) -> None:
+    """Lets this process import the bot's modules, and so unpickle what they define. No code of theirs runs yet."""
+    _let_bot_import_its_modules(entry)
+    sys.meta_path.insert(0, _EntryFinder(entry))
+
+
 def load_bot(entry: Path) -> Player:
     """Runs the file's code. It changes how this process imports, so a process loads one bot."""
     _let_bot_import_its_modules(entry)
-    spec = importlib.util.spec_from_file_location(f"{_PACKAGE}.__entry__", entry)
+    spec = _EntryFinder(entry).find_spec(_ENTRY_MODULE)
     if spec is None or spec.loader is None:
         raise BotError(f"{entry.name} is no Python file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -48,10 +66,16 @@ def load_bot(entry: Path) -> Player:
     sys.path.append(str(entry.parent))
     spec.loader.exec_module(module)
 
-    if hasattr(module, "choose"):
+    classes = _player_classes(module, entry)
+    if hasattr(module, "choose") and not (classes and _is_for_another_purpose(module.choose, entry)):
         _check_signature(module.choose, "choose")
         return _FunctionBot(module.choose)
-    chosen = _player_class(module, entry)
+    if not classes:
+        raise BotError(f"{entry.name} defines neither a function choose(position, context) nor a subclass of Player")
+    if len(classes) > 1:
+        names = ", ".join(sorted(each.__name__ for each in classes))
+        raise BotError(f"{entry.name} defines several players ({names}): keep one, or add `choose = Yours().choose`")
+    chosen = classes[0]
     if inspect.isabstract(chosen):
         raise BotError(f"class {chosen.__name__} lacks the method choose(self, position, context)")
     try:
@@ -92,21 +116,26 @@ def _advice(error: BaseException) -> str:
     return ""
 
 
-def _player_class(module: ModuleType, entry: Path) -> type[Player]:
-    def is_own(each: type) -> bool:
-        return (getattr(sys.modules.get(each.__module__), "__file__", None) or "").startswith(str(entry.parent))
+def _is_own(module: object, entry: Path) -> bool:
+    return str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(entry.parent))
 
-    classes = {
-        each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Player) and is_own(each)
-    }
+
+def _player_classes(module: ModuleType, entry: Path) -> list[type[Player]]:
+    """The bot's own subclasses of Player, without those that are only the base of another."""
+    classes = {each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Player)}
+    classes = {each for each in classes if _is_own(sys.modules.get(each.__module__), entry)}
     classes = {each for each in classes if each.__module__ == module.__name__} or classes
-    leaves = [each for each in classes if not any(other is not each and issubclass(other, each) for other in classes)]
-    if not leaves:
-        raise BotError(f"{entry.name} defines neither a function choose(position, context) nor a subclass of Player")
-    if len(leaves) > 1:
-        names = ", ".join(sorted(each.__name__ for each in leaves))
-        raise BotError(f"{entry.name} defines several players ({names}): keep one, or add `choose = Yours().choose`")
-    return leaves[0]
+    return [each for each in classes if not any(other is not each and issubclass(other, each) for other in classes)]
+
+
+def _is_for_another_purpose(choose: object, entry: Path) -> bool:
+    """It is a library's, as after `from numpy import *`, or it cannot be called as a bot is."""
+    try:
+        _check_signature(choose, "choose")
+    except BotError:
+        return True
+    libraries = [each for each in [*sys.modules.values()] if isinstance(each, ModuleType) and not _is_own(each, entry)]
+    return any(value is choose for library in libraries for value in [*vars(library).values()])
 
 
 def _check_signature(choose: Any, name: str) -> None:

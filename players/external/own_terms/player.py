@@ -9,6 +9,7 @@ from engines.game import Game
 from engines.position import Move, Position
 from engines.search.backend import Progress
 from players.external.child import Wait
+from players.external.failures import check_room
 from players.external.host_process import HostCrash, HostProcess
 from players.player import Context, Fault, Forfeit, Player, Resign
 from players.specs.engine_cache import EngineCache
@@ -77,6 +78,7 @@ class OwnTermsPlayer(Player):
             printed = host.close_after(error)
             if not isinstance(error, Forfeit):
                 raise
+            check_room(error)
             line = line_in_stack(self._file, printed)
             place = "" if isinstance(error, HostCrash) else f", in {self._file}{f', line {line}' if line else ''}"
             raise Forfeit(error.fault, f"{error}{place}", printed + error.output, error.noticed) from None

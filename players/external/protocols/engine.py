@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from engines.errors import InputError, unknown_name
+from engines.errors import Failure, InputError, unknown_name
 from engines.game import Game
 from engines.position import Move, Position
 from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
 from players.external.child import Child, Wait
 from players.external.child_board import ChildBoard
+from players.external.failures import StartFailed, check_room, is_shortage, writing_temporary_files
 from players.external.protocols.program import CHECKSUM, checksum_of
 from players.player import Context, Fault, Forfeit, Player
 from players.specs.commands import command_words, find_program
@@ -69,16 +70,17 @@ class Engine(ABC):
         }
         words = command_words(spec.options["cmd"])
         program = find_program(words[0]) or words[0]
+        _check_unchanged(spec)
         if not Path(program).exists():
-            raise Forfeit(Fault.CRASH, f"there is no program {words[0]!r}: install it, or give its full path")
-        if checksum_of(words) != spec.options[CHECKSUM]:
-            raise InputError(f"{words[0]} is no longer the program that entered: resume with --update")
+            raise InputError(f"there is no program {words[0]!r}: install it, or give its full path")
         try:
             log = Path(spec.options["log"]).open("a", 1, "utf-8") if "log" in spec.options else None  # noqa: SIM115
         except OSError as error:
-            raise Forfeit(Fault.CRASH, f"cannot write the log {spec.options['log']}: {error.strerror}") from None
+            kind = Failure if is_shortage(error) else InputError
+            raise kind(f"cannot write the log {spec.options['log']}: {error.strerror}") from None
         own_folder = spec.options.get("dir") or os.path.dirname(words[0])  # noqa: PTH120
-        folder = Path(own_folder) if own_folder else scratch_folder()
+        with writing_temporary_files():
+            folder = Path(own_folder) if own_folder else scratch_folder()
         memory = rules.memory + _hash_megabytes(self._wanted)
         self.child = Child([program, *words[1:]], folder, memory, log=log, is_scratch=not own_folder)
 
@@ -100,7 +102,7 @@ class Engine(ABC):
         known = {_plain(option.name): option for option in self.options}
         for name in self._wanted:
             if _plain(name) not in known:
-                raise unknown_name("engine option", name, [option.name for option in self.options])
+                raise unknown_name("engine option", name, [option.name.replace(" ", "_") for option in self.options])
         return [(known[_plain(name)], known[_plain(name)].checked(value)) for name, value in self._wanted.items()]
 
     def read_until(self, answer: str, wait: Wait) -> None:
@@ -109,9 +111,15 @@ class Engine(ABC):
 
     def close(self, *, politely: bool = True) -> None:
         if politely and self.child.is_alive:
-            with suppress(Forfeit):
+            with suppress(Forfeit, Failure):
                 self.child.send("quit")
         self.child.close(_QUIT_SECONDS if politely else 0.0)
+
+
+def _check_unchanged(spec: PlayerSpec) -> None:
+    if checksum_of(command_words(spec.options["cmd"])) != spec.options[CHECKSUM]:
+        remedy = "put it back, or resume with --update"
+        raise Failure(f"the program of {spec.name} has been changed or deleted since it entered: {remedy}")
 
 
 def _plain(option_name: str) -> str:
@@ -141,8 +149,11 @@ class EnginePlayer(Player):
                 return
         self.engine = self._protocol(self._spec, self._rules)
         with self._guarded() as engine:
-            engine.handshake()
-            self._begin_game(engine)
+            try:
+                engine.handshake()
+                self._begin_game(engine)
+            except Forfeit as forfeit:
+                raise StartFailed(forfeit.fault, str(forfeit)) if engine.child.has_hung_up else forfeit from None
 
     def check_start(self, start: Position) -> None:
         assert self.engine
@@ -180,6 +191,8 @@ class EnginePlayer(Player):
                 raise
             forfeit = error if isinstance(error, Forfeit) else Forfeit(Fault.CRASH, str(error))
             forfeit.output = engine.child.last_lines() + engine.child.take_output()
+            _check_unchanged(self._spec)  # a program that is overwritten may crash while it runs
+            check_room(forfeit)
             raise forfeit from None
 
 

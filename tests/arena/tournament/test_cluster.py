@@ -26,11 +26,11 @@ def cluster(tmp_path):
             stack.callback(process.kill)
             return psutil.Process(process.pid)
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)]
         file = tmp_path / "scheduler.json"
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        yield json.loads(file.read_text())["address"], workers
+        yield json.loads(file.read_text())["address"], workers, scheduler
 
 
 def test_a_cluster_plays_the_same_games(tmp_path, cluster):
@@ -40,7 +40,7 @@ def test_a_cluster_plays_the_same_games(tmp_path, cluster):
 
 @pytest.mark.slow
 def test_an_event_survives_a_killed_worker_of_the_cluster(tmp_path, cluster):
-    address, workers = cluster
+    address, workers, _ = cluster
     bot = gated_bot(tmp_path)
     with running(*RUN, *players(bot, "random"), "--name", "e", "--cluster", address) as process:
         wait_until((tmp_path / "loghung").exists)
@@ -52,6 +52,19 @@ def test_an_event_survives_a_killed_worker_of_the_cluster(tmp_path, cluster):
         errors = process.communicate()[1]
         assert process.returncode == 0, errors
     assert_all_end(family)
+    assert_as_if_uninterrupted(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_stops_the_event(tmp_path, cluster):
+    address, _, scheduler = cluster
+    with running(*RUN, *players(gated_bot(tmp_path), "random"), "--name", "e", "--cluster", address) as process:
+        wait_until((tmp_path / "loghung").exists)
+        scheduler.kill()
+        said = process.communicate()[1].splitlines()
+    assert (process.returncode, ["no longer answers" in line for line in said[1:]]) == (1, [True])
+    (tmp_path / "gate").touch()
+    arena_process("resume", "e")
     assert_as_if_uninterrupted(tmp_path)
 
 

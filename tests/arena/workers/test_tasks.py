@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena.cli.tasks import run_task
-from arena.workers.task import Release, Status, Stop, Task
+from arena.workers.task import Release, Status, Stop, Task, UnexpectedError
 from arena.workers.worker import Worker, WorkerLost
 from engines.errors import Failure, InputError, Stopped
 from tests.support import assert_all_end, wait_until
@@ -80,7 +80,7 @@ def test_reports_come_in_order_and_then_the_result_or_the_error(worker, packets)
     for is_foreseen, message in ((True, "no such file"), (False, "unexpected KeyError: 'odd'")):
         worker.start(Fail(is_foreseen))
         _, error, is_last = packets.get()
-        assert (type(error), str(error), is_last) == (Failure, message, True)
+        assert (type(error), str(error), is_last) == (Failure if is_foreseen else UnexpectedError, message, True)
 
 
 def test_a_stop_reaches_a_running_task_and_spares_a_waiting_one_the_work(worker, packets):

@@ -1,13 +1,16 @@
 """Bots in real child processes, under the real referee."""
 
+import multiprocessing
 import socket
 import sys
 from pathlib import Path
 
+import msgspec
+import numpy as np
 import psutil
 import pytest
 
-from arena import InputError, Limits, Side, TimeControl, get_game
+from arena import Context, Info, InputError, Limits, Score, Side, TimeControl, get_game
 from arena.match.adjudication import Adjudication
 from arena.match.setup import try_out
 from engines.errors import Failure
@@ -16,7 +19,7 @@ from players.external import child
 from players.external.sandbox import check_sandbox
 from players.specs.parsing import parse_spec
 from players.specs.rules import HouseRules
-from tests.support import FIRST_MOVE, assert_all_end, bot_doing, program, referee, write
+from tests.support import FIRST_MOVE, arena, assert_all_end, bot_doing, program, referee, slow, write
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SHORT = Adjudication(max_moves=3)
@@ -93,6 +96,78 @@ def test_reports_reach_the_record_whatever_they_hold(tmp_path):
     report = "import arena; context.report(arena.Info(3, 10**30, float('inf'), ['d3', 5], {'a': 0.5, 'b': 'x'}))"
     info = referee("reversi", bot_doing(tmp_path, report), adjudication=SHORT).plies[0].info
     assert (info.depth, info.score, info.pv, info.extra) == (3, None, ("d3", "5"), {"a": 0.5})
+
+
+@pytest.mark.parametrize(
+    ("fields", "kept", "warned"),
+    [
+        ({"score": Score(1.0, True, 2.0)}, {"score": Score(1.0, True, 2)}, ["score.plies"]),
+        ({"score": Score(np.float32(1), np.True_, np.int64(2))}, {"score": Score(1.0, True, 2)}, ["score.plies"]),
+        ({"score": Score(1.0, True, 2**70)}, {"score": Score(1.0, True)}, ["score.plies"]),
+        ({"pv": None, "extra": None}, {}, ["extra", "pv"]),
+        ({"pv": "d3 c5", "score": np.float64(2)}, {"pv": ("d3", "c5"), "score": Score(2.0)}, []),
+        ({"extra": {"visits": np.ones(3), 7: np.int8(4)}}, {"extra": {"7": 4}}, ["extra['visits']"]),
+        ({"depth": np.ones(2), "nodes": 1e3, "score": "high"}, {"nodes": 1000}, ["depth", "nodes", "score"]),
+        ({"depth": -1, "nodes": float("nan"), "score": 10**400}, {}, ["depth", "nodes", "score"]),
+    ],
+)
+def test_an_odd_report_is_converted_or_dropped(fields, kept, warned):
+    context = Context()
+    for _ in range(2):
+        context.report(Info(**fields, seconds=1.0))
+    assert context.reports == [Info(**kept, seconds=1.0)]
+    assert msgspec.json.decode(msgspec.json.encode(context.reports), type=list[Info]) == context.reports
+    assert sorted(context.warnings) == warned
+
+
+def test_the_check_warns_once_of_each_odd_report(tmp_path):
+    reports = "context.report(arena.Info(2, 5, arena.Score(1.0, True, 2.0), None)); context.report('deep')"
+    said = arena("bot", "check", bot_doing(tmp_path, f"import arena; {reports}"), "--move-time", 9).stdout
+    assert "ada: passes" in said
+    assert [line.split()[3] for line in said.splitlines() if "Warning" in line] == ["score.plies", "pv", "the"]
+
+
+@pytest.mark.parametrize("line", ["from numpy import *", "from math import comb as choose", "def choose(some): pass"])
+def test_a_player_class_is_preferred_to_a_choose_with_another_purpose(tmp_path, line):
+    bot = write(tmp_path / "ada.py", f"import arena\n{line}\nclass Ada(arena.Random): pass")
+    assert referee("reversi", bot, adjudication=SHORT).incident is None
+
+
+@pytest.mark.parametrize("method", ["spawn", slow("forkserver")])
+def test_a_bot_may_spawn_a_pool(tmp_path, method):
+    if method not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"there is no {method} here")
+    write(tmp_path / "ada" / "players.py", "SIGN = -1")
+    text = f"""
+        import multiprocessing, players
+        pools = []
+        def worth(move):
+            return players.SIGN * ord(move[0])
+        def choose(position, context):
+            pools[:] = pools or [multiprocessing.get_context({method!r}).Pool(1)]
+            return max(zip(pools[0].map(worth, position.legal_moves()), position.legal_moves()))[1]
+    """
+    record = referee("reversi", write(tmp_path / "ada" / "bot.py", text).parent, adjudication=SHORT)
+    assert (record.incident, record.moves[0]) == (None, "c4")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells which pages are shared")
+@pytest.mark.parametrize(("work", "reason"), [("len(TABLE)", "move-limit"), ("TABLE[:] = TABLE[::-1]", "crash")])
+def test_pages_that_a_forked_pool_shares_count_once(tmp_path, work, reason):
+    text = f"""
+        import multiprocessing, time
+        TABLE = bytearray(b"x") * 60 * 2**20
+        def start():
+            {work}
+            ready.release()
+        ready = multiprocessing.Semaphore(0)
+        pool = multiprocessing.get_context("fork").Pool(4, start)
+        [ready.acquire() for _ in range(4)]
+        def choose(position, context):
+            return position.legal_moves()[0]
+    """
+    record = referee("reversi", write(tmp_path / "ada.py", text), adjudication=SHORT, memory=220)
+    assert record.outcome.reason == reason
 
 
 @pytest.mark.parametrize("allowed", [True, False])

@@ -41,8 +41,10 @@ class Checker(QObject):
             return
         (name, task), failed = self._waiting.pop(0), [each for each in self._findings if not each.passed]
         lines = [f"{'✓' if each.passed else '✗'} {each.trial}: {each.message}" for each in self._findings]
+        warnings = [warning for each in self._findings for warning in each.warnings]
+        lines += warnings
         lines += ["", failed[0].advice, failed[0].output] if failed else []
         cause = failed[0].message if failed else str(report or "")
         self._start_next()
-        status = f"✗ {cause}" if cause else f"✓ Passes in {task.game}"
+        status = f"✗ {cause}" if cause else f"✓ Passes in {task.game}{', with a warning' * bool(warnings)}"
         self.checked.emit(name, status, "\n".join(lines).strip() or cause)
