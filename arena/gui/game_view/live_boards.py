@@ -12,7 +12,7 @@ from arena.gui.game_view.line import GameLine
 from arena.gui.theme import GRID
 from arena.gui.widgets.parts import Elided, column, padded, row
 from arena.match.live import LiveGame
-from arena.wording import count_text, describe_outcome, for_first_side
+from arena.wording import count_text, describe_outcome
 from engines.position import Side
 
 _TILE_ASPECT = 1.7
@@ -87,7 +87,7 @@ def _search_lines(line: GameLine, side: Side) -> tuple[str, str]:
     if not search:
         return "".join(clock), ""
     info = search[-1]
-    findings = [f"depth {info.depth}", *([str(for_first_side(info.score, side))] if info.score else [])]
+    findings = [f"depth {info.depth}", *([str(info.score)] if info.score else [])]
     return " · ".join(findings), " · ".join([*clock, f"{count_text(info.speed)} nodes/s"])
 
 
