@@ -22,6 +22,10 @@ class LibraryPlace:
         self.is_record = is_record
         """Whether it was really played. Such a game's main line is never changed."""
 
+    def forget_if_deleted(self, store: Store) -> None:
+        if self.id and not store.search.listings([self.id]):
+            self.id = None
+
 
 class UndoState(NamedTuple):
     """A study's tree and place before an edit."""

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from arena.gui.game_view.line import GameLine
 from arena.gui.widgets.line_chart import LineChart, Series, signed
-from arena.gui.widgets.parts import Segments, column, label, row
+from arena.gui.widgets.parts import Elided, Segments, column, row
+from arena.gui.widgets.tables import RIGHT
 from arena.wording import count_text, short_seconds
 from engines.position import Side
 
@@ -27,9 +28,10 @@ class MoveGraph(QWidget):
         self.measures = Segments("What the graph shows", list(_FORMATS))
         self.chart = LineChart("Graph of the game", "The graph appears as the players think.", has_x_axis=False)
         self.chart.setMinimumHeight(48)  # its card is lower than a chart in a small window
-        self._unit = label(role="muted")
+        self._unit = Elided(role="muted")
+        self._unit.setAlignment(RIGHT)
         self._shown: tuple[GameLine, int] | None = None
-        self.setLayout(column(row(self.measures, None, self._unit), self.chart, grow=self.chart, spacing=4))
+        self.setLayout(column(row(self.measures, self._unit, grow=self._unit), self.chart, grow=self.chart, spacing=4))
         self.measures.chosen.connect(lambda: self._shown and self.show_line(*self._shown))
         self.chart.chosen.connect(self.chosen)
 
@@ -42,7 +44,7 @@ class MoveGraph(QWidget):
                 points[line.mover(ply)].append((ply + 1, value))
         series = [Series(line.live.names[side], points[side]) for side in Side]
         self.chart.plot(series, _FORMATS[measure], max(len(line.plies), 20), plies)
-        caption = f"Own opinion, in {line.game.unit} for {line.game.side_names[Side.FIRST]}"
+        caption = f"Own view, in {line.game.unit} for {line.game.side_names[Side.FIRST]}"
         self._unit.setText(caption if measure == "Score" else "")
 
 

@@ -122,6 +122,11 @@ def test_an_opened_file_is_not_said_to_be_saved(qtbot, window, tmp_path):
     with qtbot.waitSignal(page.autosave.saved, timeout=PATIENCE):
         page.autosave.flush()
     assert (page.header.details.text(), path.read_text()) == ("Saved in Games, as a copy of club.pgn", "1. d4 *")
+    window.show_page("Play")
+    with Store() as store:
+        store.games.delete_games([page.study.copy.id])
+    window.show_page("Analysis")
+    qtbot.waitUntil(lambda: page.header.details.text().startswith("Changes go"), timeout=PATIENCE)
 
 
 def test_a_save_that_fails_is_told_and_tried_again_after_another_game_is_opened(qtbot, window, arena_home):

@@ -103,6 +103,8 @@ class AnalysisPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         # The page is shown just before it is handed a game, and the last game's kernels may be slow to load.
         QTimer.singleShot(0, self, self._analyse)
+        if (place := self.study.copy).id:
+            self.autosave.run(place.forget_if_deleted, lambda _: self._show_header(), self.view.notice.say)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """A review that was asked for is finished. Nothing else goes on."""

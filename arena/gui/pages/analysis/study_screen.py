@@ -51,7 +51,7 @@ class StudyScreen(PositionScreen):
 
     def show_study(self, study: Study, own_side: Side | None, review: Review | None) -> None:
         self.study = self.moves.study = study
-        self.own_side, self.found, self._edits = own_side, None, study.edits
+        self.own_side, self.found, self._edits, self._height = own_side, None, study.edits, 0.0
         self.notice.say()
         self.engine.offer_engines(study.game.game)
         self.show_position(study.game, study.position, can_move=True, animate=False)
