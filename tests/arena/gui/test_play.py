@@ -185,3 +185,11 @@ def test_the_keys_for_saving_and_analysing_take_what_is_in_view(qtbot, window, t
     window.show_page("Tournaments")
     press(Qt.Key.Key_S)
     assert "reversi" in (tmp_path / "event.toml").read_text()
+
+
+def test_a_position_that_was_set_up_is_back_after_a_restart_although_nobody_has_moved(qtbot, open_window):
+    first, position = open_window(), get_game("chess").start("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")
+    first.play.open(position)
+    first.close()
+    view = open_window().play.view
+    qtbot.waitUntil(lambda: str(view.line.position) == str(position), timeout=PATIENCE)

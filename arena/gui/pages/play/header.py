@@ -14,6 +14,8 @@ from arena.gui.pages.play.clock_dialog import ClockDialog
 from arena.gui.widgets.parts import button, card, column, combo, icon_button, listed_games, row
 from arena.play.casual_game import HUMAN, YOU, CasualGame
 from arena.play.starts import start_titles
+from engines.catalog import get_game
+from engines.errors import InputError
 from engines.game import Game
 from engines.position import Position, Side
 from players.search.handicap import level_name, level_specs
@@ -88,6 +90,8 @@ class PlayHeader(QWidget):
     def remember(self) -> None:
         values = {side.value: seat.currentText() for side, seat in self.seats.items()}
         values |= {"game": self.game.name, "start": self.starts.currentText()}
+        if self.position:
+            values["position"] = msgspec.json.encode((self.position.game.name, *self.position.recipe())).decode()
         for key, value in {**values, "limits": msgspec.json.encode(self.limits).decode()}.items():
             self._settings.setValue(f"play/{key}", value)
 
@@ -133,6 +137,11 @@ class PlayHeader(QWidget):
 
     def _restore(self) -> None:
         self._start_title = str(self._settings.value("play/start"))
+        if self._start_title == THIS_POSITION:
+            with suppress(msgspec.DecodeError, InputError):
+                stored = str(self._settings.value("play/position"))
+                game, start, moves = msgspec.json.decode(stored, type=tuple[str, str, list[str]])
+                self.position = get_game(game).replay(start, moves)
         self._show_game(str(self._settings.value("play/game")))
         with suppress(msgspec.DecodeError):
             self._show_limits(msgspec.json.decode(str(self._settings.value("play/limits")), type=Limits) or NO_CLOCK)
