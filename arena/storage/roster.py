@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from arena.storage.files import write_text
@@ -92,10 +93,17 @@ class Roster:
             return
         document = parse_toml(read_text(self.path), str(self.path))
         check_version(document, FORMAT_VERSION, str(self.path))
-        specs = document.get("players", [])
+        specs = document.get("players", None if document else [])
         if not isinstance(specs, list) or not all(isinstance(spec, str) for spec in specs):
             raise InputError(f"{self.path}: players must be a list of SPECs in quotes")
-        self.added = {split_spec(spec)[1].get("name", kind_of(spec).title): self._anchored(spec) for spec in specs}
+        added: dict[str, str] = {}
+        for spec in map(self._anchored, specs):
+            name = split_spec(spec)[1].get("name", kind_of(spec).title)
+            if name in added:  # typed into the file, and neither may be lost
+                name = next(each for number in count(2) if (each := f"{name}-{number}") not in added)
+                spec = _named(spec, name)
+            added[name] = spec
+        self.added = added
 
     @contextmanager
     def _updating(self) -> Iterator[dict[str, str]]:

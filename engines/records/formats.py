@@ -101,7 +101,7 @@ class Source:
                 raise not_text(self.name)
             text = io.TextIOWrapper(file, wide or "latin_1", "replace")  # Latin-1 keeps each byte
             for number, line in enumerate(iter(lambda: text.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
-                gap = gap + len(line) if line.isspace() else 0
+                gap = gap + len(line) if line.isspace() or line[0] in "#%" else 0
                 if len(line) > MAX_GAME_CHARACTERS or gap > MAX_GAME_CHARACTERS:
                     what = f"a {'gap' if gap else 'line'} of over {MAX_GAME_CHARACTERS // 2**20} MB"
                     raise InputError(f"{self.name}, line {number}: reading stops at {what}")
@@ -116,8 +116,8 @@ class Source:
         """Enough of the text to tell its format, from the first line that is no comment."""
         lines, size = list[str](), 0
         try:
-            for number, line in self.lines():
-                if lines or (line.strip() and not line.startswith(("#", "%"))) or number > _HEAD_CHARACTERS:
+            for _, line in self.lines():
+                if lines or (line.strip() and not line.startswith(("#", "%"))):
                     lines.append(line[:_HEAD_CHARACTERS])
                     if (size := size + len(line) + 1) > _HEAD_CHARACTERS:
                         break

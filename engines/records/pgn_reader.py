@@ -161,7 +161,7 @@ class _GameBuilder:
             lead = int(points[1]) - int(points[2])
             return Outcome(None if not lead else Side.FIRST if lead > 0 else Side.SECOND, UNKNOWN_REASON, abs(lead))
         if text not in ("", "*"):
-            self._notes.append((self._raw.line, f"the result {quoted(text)} is not understood, so it is left out"))
+            self._notes.append((self._raw.line, f"the result {quoted(text)} is not understood"))
         return None
 
 

@@ -15,14 +15,14 @@ from engines.reversi.formats import parse_position
 from engines.reversi.rules import BLACK, START, WHITE
 from engines.textfiles import decode_text
 
-SIGNATURE = r'\A\s*(?:\[\s*)?\{\s*"[\s\S]*"position"\s*:\s*\{'
+SIGNATURE = r'\A\s*(?:\[\s*)?\{[\s\S]*"position"\s*:\s*\{'
 _REASONS = {"RESIGN": "resignation", "TIMEUP": "timeout"}
 _SPACE = re.compile(r"[\s,\ufeff\x1a]*")
 
 
 class _Player(msgspec.Struct):
-    id: str | int = ""
-    name: str = ""
+    id: str | int | None = None
+    name: str | None = None
     rating: float | None = msgspec.field(default=None, name="oldR")
 
 
@@ -80,7 +80,7 @@ def _annotated(record: _Game) -> AnnotatedGame:
             game.outcome = _outcome(turn.status, mover, node.position)
     game.outcome = game.outcome or node.position.outcome()
     for side, player in zip((BLACK, WHITE), record.players, strict=False):
-        if name := _plain(player.name or player.id):
+        if name := _plain(player.name or player.id or ""):
             game.names[side] = name
         if player.rating:
             game.tags["BlackElo" if side is BLACK else "WhiteElo"] = f"{player.rating:.0f}"
@@ -98,7 +98,7 @@ def _outcome(status: str, mover: Side, final: Position) -> Outcome | None:
 
 
 def _plain(value: str | int) -> str:
-    """JSON can spell half of a surrogate pair, which cannot be stored."""
+    """JSON can spell a control character, or half of a surrogate pair."""
     if len(text := " ".join(str(value).split())) > MAX_TAG_CHARACTERS:
         raise InputError(f"a tag is longer than the limit of {MAX_TAG_CHARACTERS:,} characters")
-    return text.encode(errors="replace").decode()
+    return re.sub("[\0-\x1f\ud800-\udfff]", "", text)

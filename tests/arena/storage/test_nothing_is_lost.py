@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from arena import get_game
+from arena import InputError, get_game
 from arena.settings.event import Event
 from arena.storage import database
 from arena.storage.roster import Roster
@@ -139,6 +139,16 @@ def test_an_edit_of_a_player_that_another_window_has_removed_is_kept():
     Roster().remove("Ada")
     ours.change("Ada", "Ada", "greedy")
     assert Roster().added == {"Bo": "random name=Bo", "Ada": "greedy name=Ada"}
+
+
+def test_players_that_were_typed_into_the_file_survive_the_next_change(arena_home):
+    write(arena_home / "players.toml", 'players = ["minmax depth=1", "minmax depth=2"]')
+    Roster().add([("Ada", "random")])
+    assert list(Roster().added.values()) == ["minmax depth=1", "minmax depth=2 name=MinMax-2", "random name=Ada"]
+    path = write(arena_home / "players.toml", 'player = ["minmax"]')
+    with pytest.raises(InputError, match="players must be a list"):
+        Roster().add([("Ada", "random")])
+    assert path.read_text() == 'player = ["minmax"]'
 
 
 def test_an_event_that_is_renamed_as_it_starts_plays_on_and_no_namesake_takes_its_place(tmp_path):

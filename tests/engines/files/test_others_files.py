@@ -174,6 +174,7 @@ def test_a_bad_sgf_game_spoils_no_other(bad, cause):
 def test_othello_quest_alone_in_a_list_and_on_lines():
     text, game = case("quest.json"), only_game(case("quest.json"))
     assert (game.moves, game.names) == (("f5", "f6", "e6"), {FIRST: "Ada", SECOND: "Bo"})
+    assert only_game('{"position": {"moves": []}, "players": [{"id": "a", "name": null}]}').names == {FIRST: "a"}
     for many in (f"{text}\n{text}", json.dumps([json.loads(text)] * 2, indent=2), f'{{"games": [{text}, {text}]}}'):
         assert list(map(whole, read(many)[0])) == [whole(game)] * 2
     games, problems = read(f'[{text}, {text.replace("f6", "7776FU")}, {{"error": "gone"}}]')
