@@ -21,6 +21,8 @@ class StoredEvent:
     games: int
     imported: bool = False
     """Whether the games came from files. Of the settings, only `game` then means anything."""
+    seeded_by_seat: bool = False
+    """Whether each meeting has openings and random choices of its own, as in the events of schema version 1."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,6 +91,20 @@ CREATE TABLE records (                -- apart from games, so that standings rea
 )
 """
 
-MIGRATIONS = (_VERSION_1,)
+_VERSION_2 = """
+-- Whether openings and seeds follow from the seats, as they did in every event of version 1.
+ALTER TABLE events ADD COLUMN seeded_by_seat INTEGER NOT NULL DEFAULT 1;
+-- The student's number or username at the course site.
+ALTER TABLE entrants ADD COLUMN student TEXT;
+-- The id of the entrant that had the seat before.
+ALTER TABLE entrants ADD COLUMN replaces INTEGER;
+ALTER TABLE entrants ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+UPDATE entrants SET replaces = (
+    SELECT max(id) FROM entrants AS old WHERE (old.event, old.seat) = (entrants.event, entrants.seat)
+    AND old.id < entrants.id
+) WHERE (event, seat) IN (SELECT event, seat FROM entrants WHERE superseded)
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2)
 """The statements that lead from each version to the next. One that has been released never changes: add another."""
 SCHEMA_VERSION = len(MIGRATIONS)

@@ -21,7 +21,7 @@ from engines.errors import InputError, unknown_name
 from players.specs.spec import PlayerSpec
 from players.specs.words import checked_name
 
-_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished, imported,
+_EVENT = """SELECT id, name, created, settings, reference_seats, planned_games, finished, imported, seeded_by_seat,
     iif(imported, planned_games, (SELECT count(*) FROM games WHERE event = events.id AND superseded = 0)) FROM events"""
 
 
@@ -147,8 +147,8 @@ class Store:
         self, name: str, event: Event, references: int, planned: int, openings: Sequence[Opening], *, imported: bool
     ) -> int:
         return self._database.change(
-            "INSERT INTO events (name, created, settings, reference_seats, planned_games, imported, openings)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO events (name, created, settings, reference_seats, planned_games, imported, openings,"
+            " seeded_by_seat) VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
             *(name, time.time(), msgspec.json.encode(event).decode(), references, planned, imported, packed(openings)),
         )
 
@@ -160,9 +160,11 @@ class Store:
         )
 
     def _event_of(self, row: Sequence[Any]) -> StoredEvent:
-        event_id, name, created, settings, references, planned, finished, imported, games = row
+        event_id, name, created, settings, references, planned, finished, imported, by_seat, games = row
         event = msgspec.structs.replace(self._database.decoded(settings, Event), name=name)
-        return StoredEvent(event_id, name, created, event, references, planned, bool(finished), games, bool(imported))
+        return StoredEvent(
+            event_id, name, created, event, references, planned, bool(finished), games, bool(imported), bool(by_seat)
+        )
 
     def _is_taken(self, name: str) -> bool:
         return bool(self._database.query("SELECT 1 FROM events WHERE name = ?", name))

@@ -84,10 +84,12 @@ def plan_event(event: Event) -> Plan:
     event = msgspec.structs.replace(event, game=game.name, seed=seed, syzygy=syzygy)
 
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
+    # Where all meet on the same openings, the size of the field must not change how these are drawn and shuffled.
+    needed = games // 2 if event.format in ("swiss", "knockout") else event.pair_count
     with blaming("openings"):
-        openings = load_openings(game, event.openings, games // 2, seed)
+        openings = load_openings(game, event.openings, needed, seed)
     random.Random(seed).shuffle(openings)
-    return Plan(event, specs, references, openings[: games + _SPARE_OPENINGS], games)
+    return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games)
 
 
 def _check_field(event: Event, players: int, references: int) -> None:

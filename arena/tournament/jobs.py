@@ -51,12 +51,27 @@ class JobMaker:
         settings = self._state.event.settings
         seats = (pairing.high, pairing.low) if leg else (pairing.low, pairing.high)
         first, second = (self._spec(self._state.entrants[seat]) for seat in seats)
-        # A meeting's number does not depend on how many have entered, so a late entrant moves nobody's openings.
-        meeting = pairing.high * (pairing.high - 1) // 2 + pairing.low
-        opening = self._openings[(meeting * settings.pair_count + pairing.pair) % len(self._openings)]
-        setup = game_setup(settings, first, second, opening, (*pairing, leg))
+        number, place = self._draw(pairing, leg)
+        setup = game_setup(settings, first, second, self._openings[number % len(self._openings)], place)
         has_human = get_kind(first.kind).is_human or get_kind(second.kind).is_human
         return Assignment(PlayGame(setup, self._watched), seats, pairing, has_human)
+
+    def _draw(self, pairing: Pairing, leg: int) -> tuple[int, tuple[int, ...]]:
+        """The number of a game's opening, and the place from which its players' random choices follow.
+
+        Everyone gets the same openings. In a round robin or a gauntlet, nothing depends on seats or on who else plays.
+        """
+        event, entrants = self._state.event, self._state.entrants
+        pairs, format = event.settings.pair_count, event.settings.format
+        if event.seeded_by_seat:
+            meeting = pairing.high * (pairing.high - 1) // 2 + pairing.low
+            return meeting * pairs + pairing.pair, (*pairing, leg)
+        if format in ("swiss", "knockout"):
+            return pairing.round * pairs + pairing.pair, (*pairing, leg)
+        # A leg tells who has the lower seat, which in a gauntlet is always the reference. A player that only meets
+        # itself needs the leg too, or the two games of each pair would be the same.
+        is_self_play = len(entrants) == 2 and entrants[0].hash == entrants[1].hash
+        return pairing.pair, (pairing.pair, leg) if format == "gauntlet" or is_self_play else (pairing.pair,)
 
     def summarise(self, game: Assignment, record: GameRecord) -> tuple[GameRow, dict[int, EffortTotals]]:
         """The game's row, still without an id, and each entrant's effort."""

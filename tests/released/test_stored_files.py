@@ -55,12 +55,12 @@ def test_an_event_exports_as_it_did_and_takes_a_late_entrant(folder):
 
 
 def test_a_stopped_event_goes_on_with_the_games_that_it_lacked(folder):
-    def pairings(games):
-        return sorted((game["first"], game["second"], game["start"], game["moves"][:6]) for game in games)
+    def played(games):
+        return sorted((game["first"], game["second"], game["start"], game["moves"]) for game in games)
 
     assert len(exported_games("Stopped", folder)) == 7
     arena("resume", "Stopped", "--jobs", 1)
-    assert pairings(exported_games("Stopped", folder)) == pairings(read_json("stopped.json")["games"])
+    assert played(exported_games("Stopped", folder)) == played(read_json("stopped.json")["games"])
 
 
 def test_an_event_file_runs():

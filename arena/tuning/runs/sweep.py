@@ -1,7 +1,6 @@
 """A sweep of one weight or search parameter: each of its values plays the start, on the same openings."""
 
 import re
-from dataclasses import replace
 
 import msgspec
 
@@ -91,9 +90,7 @@ class SweepRun(Run, kw_only=True, tag="sweep"):
         start, words = self.start.version(), player_words(self.games)
         players = [self.at(start, point.value).spec(name=self._name_of(point), **words) for point in self.points]
         gauntlet = {"format": "gauntlet", "references": (start.spec(name=_START, **words),), "anchor": _START}
-        plan = plan_event(msgspec.structs.replace(self.games, name=self.name, players=tuple(players), **gauntlet))
-        # With just as many openings as pairs, every value gets the same ones, and luck moves all the points alike.
-        return replace(plan, openings=plan.openings[: self.games.pair_count])
+        return plan_event(msgspec.structs.replace(self.games, name=self.name, players=tuple(players), **gauntlet))
 
     def _note(self, standings: Standings) -> None:
         by_seat = sorted(standings.players, key=lambda player: player.seat)[1:]

@@ -35,7 +35,7 @@ def test_a_round_robin_is_the_same_whatever_the_jobs(tmp_path, game):
     )
     openings = [tuple(each["moves"][: each["opening_plies"]]) for each in games]
     assert openings[::2] == openings[1::2]
-    assert len(set(openings)) == 6
+    assert len(set(openings)) == 1
     for one, other in zip(games[::2], games[1::2], strict=True):
         assert (one["first"], one["second"]) == (other["second"], other["first"])
         outcome = get_game(game).replay(one["start"], one["moves"]).outcome()
