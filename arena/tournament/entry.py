@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from arena.settings.event import Event, core_count
+from arena.settings.warnings import warnings_about
 from arena.storage.rows import Opening, StoredEvent
 from arena.storage.store import Store
 from arena.tournament.openings import load_openings
@@ -25,6 +26,8 @@ from players.specs.spec import PlayerSpec
 
 _SPARE_OPENINGS = 2000
 """Stored beyond what the schedule needs, for late entrants and tie-breaks."""
+_MAX_PAIRS_A_ROUND = 1_000_000
+"""In a Swiss event or a knockout, whose rounds are held in memory. The other formats draw one pairing at a time."""
 _SECONDS_AROUND_A_GAME = 0.05
 
 
@@ -37,6 +40,7 @@ class Plan:
     references: int
     openings: list[Opening]
     games: int
+    warnings: list[str]
 
     @property
     def has_human(self) -> bool:
@@ -72,6 +76,10 @@ def plan_event(event: Event) -> Plan:
         specs = parse_entrants([*event.references, *event.players], game)
         references = sum(len(parse_specs(text, game)) for text in event.references) or 1
         _check_field(event, len(specs), references)
+    has_rounds, most_pairs = event.format in ("swiss", "knockout"), _MAX_PAIRS_A_ROUND // (len(specs) // 2)
+    if has_rounds and event.pair_count > most_pairs:
+        field = f"a {event.format} event of {len(specs):,} players"
+        raise InputError(f"pairs must be at most {most_pairs:,} in {field}, not {event.pair_count:,}", key="pairs")
     with blaming("anchor"):
         if event.anchor is not None and event.anchor not in [spec.name for spec in specs]:
             raise unknown_name("anchor", event.anchor, [spec.name for spec in specs])
@@ -85,11 +93,11 @@ def plan_event(event: Event) -> Plan:
 
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
     # Where all meet on the same openings, the size of the field must not change how these are drawn and shuffled.
-    needed = games // 2 if event.format in ("swiss", "knockout") else event.pair_count
+    needed = games // 2 if has_rounds else event.pair_count
     with blaming("openings"):
         openings = load_openings(game, event.openings, needed, seed)
     random.Random(seed).shuffle(openings)
-    return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games)
+    return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games, warnings_about(event, specs))
 
 
 def _check_field(event: Event, players: int, references: int) -> None:

@@ -71,6 +71,8 @@ class MatchFigures:
     test: Sprt | None
     llr: float | None
     verdict: Verdict | None
+    forfeits: dict[str, dict[str, int]]
+    """By name and then by fault, for each player that has any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,4 +201,6 @@ def _match_figures(state: EventState) -> MatchFigures | None:
         verdict = test.decide(llr) or "inconclusive"
     balance = replace(totals.balance) if totals else Balance()
     names = state.entrants[low].name, state.entrants[high].name
-    return MatchFigures(*names, balance, counts, head_to_head(counts), test, llr, verdict)
+    faults = (dict(state.results.seats[seat].forfeits) for seat in (low, high))
+    forfeits = {name: own for name, own in zip(names, faults, strict=True) if own}
+    return MatchFigures(*names, balance, counts, head_to_head(counts), test, llr, verdict, forfeits)

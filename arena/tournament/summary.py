@@ -28,7 +28,7 @@ CELLS: dict[str, Callable[[PlayerStanding], str]] = {
     "Time": lambda player: "" if player.time_used is None else f"{player.time_used:.0%}",
     "As first": lambda player: f"{points_text(player.as_first.points)}/{player.as_first.games}",
     "As second": lambda player: f"{points_text(player.as_second.points)}/{player.as_second.games}",
-    "Forfeits": lambda player: ", ".join(f"{count} {fault}" for fault, count in sorted(player.forfeits.items())),
+    "Forfeits": lambda player: _faults_text(player.forfeits),
 }
 """A player's figures by column heading, as every table of standings shows them."""
 
@@ -62,7 +62,7 @@ def remarks(standings: Standings, *, with_causes: bool = True) -> list[str]:
 
 
 def match_summary(standings: Standings) -> list[str]:
-    """The lines that engine authors paste into a change's description: five for an SPRT."""
+    """The lines that engine authors paste into a change's description: five for an SPRT, and any forfeits."""
     match, settings = standings.match, standings.event.settings
     if match is None:
         return []
@@ -82,6 +82,7 @@ def match_summary(standings: Standings) -> list[str]:
         *lines,
         f"Games | N: {balance.games} W: {balance.wins} L: {balance.losses} D: {balance.draws}",
         f"Penta | {list(match.pentanomial)}",
+        *(f"Fault | {name}: {_faults_text(faults)}" for name, faults in match.forfeits.items()),
     ]
 
 
@@ -91,12 +92,19 @@ def verdict_text(match: MatchFigures) -> str:
     unit = "normalized Elo" if match.test.model == "normalized" else "Elo"
     low, high = f"{match.test.elo0:+g} {unit}", f"{match.test.elo1:+g} {unit}"
     against = f"{match.first}'s lead over {match.second}"
+    causes = "; ".join(f"{name}: {_faults_text(faults)}" for name, faults in match.forfeits.items())
+    forfeited = sum(count for faults in match.forfeits.values() for count in faults.values())
+    caveat = f", with {forfeited:,} of {plural(match.balance.games, 'game')} forfeited ({causes})" * bool(forfeited)
     return {
-        "accepted": f"H1 accepted: {against} is more than {low}.",
-        "rejected": f"H1 rejected: {against} is less than {high}.",
-        "inconclusive": f"Inconclusive: the cap of {plural(match.balance.games, 'game')} came before a verdict.",
+        "accepted": f"H1 accepted{caveat}: {against} is more than {low}.",
+        "rejected": f"H1 rejected{caveat}: {against} is less than {high}.",
+        "inconclusive": f"Inconclusive{caveat}: the cap of {plural(match.balance.games, 'game')} came before a verdict.",
         None: f"Testing whether {against} is {high} rather than {low}.",
     }[match.verdict]
+
+
+def _faults_text(forfeits: dict[str, int]) -> str:
+    return ", ".join(f"{count} {fault}" for fault, count in sorted(forfeits.items()))
 
 
 def _figure(value: float | None) -> str:

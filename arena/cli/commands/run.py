@@ -52,6 +52,8 @@ def run(
         seconds = None if cluster else plan.estimated_seconds()
         cost = "" if seconds is None else f", about {rough_duration(seconds)}"
         note(f"{event.name}: {'at most ' if plan.event.sprt else ''}{plural(plan.games, 'game')}{cost}")
+        for warning in plan.warnings:
+            note(f"Warning: {warning}")
         if (plan.event.jobs or 0) > core_count() and plan.event.limits.is_timed and not cluster:
             note(f"More jobs than cores ({core_count()}): players will share them, and may lose on time.")
         try:

@@ -22,7 +22,7 @@ def list_events(db: DatabaseOption = None, as_json: JsonOption = False) -> None:
             {
                 "name": event.name,
                 "game": event.settings.game,
-                "format": "import" if event.imported else event.settings.format,
+                "format": "import" if event.imported else "sprt" if event.settings.sprt else event.settings.format,
                 "games_played": event.games,
                 "games_planned": event.planned_games,
                 "status": "finished" if event.finished else "running" if store.is_running(event) else "stopped",

@@ -80,6 +80,8 @@ def test_an_event_file_is_read_from_its_own_folder_and_flags_override_it(tmp_pat
         (["run", *QUICK, *players("random")], "two players"),
         (["run", *QUICK, *players("random", "human")], "window"),
         (["run", *QUICK, *players("random", "greedy"), "--pairs", "0"], "pairs must be"),
+        (["run", *QUICK, *players("random", "greedy"), "--format", "knockout", "--pairs", "10000000"], "1,000,000 in"),
+        (["run", *QUICK, *players(*["random"] * 4), "--format", "swiss", "--pairs", "10000000"], "500,000 in"),
         (["run", *QUICK, *players("random", "greedy"), "--jobs", "0"], "jobs must be"),
         (["run", *QUICK, *players("random", "greedy"), "--tc", "fast"], "time control"),
         (["run", *QUICK, *players("random", "greedy"), "--tc", "1", "--move-time", "1"], "only one"),
@@ -205,3 +207,18 @@ def test_the_library_runs_an_event():
     standings = run_tournament("reversi", ["random", "minmax eval=classic"], depth=2, pairs=2, seed=1, anchor="Random")
     assert [(player.name, player.games) for player in standings.players] == [("MinMax", 4), ("Random", 4)]
     assert standings.players[1].elo == 0
+
+
+def test_an_sprt_that_forfeits_decide_says_so_and_is_listed_as_one(tmp_path):
+    field = players("random", bot_doing(tmp_path, "return None"))
+    lines = arena("run", *QUICK, *field, "--sprt", "0,400", "--jobs", 1, "--name", "e").stdout.splitlines()
+    games = len(exported_games("e", tmp_path))
+    verdict = f"H1 accepted, with {games} of {games} games forfeited (ada: {games} illegal-move): Random's lead"
+    assert any(line.startswith(verdict) for line in lines)
+    assert f"Fault | ada: {games} illegal-move" in lines
+    assert arena_json("list")["events"][0]["format"] == "sprt"
+
+
+def test_an_event_with_a_doubtful_setting_runs_after_a_warning():
+    done = arena("run", *QUICK, *players("random", "greedy"), "--anchor-elo", 1500)
+    assert "Warning: anchor-elo has no effect without anchor." in done.stderr

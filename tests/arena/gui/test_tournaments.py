@@ -153,6 +153,18 @@ def test_an_sprt_shows_its_gauge_and_copies_its_summary(qtbot, window):
     assert len(QGuiApplication.clipboard().text().splitlines()) == 5
 
 
+def test_the_form_gives_an_sprt_its_own_cap_and_warns_of_doubtful_settings(qtbot, window):
+    setup = set_up(window, ["greedy", "random"], pairs="3").setup
+    pick(setup.form.fields["format"], "SPRT: the first player against the second")
+    qtbot.waitUntil(lambda: setup.cost.text().startswith("At most 20,000 games"), timeout=PATIENCE)
+    assert not setup.warnings.isVisible()
+    type_into(setup.form.fields["pairs"], "5")
+    qtbot.waitUntil(lambda: "cannot conclude in 5 pairs" in setup.warnings.text(), timeout=PATIENCE)
+    assert (setup.warnings.isVisible(), setup.start_button.isEnabled()) == (True, True)
+    pick(setup.form.fields["format"], "Round robin")
+    assert setup.form.value("pairs") == "3"
+
+
 def test_a_knockouts_bracket_leads_to_its_games(qtbot, window):
     page = set_up(window, [f"random name=<b>{name}" for name in "abc"], format="Knockout")
     view = start(qtbot, page)

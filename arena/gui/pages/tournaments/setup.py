@@ -17,7 +17,7 @@ from arena.settings.event import DEFAULT_SPRT_PAIRS, SETTINGS, Event, core_count
 from arena.settings.event_file import make_event, read_event, write_event
 from arena.storage.roster import BUILT_IN, Roster
 from arena.tournament.entry import Plan, plan_event
-from arena.wording import plural, rough_duration
+from arena.wording import plural, rough_duration, some_of
 from engines.catalog import get_game
 from engines.errors import InputError
 
@@ -36,11 +36,12 @@ class SetupView(QWidget):
     def __init__(self, settings: QSettings, roster: Roster) -> None:
         super().__init__()
         self._settings = settings
+        self._is_sprt, self._other_pairs = False, ""
         self.form, self.rules, self.adjudication = Form(), Form(160), Form(160)
         self._forms = self.form, self.rules, self.adjudication
         self._add_fields()
         self.entrants = EntrantsList(roster, lambda: get_game(self.form.value("game")))
-        self.cost, self.notice = label(role="heading"), Notice()
+        self.cost, self.notice, self.warnings = label(role="heading"), Notice(), Notice("news")
         self.start_button = button("Start", self.start, "primary")
         self.tabs = Segments("Settings", ["Schedule", "House rules", "Adjudication"])
         self._background = BackgroundCall(self, self._show_error, self._refuse)
@@ -129,7 +130,7 @@ class SetupView(QWidget):
         self.start_button.setMinimumWidth(120)
         top = row(label("New tournament", "title"), None, *files)
         bottom = row(None, self.cost, self.start_button, spacing=16)
-        self.setLayout(column(top, halves, self.notice, bottom, grow=halves))
+        self.setLayout(column(top, halves, self.notice, self.warnings, bottom, grow=halves))
 
     def _show_tab(self, index: int) -> None:
         for each, form in enumerate(self._forms):
@@ -145,6 +146,9 @@ class SetupView(QWidget):
         shown |= dict.fromkeys(_TEST_KEYS, chosen == "sprt") | {key: limit in (key, "several") for key in _LIMITS}
         for key, is_shown in shown.items():
             self.form.show_field(key, is_shown)
+        if self._is_sprt != (chosen == "sprt"):  # an SPRT's cap is kept apart, since a meeting's few pairs decide none
+            self._is_sprt, pairs, self._other_pairs = not self._is_sprt, self._other_pairs, self.form.value("pairs")
+            self.form.set_value("pairs", pairs)
         pairs = f"At most {DEFAULT_SPRT_PAIRS:,}" if chosen == "sprt" else "1"
         self.form.fields["pairs"].setProperty("placeholderText", pairs)
         self._check_soon.start()
@@ -175,6 +179,7 @@ class SetupView(QWidget):
     def _show_cost(self, plan: Plan) -> None:
         self._show_error("")
         self.entrants.show_players(plan.specs)
+        self.warnings.say(some_of([f"Warning: {warning}" for warning in plan.warnings], 4, "\n"))
         seconds = plan.estimated_seconds()
         cost = plural(plan.games, "game") + ("" if seconds is None else f", about {rough_duration(seconds)}")
         self.cost.setText(f"At most {cost}" if plan.event.sprt else cost)
@@ -194,6 +199,7 @@ class SetupView(QWidget):
     def _show_error(self, message: str, key: str = "") -> None:
         self.start_button.setEnabled(not message)
         self.cost.setText("")
+        self.warnings.say()
         self.entrants.notice.say(message if key == "players" else "")
         if message:
             self.entrants.show_players([])

@@ -1,0 +1,75 @@
+"""Settings that an event can run with, but that have no effect or seem to be in the wrong unit."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.settings.event import DEFAULT_SPRT_PAIRS, SETTINGS, Event
+from arena.wording import plural
+from engines.catalog import get_game
+from engines.game import Game
+from players.search.limits import Limits
+from players.specs.spec import PlayerSpec
+
+_NEEDS = {
+    "anchor-elo": "anchor",
+    "alpha": "sprt",
+    "beta": "sprt",
+    "sprt-model": "sprt",
+    "resign-moves": "resign-score",
+    "draw-moves": "draw-score",
+    "draw-after": "draw-score",
+}
+_MANY_SECONDS = {"move-time": 100, "time-margin": 10, "increment": 100, "tc": 10_000}
+"""From these on, milliseconds were probably meant."""
+_FEW_MEGABYTES = 16
+
+
+def warnings_about(event: Event, specs: Sequence[PlayerSpec]) -> list[str]:
+    game = get_game(event.game)
+    return [*_without_effect(event, game, specs), *_in_wrong_units(event, game, specs), *_without_verdict(event)]
+
+
+def _without_effect(event: Event, game: Game, specs: Sequence[PlayerSpec]) -> Iterator[str]:
+    def is_set(key: str) -> bool:
+        return bool(getattr(event, SETTINGS[key].name) != SETTINGS[key].default)
+
+    for key, needed in _NEEDS.items():
+        if is_set(key) and not is_set(needed):
+            yield f"{key} has no effect without {needed}."
+    if is_set("move-ceiling") and event.limits.is_timed:
+        yield f"move-ceiling has no effect, since the event has a clock ({event.limits})."
+    if event.sandbox and not any(spec.kind == "bot" for spec in specs):
+        yield "sandbox has no effect, since no player is a Python bot. Outside engines run outside it."
+    plies = game.start().max_moves_left()
+    ends = [moves for moves in (event.max_moves, plies and plies // 2) if moves]
+    if event.draw_score is not None and ends and event.draw_after >= min(ends):
+        yield f"draw-score has no effect, since games end by move {min(ends)}: lower draw-after ({event.draw_after})."
+
+
+def _in_wrong_units(event: Event, game: Game, specs: Sequence[PlayerSpec]) -> Iterator[str]:
+    for key, score, most, effect in (
+        ("draw-score", event.draw_score, game.decisive_lead / 2, "draws games that one side is winning"),
+        ("resign-score", event.resign_score, game.max_margin or 15 * game.decisive_lead, "is hardly ever reached"),
+    ):
+        if score is not None and score > most:
+            yield f"{key} is in {game.unit}, so {score:g} {effect}. For hundredths, write {score / 100:g}."
+    times = [("time-margin", event.time_margin), *_times_in(event.limits)]
+    for key, seconds in dict.fromkeys([*times, *(each for spec in specs for each in _times_in(spec.limits))]):
+        if seconds >= _MANY_SECONDS[key]:
+            yield f"{key} is in seconds, and {seconds:g} is very long. For milliseconds, write {seconds / 1000:g}."
+    if event.memory <= _FEW_MEGABYTES:
+        yield f"memory is in megabytes, and few players run in {event.memory}. For gigabytes, write {event.memory * 1024}."
+
+
+def _times_in(limits: Limits) -> list[tuple[str, float]]:
+    if limits.tc:
+        return [("tc", limits.tc.base), ("increment", limits.tc.increment)]
+    return [("move-time", limits.move_time or 0)]
+
+
+def _without_verdict(event: Event) -> Iterator[str]:
+    test, pairs = event.test, event.pair_count
+    if test and not any(test.decide(test.llr(counts)) for counts in ([pairs, 0, 0, 0, 0], [0, 0, 0, 0, pairs])):
+        yield (
+            f"This SPRT cannot conclude in {plural(pairs, 'pair')}, even if one player wins every game: "
+            f"raise pairs ({DEFAULT_SPRT_PAIRS:,} by default), or widen the bounds."
+        )
