@@ -6,9 +6,13 @@ from pathlib import Path
 from arena.cli.output import note
 from arena.cli.standings_view import show_standings
 from arena.cli.tasks import in_terminal
-from arena.settings.event import MAX_JOBS
+from arena.settings.event import MAX_JOBS, core_count
+from arena.storage.store import Store
+from arena.tournament.changes import Changes
 from arena.tournament.cluster import Cluster
+from arena.tournament.pool import Pool
 from arena.tournament.runner import Listener, Runner
+from arena.tournament.seating import make_changes
 from arena.tournament.standings import Standings
 from arena.workers.task import Status, TaskContext
 from arena.workers.worker import Worker
@@ -43,6 +47,16 @@ class TerminalListener(Listener):
             text += f", {standings.players[0].name} leads"
         self._playing = True
         self._show(Status(text, standings.games / max(1, standings.planned_games)))
+
+
+def change_entrants(store: Store, changes: Changes, jobs: int | None, cluster: Cluster | None) -> None:
+    with in_terminal() as context:
+        size = jobs or changes.event.settings.jobs or core_count()
+        pool = Pool(TerminalListener(context), size, cluster.new_worker if cluster else Worker)
+        with context.obeying(lambda stop: pool.stop()):
+            refusals = make_changes(store, changes, pool)
+    for refusal in refusals:
+        note(refusal)
 
 
 def run_event(database: Path | None, name: str, jobs: int | None, cluster: Cluster | None, *, as_json: bool) -> None:

@@ -57,7 +57,7 @@ def _in_wrong_units(event: Event, game: Game, specs: Sequence[PlayerSpec]) -> It
         if seconds >= _MANY_SECONDS[key]:
             yield f"{key} is in seconds, and {seconds:g} is very long. For milliseconds, write {seconds / 1000:g}."
     if event.memory <= _FEW_MEGABYTES:
-        yield f"memory is in megabytes, and few players run in {event.memory}. For gigabytes, write {event.memory * 1024}."
+        yield f"memory is in MB, and {event.memory} is very little. For gigabytes, write {event.memory * 1024}."
 
 
 def _times_in(limits: Limits) -> list[tuple[str, float]]:

@@ -1,7 +1,7 @@
 """The games in the database: those of tournaments, imported ones, and those that were played or analysed."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -160,6 +160,17 @@ class GameStore:
         for number, low, high in self._database.query(f"{query} WHERE event = ?", event.id):
             drawn.setdefault(number, set()).add((low, high))
         return drawn
+
+    def restorable(self, event: StoredEvent) -> list[GameRow]:
+        """The superseded games whose two players are in their seats, in the very versions that played."""
+        playing = """SELECT count(*) FROM efforts JOIN entrants ON entrant = entrants.id
+            WHERE game = games.id AND NOT (entrants.superseded OR withdrawn)"""
+        query = f"SELECT {_ROW} FROM games WHERE event = ? AND superseded = 1 AND ({playing}) = 2"
+        return [*map(GameRow._make, self._database.query(query, event.id))]
+
+    def set_superseded(self, game_ids: Iterable[int], superseded: bool) -> None:
+        for game_id in game_ids:
+            self._database.change("UPDATE games SET superseded = ? WHERE id = ?", superseded, game_id)
 
     def supersede_pairs_from(self, event: StoredEvent, pair: int) -> None:
         self._database.change("UPDATE games SET superseded = 1 WHERE event = ? AND pair >= ?", event.id, pair)

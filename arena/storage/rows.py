@@ -37,6 +37,11 @@ class Entrant:
     tried: bool
     problem: str | None
     """Why it could not start when it was tried."""
+    student: str | None = None
+    """The number or username at the course site, which stays with the seat."""
+    replaces: int | None = None
+    """The id of the version before it."""
+    withdrawn: bool = False
 
 
 class Opening(NamedTuple):

@@ -113,35 +113,47 @@ class Store:
 
     # Entrants
 
-    def entrants(self, event: StoredEvent) -> list[Entrant]:
-        """By seat, without those that were replaced."""
-        columns = "id, seat, name, hash, first_round, tried, problem"
-        rows = self._database.query(
-            f"SELECT {columns} FROM entrants WHERE event = ? AND NOT superseded ORDER BY seat", event.id
-        )
+    def entrants(self, event: StoredEvent, *, superseded: bool = False) -> list[Entrant]:
+        """By seat. With `superseded`, they are the versions that are no longer in their seats."""
+        columns = "id, seat, name, hash, first_round, tried, problem, student, replaces, withdrawn"
+        wanted = f"event = ? AND {'' if superseded else 'NOT '}superseded"
+        rows = self._database.query(f"SELECT {columns} FROM entrants WHERE {wanted} ORDER BY seat", event.id)
         return [Entrant(*row) for row in rows]
 
-    def spec(self, entrant: Entrant) -> PlayerSpec:
-        spec, files = self._database.query("SELECT spec, files FROM entrants WHERE id = ?", entrant.id)[0]
+    def spec(self, entrant: Entrant, *, with_files: bool = True) -> PlayerSpec:
+        query = "SELECT spec, iif(?, files, NULL) FROM entrants WHERE id = ?"
+        spec, files = self._database.query(query, with_files, entrant.id)[0]
         if not spec:
             raise InputError("this event was imported from files, so there is nothing to play in it")
         described = self._database.decoded(spec, PlayerSpec)
-        return replace(described, files=self._database.unpacked(files, dict[str, bytes]))
+        return replace(described, files=self._database.unpacked(files, dict[str, bytes])) if with_files else described
 
     def set_tried(self, entrant: Entrant, problem: str | None) -> None:
         self._database.change("UPDATE entrants SET tried = 1, problem = ? WHERE id = ?", problem, entrant.id)
 
-    def seat_entrants(
-        self, event: StoredEvent, entries: Iterable[tuple[int, PlayerSpec, int]], stale_games: Iterable[int]
-    ) -> None:
-        """Enter each (seat, spec, first round) in place of whoever had the seat, and supersede the stale games."""
-        with self._database.transaction():
-            for seat, spec, first_round in entries:
-                self._database.change("UPDATE entrants SET superseded = 1 WHERE event = ? AND seat = ?", event.id, seat)
-                self._insert_entrant(event.id, seat, spec, first_round)
-            for game_id in stale_games:
-                self._database.change("UPDATE games SET superseded = 1 WHERE id = ?", game_id)
-            self._database.change("UPDATE events SET finished = 0 WHERE id = ?", event.id)
+    # Changes of entrants, which belong in one transaction with those of their games
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
+
+    def seat_entrant(self, event: StoredEvent, seat: int, spec: PlayerSpec, first_round: int, *, tried: bool) -> None:
+        """In place of whoever had the seat."""
+        query = "SELECT max(id) FROM entrants WHERE event = ? AND seat = ? AND NOT superseded"
+        ((old,),) = self._database.query(query, event.id, seat)
+        self._database.change("UPDATE entrants SET superseded = 1 WHERE id = ?", old)
+        new = self._insert_entrant(event.id, seat, spec, first_round)
+        self._database.change("UPDATE entrants SET replaces = ?, tried = ? WHERE id = ?", old, tried, new)
+
+    def restore_previous(self, entrant: Entrant) -> None:
+        self._database.change("UPDATE entrants SET superseded = 1 WHERE id = ?", entrant.id)
+        restore = "UPDATE entrants SET superseded = 0, student = coalesce(?, student) WHERE id = ?"
+        self._database.change(restore, entrant.student, entrant.replaces)
+
+    def set_withdrawn(self, entrant: Entrant, withdrawn: bool) -> None:
+        self._database.change("UPDATE entrants SET withdrawn = ? WHERE id = ?", withdrawn, entrant.id)
+
+    def set_student(self, entrant: Entrant, student: str | None) -> None:
+        self._database.change("UPDATE entrants SET student = ? WHERE id = ?", student, entrant.id)
 
     def _insert_event(
         self, name: str, event: Event, references: int, planned: int, openings: Sequence[Opening], *, imported: bool
@@ -152,11 +164,12 @@ class Store:
             *(name, time.time(), msgspec.json.encode(event).decode(), references, planned, imported, packed(openings)),
         )
 
-    def _insert_entrant(self, event_id: int, seat: int, spec: PlayerSpec, first_round: int) -> None:
+    def _insert_entrant(self, event_id: int, seat: int, spec: PlayerSpec, first_round: int) -> int:
         described = msgspec.json.encode(replace(spec, files={})).decode()
-        self._database.change(
-            "INSERT INTO entrants (event, seat, name, hash, first_round, spec, files) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(event_id, seat, spec.name, spec.content_hash(), first_round, described, packed(spec.files)),
+        return self._database.change(
+            "INSERT INTO entrants (event, seat, name, hash, first_round, spec, files, student)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
+            *(event_id, seat, spec.name, spec.content_hash(), first_round, described, packed(spec.files), spec.student),
         )
 
     def _event_of(self, row: Sequence[Any]) -> StoredEvent:

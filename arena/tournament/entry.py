@@ -1,8 +1,7 @@
-"""Making an event, and changing who is in it."""
+"""Making an event."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -12,16 +11,17 @@ from arena.settings.warnings import warnings_about
 from arena.storage.rows import Opening, StoredEvent
 from arena.storage.store import Store
 from arena.tournament.openings import load_openings
+from arena.tournament.players import read_players
 from arena.tournament.results import Results
 from arena.tournament.schedules.formats import make_schedule
 from arena.tournament.schedules.swiss import max_rounds
-from arena.tournament.state import EventState
+from arena.wording import some_of
 from engines.catalog import get_game
 from engines.errors import InputError, blaming, unknown_name
 from players.external.sandbox import check_sandbox
 from players.search.limits import Limits
 from players.specs.catalog import get_kind
-from players.specs.parsing import parse_entrants, parse_spec, parse_specs
+from players.specs.parsing import named_apart, rebased
 from players.specs.spec import PlayerSpec
 
 _SPARE_OPENINGS = 2000
@@ -73,8 +73,8 @@ def plan_event(event: Event) -> Plan:
     event.check()
     game = get_game(event.game)
     with blaming("players"):
-        specs = parse_entrants([*event.references, *event.players], game)
-        references = sum(len(parse_specs(text, game)) for text in event.references) or 1
+        given, others = read_players(event.references, game), read_players(event.players, game)
+        specs, references = named_apart([*given.specs, *others.specs]), len(given.specs) or 1
         _check_field(event, len(specs), references)
     has_rounds, most_pairs = event.format in ("swiss", "knockout"), _MAX_PAIRS_A_ROUND // (len(specs) // 2)
     if has_rounds and event.pair_count > most_pairs:
@@ -90,6 +90,7 @@ def plan_event(event: Event) -> Plan:
         syzygy = event.syzygy and str(Path(event.syzygy).absolute())
     seed = random.SystemRandom().randrange(10**9) if event.seed is None else event.seed
     event = msgspec.structs.replace(event, game=game.name, seed=seed, syzygy=syzygy)
+    event = msgspec.structs.replace(event, players=_anchored(event.players), references=_anchored(event.references))
 
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
     # Where all meet on the same openings, the size of the field must not change how these are drawn and shuffled.
@@ -97,7 +98,15 @@ def plan_event(event: Event) -> Plan:
     with blaming("openings"):
         openings = load_openings(game, event.openings, needed, seed)
     random.Random(seed).shuffle(openings)
-    return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games, warnings_about(event, specs))
+    warnings = warnings_about(event, specs)
+    if outdated := [*given.outdated, *others.outdated]:
+        warnings.append(f"Of a student's two submissions, only the later enters: {some_of(outdated)}.")
+    return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games, warnings)
+
+
+def _anchored(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """So that a resume in any folder finds the newcomers to a class."""
+    return tuple(rebased(text, Path()).encode(errors="replace").decode() for text in texts)
 
 
 def _check_field(event: Event, players: int, references: int) -> None:
@@ -109,70 +118,3 @@ def _check_field(event: Event, players: int, references: int) -> None:
         raise InputError(f"an SPRT needs exactly two players, the candidate first, and there are {players}")
     if (event.rounds or 0) > max_rounds(players):
         raise InputError(f"{players} players can play at most {max_rounds(players)} rounds without meeting twice")
-
-
-@dataclass(frozen=True)
-class ChangedEntrant:
-    """An entrant that is no longer what is on disk."""
-
-    name: str
-    now: PlayerSpec | None
-    """None if it cannot be read any more."""
-    can_keep: bool
-    """Whether the stored version can still be played. An engine's program is not stored."""
-
-
-def find_changes(store: Store, event: StoredEvent) -> list[ChangedEntrant]:
-    game, changes = get_game(event.settings.game), []
-    for entrant in store.entrants(event):
-        stored = store.spec(entrant)
-        can_keep = not any(key.endswith("checksum") for key in stored.options)
-        try:
-            now = replace(parse_spec(stored.text, game), name=entrant.name)
-        except InputError:
-            if not can_keep and entrant.problem is None:
-                changes.append(ChangedEntrant(entrant.name, None, can_keep))
-            continue
-        if now.content_hash() != entrant.hash:
-            changes.append(ChangedEntrant(entrant.name, now, can_keep))
-    return changes
-
-
-def enter_players(store: Store, event: StoredEvent, specs: Sequence[PlayerSpec]) -> list[str]:
-    """Add each player, or put it in place of the entrant of its name. Returns what was done, a line for each."""
-    with store.lock(event):
-        state = EventState(store, event, keep_rows=True)
-        by_name = {entrant.name.casefold(): entrant for entrant in state.entrants.values()}
-        entries, stale, done = [], set[int](), []
-        next_seat = len(state.entrants)
-        for spec in specs:
-            old = by_name.get(spec.name.casefold())
-            if old and old.hash == spec.content_hash() and old.problem is None:
-                continue
-            if old and old.problem is None:
-                touched = {row.id for row in state.rows if state.schedule.touches(old.seat, row.pairing)}
-                stale |= touched
-                entries.append((old.seat, replace(spec, name=old.name), old.first_round))
-                done.append(f"{old.name} is replaced; its {len(touched)} games are kept as superseded")
-            else:
-                first_round = _round_to_join(store, state, spec.name, fills_a_seat=old is not None)
-                entries.append((old.seat if old else next_seat, spec, first_round))
-                next_seat += old is None
-                done.append(f"{spec.name} enters")
-        if entries:
-            store.seat_entrants(event, entries, stale)
-    return done
-
-
-def _round_to_join(store: Store, state: EventState, name: str, *, fills_a_seat: bool) -> int:
-    settings = state.event.settings
-    if settings.sprt and not fills_a_seat:
-        raise InputError(f"{name} cannot enter: an SPRT has two players. Give it the name of the one that it replaces")
-    drawn = store.games.drawn_matches(state.event) if settings.format in ("swiss", "knockout") else {}
-    if not drawn:
-        return 0
-    if settings.format == "knockout" or state.event.finished:
-        raise InputError(
-            f"{name} cannot enter: the rounds of this {settings.format} event are drawn. Start a new event"
-        )
-    return max(drawn) + 1

@@ -37,10 +37,11 @@ class JobMaker:
         self._spec = lru_cache(_SPECS_IN_MEMORY)(store.spec)
         self._openings = store.openings(state.event)
 
-    def try_out(self, entrant: Entrant) -> Job:
+    def try_out(self, entrant: Entrant, replacement: PlayerSpec | None = None) -> Job:
         usual = str(self._state.game.start())
         start = next((opening.start for opening in self._openings if opening.start != usual), usual)
-        task = TryOut(self._state.game.name, start, self._spec(entrant), self._state.event.settings.rules)
+        spec = replacement or self._spec(entrant)
+        task = TryOut(self._state.game.name, start, spec, self._state.event.settings.rules)
         return [Assignment(task, (entrant.seat,))]
 
     def games(self, pairing: Pairing) -> Job:

@@ -79,7 +79,7 @@ class Runner:
         self._jobs = JobMaker(self._store, self._state, watched=self._listener.watches_games)
 
     def _try_out_entrants(self) -> None:
-        untried = [entrant for entrant in self._state.entrants.values() if not entrant.tried]
+        untried = [entrant for entrant in self._state.entrants.values() if not (entrant.tried or entrant.withdrawn)]
         if untried:
             self.pool.is_sound = len(untried) < len(self._state.entrants)
             for trial, result in self._play(map(self._jobs.try_out, untried)):

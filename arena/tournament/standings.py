@@ -48,7 +48,12 @@ class PlayerStanding:
     time_used: float | None
     identical_to: list[str]
     problem: str | None
-    """Why it could not start: a line, then what it printed."""
+    """Why it could not start: a line, then what it printed. Or "withdrawn"."""
+    student: str | None = None
+    """The number or username at the course site."""
+    withdrawn: bool = False
+    replaced: bool = False
+    """Whether an earlier version had its seat."""
 
     @property
     def score(self) -> float | None:
@@ -121,9 +126,11 @@ def standings_of(state: EventState, efforts: Mapping[int, EffortTotals]) -> Stan
     results, schedule = state.results, state.schedule
     ratings = ratings_of(state, results)
     placings = schedule.placings({seat: rating.elo for seat, rating in ratings.items()})
+    placings = {seat: placing for seat, placing in placings.items() if seat not in schedule.withdrawn}
     by_hash = defaultdict(list)
     for entrant in state.entrants.values():
-        by_hash[entrant.hash].append(entrant.name)
+        if not entrant.withdrawn:
+            by_hash[entrant.hash].append(entrant.name)
 
     players: list[PlayerStanding] = []
     ranks: dict[tuple[float, ...], int] = {}
@@ -134,7 +141,7 @@ def standings_of(state: EventState, efforts: Mapping[int, EffortTotals]) -> Stan
         line = _line(
             entrant, rank, results.seats[seat], placing, ratings.get(seat), efforts.get(entrant.id, EffortTotals())
         )
-        twins = [name for name in by_hash[entrant.hash] if name != entrant.name]
+        twins = [name for name in by_hash[entrant.hash] if name != entrant.name and not entrant.withdrawn]
         players.append(replace(line, identical_to=twins, margin=line.margin if state.game.max_margin else None))
 
     return Standings(
@@ -185,7 +192,10 @@ def _line(
         nodes_per_second=effort.speed,
         time_used=effort.time_used,
         identical_to=[],
-        problem=entrant.problem,
+        problem="withdrawn" if entrant.withdrawn else entrant.problem,
+        student=entrant.student,
+        withdrawn=bool(entrant.withdrawn),
+        replaced=entrant.replaces is not None,
     )
 
 

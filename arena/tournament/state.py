@@ -30,4 +30,9 @@ class EventState:
             self.results,
             store.games.drawn_matches(event) if event.settings.format == "swiss" else None,
             {entrant.seat: entrant.first_round for entrant in starters if entrant.first_round},
+            {entrant.seat for entrant in starters if entrant.withdrawn},
         )
+
+    def games_touched_by(self, seat: int) -> list[int]:
+        """The ids of the kept rows that no longer count if another version, or nobody, takes the seat."""
+        return [row.id for row in self.rows if self.schedule.touches(seat, row.pairing)]

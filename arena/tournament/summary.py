@@ -43,10 +43,12 @@ def describe_event(event: StoredEvent) -> str:
 
 def remarks(standings: Standings, *, with_causes: bool = True) -> list[str]:
     """What a reader of the table should also know."""
-    left_out = [player for player in standings.players if player.problem]
+    left_out = [player for player in standings.players if player.problem and not player.withdrawn]
     lines = [f"{player.name} could not start: {player.cause}" for player in left_out]
     if left_out and not with_causes:
         lines = [f"{len(left_out):,} could not start: {some_of([player.name for player in left_out])}"]
+    if withdrawn := [player.name for player in standings.players if player.withdrawn]:
+        lines.append(f"Withdrawn: {some_of(withdrawn)}")
     groups = {tuple(sorted([player.name, *player.identical_to])) for player in standings.players if player.identical_to}
     lines += [f"Identical entrants: {', '.join(group)}" for group in sorted(groups)]
     if standings.event.imported and (uncounted := standings.event.games - standings.games) > 0:
@@ -94,11 +96,12 @@ def verdict_text(match: MatchFigures) -> str:
     against = f"{match.first}'s lead over {match.second}"
     causes = "; ".join(f"{name}: {_faults_text(faults)}" for name, faults in match.forfeits.items())
     forfeited = sum(count for faults in match.forfeits.values() for count in faults.values())
-    caveat = f", with {forfeited:,} of {plural(match.balance.games, 'game')} forfeited ({causes})" * bool(forfeited)
+    games = plural(match.balance.games, "game")
+    caveat = f", with {forfeited:,} of {games} forfeited ({causes})" * bool(forfeited)
     return {
         "accepted": f"H1 accepted{caveat}: {against} is more than {low}.",
         "rejected": f"H1 rejected{caveat}: {against} is less than {high}.",
-        "inconclusive": f"Inconclusive{caveat}: the cap of {plural(match.balance.games, 'game')} came before a verdict.",
+        "inconclusive": f"Inconclusive{caveat}: the cap of {games} came before a verdict.",
         None: f"Testing whether {against} is {high} rather than {low}.",
     }[match.verdict]
 

@@ -22,7 +22,10 @@ _KIND_OF_A_PATH = "bot"
 
 def parse_entrants(texts: Iterable[str], game: Game) -> list[PlayerSpec]:
     """The players that some SPECs give, with a suffix on each name that clashes."""
-    specs = [spec for text in texts for spec in parse_specs(text, game)]
+    return named_apart([spec for text in texts for spec in parse_specs(text, game)])
+
+
+def named_apart(specs: list[PlayerSpec]) -> list[PlayerSpec]:
     if sum(spec.name == "bot" for spec in specs) > 1:
         specs = [_named_after_folder(spec) if spec.name == "bot" else spec for spec in specs]
     return with_distinct_names(specs)

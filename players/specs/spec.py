@@ -34,6 +34,10 @@ class PlayerSpec:
     """The weights or source that the player runs on, read when the spec was made."""
     text: str = ""
     """A SPEC that gives this player again from what is on disk now, in any working folder."""
+    student: str = ""
+    """For a bot from a course site's download, its author's number or username there."""
+    attempt: str = ""
+    """Sorts later for a student's later submission, where the site tells."""
 
     @property
     def has_evaluation(self) -> bool:

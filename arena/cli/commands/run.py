@@ -7,11 +7,10 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import DatabaseOption, EventArgument, JobsOption, JsonOption
-from arena.cli.output import note
+from arena.cli.output import note, print_json, printable
 from arena.cli.setting_flags import SettingsCommand
-from arena.wording import plural, rough_duration
+from arena.wording import plural, rough_duration, some_of
 from arena.workers.timing import keep_numpy_on_one_thread
-from engines.catalog import get_game
 from engines.errors import InputError
 from players.specs.setting import Setting
 
@@ -67,12 +66,19 @@ def resume(
     name: EventArgument,
     players: Annotated[
         list[str] | None,
-        typer.Option("--player", metavar="SPEC", help="A late entrant, or a replacement for the entrant of its name."),
+        typer.Option("--player", metavar="SPEC", help="A late entrant, or a new version of a student or a name."),
     ] = None,
-    update: Annotated[bool, typer.Option("--update", help="Replace entrants that have changed on disk.")] = False,
+    update: Annotated[bool, typer.Option("--update", help="Take what has changed on disk, and newcomers.")] = False,
     keep: Annotated[
         bool, typer.Option("--keep", help="Play the stored versions of entrants that have changed.")
     ] = False,
+    withdraw: Annotated[
+        list[str] | None, typer.Option(metavar="ENTRANT", help="Take it and its games out of the standings.")
+    ] = None,
+    undo: Annotated[
+        list[str] | None, typer.Option(metavar="ENTRANT", help="Undo its withdrawal, or its latest replacement.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
     db: DatabaseOption = None,
@@ -80,35 +86,40 @@ def resume(
 ) -> None:
     """Finish an event that was stopped. Only the missing games are played."""
     keep_numpy_on_one_thread()
-    from arena.cli.running import run_event
+    from arena.cli.running import change_entrants, run_event
     from arena.settings.event import check_jobs
     from arena.storage.store import Store
+    from arena.tournament.changes import Changes
     from arena.tournament.cluster import connect
-    from arena.tournament.entry import enter_players, find_changes
-    from players.specs.catalog import get_kind
-    from players.specs.parsing import parse_entrants
 
     check_jobs(jobs)
     if update and keep:
         raise InputError("--update and --keep contradict each other: give one")
     with Store(db) as store:
-        event = store.event(name)
-        specs = parse_entrants(players or [], get_game(event.settings.game))
-        if any(get_kind(spec.kind).is_human for spec in (*specs, *map(store.spec, store.entrants(event)))):
+        changes = Changes(store, store.event(name))
+        for entrant in undo or []:
+            changes.undo(entrant)
+        changes.enter(players or [])
+        for entrant in withdraw or []:
+            changes.withdraw(entrant)
+        if changes.has_human and not dry_run:
             raise InputError("an event with a human can only be played in the window: run `arena` alone")
-        named = {spec.name.casefold() for spec in specs}
-        for change in find_changes(store, event):
-            if change.name.casefold() in named or (keep and change.can_keep):
-                continue
-            if change.now is None:
-                raise InputError(f"{change.name} can no longer be found: put it back, or replace it with --player")
-            if not update:
-                alternative = ", or --keep to go on with the stored version" if change.can_keep else ""
-                raise InputError(
-                    f"{change.name} has changed since it entered: add --update to play its games again{alternative}"
-                )
-            specs.append(change.now)
-        for line in enter_players(store, event, specs) if specs else []:
-            note(line)
-    with connect(cluster) if cluster else nullcontext() as connection:
-        run_event(db, event.name, jobs, connection, as_json=as_json)
+        edited = {entrant: can_keep for entrant, can_keep in changes.look_at_files() if not (keep and can_keep)}
+        if update:
+            changes.update()
+        elif edited:
+            alternative = ", or --keep to go on with the stored version" if all(edited.values()) else ""
+            subject = f"{some_of([*edited])} {'has' if len(edited) == 1 else 'have'} changed on disk"
+            raise InputError(f"{subject}: add --update to play those games again{alternative}")
+        sentences = changes.sentences()
+        if not update and (new := [spec.name for spec in changes.newcomers()]):
+            sentences.append(f"New in the class, and left out without --update: {some_of(new)}.")
+        if dry_run:
+            text = printable("\n".join(sentences)) or "No entrant would change."
+            print_json({"changes": sentences}) if as_json else print(text)
+            return
+        for sentence in sentences:
+            note(sentence)
+        with connect(cluster) if cluster else nullcontext() as connection:
+            change_entrants(store, changes, jobs, connection)
+            run_event(db, changes.event.name, jobs, connection, as_json=as_json)

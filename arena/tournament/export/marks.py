@@ -40,6 +40,7 @@ def _row(player: PlayerStanding) -> dict[str, object]:
         "identical_to": "; ".join(player.identical_to),
         "problem": player.cause,
         "hash": f"#{player.hash}",  # a spreadsheet would read 1234e567 as a number
+        "student": player.student,
     }
 
 

@@ -1,7 +1,7 @@
 """What the runner and the standings ask of a format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.storage.rows import Pairing
@@ -24,10 +24,11 @@ class Schedule(ABC):
 
     tie_break_name: str | None = None
 
-    def __init__(self, seats: Sequence[int], pairs: int, results: Results) -> None:
+    def __init__(self, seats: Sequence[int], pairs: int, results: Results, withdrawn: Collection[int] = ()) -> None:
         self.seats = list(seats)
         self.pairs = pairs
         self.results = results
+        self.withdrawn = withdrawn
 
     @abstractmethod
     def stages(self) -> Iterator[Iterator[Pairing]]:
@@ -43,6 +44,10 @@ class Schedule(ABC):
     def is_decided(self) -> bool:
         """Whether the event is over, though pairings remain."""
         return False
+
+    def is_drawn(self, round: int, low: int, high: int) -> bool:
+        """Whether two seats that have met in this round before are still to meet in it."""
+        return True
 
     def touches(self, seat: int, pairing: Pairing) -> bool:
         """Whether the pairing must be played again when the entrant in `seat` is replaced."""

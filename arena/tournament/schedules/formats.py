@@ -17,18 +17,20 @@ def make_schedule(
     results: Results,
     drawn: Mapping[int, Collection[Match]] | None = None,
     first_rounds: Mapping[int, int] | None = None,
+    withdrawn: Collection[int] = (),
 ) -> Schedule:
-    pairs = event.pair_count
+    """A withdrawn seat keeps its place in a draw, so that the other meetings stand. Its opponents get byes."""
+    pairs, playing = event.pair_count, [seat for seat in seats if seat not in withdrawn]
     if test := event.test:
-        return SprtMatch(seats, pairs, results, test)
+        return SprtMatch(playing, pairs, results, test)
     match event.format:
         case "round-robin":
-            return RoundRobin(seats, pairs, results)
+            return RoundRobin(playing, pairs, results)
         case "gauntlet":
-            return Gauntlet(seats, pairs, results, references)
+            return Gauntlet(playing, pairs, results, references)
         case "knockout":
-            return Knockout(seats, pairs, results)
+            return Knockout(seats, pairs, results, withdrawn)
         case "swiss":
             founders = len([seat for seat in seats if seat not in (first_rounds or {})])
             rounds = min(event.rounds or default_rounds(founders), max_rounds(founders))
-            return Swiss(seats, pairs, results, rounds, drawn or {}, first_rounds or {})
+            return Swiss(seats, pairs, results, rounds, drawn or {}, first_rounds or {}, withdrawn)

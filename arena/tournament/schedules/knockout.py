@@ -35,13 +35,16 @@ class Knockout(Schedule):
 
     def planned_games(self) -> int:
         tie_breaks = sum(tie.tie_breaks for ties in self.bracket() for tie in ties)
-        return 2 * (max(0, len(self.seats) - 1) * self.pairs + tie_breaks)
+        return 2 * (max(0, len(self.seats) - len(self.withdrawn) - 1) * self.pairs + tie_breaks)
 
     def placings(self, elos: Mapping[int, float]) -> dict[int, Placing]:
         reached = dict.fromkeys(self.seats, 0)
         for number, ties in enumerate(self.bracket(), 1):
             reached.update({tie.winner: number for tie in ties if tie.winner is not None})
         return {seat: Placing((reached[seat], self.points(seat))) for seat in self.seats}
+
+    def is_drawn(self, round: int, low: int, high: int) -> bool:
+        return any({*tie.seats} == {low, high} for tie in self.bracket()[round])
 
     def touches(self, seat: int, pairing: Pairing) -> bool:
         """Every match on the seat's way to the final, since who plays in them may change."""
@@ -67,6 +70,8 @@ class Knockout(Schedule):
     def _tie(self, number: int, one: int | None, other: int | None) -> Tie:
         if one is None or other is None:
             return Tie((one, other), winner=one if number == 0 else None)
+        if one in self.withdrawn or other in self.withdrawn:
+            return Tie((one, other), winner=other if one in self.withdrawn else one)
         pairings, extra = self.match(number, one, other), 0
         while (points := self.match_points(one, pairings)) and points[0] == points[1] and extra < MAX_TIE_BREAK_PAIRS:
             pairings.append(Pairing.of(number, one, other, len(pairings)))

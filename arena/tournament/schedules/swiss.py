@@ -47,8 +47,10 @@ class Swiss(Schedule):
         rounds: int,
         drawn: Mapping[int, Collection[Match]],
         first_rounds: Mapping[int, int],
+        withdrawn: Collection[int] = (),
     ) -> None:
-        super().__init__(seats, pairs, results)
+        super().__init__(seats, pairs, results, withdrawn)
+        self._absent = {_BYE, *withdrawn}
         self._rounds = rounds
         self._first_rounds = first_rounds
         self._drawn = drawn
@@ -56,10 +58,15 @@ class Swiss(Schedule):
 
     def stages(self) -> Iterator[Iterator[Pairing]]:
         for number, matches in enumerate(self._draws(_History())):
-            yield iter([job for one, other in matches if other != _BYE for job in self.match(number, one, other)])
+            yield iter(
+                [job for match in matches if self._absent.isdisjoint(match) for job in self.match(number, *match)]
+            )
 
     def planned_games(self) -> int:
-        return sum(len(self._present(number)) // 2 for number in range(self._rounds)) * 2 * self.pairs
+        drawn = [*self._draws(_History())] if self.withdrawn else []
+        known = sum(self._absent.isdisjoint(match) for matches in drawn for match in matches)
+        to_come = sum(len({*self._present(number)} - self._absent) // 2 for number in range(len(drawn), self._rounds))
+        return (known + to_come) * 2 * self.pairs
 
     def placings(self, elos: Mapping[int, float]) -> dict[int, Placing]:
         history = _History()
@@ -70,7 +77,7 @@ class Swiss(Schedule):
         placings = {}
         for seat in self.seats:
             # A bye counts as a match against someone with the player's own score.
-            buchholz = sum(scores[seat if other == _BYE else other] for other in history.met[seat])
+            buchholz = sum(scores[seat if other in self._absent else other] for other in history.met[seat])
             order = scores[seat], buchholz, self.results.seats[seat].margin
             placings[seat] = Placing(order, buchholz, history.byes[seat], for_byes[seat])
         return placings
@@ -82,10 +89,7 @@ class Swiss(Schedule):
                 self._complete_draws.append(self._draw(number, history))
             matches = self._complete_draws[number]
             yield matches
-            scores = [
-                (2.0 * self.pairs, 0.0) if other == _BYE else self.match_points(one, self.match(number, one, other))
-                for one, other in matches
-            ]
+            scores = [self._scores(number, one, other) for one, other in matches]
             if None in scores:
                 return
             for (one, other), (ours, theirs) in zip(matches, filter(None, scores), strict=True):
@@ -93,7 +97,13 @@ class Swiss(Schedule):
                 history.points[other] += theirs
                 history.met[one].add(other)
                 history.met[other].add(one)
-                history.byes[one] += other == _BYE
+                history.byes[one] += other in self._absent
+                history.byes[other] += one in self._absent
+
+    def _scores(self, number: int, one: int, other: int) -> tuple[float, float] | None:
+        if self._absent.isdisjoint((one, other)):
+            return self.match_points(one, self.match(number, one, other))
+        return 2.0 * self.pairs * (one not in self._absent), 2.0 * self.pairs * (other not in self._absent)
 
     def _present(self, number: int) -> list[int]:
         return [seat for seat in self.seats if self._first_rounds.get(seat, 0) <= number]

@@ -75,7 +75,7 @@ def play_event(
             event = plan().store(store)
         run.event = event.name, event.created
         run.save()
-        listener = _Progress(run, session, store, event, on_standings)
+        listener = _Progress(run, session, store, on_standings)
         runner = Runner(run.database, event.name, listener, session.jobs)
         try:
             with session.stopping(runner.pool):
@@ -97,11 +97,9 @@ def _event_of(run: Run, store: Store) -> StoredEvent | None:
 
 
 class _Progress(Listener):
-    def __init__(
-        self, run: Run, session: Session, store: Store, event: StoredEvent, on_standings: Callable[[Standings], object]
-    ) -> None:
+    def __init__(self, run: Run, session: Session, store: Store, on_standings: Callable[[Standings], object]) -> None:
         self._run, self._session, self._on_standings = run, session, on_standings
-        self._store, self._event = store, event
+        self._store = store
         self._has_begun = False
         self.watches_games = session.watched
 
@@ -114,7 +112,7 @@ class _Progress(Listener):
 
     def game_stored(self, row: GameRow, is_duplicate: bool) -> None:
         if row.forfeiter and (fault := fault_in(self._store.games.record(row.id), self._run.games)):
-            self._store.seat_entrants(self._event, entries=(), stale_games=[row.id])  # a resume plays it again
+            self._store.games.set_superseded([row.id], True)  # a resume plays it again
             raise fault
 
     def standings_changed(self, standings: Standings) -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from engines.errors import InputError
 from engines.game import Game
 from engines.textfiles import decode_text
-from players.external.bots.course_sites import in_students_folders
+from players.external.bots.course_sites import Student, in_students_folders
 from players.external.bots.file_tree import MAX_FILES, Tree, file_in_tree, folder_tree, zip_tree
 from players.specs.spec import PlayerSpec
 from players.specs.words import MAX_NAME_LENGTH, join_spec, split_spec
@@ -63,13 +63,13 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
     member = PurePosixPath(spec.options.get("member", ""))
     if is_archive or path.is_dir():
         tree, marked = in_students_folders(zip_tree(path, path.name) if is_archive else folder_tree(path))
-        found = _SubmissionFinder(tree, marked).class_list(member)
+        found = _SubmissionFinder(tree, marked.keys()).class_list(member)
         root_name = path.stem if is_archive else path.resolve().name
     elif path.is_file() and path.suffix.lower() == ".py":
         found, root_name, marked = (
             [_SubmissionFinder(_siblings(path)).single_file(PurePosixPath(path.name), is_given=True)],
             path.stem,
-            set(),
+            {},
         )
     else:
         raise InputError(f"{path} is no .py file, folder or .zip file" if path.exists() else f"there is no {path}")
@@ -94,7 +94,10 @@ def expand_path(spec: PlayerSpec, game: Game) -> list[PlayerSpec]:
             source = {"path": str(path / submission.path if path.is_dir() else path)}
         options = {REFUSAL: submission.refusal} if submission.refusal else {ENTRY: submission.entry}
         text = join_spec(spec.kind, {**settings, **source}).encode(errors="replace").decode()
-        specs.append(replace(spec, name=spec.name or name, options=options, files=submission.files, text=text))
+        folders = submission.path, *submission.path.parents
+        student, attempt = next((marked[each] for each in folders if each in marked), Student("", ""))
+        read = replace(spec, name=spec.name or name, options=options, files=submission.files, text=text)
+        specs.append(replace(read, student=_tidy(student) if student else "", attempt=attempt))
     return specs
 
 

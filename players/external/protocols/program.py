@@ -1,6 +1,8 @@
 """An outside engine's program: its options in a SPEC, and a checksum that tells when it has been replaced."""
 
 import hashlib
+import os
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,28 +10,44 @@ from pathlib import Path
 from engines.errors import InputError
 from engines.game import Game
 from players.specs.commands import command_words, find_program
-from players.specs.spec import Option, PlayerSpec
+from players.specs.spec import OPTION_PREFIX, Option, PlayerSpec
 
 CHECKSUM = "program-checksum"
+FILE_PREFIX = "file."
+"""Of the keys that hold the checksums of the files that the engine's options name."""
 PROGRAM_OPTIONS = (
     Option("cmd", "The program and its arguments.", "command"),
     Option("dir", "Its working folder. By default its own, or a temporary one for a program on the PATH.", "path"),
     Option("log", "A file to which the protocol is appended.", "path"),
 )
 _SCRIPT_ENDINGS = (".py", ".pyz", ".jar", ".js", ".sh", ".dll", ".exe")
+_NAMES_AN_OUTPUT = re.compile(r"log(?!i)|debug|trace|learn|experience|hash|output|save", re.IGNORECASE)
 
 
 def checksum_of(words: list[str]) -> str:
     """Of the program, and of the script that it is given, if any."""
     scripts = [word for word in words[1:] if word.lower().endswith(_SCRIPT_ENDINGS)]
-    digests = []
-    for path in (find_program(words[0]) or words[0], *scripts[:1]):
-        try:
-            status = Path(path).stat()
-            digests.append(_file_digest(path, status.st_mtime_ns, status.st_size))
-        except OSError:
-            digests.append("missing")
-    return "+".join(digests)
+    return "+".join(map(_checksum, (find_program(words[0]) or words[0], *scripts[:1])))
+
+
+def file_checksums(options: dict[str, str]) -> dict[str, str]:
+    """Of the files that an engine's options name, such as a network, but not of those that it writes."""
+    program = command_words(options["cmd"])[0]
+    folder = options.get("dir") or Path(find_program(program) or program).parent
+    names = {key.removeprefix(OPTION_PREFIX): value for key, value in options.items() if key.startswith(OPTION_PREFIX)}
+    return {
+        f"{FILE_PREFIX}{name}-checksum": _checksum(str(Path(folder, value)))
+        for name, value in names.items()
+        if os.path.isfile(Path(folder, value)) and not _NAMES_AN_OUTPUT.search(name)  # noqa: PTH113 (it never raises)
+    }
+
+
+def _checksum(path: str) -> str:
+    try:
+        status = Path(path).stat()
+        return _file_digest(path, status.st_mtime_ns, status.st_size)
+    except OSError:
+        return "missing"
 
 
 @lru_cache(256)
@@ -44,4 +62,6 @@ def complete_program(spec: PlayerSpec, game: Game) -> PlayerSpec:
     words = command_words(spec.options["cmd"])
     script = next((word for word in words[1:] if word.lower().endswith(_SCRIPT_ENDINGS)), words[0])
     name = spec.name or Path(script).name.removesuffix(".exe").removesuffix(".py") or spec.kind
-    return replace(spec, name=name, options={**spec.options, CHECKSUM: checksum_of(words)})
+    return replace(
+        spec, name=name, options={**spec.options, CHECKSUM: checksum_of(words), **file_checksums(spec.options)}
+    )

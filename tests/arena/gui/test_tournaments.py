@@ -5,7 +5,7 @@ import psutil
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from arena.settings.event_file import read_event
 from arena.storage.store import Store
@@ -207,6 +207,31 @@ def test_a_class_is_marked_and_one_bot_is_replaced(qtbot, window, tmp_path, monk
     click(view.resume_button)
     wait_for_the_end(qtbot, view)
     assert marks() == {"ada": "4", "bob": "4", "cy": "4"}
+
+
+def test_a_withdrawal_and_its_undoing_are_told_before_they_are_made(qtbot, window, monkeypatch):
+    view, asked = start(qtbot, set_up(window, [f"random name={name}" for name in "abc"])), []
+    wait_for_the_end(qtbot, view)
+    games = view.games.table.source.rows
+
+    def answer(box):
+        asked.append((box.text(), arena_json("standings", "Cup")["games_played"]))
+        next(each for each in box.buttons() if each.text() == "Go ahead").click()
+
+    def choose(title, name, games_then):
+        view.menu.aboutToShow.emit()
+        (names,) = (each.menu() for each in view.menu.actions() if each.text() == title)
+        next(each for each in names.actions() if each.text() == name).trigger()
+        qtbot.waitUntil(lambda: view.standings.games == games_then, timeout=PATIENCE)
+
+    monkeypatch.setattr(QMessageBox, "exec", answer)
+    choose("Withdraw", "b", 2)
+    choose("Undo the latest change to", "b", 6)
+    assert asked == [
+        ("b will be withdrawn; 4 games will no longer count.", 6),
+        ("b will be back, with the games that it had played.", 2),
+    ]
+    assert (view.games.table.source.rows, view.standings.event.finished) == (games, True)
 
 
 def test_a_person_plays_in_an_event(qtbot, window):

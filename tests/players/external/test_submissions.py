@@ -123,6 +123,44 @@ def test_namesakes_groups_and_the_courses_own_files(tmp_path, paths, names):
     assert {spec.name for spec in parse_entrants([str(archive)], REVERSI)} == names
 
 
+ATTEMPT = "attempt_2025-03-01-23-59-01"
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (
+            [f"Week_1_j_doe_{ATTEMPT}_a.py", f"Week_1_m_doe_{ATTEMPT}_a.py", f"Week_1_kim_{ATTEMPT}.txt"],
+            {"j_doe": ("j_doe", "a.py"), "m_doe": ("m_doe", "a.py"), "kim": ("kim",)},
+        ),
+        ([f"Week_1_j_doe_{ATTEMPT}_a.py", f"Week_1_j_doe_{ATTEMPT}.txt"], {"j_doe": ("j_doe", "a.py")}),
+        (
+            [
+                f"W_ada_{ATTEMPT}_v2.py",
+                "W_ada_attempt_2025-02-28-10-00-00_v1.py",
+                "W_ada_attempt_2025-04-01-10-00-00.txt",
+            ],
+            {"ada": ("ada", "v2.py")},
+        ),
+        (
+            ["anon_101_900001_a.py", "LATE_anon_102_900002_a-1.py", "anon_103_text.html"],
+            {"anon 101": ("101", "a.py"), "anon 102": ("102", "a.py"), "anon 103": ("103",)},
+        ),
+        (["LATE_anon_102_900002_a.py"], {"anon 102": ("102", "a.py")}),
+        (
+            ["li-bomei_101_900001_a-2.py", "doejo_LATE_102_link.html", "kimjo_103_900003_text.html"],
+            {"li-bomei": ("101", "a.py"), "doejo": ("102",), "kimjo": ("103",)},
+        ),
+        (["Jo Li_7_assignsubmission_onlinetext/onlinetext.html"], {"Jo Li": ("7",)}),
+    ],
+)
+def test_each_student_of_a_course_site_has_one_entry_with_the_sites_number(tmp_path, files, students):
+    sent = {name: "Name: Jo (Jay) Doe (j_doe)\r\n" if name.endswith(".txt") else FIRST_MOVE for name in files}
+    specs = parse_entrants([str(make_zip(tmp_path / "all.zip", sent))], REVERSI)
+    assert {spec.name: (spec.student, *spec.files) for spec in specs} == students
+    assert [parse_spec(spec.text, REVERSI) for spec in specs] == specs
+
+
 @pytest.mark.parametrize("name", ["../up.py", "a/../../up.py", "/top.py", "C:\\top.py", "a\\..\\..\\up.py"])
 def test_an_archive_path_cannot_escape(tmp_path, name):
     with pytest.raises(InputError, match="leads out of its folder"):

@@ -1,7 +1,6 @@
 """What can be done to a stored event from its menu, and the questions that a resume may need answered."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -10,15 +9,19 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
 from arena.gui.background import BackgroundCall, Result
 from arena.gui.widgets.dialogs import ask, ask_name, choose_target, format_filters
 from arena.gui.widgets.parts import menu_text
+from arena.settings.event import core_count
 from arena.storage.rows import StoredEvent
 from arena.storage.store import Store
-from arena.tournament.entry import ChangedEntrant, enter_players, find_changes
+from arena.tournament.changes import Changes
 from arena.tournament.export.formats import export_event
-from arena.wording import some_of
+from arena.tournament.pool import Pool, PoolListener
+from arena.tournament.seating import make_changes
+from arena.tournament.standings import Standings
+from arena.wording import plural, some_of
 from engines.catalog import get_game
-from players.specs.parsing import parse_entrants, parse_spec
-from players.specs.spec import PlayerSpec
+from players.specs.words import join_spec
 
+_MAX_SENTENCES = 15
 _BOTS = "Bots (*.py *.zip)"
 
 
@@ -34,13 +37,19 @@ class EventActions(QObject):
         self._window, self._on_error = parent, on_error
         self._background = BackgroundCall(self, on_error)
 
-    def fill(self, menu: QMenu, event: StoredEvent, names: Iterable[str], *, is_running: bool) -> None:
+    def fill(self, menu: QMenu, standings: Standings, *, is_running: bool) -> None:
         menu.clear()
-        if not event.imported:
-            replacements = menu.addMenu("Replace one player")
-            replacements.setEnabled(not is_running)
-            for name in sorted(names, key=str.casefold):
-                replacements.addAction(menu_text(name), partial(self.replace, event, name))
+        event, players = standings.event, sorted(standings.players, key=lambda player: player.name.casefold())
+        choices = (
+            ("Replace one player", self.replace, players),
+            ("Withdraw", self.withdraw, [each for each in players if not each.withdrawn]),
+            ("Undo the latest change to", self.undo, [each for each in players if each.withdrawn or each.replaced]),
+        )
+        for title, change, offered in () if event.imported else choices:
+            names = menu.addMenu(title)
+            names.setEnabled(bool(offered) and not is_running)
+            for player in offered:
+                names.addAction(menu_text(player.name), partial(change, event, player.name))
         entries = (
             ("Add or replace bots…", self._enter_bots),
             ("Add or replace by SPEC…", self._enter_spec),
@@ -71,13 +80,23 @@ class EventActions(QObject):
     def replace(self, event: StoredEvent, name: str) -> None:
         """By a bot whose file may have any name."""
         if path := QFileDialog.getOpenFileName(self._window, f"Replace {name}", filter=_BOTS)[0]:
-            game = get_game(event.settings.game)
-            self._background.start(
-                lambda: parse_spec(path, game), lambda spec: self._seat(event, [replace(spec, name=name)])
-            )
+            spec = join_spec("bot", {"path": path, "name": name})
+            self._plan(event, lambda changes: changes.enter([spec]), self._make)
+
+    def withdraw(self, event: StoredEvent, name: str) -> None:
+        self._plan(event, lambda changes: changes.withdraw(name), self._confirm)
+
+    def undo(self, event: StoredEvent, name: str) -> None:
+        self._plan(event, lambda changes: changes.undo(name), self._confirm)
 
     def resume(self, event: StoredEvent) -> None:
-        self._with_store(lambda store: find_changes(store, event), lambda changes: self._settle(event, changes))
+        def look(store: Store) -> tuple[Changes, bool]:
+            changes = Changes(store, store.refreshed(event))
+            can_keep = all(can_keep for _, can_keep in changes.look_at_files())
+            changes.update()
+            return changes, can_keep
+
+        self._with_store(look, lambda found: self._settle(*found))
 
     def _export(self, event: StoredEvent, kinds: dict[str, str]) -> None:
         if target := choose_target(self._window, "Export", event.name, kinds):
@@ -96,45 +115,46 @@ class EventActions(QObject):
         self._enter(event, [text] if accepted else [])
 
     def _enter(self, event: StoredEvent, texts: list[str]) -> None:
-        """A player with an entrant's name replaces it. Any other is a late entrant, which cannot be undone."""
-
-        def read(store: Store) -> tuple[list[PlayerSpec], set[str]]:
-            specs = parse_entrants(texts, get_game(event.settings.game))
-            return specs, {entrant.name.casefold() for entrant in store.entrants(event)}
-
-        def confirm(specs: list[PlayerSpec], known: set[str]) -> None:
-            new = some_of([spec.name for spec in specs if spec.name.casefold() not in known])
-            question = f"New to this event: {new}. For a resubmission under another name, choose Replace one player."
-            if not new or ask(self._window, question, "Enter late"):
-                self._seat(event, specs)
-
         if texts:
-            self._with_store(read, lambda found: confirm(*found))
+            self._plan(event, lambda changes: changes.enter(texts), self._confirm)
 
-    def _seat(self, event: StoredEvent, specs: list[PlayerSpec]) -> None:
-        def report(done: list[str]) -> None:
-            self.changed.emit(event.name)
-            news = f"{some_of(done, 3, '. ')}. Resume plays what is missing." if done else "No player has changed."
-            self.reported.emit(news)
+    def _plan(self, event: StoredEvent, plan: Callable[[Changes], None], then: Callable[[Changes], None]) -> None:
+        def work(store: Store) -> Changes:
+            plan(changes := Changes(store, store.refreshed(event)))
+            return changes
 
-        self._with_store(lambda store: enter_players(store, event, specs), report)
+        self._with_store(work, then)
 
-    def _settle(self, event: StoredEvent, changes: list[ChangedEntrant]) -> None:
-        if lost := [change.name for change in changes if change.now is None]:
-            self._on_error(f"{', '.join(lost)} can no longer be found: put it back, or replace it")
-            return
-        answer = "Keep the stored versions"
-        if changes:
-            names = some_of([change.name for change in changes])
-            keep = [answer] if all(change.can_keep for change in changes) else []
-            answer = ask(self._window, f"Changed since they entered: {names}.", "Play their games again", *keep)
-        if answer == "Play their games again":
-            specs = [change.now for change in changes if change.now]
-            self._with_store(
-                lambda store: enter_players(store, event, specs), lambda _: self.ready_to_resume.emit(event)
-            )
+    def _confirm(self, changes: Changes) -> None:
+        if not changes.planned or self._ask(changes, "Go ahead"):
+            self._make(changes)
+
+    def _settle(self, changes: Changes, can_keep: bool) -> None:
+        take, keep = "Make the changes", "Keep the stored versions"
+        answer = self._ask(changes, take, *[keep] * can_keep) if changes.planned else take
+        if answer == keep:
+            self.ready_to_resume.emit(changes.event)
         elif answer:
-            self.ready_to_resume.emit(event)
+            self._make(changes, resume=True)
+
+    def _ask(self, changes: Changes, *answers: str) -> str:
+        return ask(self._window, some_of(changes.sentences(), _MAX_SENTENCES, "\n"), *answers)
+
+    def _make(self, changes: Changes, *, resume: bool = False) -> None:
+        event, sentences = changes.event, some_of(changes.sentences(), 3, " ")
+
+        def report(refusals: list[str]) -> None:
+            if resume and not refusals:
+                self.ready_to_resume.emit(event)
+                return
+            self.changed.emit(event.name)
+            done = f"Changed: {plural(len(changes.planned), 'player')}. Resume plays what is missing."
+            unchanged = f"No player has changed. {sentences}".strip()
+            self.reported.emit(some_of(refusals, 3, "\n") or (done if changes.planned else unchanged))
+
+        pool = Pool(PoolListener(), event.settings.jobs or core_count())
+        self._with_store(lambda store: make_changes(store, changes, pool), report)
+        self.reported.emit(sentences)
 
     def _with_store(self, work: Callable[[Store], Result], on_done: Callable[[Result], object]) -> None:
         self._on_error("")

@@ -50,7 +50,7 @@ class GamesList(QWidget):
         self.summary_button, self.summary_menu = menu_button("Where a player loses")
         self.summary_menu.aboutToShow.connect(self._offer_summaries)
         self.replace_button = button("Replace…", lambda: self.replacement_requested.emit(self._names[min(self._seats)]))
-        self.problem = text_box("Why it could not start")
+        self.problem = text_box("Why it does not play")
         self.problem.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         top = row(self.title, self._all_button, self.replace_button, self.summary_button, grow=self.title)
         self.setLayout(column(top, self.problem, self.table))
@@ -86,7 +86,7 @@ class GamesList(QWidget):
         whose = " and ".join(self._names[seat] for seat in sorted(self._seats))
         problem = self._problems.get(min(self._seats)) if len(self._seats) == 1 else None
         count = plural(len(self._shown), "game") + (f" of {whose}" if whose else "")
-        self.title.setText(f"{whose} could not start" if problem else count)
+        self.title.setText(f"{whose} does not play" if problem else count)
         if problem and problem != self.problem.toPlainText():
             self.problem.setPlainText(problem)
         self.problem.setVisible(bool(problem))

@@ -165,13 +165,8 @@ class TournamentsPage(Page):
     def _fill_menu(self) -> None:
         view = self.view
         assert view.standings
-        names = view.standings.names().values()
-        self.commands.fill(
-            view.menu,
-            view.standings.event,
-            names,
-            is_running=self._shown_event().id in self._running | self.runs.keys(),
-        )
+        is_running = self._shown_event().id in self._running | self.runs.keys()
+        self.commands.fill(view.menu, view.standings, is_running=is_running)
 
     def _shown_event(self) -> StoredEvent:
         assert self.view.standings
