@@ -67,6 +67,7 @@ class Roll:
         for version in reversed(self.versions.values()):  # so that a student comes before their copy as a reference
             seat, student = version.seat, self.students[version.seat]
             index["text", self.stored(version).text].append(seat)
+            index["kind", self.stored(version).kind].append(seat)
             if version is self.entrants[seat]:
                 index["name", version.name.casefold()].append(seat)
                 index["student", student or ""].append(seat)
@@ -82,7 +83,7 @@ class Roll:
                 plain = spec.name.removesuffix(f" {spec.student}").casefold()
                 keys += [("name", f"{plain} {spec.student}"), ("name", plain), ("lost", spec.content_hash())]
             seats = (seat for key in keys for seat in index[key] if not (spec.student and self.students[seat]))
-            return [seat for seat in seats if self.stored(self.entrants[seat]).kind == spec.kind]
+            return [seat for seat in seats if seat in index["kind", spec.kind]]  # a student may be called Greedy
 
         free = {seat: entrant for seat, entrant in self.entrants.items() if seat not in taken}
         found: dict[int, Entrant] = {}

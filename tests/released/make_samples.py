@@ -35,6 +35,11 @@ def events(folder):
     field = players("ada.py", "bo.py", "alphabeta eval=classic", "random")
     arena("run", "--game", "reversi", *field, "--pairs", 1, "--name", "Week 1", *QUICK)
     arena("export", "Week 1", "week.json")
+    for number in (11, 12):
+        write(folder / "class" / f"Wei_{number}_assignsubmission_file" / "mine.py", FIRST_MOVE)
+    arena("run", "--game", "reversi", *players("random", "class"), "--max-moves", 2, "--name", "Class", *QUICK)
+    arena("export", "Class", "class.json")
+    arena("resume", "Class", "--player", "greedy name='Wei 11'", "--withdraw", 12)
     field = players("random", "greedy", "random name=Other")
     arena("run", "--game", "chess", *field, "--pairs", 2, "--max-moves", 8, "--name", "Stopped", *QUICK)
     arena("export", "Stopped", "stopped.json")

@@ -63,6 +63,13 @@ def test_a_stopped_event_goes_on_with_the_games_that_it_lacked(folder):
     assert played(exported_games("Stopped", folder)) == played(read_json("stopped.json")["games"])
 
 
+def test_a_replacement_and_a_withdrawal_can_still_be_undone(folder):
+    if not Path("class.json").exists():
+        pytest.skip("the first release had neither students' numbers nor withdrawals")
+    arena("resume", "Class", "--undo", 11, "--undo", 12, "--jobs", 1)
+    assert as_far_as(old := read_json("class.json")["games"], exported_games("Class", folder)) == old
+
+
 def test_an_event_file_runs():
     found = arena_json("run", "event.toml", "--jobs", 1)
     assert {(player["name"], player["games"]) for player in found["players"]} == {("ada", 4), ("Greedy", 4)}

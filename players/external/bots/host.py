@@ -3,6 +3,7 @@
 import atexit
 import os
 import random
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -28,11 +29,13 @@ class BotHost(PlayerHost):
         random.seed(0)  # what a bot draws while it is imported is the same in every game
         player = load_bot(self._entry)
         player.prepare(game, progress)
+        _seed_numpy(0)  # which imports `numpy.random` off the clock
         return player
 
     def context_for(self, request: Request) -> HostedContext:
         if request["start"] is not None:
             random.seed(request["seed"] + 1)
+            _seed_numpy(request["seed"])
         context = super().context_for(request)
         if not context.limits.is_timed:  # a bot that thinks until it is told to stop must not run into the ceiling
             context.deadline = context.started + 0.9 * request["ceiling"]
@@ -54,6 +57,12 @@ class BotHost(PlayerHost):
 
     def end(self) -> None:
         atexit._run_exitfuncs()  # as at a usual exit, or the semaphores of `multiprocessing` would outlast the bot
+
+
+def _seed_numpy(seed: int) -> None:
+    """Only if the bot has imported it."""
+    if generator := getattr(sys.modules.get("numpy"), "random", None):
+        generator.seed(seed % 2**32)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from engines.search.backend import Progress
 from players.external.child import Child, Wait
 from players.external.child_board import ChildBoard
 from players.external.failures import StartFailed, check_room, is_shortage, writing_temporary_files
-from players.external.protocols.program import CHECKSUM, checksum_of
+from players.external.protocols.program import changed_part
 from players.player import Context, Fault, Forfeit, Player
 from players.specs.commands import command_words, find_program
 from players.specs.engine_cache import EngineCache
@@ -117,9 +117,9 @@ class Engine(ABC):
 
 
 def _check_unchanged(spec: PlayerSpec) -> None:
-    if checksum_of(command_words(spec.options["cmd"])) != spec.options[CHECKSUM]:
+    if part := changed_part(spec):
         remedy = "put it back, or resume with --update"
-        raise Failure(f"the program of {spec.name} has been changed or deleted since it entered: {remedy}")
+        raise Failure(f"the {part} of {spec.name} has been changed or deleted since it entered: {remedy}")
 
 
 def _plain(option_name: str) -> str:

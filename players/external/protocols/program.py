@@ -1,4 +1,4 @@
-"""An outside engine's program: its options in a SPEC, and a checksum that tells when it has been replaced."""
+"""An outside engine's program: its options in a SPEC, and checksums that tell when it has been replaced."""
 
 import hashlib
 import os
@@ -40,6 +40,15 @@ def file_checksums(options: dict[str, str]) -> dict[str, str]:
         for name, value in names.items()
         if os.path.isfile(Path(folder, value)) and not _NAMES_AN_OUTPUT.search(name)  # noqa: PTH113 (it never raises)
     }
+
+
+def changed_part(spec: PlayerSpec) -> str | None:
+    """What differs from when the spec was made: "program", or the name of an option that names a file."""
+    now = {CHECKSUM: checksum_of(command_words(spec.options["cmd"])), **file_checksums(spec.options)}
+    for key, checksum in spec.options.items():
+        if (key == CHECKSUM or key.startswith(FILE_PREFIX)) and now.get(key) != checksum:
+            return key.removeprefix(FILE_PREFIX).removesuffix("-checksum")
+    return None
 
 
 def _checksum(path: str) -> str:

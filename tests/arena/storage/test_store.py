@@ -1,4 +1,7 @@
+import shutil
 import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +12,7 @@ from arena.storage.effort import EffortTotals
 from arena.storage.rows import GameRow
 from arena.storage.store import Store
 from arena.tournament.entry import plan_event
+from tests import released
 
 RECORD = play_game("reversi", Random(), Random(), Limits(depth=1), start="f5d6")
 
@@ -55,6 +59,19 @@ def test_storing_a_game_costs_the_same_however_many_came_before(store, steps):
         add(store, event, pair)
         costs.append(len(steps))
     assert 0 < costs[-1] <= costs[1]
+
+
+def test_a_replacement_that_was_stored_under_version_1_knows_the_version_before_it(tmp_path):
+    path = shutil.copy(Path(released.__file__).parent / "samples" / "1" / "home" / "arena.db", tmp_path)
+    with closing(sqlite3.connect(path)) as old, old:
+        for _ in range(2):  # as the first release replaced an entrant
+            old.execute("UPDATE entrants SET superseded = 1 WHERE event = 1 AND seat = 0")
+            columns = "event, seat, name, hash, first_round, spec, files"
+            old.execute(f"INSERT INTO entrants ({columns}) SELECT {columns} FROM entrants WHERE id = 1")
+    with Store(path) as store:
+        event = store.event("Week 1")
+        first, second = sorted(store.entrants(event, superseded=True), key=lambda each: each.id)
+        assert [each.replaces for each in (first, second, *store.entrants(event))] == [None, 1, second.id, *[None] * 3]
 
 
 def test_opening_an_older_database_runs_only_the_migrations_that_it_lacks(tmp_path, monkeypatch):

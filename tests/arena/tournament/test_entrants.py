@@ -2,9 +2,17 @@
 
 import csv
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from arena import get_game
+from arena.match.setup import try_out
+from arena.settings.event import Event
+from arena.storage.store import Store
+from arena.tournament.entry import plan_event
+from engines.errors import Failure
+from players.specs.rules import HouseRules
 from tests.players.external.test_submissions import make_zip
 from tests.support import FIRST_MOVE, arena, arena_json, exported_games, players, program, slow, write
 
@@ -125,3 +133,20 @@ def test_a_file_that_an_option_names_is_part_of_the_engine_unless_the_engine_wri
     assert (would(), bool(log.read_text())) == ([], True)
     network.write_text("22")
     assert "stockfish has changed" in arena("resume", "e", "--keep", status=2).stderr
+    with Store() as store, pytest.raises(Failure, match="the EvalFile of stockfish has been changed"):
+        try_out(store.spec(store.entrants(store.event("e"))[0]), get_game("chess").start(), HouseRules())
+
+
+def test_entrants_that_were_stored_without_a_number_or_their_files_checksums_are_still_themselves(tmp_path):
+    write(tmp_path / "a.nnue", "1")
+    engine = f"uci cmd=engine dir='{tmp_path}' option.EvalFile=a.nnue"
+    field = engine, str(moodle(tmp_path / "class.zip", Wei_11=FIRST_MOVE))
+    plan = plan_event(Event(name="e", game="chess", openings="none", players=field))
+    engine, student = plan.specs
+    options = {key: value for key, value in engine.options.items() if key != "file.EvalFile-checksum"}
+    assert options != engine.options
+    with Store(create=True) as store:
+        replace(plan, specs=[replace(engine, options=options), replace(student, student="")]).store(store)
+    assert would("--player", moodle(tmp_path / "late.zip", Wei_12=LAST_MOVE)) == ["Wei 12 is new, and will enter."]
+    moodle(tmp_path / "class.zip", Wei_10=LAST_MOVE, Wei_11=FIRST_MOVE)
+    assert would("--update") == ["Wei 10 is new, and will enter."]

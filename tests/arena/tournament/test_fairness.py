@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import arena, exported_games, players, slow
+from tests.support import arena, exported_games, players, slow, write
 
 GAUNTLET = ["--format", "gauntlet", "--reference", "random name=R", "--reference", "greedy name=G"]
 ADA, BO, CY = "greedy eval=squares name=Ada", "greedy eval=squares name=Bo", "random name=Cy"
@@ -29,6 +29,15 @@ def test_in_a_gauntlet_equal_players_get_equal_games_whoever_else_enters_and_whe
         met = [moves_between(games, name, reference) for games in (whole, alone) for name in ("Ada", "Bo")]
         assert met == [met[0]] * 4
         assert len(set(map(tuple, met[0].values()))) == 4
+
+
+@pytest.mark.slow
+def test_a_reference_that_draws_with_numpy_makes_the_same_choices_for_everyone(tmp_path):
+    source = "import numpy\ndef choose(position, context):\n    return str(numpy.random.choice(position.legal_moves()))"
+    play("e", "--format", "gauntlet", "--move-time", 20, *players(write(tmp_path / "R.py", source), ADA, BO))
+    games = exported_games("e", tmp_path)
+    assert {game["reason"] for game in games} == {"move-limit"}
+    assert moves_between(games, "Ada", "R") == moves_between(games, "Bo", "R")
 
 
 def test_in_a_round_robin_the_order_of_entry_changes_no_game(tmp_path):
