@@ -1,5 +1,6 @@
 """Imports and exports of games as tasks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.library.importing import Imported, import_games, sources_of
@@ -27,6 +28,10 @@ class Import(Task[Imported], frozen=True):
     """Each as it is met. The result lists only the first thousand."""
     only: bool = False
     """Whether files of another game than the preferred one are refused."""
+
+    @classmethod
+    def of_files(cls, paths: Sequence[Path]) -> "Import":
+        return cls([str(path.absolute()) for path in paths])
 
     def run(self, context: TaskContext) -> Imported:
         defer_full_collections(deferred=False)  # a tree of moves is freed only by the collector

@@ -66,6 +66,9 @@ class Study:
     def position(self) -> Position:
         return self.node.position
 
+    def begins_with(self, moves: tuple[Move, ...]) -> bool:
+        return self.game.moves[: len(moves)] == moves
+
     def snapshot(self) -> UndoState:
         place = tuple(node.parent.children.index(node) for node in self.node.path() if node.parent)
         return UndoState(self.copy, StoredTree.of(self.game), place)

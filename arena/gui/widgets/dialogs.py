@@ -25,6 +25,10 @@ def ask(parent: QWidget, question: str, *answers: str) -> str:
     return next((answer for answer, each in buttons.items() if each is box.clickedButton()), "")
 
 
+def confirm_deletion(parent: QWidget, event_name: str) -> bool:
+    return bool(ask(parent, f"Delete {event_name} and its games for good?", "Delete"))
+
+
 def ask_name(parent: QWidget, name: str) -> str:
     """The new name of an event, or nothing."""
     name, accepted = QInputDialog.getText(parent, "Rename", "The event's name:", text=name)

@@ -69,6 +69,10 @@ def menu_button(text: str) -> tuple[QPushButton, QMenu]:
     return result, menu
 
 
+def pop_up_under(widget: QWidget, menu: QMenu) -> None:
+    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
+
+
 def icon_button(name: str, description: str, on_click: Callable[[], object]) -> QToolButton:
     result = QToolButton()
     result.setIcon(icon(name))

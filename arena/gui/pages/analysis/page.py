@@ -198,13 +198,10 @@ class AnalysisPage(Page):
         self._keep()
 
     def _take_in_edit(self) -> None:
-        study, review = self.study, self.view.review
-        moves = study.game.moves
-        if self._under_review is not None and moves[: len(self._under_review)] != self._under_review:
+        if self._under_review is not None and not self.study.begins_with(self._under_review):
             self._end_review()
         if self._under_review is None:
-            holds = review and moves[: len(review.moves)] == review.moves
-            self.view.show_review(review if holds else cached_review(study.game))
+            self._show_review()
         else:
             self.view.show_tree()
         self._keep()
@@ -253,9 +250,14 @@ class AnalysisPage(Page):
                 view.notice.say(str(answer))
 
     def _end_review(self) -> None:
-        review, moves, self._under_review = self.view.review, self.study.game.moves, None
-        self.view.show_review(review if review and moves[: len(review.moves)] == review.moves else None)
+        self._under_review = None
+        self._show_review()
         self._analyse()
+
+    def _show_review(self) -> None:
+        """The one in view stays while the main line only grows."""
+        review, study = self.view.review, self.study
+        self.view.show_review(review if review and study.begins_with(review.moves) else cached_review(study.game))
 
     def _retry(self, side: Side) -> None:
         review = self.view.review

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from arena.gui.pages.analysis.engine_panel import line_words
 from arena.gui.pages.analysis.graph import ReviewGraph
 from arena.gui.widgets.flow import MARK_COLOURS, FlowText, Word
-from arena.gui.widgets.parts import Elided, button, column, holder, menu_button, menu_text, row, tooltip
+from arena.gui.widgets.parts import Elided, button, column, holder, menu_button, menu_text, pop_up_under, row, tooltip
 from arena.gui.widgets.progress import ProgressRow
 from arena.review.model import Effort, JudgedMove, Mark, Review, Tally
 from arena.review.notes import changes_text, comment_on, loss_text, mark_count, marked_move, mate_text, swing_text
@@ -115,7 +115,7 @@ class ReviewPanel(QWidget):
         self.retry_menu.clear()
         for text, side in self._retries.items():
             self.retry_menu.addAction(menu_text(text), partial(self.retry_requested.emit, side))
-        self.retry_menu.popup(self.retry_button.mapToGlobal(self.retry_button.rect().bottomLeft()))
+        pop_up_under(self.retry_button, self.retry_menu)
 
     def _show_only(self, *shown: QWidget) -> None:
         buttons = self.start_button, self.retry_button, self.more_button

@@ -57,11 +57,11 @@ class FileActions(QObject):
         if len(paths) == 1 and paths[0].suffix.lower() == ".toml":
             self._shared.opened.emit("Tournaments", paths[0])
         elif paths:
-            self._open(Import([str(path.absolute()) for path in paths]), partial(sources_of, paths))
+            self._open(Import.of_files(paths), partial(sources_of, paths))
 
     def import_files(self) -> None:
         if paths := choose_files(self._window, "Import games"):
-            self._shared.opened.emit("Games", ImportRequest(Import([str(path.absolute()) for path in paths])))
+            self._shared.opened.emit("Games", ImportRequest(Import.of_files(paths)))
 
     def take(self, data: QMimeData | None = None) -> None:
         """What was dropped, or else what is on the clipboard."""

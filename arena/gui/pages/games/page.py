@@ -15,7 +15,7 @@ from arena.gui.pages.games.filters import Filters
 from arena.gui.pages.games.preview import Preview
 from arena.gui.pages.games.table import GamesTable
 from arena.gui.pages.games.transfers import ImportRequest, Transfers
-from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target, format_filters
+from arena.gui.widgets.dialogs import ask, ask_name, choose_files, choose_target, confirm_deletion, format_filters
 from arena.gui.widgets.parts import Notice, button, card, column, holder, label, menu_button, padded, row, stacked
 from arena.library.importing import Imported
 from arena.library.tasks import Export, Import
@@ -73,7 +73,7 @@ class GamesPage(Page):
 
     def import_files(self, paths: list[Path]) -> None:
         if paths:
-            self.open(ImportRequest(Import([str(path.absolute()) for path in paths])))
+            self.open(ImportRequest(Import.of_files(paths)))
 
     def export(self, path: Path | None = None) -> None:
         """All the games that are listed."""
@@ -227,7 +227,7 @@ class GamesPage(Page):
             self._change(lambda store: store.rename_event(event, name))
 
     def _delete(self, event: StoredEvent) -> None:
-        if ask(self, f"Delete {event.name} and its games for good?", "Delete"):
+        if confirm_deletion(self, event.name):
             self._change(lambda store: store.delete_event(event))
 
     def _delete_game(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from arena.gui.game_view.view import GameView
-from arena.gui.widgets.parts import add_toggle, icon_button
+from arena.gui.widgets.parts import add_toggle, icon_button, pop_up_under
 
 THINKING = "The computer's thinking"
 
@@ -14,7 +14,7 @@ THINKING = "The computer's thinking"
 class ViewOptions:
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
-        self.button: QToolButton = icon_button("eye", "What to show", self._pop_up)
+        self.button: QToolButton = icon_button("eye", "What to show", lambda: pop_up_under(self.button, self.menu))
         self.menu = QMenu("&Show", self.button)
         self.menu.aboutToShow.connect(self._fill)
         self._chosen = set(str(settings.value("play/shown", THINKING)).split("|"))
@@ -22,9 +22,6 @@ class ViewOptions:
     def attach(self, view: GameView) -> None:
         self._view = view
         self._apply()
-
-    def _pop_up(self) -> None:
-        self.menu.popup(self.button.mapToGlobal(self.button.rect().bottomLeft()))
 
     def _fill(self) -> None:
         self.menu.clear()

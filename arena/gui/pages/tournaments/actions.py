@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
 
 from arena.gui.background import BackgroundCall, Result
-from arena.gui.widgets.dialogs import ask, ask_name, choose_target, format_filters
+from arena.gui.widgets.dialogs import ask, ask_name, choose_target, confirm_deletion, format_filters
 from arena.gui.widgets.parts import menu_text
 from arena.settings.event import core_count
 from arena.storage.rows import StoredEvent
@@ -74,7 +74,7 @@ class EventActions(QObject):
             self._with_store(lambda store: store.rename_event(event, name), lambda _: self.changed.emit(name))
 
     def delete(self, event: StoredEvent) -> None:
-        if ask(self._window, f"Delete {event.name} and its games for good?", "Delete"):
+        if confirm_deletion(self._window, event.name):
             self._with_store(lambda store: store.delete_event(event), lambda _: self.changed.emit(None))
 
     def replace(self, event: StoredEvent, name: str) -> None:
