@@ -37,6 +37,16 @@ def test_a_game_that_made_way_for_another_comes_back_only_when_asked_for():
     assert find_unfinished(slot.id).casual == BEGUN
 
 
+def test_notes_outlast_taking_back_the_whole_game():
+    keep(BEGUN, slot := SaveSlot())
+    with Store() as store:
+        game = store.games.load(slot.id)
+        game.end.comment = "Or d3?"
+        store.games.save(game)
+        keep(FRESH, slot)
+        assert (store.games.load(game.id).end.comment, find_unfinished()) == ("Or d3?", None)
+
+
 def test_a_game_that_is_taken_back_whole_leaves_the_library():
     keep(BEGUN, slot := SaveSlot())
     game_id = slot.id
