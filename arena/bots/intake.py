@@ -1,6 +1,7 @@
 """Turns the files that a user drops or picks into players."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def players_in(paths: Iterable[str]) -> tuple[list[tuple[str, str]], list[str]]:
     for text in paths:
         path = Path(text)
         try:
-            if path.is_file() and path.suffix.lower() not in (".py", ".zip") and os.access(path, os.X_OK):
+            if path.is_file() and _is_program(path):
                 players.append(recognise(path))
             else:
                 specs = parse_entrants([text], all_games()[0])
@@ -30,3 +31,9 @@ def players_in(paths: Iterable[str]) -> tuple[list[tuple[str, str]], list[str]]:
         except InputError as error:
             problems.append(str(error))
     return players, problems
+
+
+def _is_program(file: Path) -> bool:
+    if sys.platform == "win32":  # where every file may be executed
+        return file.suffix.lower() in (".exe", ".com", ".bat", ".cmd")
+    return file.suffix.lower() not in (".py", ".zip") and os.access(file, os.X_OK)

@@ -13,7 +13,8 @@ from engines.errors import Failure, InputError, Stopped
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to fail
+            # Windows would write a redirected stream in its ANSI code page. A name that cannot be shown is no error.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     if instruction := os.environ.get("_ARENA_COMPLETE"):
         from arena.cli.app import answer_shell
 

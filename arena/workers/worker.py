@@ -4,7 +4,7 @@ import itertools
 import logging
 import os
 import queue
-import tempfile
+import subprocess
 import threading
 import time
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from engines.errors import Failure, Stopped
 from engines.process.start import python_command, start_child
 from engines.process.tree import clean_up_after
 
-_EXIT_SECONDS = 3.0
+_EXIT_SECONDS, _LAST_ERRORS_SECONDS = 3.0, 1.0
 _STDERR_TAIL_BYTES = 16_000
 _logger = logging.getLogger(__name__)
 
@@ -71,14 +71,15 @@ class Worker:
 class _Process:
     def __init__(self, on_packet: OnPacket, first: Packet) -> None:
         self._on_packet = on_packet
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._born = time.time()
-        self._process = start_child(python_command("arena.workers"), stderr=self._errors)
+        self._process = start_child(python_command("arena.workers"), stderr=subprocess.PIPE)
         self.pid, self.is_open = self._process.pid, True
         self.packets: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
         self._unfinished: set[int] = set()
         self._lock = threading.Lock()
         self.accept(first)
+        self._errors, self._error_reader = b"", threading.Thread(target=self._read_errors, daemon=True)
+        self._error_reader.start()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         threading.Thread(target=self._write, daemon=True).start()
@@ -115,7 +116,7 @@ class _Process:
     def _read(self) -> None:
         assert self._process.stdout
         failure = ""
-        with self._process.stdout as pipe, self._errors:
+        with self._process.stdout as pipe:
             try:
                 for packet in read_packets(pipe):
                     if packet.is_last:
@@ -128,16 +129,19 @@ class _Process:
             status, has_died = self._process.wait(), self.close()
             if status or has_died:
                 clean_up_after(self.pid, self._born)
-            said = self._stderr_tail()
+        self._error_reader.join(_LAST_ERRORS_SECONDS)  # a process that the worker started may hold the pipe open
+        said = self._errors.decode(errors="replace").strip()
         if said or has_died:
             _logger.info("worker [%d] ended with status %d\n%s", self.pid, status, said)
         end = WorkerLost(failure or _cause_in(said) or f"exit status {status}") if has_died else Stopped()
         for ticket in sorted(self._unfinished):
             self._on_packet(Packet(ticket, end, is_last=True))
 
-    def _stderr_tail(self) -> str:
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _STDERR_TAIL_BYTES))
-        return self._errors.read().decode(errors="replace").strip()
+    def _read_errors(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as pipe:
+            while data := os.read(pipe.fileno(), _STDERR_TAIL_BYTES):
+                self._errors = (self._errors + data)[-_STDERR_TAIL_BYTES:]
 
 
 def _cause_in(errors: str) -> str:

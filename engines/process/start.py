@@ -1,5 +1,6 @@
 """Starting a child process."""
 
+import os
 import subprocess
 import sys
 from typing import Any
@@ -17,4 +18,8 @@ def start_child(command: list[str], **options: Any) -> "subprocess.Popen[bytes]"
     """With pipes to its input and output, no console window, and a process group of its own, which Ctrl-C spares."""
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        if command[0] == sys.executable:
+            # A virtual environment's python.exe is a launcher with its own pid. `multiprocessing` skips it like this.
+            command = [sys._base_executable, *command[1:]]  # type: ignore[attr-defined]
+            options["env"] = {**options.get("env", os.environ), "__PYVENV_LAUNCHER__": sys.executable}
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, **options)

@@ -49,13 +49,13 @@ class ProcessTree:
         return total - self._shared_bytes
 
     def suspend(self) -> None:
-        self.signal_group("SIGSTOP")
+        self._signal_group("SIGSTOP")
         for member in self._look():
             with suppress(psutil.Error):
                 member.suspend()
 
     def resume(self) -> None:
-        self.signal_group("SIGCONT")
+        self._signal_group("SIGCONT")
         for member in self._members.values():
             with suppress(psutil.Error):
                 member.resume()
@@ -63,7 +63,7 @@ class ProcessTree:
     def kill(self) -> None:
         """Call it once. The leader is reaped, and what it wrote can still be read."""
         self.suspend()  # so that nobody starts another while the rest are killed
-        self.signal_group("SIGKILL")
+        self._signal_group("SIGKILL")
         killed: set[int] = set()
         while left := [member for member in self._look() if member.pid not in killed]:
             for member in left:
@@ -79,7 +79,7 @@ class ProcessTree:
             with suppress(OSError):
                 pipe.close()
 
-    def signal_group(self, name: str) -> None:
+    def _signal_group(self, name: str) -> None:
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.leader.pid, signal.Signals[name])

@@ -3,11 +3,8 @@
 Every bot's process starts by importing this, so it imports little, and nothing that must be installed.
 """
 
-import faulthandler
 import os
 import random
-import signal
-import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -20,6 +17,7 @@ from engines.game import Game
 from engines.position import Move
 from engines.process.channel import Channel, Request
 from engines.process.inside import flush_prints, leave
+from engines.process.stacks import answer_stack_requests
 from engines.search.backend import Progress
 from players.player import Context, Info, Player, Resign
 from players.search.limits import ClockReading, Limits, TimeControl
@@ -64,8 +62,7 @@ class PlayerHost(ABC):
         return HostedContext(request, self)
 
     def run(self) -> NoReturn:
-        if sys.platform != "win32":  # asked, it says where a late player is stuck
-            faulthandler.register(signal.SIGURG, all_threads=self.dumps_all_threads)
+        answer_stack_requests(all_threads=self.dumps_all_threads)
         try:
             for request in self.requests():
                 if request["type"] == "Choose":

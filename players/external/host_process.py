@@ -8,6 +8,7 @@ from engines.errors import InputError
 from engines.game import Game
 from engines.position import Move, Position
 from engines.process.channel import is_greeting
+from engines.process.stacks import request_stack
 from engines.process.start import USER_CODE_ENVIRONMENT, python_command
 from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
@@ -141,7 +142,7 @@ class HostProcess(Child):
     def close_after(self, error: BaseException) -> str:
         """Returns what the host has printed. One that was late is first asked for its stack."""
         if isinstance(error, Forfeit) and error.fault is Fault.TIMEOUT:
-            self.tree.signal_group("SIGURG")
+            request_stack(self.tree.leader.pid)
             self.collect(_STACK_SECONDS, at_most=1)
             self.collect(0.005)
         self.close()

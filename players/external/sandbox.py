@@ -1,6 +1,7 @@
 """Runs a bot under bubblewrap, where it sees the system's programs, Python, Arena's code and its own folder."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,10 @@ _SYSTEM = (
 _PACKAGES = ("arena", "assets", "engines", "players")
 _CODE = Path(__file__).parents[2]
 _TEMPORARY_BYTES = 64 * 2**20
+_NAMESPACES_REMEDY = (
+    " (bubblewrap needs user namespaces. On Ubuntu, give /usr/bin/bwrap an AppArmor profile with the rule `userns`, "
+    "or allow them to all programs: `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`)"
+)
 
 
 def sandboxed(command: list[str], folder: Path, environment: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
@@ -57,4 +62,5 @@ def check_sandbox() -> None:
             raise InputError(f"the sandbox does not work on this machine: {error}") from None
     if trial.returncode:
         cause = trial.stderr.strip().rpartition("\n")[2] or f"bwrap exited with status {trial.returncode}"
-        raise InputError(f"the sandbox does not work on this machine: {cause}")
+        remedy = _NAMESPACES_REMEDY if re.search("uid map|RTM_NEWADDR|namespace", cause) else ""
+        raise InputError(f"the sandbox does not work on this machine: {cause}{remedy}")

@@ -10,6 +10,7 @@ from pathlib import Path
 from engines.game import Game
 from engines.position import Move, Position
 from engines.search.backend import Progress
+from players.external.bots.disk_names import disk_name
 from players.external.bots.submissions import ENTRY, REFUSAL, expand_path
 from players.external.child import Wait
 from players.external.failures import check_room, writing_temporary_files
@@ -25,7 +26,7 @@ _HOST_FRAME = re.compile(r'(?m)^  File "(.*[/\\]players[/\\]external[/\\].*|<fro
 def write_files(spec: PlayerSpec, folder: Path) -> Path:
     """Lay a bot's files out in `folder`, and return the one to import."""
     for name, content in spec.files.items():
-        path = (folder / name).resolve()
+        path = (folder / disk_name(name)).resolve()
         if not path.is_relative_to(folder):
             raise Forfeit(Fault.CRASH, f"its file {name!r} lies outside its folder")
         try:
@@ -37,7 +38,7 @@ def write_files(spec: PlayerSpec, folder: Path) -> Path:
             if error.errno not in (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ):
                 raise
             raise Forfeit(Fault.CRASH, f"{name!r} cannot be a file's name here: {error.strerror}") from None
-    return folder / spec.options[ENTRY]
+    return folder / disk_name(spec.options[ENTRY])
 
 
 class Bot(Player):
@@ -58,7 +59,7 @@ class Bot(Player):
             with writing_temporary_files():
                 write_files(self._spec, host.folder)
             wait = Wait.for_start(self._rules, "finish importing")
-            ready = host.new_game(game, self._spec.options[ENTRY], wait, progress)
+            ready = host.new_game(game, disk_name(self._spec.options[ENTRY]), wait, progress)
             self.backend, self._first_output = ready.backend, _freeze(host, ready.memory)
 
     def choose(self, position: Position, context: Context) -> Move:

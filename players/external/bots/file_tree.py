@@ -74,7 +74,7 @@ def _members(archive: zipfile.ZipFile, source: str) -> Iterator[tuple[PurePosixP
             with suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
                 name = name.encode("cp437").decode()
         path = PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/")))
-        if path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:", name):
+        if path.is_absolute() or ".." in path.parts or re.fullmatch("[A-Za-z]:", "".join(path.parts[:1])):
             raise InputError(f"{source} has a path that leads out of its folder: {name!r}")
         if len(path.parts) > MAX_NESTING or any(len(part.encode()) > 255 for part in path.parts):
             raise InputError(f"{source} has a path that is too long, or more than {MAX_NESTING} folders deep")

@@ -13,6 +13,7 @@ from typing import Any
 
 import assets  # noqa: F401  # loaded before a bot's own module of that name can hide it
 from engines.position import Move, Position
+from players.external.bots.disk_names import RenamedModuleFinder
 from players.player import Context, Player
 
 _PACKAGE = "_bot"
@@ -166,6 +167,7 @@ def _let_bot_import_its_modules(entry: Path) -> None:
     folder = entry.parent
     package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
     package.__path__ = [str(folder)]
+    sys.meta_path.append(RenamedModuleFinder())
     own = [path for path in folder.iterdir() if path != entry and (path.suffix == ".py" or any(path.glob("*.py")))]
     clashing = {path.stem for path in own if path.stem != "arena" and _is_importable(path.stem)}
     if not clashing:
