@@ -84,7 +84,7 @@ class Event:
         while not (result := condition()):
             if (status := self.coordinator.poll()) == 0:
                 return None
-            if status is not None and "could not be done" in self.errors.read_text()[-300:]:
+            if status is not None and "to try again" in self.errors.read_text()[-300:]:
                 self.start()  # one game's worker was killed too often
             elif status is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"the event is stuck, with status {status}:\n{self.errors.read_text()[-2000:]}")

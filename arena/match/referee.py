@@ -16,7 +16,7 @@ from engines.catalog import get_game
 from engines.errors import Failure, IllegalMove, InputError, Stopped
 from engines.game import Game
 from engines.position import PASS, Move, Outcome, Position, Side
-from engines.process.pauses import PauseMeter
+from engines.process.pauses import pause_meter
 from players.external.failures import StartFailed, TransientFailure
 from players.player import Context, Fault, Forfeit, Info, Player, Resign
 from players.search.limits import Limits
@@ -59,7 +59,7 @@ class Referee:
         self._clocks = {side: GameClock(seat.limits.tc) for side, seat in seats.items() if seat.limits.tc}
         self._plies: list[MoveRecord] = []
         self._incident: Incident | None = None
-        self._pauses = PauseMeter()
+        self._pauses = pause_meter()
         for ply in played:
             self._enter(ply)
 
@@ -116,7 +116,8 @@ class Referee:
         paused_before = self._pauses.seconds()
         context = self._context_for(side)
         answer = self._ask(self._seats[side].player, context)
-        seconds = answer.noticed - context.started if isinstance(answer, Forfeit) else context.elapsed()
+        ended = answer.noticed if isinstance(answer, Forfeit) else context.answered or time.perf_counter()
+        seconds = ended - context.started
         paused = self._pauses.seconds() - paused_before
 
         if outcome := self._interruption():

@@ -12,7 +12,7 @@ from arena.match.referee import Referee, Seat
 from engines.catalog import get_game
 from engines.errors import InputError
 from engines.position import Position, Side
-from engines.process.pauses import PauseMeter
+from engines.process.pauses import pause_meter
 from engines.search.backend import Progress
 from players.external.build import build_player
 from players.external.child import was_killed
@@ -90,7 +90,8 @@ def try_out(
     """
     game = start.game
     for _ in range(_TRIES_WHEN_DISTURBED):
-        with PauseMeter() as pauses:
+        with pause_meter() as pauses:
+            paused = pauses.seconds()
             try:
                 with EngineCache() as own, closing(build_player(spec, game, rules, engine_cache or own)) as player:
                     player.prepare(game, progress)
@@ -100,6 +101,6 @@ def try_out(
                 return str(error)
             except Forfeit as forfeit:
                 problem = f"{forfeit}\n{forfeit.output}".strip()
-                if not (was_killed(forfeit) or pauses.seconds()):
+                if not (was_killed(forfeit) or pauses.seconds() > paused):
                     break
     return problem

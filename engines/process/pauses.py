@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -17,47 +18,62 @@ _TICK_SECONDS = 0.025
 
 
 class PauseMeter:
-    """A thread that ticks while the context lasts, and adds up the time by which its ticks are late.
+    """A thread that ticks while anyone is inside the context, and adds up the time by which its ticks are late.
 
     Time in which this process computes or waits for a core is no pause, since a player can cause both.
     """
 
     def __init__(self) -> None:
         self._paused = 0.0
-        self._is_open = True
+        self._users = 0
+        self._is_ticking = False
         self._changed = threading.Condition()
-        self._thread = threading.Thread(target=self._tick, daemon=True)
 
     def __enter__(self) -> Self:
-        self._ticked, self._busy = time.perf_counter(), _busy_seconds()
-        self._thread.start()
+        with self._changed:
+            if not self._is_ticking:
+                self._waits = [_waits_for_a_core()] * 2
+                self._ticked, self._computed = time.perf_counter(), time.process_time()
+                threading.Thread(target=self._tick, daemon=True).start()
+            self._users, self._is_ticking = self._users + 1, True
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._changed:
-            self._is_open = False
-            self._changed.notify_all()
-        self._thread.join()
+            self._users -= 1
 
     def seconds(self) -> float:
-        """Of all pauses so far, even one that has only just ended."""
+        """Of all pauses so far, even one that has only just ended. Ask inside the context."""
         with self._changed:
             if time.perf_counter() - self._ticked > SHORTEST_PAUSE:  # the overdue tick decides
                 self._changed.wait()
             return self._paused
 
     def _tick(self) -> None:
-        with self._changed:
-            while self._is_open:
-                self._changed.wait(_TICK_SECONDS)
-                if self._is_open:
-                    # In this order, a wait for a core between the two readings is not taken for a pause.
-                    now, busy = time.perf_counter(), _busy_seconds()
-                    late = now - self._ticked - sum(busy[key] - self._busy.get(key, 0.0) for key in busy)
-                    if late > SHORTEST_PAUSE + _TICK_SECONDS and not _was_continued_by_a_descendant():
-                        self._paused += late
-                    self._ticked, self._busy = max(now, time.perf_counter() - _TICK_SECONDS), busy
-                    self._changed.notify_all()
+        while True:
+            time.sleep(_TICK_SECONDS)
+            with self._changed:
+                now, computed, waits = time.perf_counter(), time.process_time(), _waits_for_a_core()
+                # Since the reading before last: the last one ended after its tick, and may hold a wait of this one.
+                waited = sum(seconds - self._waits[0].get(thread, 0.0) for thread, seconds in waits.items())
+                late = now - self._ticked - (computed - self._computed) - waited
+                if late > SHORTEST_PAUSE + _TICK_SECONDS and not _was_continued_by_a_descendant():
+                    self._paused += late
+                self._ticked, self._computed, self._waits = now, computed, [self._waits[1], waits]
+                self._changed.notify_all()
+                if not self._users:
+                    self._is_ticking = False
+                    return
+
+
+def pause_meter() -> PauseMeter:
+    """This process's. Quick games share its thread, and a forked child gets a meter of its own."""
+    return _meter_of(os.getpid())
+
+
+@cache
+def _meter_of(pid: int) -> PauseMeter:
+    return PauseMeter()
 
 
 def keep_continue_signals() -> None:
@@ -73,9 +89,9 @@ def _was_continued_by_a_descendant() -> bool:
     return False
 
 
-def _busy_seconds() -> dict[str, float]:
-    """The time that this process has computed, and on Linux the time that each thread has waited for a core."""
-    seconds = {"": time.process_time()}
+def _waits_for_a_core() -> dict[str, float]:
+    """Each thread's seconds so far, on Linux."""
+    seconds = {}
     for thread in os.listdir("/proc/self/task") if sys.platform == "linux" else ():  # noqa: PTH208
         with suppress(OSError, IndexError):
             seconds[thread] = int(Path(f"/proc/self/task/{thread}/schedstat").read_bytes().split()[1]) / 1e9

@@ -43,10 +43,13 @@ class ProcessTree:
         if sys.platform != "linux" or total <= limit or len(self._members) == 1:
             return total
         # Finding the shared pages takes milliseconds, so the last count stands in for a while.
-        if total - self._shared_bytes > limit or time.monotonic() > self._shared_until:
-            self._shared_bytes = self._sum(lambda member: (info := member.memory_full_info()).rss - info.pss)
-            self._shared_until = time.monotonic() + _SHARED_SECONDS
-        return total - self._shared_bytes
+        if total - self._shared_bytes <= limit and time.monotonic() < self._shared_until:
+            return total - self._shared_bytes
+        used = self._sum(lambda member: member.memory_full_info().pss)
+        if used > limit:  # a member that left during the count has passed its share on, to be counted twice
+            used = self._sum(lambda member: member.memory_full_info().pss)
+        self._shared_bytes, self._shared_until = total - used, time.monotonic() + _SHARED_SECONDS
+        return used
 
     def suspend(self) -> None:
         self._signal_group("SIGSTOP")

@@ -4,12 +4,11 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from engines.position import Move
 from engines.search.backend import Allowance, StopFlag
 from players.search.limits import ClockReading, Limits, move_budget
-from players.search.reports import Info, storable
+from players.search.reports import Info, ReportCleaner
 
 ANSWER_MARGIN = 0.010
 """Seconds of each budget that are kept back for returning the move."""
@@ -43,11 +42,14 @@ class Context:
         """Whether the search's findings are wanted even when there is only one move."""
         self.reports: list[Info] = []
         """The latest report for each depth."""
-        self.warnings: dict[str, str] = {}
+        self._cleaner = ReportCleaner()
+        self.warnings = self._cleaner.warnings
         """By the field of a report, what was odd about it."""
         self.proposed: Move | None = None
         self.output = ""
         """What the player printed during this move."""
+        self.answered: float | None = None
+        """When a player in another process answered, where Arena has had work to do since."""
         self._on_report = on_report
 
         self.budget = move_budget(limits, self.clock, expected_moves)
@@ -65,15 +67,11 @@ class Context:
         return self.stop.is_set() or time.perf_counter() >= self.deadline
 
     def report(self, info: Info) -> None:
-        if not isinstance(info, Info):
-            self.warnings["info"] = (
-                f"the argument should be an Info, and was a {type(info).__name__}, so it is left out"
-            )
+        if (clean := self._cleaner.cleaned(info, self.elapsed())) is None:
             return
-        info = storable(info, self.warnings)
-        if self.reports and (self.reports[-1].depth == info.depth or len(self.reports) == MAX_REPORTS):
+        if self.reports and (self.reports[-1].depth == clean.depth or len(self.reports) == MAX_REPORTS):
             self.reports.pop()
-        self.reports.append(replace(info, seconds=info.seconds or self.elapsed()))
+        self.reports.append(clean)
         if self._on_report:
             self._on_report(self.reports)
 

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from engines.position import Move
 from engines.score import Score
 
 _MAX_PLIES = 9999
 _MAX_COUNT = 10**18
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Info:
     """The next best lines, where several were asked for."""
 
     def __post_init__(self) -> None:
-        # What cannot be converted is left for `storable` to warn of.
+        # What cannot be converted is left for `ReportCleaner` to warn of.
         if self.score is not None and not isinstance(self.score, Score):
             with suppress(Exception):
                 object.__setattr__(self, "score", Score(float(self.score)))
@@ -51,47 +53,62 @@ class Info:
         return self.nodes / self.seconds if self.seconds > 0 else 0.0
 
 
-def storable(info: Info, warnings: dict[str, str]) -> Info:
-    """The report with what can be converted, and without the rest. Each odd field gets a sentence in `warnings`."""
+class ReportCleaner:
+    """Converts what it can of a report, leaves out the rest, and notes each odd field."""
 
-    def read(name: str, value: Any, convert: Callable[[Any], object], wanted: str, default: Any) -> Any:
+    def __init__(self) -> None:
+        self.warnings: dict[str, str] = {}
+        """A sentence, by the field's name."""
+
+    def cleaned(self, info: object, elapsed: float) -> Info | None:
+        """`elapsed` stands in for missing seconds."""
+        if not isinstance(info, Info):
+            self._warn("the argument", info, "an Info", "left out")
+            return None
+        return Info(
+            self._whole("depth", info.depth, _MAX_PLIES) or 0,
+            self._whole("nodes", info.nodes, _MAX_COUNT) or 0,
+            None if info.score is None else self._read("score", info.score, self._score, "a finite number or a Score"),
+            self._read("pv", info.pv, _moves, "a list of moves") or (),
+            self._read("extra", info.extra, self._counters, "a dict of numbers") or {},
+            max(0.0, self._read("seconds", info.seconds, _finite, "a finite number") or elapsed),
+            self._read("alternatives", info.alternatives, self._lines, "a list of lines") or (),
+        )
+
+    def _score(self, score: Score) -> Score:
+        plies = None if score.plies is None else self._whole("score.plies", score.plies, _MAX_PLIES)
+        return Score(float(_finite(score.value)), bool(score.proven), plies, bool(score.outcome_proven))
+
+    def _counters(self, extra: Mapping[object, object]) -> dict[str, float]:
+        counters = {}
+        for name, value in extra.items():
+            try:
+                counters[str(name)] = _finite(value)
+            except Exception:
+                self._warn(f"extra[{name!r:.40}]", value, "a finite number", "left out")
+        return counters
+
+    def _lines(self, lines: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
+        return tuple([Alternative(self._score(line.score), _moves(line.pv)) for line in lines])
+
+    def _whole(self, name: str, value: object, most: int) -> int | None:
+        if type(value) is int and 0 <= value <= most:
+            return value
+        self._warn(name, value, wanted := f"an int from 0 to {most:,}", "converted")
+        return self._read(name, value, lambda each: range(most + 1).index(int(each)), wanted)
+
+    def _read(self, name: str, value: object, convert: Callable[[Any], Value], wanted: str) -> Value | None:
         try:
             return convert(value)
         except Exception:
-            warn(name, value, wanted, "left out")
-            return default
+            self._warn(name, value, wanted, "left out")
+            return None
 
-    def whole(name: str, value: Any, most: int, default: int | None) -> Any:
-        if type(value) is int and 0 <= value <= most:
-            return value
-        wanted = f"an int from 0 to {most:,}"
-        warn(name, value, wanted, "converted")
-        return read(name, value, lambda each: range(most + 1).index(int(each)), wanted, default)
-
-    def warn(name: str, value: Any, wanted: str, fate: str) -> None:
-        shown = f"of type {type(value).__name__}"
-        with suppress(Exception):
-            shown = f"{' '.join(repr(value).split()):.40}"
-        warnings[name] = f"{name} should be {wanted}, and was {shown}, so it is {fate}"
-
-    def read_score(score: Score) -> Score:
-        plies = None if score.plies is None else whole("score.plies", score.plies, _MAX_PLIES, None)
-        return Score(float(_finite(score.value)), bool(score.proven), plies, bool(score.outcome_proven))
-
-    def read_lines(lines: Any) -> tuple[Alternative, ...]:
-        return tuple(Alternative(read_score(line.score), _moves(line.pv)) for line in lines)
-
-    counters = read("extra", info.extra, lambda each: {str(key): each[key] for key in each}, "a dict of numbers", {})
-    extra = {key: read(f"extra[{key!r:.40}]", each, _finite, "a finite number", None) for key, each in counters.items()}
-    return Info(
-        whole("depth", info.depth, _MAX_PLIES, 0),
-        whole("nodes", info.nodes, _MAX_COUNT, 0),
-        None if info.score is None else read("score", info.score, read_score, "a finite number or a Score", None),
-        read("pv", info.pv, _moves, "a list of moves", ()),
-        {key: value for key, value in extra.items() if value is not None},
-        read("seconds", info.seconds, lambda each: max(0.0, float(_finite(each))), "a finite number", 0.0),
-        read("alternatives", info.alternatives, read_lines, "a list of lines", ()),
-    )
+    def _warn(self, name: str, value: object, wanted: str, fate: str) -> None:
+        # By its type, since printing a large array would take the player's time.
+        is_brief = value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**30)
+        shown = value if is_brief else f"of type {type(value).__name__}"
+        self.warnings[name] = f"{name} should be {wanted}, and was {shown}, so it is {fate}"
 
 
 def _finite(value: Any) -> float:

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -69,6 +70,7 @@ class Bot(Player):
             host.tree.resume()
             host.ask_for_move(position, context)
             reply = host.await_move(context, Wait.for_move(context, self._rules))
+            context.answered = time.perf_counter()
             context.output, self._first_output = self._first_output + _freeze(host, reply.memory), ""
         if reply.resigns:
             raise Resign

@@ -108,12 +108,13 @@ class XBoardEngine(Engine):
 
     def _await_features(self) -> None:
         """Until `done` is given, or the time for features is up: the first protocol version has none."""
-        until = time.perf_counter() + min(_SILENT_SECONDS, self.rules.startup_time)
+        left = min(_SILENT_SECONDS, self.rules.startup_time)
         has_spoken = has_asked_again = False
-        while "done" not in self._features and (now := time.perf_counter()) < until:
+        while "done" not in self._features and left > 0:
+            now = time.perf_counter()
             try:
                 self._accept_features(self.child.read_line(Wait(now + _NUDGE_SECONDS, "")))
-                has_spoken, until = True, min(until, now + _FEATURE_SECONDS)
+                has_spoken, left = True, min(left, _FEATURE_SECONDS)
             except Forfeit as forfeit:
                 if forfeit.fault is not Fault.TIMEOUT:
                     raise
@@ -124,6 +125,7 @@ class XBoardEngine(Engine):
                 elif not (self._features or has_asked_again):
                     has_asked_again = True
                     self.child.send("protover 2")
+            left -= min(time.perf_counter() - now, _NUDGE_SECONDS)  # so a pause of the machine does not use it up
 
     def _accept_features(self, line: str) -> None:
         for name, quoted, bare in _FEATURE.findall(line) if line.startswith("feature ") else ():

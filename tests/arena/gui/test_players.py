@@ -155,3 +155,12 @@ def test_the_list_follows_versions_that_the_tuning_page_and_commands_save_and_re
     players_page(window)
     assert names() == ["other"]
     assert window.play.header.seats[Side.SECOND].findText("other") > 0
+
+
+@pytest.mark.slow
+def test_the_check_shows_its_warnings(qtbot, window, tmp_path):
+    page = players_page(window)
+    with qtbot.waitSignal(page.shared.roster_changed, timeout=PATIENCE):
+        drop(page, bot_doing(tmp_path, "import arena; context.report(arena.Info(pv=None))"))
+    click(page.check_all_button)
+    qtbot.waitUntil(lambda: "pv should be a list of moves" in page.findings.toPlainText(), timeout=PATIENCE)
