@@ -66,7 +66,7 @@ class Samples:
         """Raises InputError."""
         matrix = self.amounts
         parts = {column.name: getattr(self, column.name) for column in fields(self)[1:]}
-        with atomic_writer(path) as file:
+        with atomic_writer(path, to_store=True) as file:
             np.savez(
                 file.buffer, data=matrix.data, columns=matrix.indices, ends=matrix.indptr, shape=matrix.shape, **parts
             )

@@ -216,7 +216,7 @@ def outcome_of(written: str, final: Position) -> Outcome | None:
         return Outcome(winner, reason)
     if by_rules and by_rules.winner is not winner:
         raise InputError(f"the result {written} contradicts the discs at the end")
-    return by_rules or Outcome(winner, reason, min(64, max(round(abs(lead)), bool(winner))))
+    return by_rules or Outcome(winner, reason, min(64, max(round(abs(lead)), 1 if winner else 0)))
 
 
 def date_tags(text: str) -> dict[str, str]:

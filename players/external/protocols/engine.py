@@ -13,6 +13,7 @@ from engines.game import Game
 from engines.position import Move, Position
 from engines.process.tree import scratch_folder
 from engines.search.backend import Progress
+from engines.textfiles import check_target
 from players.external.child import Child, Wait
 from players.external.child_board import ChildBoard
 from players.external.failures import StartFailed, check_room, is_shortage, writing_temporary_files
@@ -73,6 +74,8 @@ class Engine(ABC):
         _check_unchanged(spec)
         if not Path(program).exists():
             raise InputError(f"there is no program {words[0]!r}: install it, or give its full path")
+        if "log" in spec.options:
+            check_target(Path(spec.options["log"]))
         try:
             log = Path(spec.options["log"]).open("a", 1, "utf-8") if "log" in spec.options else None  # noqa: SIM115
         except OSError as error:

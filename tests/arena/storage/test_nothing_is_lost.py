@@ -24,6 +24,7 @@ from arena.tuning.history import History
 from arena.tuning.version import Version
 from engines import textfiles
 from engines.textfiles import atomic_writer
+from tests.players.external.test_engines import scripted
 from tests.support import ARENA, arena, arena_json, write
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
@@ -60,9 +61,12 @@ def test_a_database_is_spared_wherever_it_lies_and_in_use_or_not(tmp_path):
     assert arena_json("list", "--db", path)["events"][0]["games_played"] == 1
 
 
-def test_weights_do_not_go_over_the_players_and_other_files_may_lie_beside_them(tmp_path, arena_home):
+def test_weights_and_logs_do_not_go_over_the_players_and_other_files_may_lie_beside_them(tmp_path, arena_home):
     arena("tune", "save", "mine", "--game", "reversi")
     arena("tune", "save", arena_home / "players.toml", "--game", "reversi", "--overwrite", status=2)
+    engine = scripted("uci", "", log=str(arena_home / "players.toml"))
+    refusal = arena("analyse", "--game", "chess", "--player", engine, "--depth", 1, status=2)
+    assert "Arena keeps its own data there" in refusal.stderr
     assert list(Roster().added) == ["mine"]
     import_a_game(tmp_path)
     arena("export", "club", write(arena_home / "reviews" / "club.txt", "old"))

@@ -15,6 +15,7 @@ from arena.match.record import GameRecord, Incident, MoveRecord
 from arena.tuning.fit import Regression, targets_of
 from arena.tuning.fit_options import FitOptions
 from arena.tuning.fit_samples import Samples, collect_samples, split_by_game
+from arena.tuning.runs.run import runs_folder
 from arena.tuning.weights_text import weights_text
 from engines.evaluation.linear import Evaluation
 from engines.evaluation.measuring import BulkMeasurer
@@ -137,8 +138,9 @@ def test_the_split_keeps_each_game_whole_and_takes_it_once(material_games):
     assert sum(map(len, training + held_out)) == len(collect_samples(CHESS, weak_knights(), material_games))
 
 
-def test_a_fit_that_goes_on_from_saved_batches_and_a_step_finds_the_same_weights(material_games, tmp_path):
-    start, steps, paths = weak_knights(), [], [tmp_path / "0.npz", tmp_path / "1.npz"]
+def test_a_fit_that_goes_on_from_saved_batches_and_a_step_finds_the_same_weights(material_games):
+    (folder := runs_folder() / "fit-1" / "batches").mkdir(parents=True)
+    start, steps, paths = weak_knights(), [], [folder / "0.npz", folder / "1.npz"]
     batches = [collect_samples(CHESS, start, part) for part in (material_games[:20], material_games[20:])]
     whole = Regression(CHESS, start, batches, FitOptions()).solve(steps.append)
     for batch, path in zip(batches, paths, strict=True):
