@@ -95,10 +95,13 @@ def plan_event(event: Event) -> Plan:
     games = make_schedule(event, range(len(specs)), references, Results(None)).planned_games()
     # Where all meet on the same openings, the size of the field must not change how these are drawn and shuffled.
     needed = games // 2 if has_rounds else event.pair_count
+    notes: list[str] = []
     with blaming("openings"):
-        openings = load_openings(game, event.openings, needed, seed)
+        openings = load_openings(game, event.openings, needed, seed, notes.append)
     random.Random(seed).shuffle(openings)
     warnings = warnings_about(event, specs)
+    if notes:
+        warnings.append(f"{notes[0]}{f' (and {len(notes) - 1:,} more notes on openings)' if notes[1:] else ''}.")
     if outdated := [*given.outdated, *others.outdated]:
         warnings.append(f"Of a student's two submissions, only the later enters: {some_of(outdated)}.")
     return Plan(event, specs, references, openings[: needed + _SPARE_OPENINGS], games, warnings)

@@ -2,6 +2,7 @@ import csv
 import itertools
 
 import psutil
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -90,6 +91,22 @@ def test_pause_stop_closing_and_one_click_to_resume(qtbot, open_window, tmp_path
     click(page.view.resume_button)
     wait_for_the_end(qtbot, page.view)
     assert len(page.view.games.table.source.rows) == 16
+
+
+@pytest.mark.slow
+def test_a_running_event_is_renamed_and_no_dialog_saves_over_its_database(qtbot, window, tmp_path, arena_home):
+    gate = tmp_path / "gate"
+    waiting = bot_doing(tmp_path, f"time.sleep(0 if os.path.exists({str(gate)!r}) else 0.2)")
+    page = set_up(window, [str(waiting), "random"], jobs="1")
+    view = start(qtbot, page)
+    qtbot.waitUntil(lambda: bool(view.live_boards.tiles), timeout=PATIENCE)
+    arena("rename", "Cup", "Shield")
+    page.setup.save_file(arena_home / "arena.db")
+    assert "Arena keeps its own data there" in page.setup.notice.text()
+    gate.touch()
+    wait_for_the_end(qtbot, view)
+    qtbot.waitUntil(lambda: view.title.text() == "Shield", timeout=PATIENCE)
+    assert (view.notice.text(), arena_json("standings", "Shield")["games_played"]) == ("", 2)
 
 
 def test_the_event_in_view_follows_what_commands_do_to_it(qtbot, window):

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from arena.library.reading import ReadingProblem, read_file
+from arena.settings.event import Event
+from arena.tournament.entry import plan_event
 from arena.tournament.openings import load_openings
 from engines.catalog import get_game
 from engines.position import Outcome, Side
@@ -107,6 +109,8 @@ def test_only_the_castling_rights_that_cannot_exist_are_dropped(tmp_path):
     assert str(game.start) == opening.start == "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1"
     assert "cut to Kq" in note.cause
     assert notes == [f"{tmp_path / 'a.epd'}, line 1: {note.cause}"]
+    event = Event(game="chess", players=("random", "random"), openings=str(tmp_path / "a.epd"))
+    assert plan_event(event).warnings == [f"{notes[0]}."]
 
 
 def test_the_game_that_is_asked_for_is_the_only_one_that_comes_in(tmp_path):

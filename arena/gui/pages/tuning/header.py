@@ -109,7 +109,7 @@ class TuningHeader(QWidget):
         dialog.open()
 
     def _announce_saved(self) -> None:
-        entry = self._draft.history.entries()[-1]
+        entry = next(each for each in self._draft.history.entries() if each.name == self._draft.candidate.name)
         self.status.setText(f"Saved. It plays as “{entry.player}”")
 
     def _export(self) -> None:
