@@ -86,6 +86,7 @@ def test_a_module_outside_the_kernels_counts_only_if_they_import_it(project):
     assert project.run() == "150 compiled"
 
 
+@pytest.mark.slow
 def test_damaged_files_are_compiled_again(project):
     assert project.run() == "10 compiled"
     for pattern in ("*.nbc", "*.nbi"):
@@ -106,6 +107,7 @@ def test_a_damaged_folder_that_cannot_be_removed_is_not_used(project):
     assert project.run() == "10 compiled"
 
 
+@pytest.mark.slow
 def test_without_a_writable_folder_kernels_are_compiled_in_memory(project):
     project.cache.write_text("a file, where the folder should be")
     assert project.run() == "10 compiled"

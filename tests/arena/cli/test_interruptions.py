@@ -80,7 +80,7 @@ def assert_as_if_uninterrupted(tmp_path):
     assert (tmp_path / "e.ggf").read_text().count("GM[Othello]") == 8
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "kill", slow("kill with the workers")])
+@pytest.mark.parametrize("how", ["ctrl-c", slow("kill"), slow("kill with the workers")])
 def test_an_interrupted_event_resumes(tmp_path, how):
     bot = gated_bot(tmp_path)
     with running(*RUN, *players(bot, "random"), "--name", "e") as process:
@@ -116,6 +116,7 @@ def test_a_killed_worker_costs_no_player_a_game(tmp_path):
     assert_as_if_uninterrupted(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_game_that_always_kills_its_worker_is_left_and_the_rest_are_played(tmp_path):
     bot = bot_doing(tmp_path, "os.kill(os.getppid(), 9)")
     run = ["run", "--game", "reversi", "--depth", "1", *players(bot, "random", "greedy"), "--name", "e"]

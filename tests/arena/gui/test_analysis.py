@@ -194,6 +194,7 @@ def test_the_death_of_the_process_is_told_and_the_next_request_starts_another(qt
     qtbot.waitUntil(page.view.reviewing.tallies.isVisible, timeout=PATIENCE)
 
 
+@pytest.mark.slow
 def test_a_tournaments_game_and_a_players_summary_open_here(qtbot, window):
     window.settings.setValue("analysis/on", "no")
     event = start(qtbot, set_up(window, ["random", "greedy"], jobs="1"))

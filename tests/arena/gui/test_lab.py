@@ -66,7 +66,7 @@ def test_an_exercise_is_stepped_played_folded_and_exported(lab, settle, qtbot, t
     texts = [each.text for each in ElementTree.parse(tmp_path / "tree.svg").findall(".//{*}text")]
     assert {"≤−2", "−6", "+2", "[−2, ∞]", "MAX"} <= set(texts)
     assert "3" not in texts
-    explorer.export(tmp_path / "missing" / "tree.svg")
+    explorer.export(tmp_path / "tree.svg" / "tree.svg")
     qtbot.waitUntil(explorer.notice.isVisible, timeout=PATIENCE)
 
     type_into(tab.text, "[[1, 2]")

@@ -115,6 +115,7 @@ def test_an_edited_bot_is_picked_up_and_its_crash_is_explained(qtbot, window, tm
     assert "ada.py, line 2: ValueError: <b>oops" in view.search.output.toPlainText()
 
 
+@pytest.mark.slow
 def test_settings_are_remembered(qtbot, open_window):
     first = open_window()
     start(qtbot, first.play, "Chess", "Greedy", "You", "3 s a move")

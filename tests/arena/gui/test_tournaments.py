@@ -266,6 +266,7 @@ def test_a_person_plays_in_an_event(qtbot, window):
     assert [game.reason for game in page.view.games.table.source.rows] == ["discs", "resignation"]
 
 
+@pytest.mark.slow
 def test_a_scrolled_crosstable_paints_each_cell_where_a_click_finds_it(qtbot, window):
     field = [f"random name=r{number}" for number in range(40)]
     view = start(qtbot, set_up(window, field, format="Swiss"))

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from arena.match.live import TurnBegan
 from arena.settings.event import Event, core_count
 from arena.storage.store import Store
@@ -23,6 +25,7 @@ def test_an_engine_that_freezes_loses_one_game_and_is_started_again(tmp_path):
     assert sorted(reasons_of(players=field, nodes=1, move_ceiling=2)) == ["move-limit"] * 5 + ["timeout"]
 
 
+@pytest.mark.slow
 def test_an_engine_that_misses_a_ping_between_games_is_started_again_and_loses_nothing(tmp_path):
     field = scripted("uci", "deaf-after-a-game", log=str(tmp_path / "log")), "random"
     assert reasons_of(players=field, nodes=1, startup_time=4) == ["move-limit"] * 2

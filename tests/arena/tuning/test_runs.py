@@ -149,6 +149,7 @@ def test_the_values_of_a_sweep(name, text, values):
     assert [point.value for point in run.points] == values
 
 
+@pytest.mark.slow
 def test_a_killed_proof_goes_on_and_its_verdict_enters_the_history(tune, tmp_path):
     history, good = History(REVERSI), tmp_path / "good.toml"
     history.save(afraid_of_corners(), "afraid")
@@ -196,6 +197,7 @@ def test_only_an_accepted_candidate_is_promoted(tune):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.slow
 def test_ctrl_c_stops_a_run_which_only_one_process_may_work_on(tmp_path):
     flags = [
         "--eval",

@@ -125,6 +125,7 @@ def test_a_fault_deep_in_a_search_ends_it_and_is_never_a_score(tmp_path, game, f
     assert caught.value.line == line
 
 
+@pytest.mark.slow
 def test_a_hang_deep_in_a_compiled_search_ends_the_command_and_names_the_term_and_the_position(tmp_path):
     start, occupied = RARE[REVERSI]
     source = f"""

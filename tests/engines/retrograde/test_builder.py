@@ -99,6 +99,7 @@ def activities_of_building(table_folder, name):
     return [stage.activity for stage in stages]
 
 
+@pytest.mark.slow
 def test_a_build_goes_on_from_each_interruption():
     table_folder = TableFolder()
     for activity in ("Counting moves", "Working back, ply 7", "Working back, ply 20"):

@@ -21,7 +21,7 @@ def test_the_longest_mates(name, moves):
     assert built(name).counts.longest_win == 2 * moves - 1
 
 
-@pytest.mark.parametrize(("name", "count"), [("3-3", 169_626), ("4-3", 2 * 760_398), slow("4-4", 3_225_597)])
+@pytest.mark.parametrize(("name", "count"), [("3-3", 169_626), slow("4-3", 2 * 760_398), slow("4-4", 3_225_597)])
 def test_the_numbers_of_morris_positions(name, count):
     assert built(name).counts.positions == count
 

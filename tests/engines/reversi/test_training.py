@@ -51,6 +51,7 @@ def test_a_cycle_gives_weights_that_beat_the_disc_count(trained):
     assert train(folder) == []
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_ends_with_the_same_tables(trained, tmp_path):
     with pytest.raises(Interruption):
         train(tmp_path, stop_at="fitting")

@@ -13,7 +13,7 @@ from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
 from players.specs.rules import HouseRules
 from players.specs.words import join_spec
-from tests.support import ARENA, assert_all_end, is_alive, program, referee
+from tests.support import ARENA, assert_all_end, is_alive, program, referee, slow
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 SHORT = Adjudication(max_moves=4)
@@ -132,9 +132,9 @@ def test_engines_are_found_and_their_protocol_is_recognised():
         ("uci", "dies", "crash", "assertion failed in search.c"),
         ("uci", "dies", "crash", "status 3"),
         ("uci", "silent", "timeout", "ceiling"),
-        ("uci", "floods", "timeout", "info depth 1"),
+        slow("uci", "floods", "timeout", "info depth 1"),
         ("uci", "garbage", "illegal-move", "'??'"),
-        ("xboard", "silent", "timeout", "ceiling"),
+        slow("xboard", "silent", "timeout", "ceiling"),
         ("xboard", "boasts", "illegal-move", "I am sure"),
     ],
 )
@@ -180,6 +180,7 @@ def test_an_engine_is_reused_restarted_if_it_died_and_killed_if_it_ignores_quit(
     assert_all_end([second])
 
 
+@pytest.mark.slow
 def test_a_slow_xboard_engine_gets_its_start_up_time_and_level_only_once(tmp_path):
     spec = scripted("xboard", "slow", log=str(tmp_path / "log"))
     assert referee("chess", spec, limits=Limits(tc=TimeControl(2, 0.5)), adjudication=SHORT).incident is None

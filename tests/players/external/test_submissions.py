@@ -7,7 +7,7 @@ from arena.match.setup import try_out
 from players.external.bots import file_tree
 from players.specs.parsing import parse_entrants, parse_spec
 from players.specs.rules import HouseRules
-from tests.support import FIRST_MOVE, write
+from tests.support import FIRST_MOVE, slow, write
 
 REVERSI = get_game("reversi")
 SOURCE = f"# Zoë's bot\n{FIRST_MOVE}"
@@ -204,7 +204,7 @@ def test_files_all_called_bot_are_named_after_their_folders(tmp_path):
         ("from arena import Player\nclass A(Player): pass", "lacks the method choose"),
         ("from arena import Random\nclass A(Random): pass\nclass B(Random): pass", "several players (A, B)"),
         ("from arena import Random\nclass A(Random):\n    def __init__(self, n): pass", "without arguments"),
-        ("while True: pass", "did not finish importing within 3 s, at ada.py, line 1"),
+        slow("while True: pass", "did not finish importing within 3 s, at ada.py, line 1"),
     ],
 )
 def test_why_a_bot_cannot_start_is_told_with_file_and_line(tmp_path, source, problem):
