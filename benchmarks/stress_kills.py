@@ -119,7 +119,9 @@ def _player_in(process: psutil.Process) -> str | None:
     command = " ".join(process.cmdline())
     if not command or "arena.workers" in command:  # it is dead, or not yet itself
         return None
-    return next((name for name in BOTS if f"{name}.py" in command), "engine")
+    if "bots.host" not in command:
+        return "engine"
+    return next((name for name in BOTS if Path(process.cwd(), f"{name}.py").exists()), None)
 
 
 def flags_for(folder: Path, pairs: int, seed: int) -> list[str]:

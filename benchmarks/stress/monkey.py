@@ -195,8 +195,8 @@ class Monkey:
             if not board.isVisible() or QApplication.activeModalWidget():
                 return
             targets = sorted(board.scene.targets)
-            point = board.point_of(self._rng.choice(targets)) if targets else self._point_in(board)
-            yield from self._click(board, point)
+            target = targets and board.painter.target_rect(self._rng.choice(targets), board.scene.entered)
+            yield from self._click(board, target.center().toPoint() if target else self._point_in(board))
 
     def _type(self, field: QLineEdit | QPlainTextEdit) -> Gesture:
         yield from self._click(field, field.rect().center())
