@@ -141,7 +141,7 @@ class Child:
         """The tail of standard error since the last call."""
         note = f"[{self._output_dropped:,} earlier bytes left out]\n" if self._output_dropped else ""
         text, self._output, self._output_dropped = self._output.decode(errors="replace"), b"", 0
-        return note + text
+        return note + text.replace("\r\n", "\n")
 
     def last_lines(self) -> str:
         return "".join(f"{line[:400]}\n" for line in self._last_lines)
