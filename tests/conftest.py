@@ -10,6 +10,7 @@ from engines.evaluation.own_terms.measuring import MEASURING_PROCESS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on a core that other tests need
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles all that it imports again
 
 EXAMPLES = 30 if os.environ.get("ARENA_TESTS_THOROUGH") else 10
 settings.register_profile(

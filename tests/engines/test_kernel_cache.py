@@ -66,6 +66,7 @@ def test_of_two_processes_at_once_only_one_compiles(project):
     assert sorted(process.communicate()[0].strip() for process in processes) == ["10 cached", "10 compiled"]
 
 
+@pytest.mark.slow
 def test_a_change_in_another_file_is_compiled(project):
     assert project.run() == "10 compiled"
     (project.kernels / "helper.py").write_text(HELPER.format(step=30))

@@ -64,6 +64,7 @@ def test_chess_where_history_and_mate_distance_matter(start, moves, depth):
 
 
 @pytest.mark.parametrize(("game", "start", "depth"), [(REVERSI, None, 3), (CHESS, "8/7k/8/8/8/8/P7/K7 w - - 0 1", 4)])
+@pytest.mark.slow
 def test_a_table_kept_from_move_to_move_changes_nothing(game, start, depth):
     players, position = exact_players(game, "classic"), game.start(start)
     for ply in range(12):

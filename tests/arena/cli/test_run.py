@@ -145,6 +145,7 @@ def test_a_replaced_bot_and_a_late_entrant_play_only_their_own_games(tmp_path):
 
 
 @pytest.mark.parametrize("format", ["swiss", "knockout", "gauntlet"])
+@pytest.mark.slow
 def test_a_replacement_in_each_format_leaves_a_whole_event(tmp_path, format):
     field = players(*(f"random name={name}" for name in "abcde"))
     arena("run", *QUICK, *field, "--format", format, "--name", "e")

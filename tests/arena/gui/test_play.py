@@ -8,10 +8,10 @@ from arena import Side, get_game
 from arena.gui import theme
 from tests.arena.gui.clicks import PATIENCE, click, click_cell, click_squares, drag, play_out
 from tests.arena.gui.playing import moves_of, start, type_move, wait_for_plies
-from tests.support import FIRST_MOVE, write
+from tests.support import FIRST_MOVE, slow, write
 
 
-@pytest.mark.parametrize(("game", "seats"), [("Reversi", ("You", "AlphaBeta")), ("Chess", ("AlphaBeta", "You"))])
+@pytest.mark.parametrize(("game", "seats"), [("Reversi", ("You", "AlphaBeta")), slow("Chess", ("AlphaBeta", "You"))])
 def test_a_whole_game_against_alphabeta_and_a_rematch(qtbot, window, game, seats):
     page = window.play
     view = start(qtbot, page, game, *seats)

@@ -20,6 +20,7 @@ def reasons_of(listener=None, **settings):
         return [row.reason for row in store.games.rows(event)]
 
 
+@pytest.mark.slow
 def test_an_engine_that_freezes_loses_one_game_and_is_started_again(tmp_path):
     field = scripted("uci", "freezes-once", dir=str(tmp_path)), "random", "greedy"
     assert sorted(reasons_of(players=field, nodes=1, move_ceiling=2)) == ["move-limit"] * 5 + ["timeout"]
@@ -32,6 +33,7 @@ def test_an_engine_that_misses_a_ping_between_games_is_started_again_and_loses_n
     assert (tmp_path / "log").read_text().count("< uciok") == 2
 
 
+@pytest.mark.slow
 def test_a_stalled_front_is_on_nobodys_clock():
     stalls = []
 

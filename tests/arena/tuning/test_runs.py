@@ -106,6 +106,7 @@ def test_spsa_climbs_a_known_hill_from_noisy_games_and_keeps_to_its_bounds():
     assert (run.trajectory[0], run.trajectory[-1][0]) == ((0, [1.0, 70, 4]), 8000)
 
 
+@pytest.mark.slow
 def test_spsa_mends_a_weight_by_real_games_and_a_stop_changes_nothing():
     start = afraid_of_corners()
     tunables = chosen_tunables(start, ["corners.corner=40", "search.reply_cost"], locked=["corners.corner.opening"])
@@ -308,6 +309,7 @@ def lead(position):
 """
 
 
+@pytest.mark.slow
 def test_own_terms_are_fitted_as_built_in_ones_and_their_errors_stop_a_run(tune, tmp_path):
     trap = tmp_path / "trap"
     own = write(tmp_path / "own.py", OWN_TERMS.format(trap=str(trap)))

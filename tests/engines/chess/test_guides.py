@@ -98,6 +98,7 @@ def test_the_tables_give_the_published_results(reference, syzygy):
 
 @pytest.mark.reference
 @pytest.mark.parametrize("fen", ["8/8/8/4k3/8/8/8/KBN5 w - - 0 1", "8/8/8/1k6/8/8/K5P1/8 w - - 0 1"])
+@pytest.mark.slow
 def test_with_the_tables_one_ply_wins_hard_endings(syzygy, fen):
     game = play_game(CHESS, AlphaBeta(syzygy=syzygy), AlphaBeta(syzygy=syzygy), Limits(depth=1), start=fen)
     assert (game.outcome.winner, game.outcome.reason) == (Side.FIRST, "checkmate")

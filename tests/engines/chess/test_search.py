@@ -32,6 +32,7 @@ def test_a_fixed_search_has_its_signature():
     assert think(AlphaBeta(), KIWIPETE, depth=11).nodes == SIGNATURE
 
 
+@pytest.mark.slow
 def test_a_second_process_loads_the_kernels_from_the_cache_and_searches_alike():
     expected = think(AlphaBeta(), KIWIPETE, depth=9)
     program = f"""
@@ -46,6 +47,7 @@ print(context.reports[-1].nodes, chess.perft(chess.start(), 4), sum(alpha_beta.s
 
 
 @pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.slow
 def test_a_game_under_a_node_limit_repeats_exactly(threads):
     start = "r3k3/pp3ppp/8/8/8/8/PP3PPP/2R1K3 w - - 0 1"
     games = [

@@ -50,6 +50,7 @@ def test_python_chess_reads_our_trees_and_we_read_its():
         assert [node[:2] for node in tree_of(read(plain)[0][0])[1]] == [node[:2] for node in tree_of(game)[1]]
 
 
+@pytest.mark.slow
 def test_damaged_files_never_break_a_reader(tmp_path):
     games, problems = fuzz(250, 1, tmp_path)
     assert games > 100

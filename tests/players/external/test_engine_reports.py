@@ -11,7 +11,7 @@ from arena import Limits, Score, TimeControl
 from arena.match.adjudication import Adjudication
 from players.specs.words import join_spec
 from tests.players.external.test_engines import SHORT, real
-from tests.support import arena, arena_json, referee
+from tests.support import arena, arena_json, referee, slow
 
 MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
 MATED_IN_ONE = "kbK5/pp6/RP6/8/8/8/8/8 b - - 0 1"
@@ -68,7 +68,7 @@ def test_an_xboard_engines_score_is_that_of_its_best_exact_line(position, move, 
     assert analysis("xboard", [*lines, f"move {move}"], *["--position", position] * bool(position)) == wanted
 
 
-@pytest.mark.parametrize("name", ["hoichess", "phalanx", "gnuchess"])
+@pytest.mark.parametrize("name", ["hoichess", "phalanx", slow("gnuchess")])
 @pytest.mark.parametrize(("start", "plies"), [(MATE_IN_TWO, 3), (MATED_IN_ONE, 2)], ids=["mates", "is mated"])
 def test_a_real_engines_mate_is_a_mate(name, start, plies):
     assert last_report(real(name), start, Limits(depth=4)).score == Score.mate(plies, winning=plies == 3)

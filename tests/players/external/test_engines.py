@@ -53,7 +53,7 @@ def served(game, protocol, player):
     )
 
 
-@pytest.mark.parametrize("name", ["stockfish", "fairymax", "gnuchess"])
+@pytest.mark.parametrize("name", ["stockfish", "fairymax", slow("gnuchess")])
 def test_a_real_chess_engine_plays_from_openings_and_set_ups_in_one_process(name):
     starts = ["e4 e5 Nf3 Nc6 Bc4 Bc5 O-O", "8/P6k/8/8/8/8/1p4PP/7K b - - 0 1", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]
     spec = real(name)
@@ -70,7 +70,7 @@ def test_a_real_chess_engine_plays_from_openings_and_set_ups_in_one_process(name
     assert (info.depth > 0, info.nodes > 0, info.pv[0]) == (True, True, records[0].moves[7])
 
 
-@pytest.mark.parametrize("name", ["stockfish", "fairymax", "gnuchess"])
+@pytest.mark.parametrize("name", ["stockfish", "fairymax", slow("gnuchess")])
 @pytest.mark.parametrize("limits", [Limits(move_time=0.2), Limits(tc=TimeControl(3, 0.05, 40))], ids=str)
 def test_a_real_chess_engine_is_told_its_time(name, limits):
     record = referee("chess", real(name), limits=limits, adjudication=SHORT, time_margin=1)
@@ -169,7 +169,8 @@ def test_an_engine_is_reused_restarted_if_it_died_and_killed_if_it_ignores_quit(
         def pid_in_a_game():
             record = referee("chess", scripted("uci", "stays"), engine_cache=engine_cache, adjudication=SHORT)
             assert record.incident is None
-            return int(record.plies[2].output.split()[-1])
+            # Standard error is a pipe of its own, so a line there may be read only during a later move.
+            return int("".join(ply.output for ply in record.plies).split()[-1])
 
         first = pid_in_a_game()
         assert pid_in_a_game() == first
