@@ -1,6 +1,7 @@
 """The referee's side of a host: a child process in which a player with a user's code plays. `host.py` is the other."""
 
 import os
+import time
 
 import msgspec
 
@@ -21,7 +22,9 @@ from players.specs.rules import HouseRules
 
 _COMPILE_SECONDS = 180.0
 """Added to the start-up time of a player that uses our kernels, whose compilation is no fault of its own."""
-_STACK_SECONDS = 0.1
+_STACK_SECONDS = 0.5
+_OUTERMOST_FRAME = b" in _run_module_as_main"
+"""Ends a stack, which arrives a few bytes at a time."""
 
 
 class Ready(msgspec.Struct, tag=True):
@@ -143,8 +146,9 @@ class HostProcess(Child):
         """Returns what the host has printed. One that was late is first asked for its stack."""
         if isinstance(error, Forfeit) and error.fault is Fault.TIMEOUT:
             request_stack(self.tree.leader.pid)
-            self.collect(_STACK_SECONDS, at_most=1)
-            self.collect(0.005)
+            until = time.perf_counter() + _STACK_SECONDS
+            while not (self.has_hung_up or _OUTERMOST_FRAME in self._output or time.perf_counter() > until):
+                self.collect(0.01, at_most=1)
         self.close()
         return self.take_output()
 

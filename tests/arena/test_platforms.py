@@ -41,6 +41,15 @@ def test_a_timeout_names_the_file_and_the_line(tmp_path):
     assert "at ada.py, line 3" in record.incident.message
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_stack_that_comes_slowly_is_read_to_its_end(tmp_path):
+    slowly = "lambda *_: (os.write(2, b'S'), time.sleep(0.05), faulthandler.dump_traceback())"
+    statement = f"import faulthandler, os, signal, time; signal.signal(signal.SIGURG, {slowly}); time.sleep(9)"
+    record = referee("reversi", bot_doing(tmp_path, statement), limits=Limits(0.1))
+    assert "at ada.py, line 3" in record.incident.message
+    assert "host.py" not in record.incident.output
+
+
 def test_redirected_output_keeps_every_name():
     arena("run", "--game", "reversi", *players("random", "greedy"), "--pairs", 1, "--jobs", 1, "--name", "Łukasz 棋")
     assert "Łukasz 棋" in arena_process("list", encoding="utf-8").stdout

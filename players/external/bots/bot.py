@@ -21,7 +21,7 @@ from players.specs.rules import HouseRules
 from players.specs.spec import Kind, Option, PlayerSpec
 
 _CLOSE_SECONDS = 0.3
-_HOST_FRAME = re.compile(r'(?m)^  File "(.*[/\\]players[/\\]external[/\\].*|<frozen .*>)", line \d+ in .*\n')
+_HOST_FRAME = re.compile(r'(?m)^  File "(.*[/\\]players[/\\]external[/\\].*|<frozen .*>)", line \d+ in .*\n?')
 
 
 def write_files(spec: PlayerSpec, folder: Path) -> Path:
