@@ -80,7 +80,8 @@ def _dearest(node: Node, squares: int) -> int:
     """The worth of the best piece on these squares, in pawns."""
     pieces = node.pieces
     worth = max(9 * ((squares & pieces[QUEEN]) != 0), 5 * ((squares & pieces[ROOK]) != 0))
-    return int(max(worth, 3 * ((squares & (pieces[KNIGHT] | pieces[BISHOP])) != 0), (squares & pieces[PAWN]) != 0))
+    worth = max(worth, 3 * ((squares & (pieces[KNIGHT] | pieces[BISHOP])) != 0))
+    return int(max(worth, 1 * ((squares & pieces[PAWN]) != 0)))  # Numba 0.62 has no `max` of an int and a bool
 
 
 @inline
