@@ -88,6 +88,11 @@ def test_prints_are_kept_with_each_move_and_cannot_corrupt_the_protocol(tmp_path
     assert len(record.plies[0].output) < 5000
 
 
+def test_prints_are_kept_in_their_order(tmp_path):
+    record = referee("reversi", bot_doing(tmp_path, "print(position.move_number(), 'é')"), adjudication=SHORT)
+    assert "".join(ply.output for ply in record.plies).startswith("1 é\n2 é\n")
+
+
 def test_without_a_clock_a_bot_is_told_to_stop_before_the_ceiling(tmp_path):
     bot = bot_doing(tmp_path, "while not context.should_stop(): time.sleep(0.01)")
     assert referee("reversi", bot, adjudication=Adjudication(max_moves=1), move_ceiling=2).incident is None
