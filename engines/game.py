@@ -48,6 +48,11 @@ class Game(ABC):
     search_parameters: tuple[SearchParameter, ...] = ()
     """What can be tuned in its compiled backend."""
 
+    @property
+    def original_evaluation(self) -> str:
+        """The default of the game's first release. The levels keep it, as do players that were stored then."""
+        return self.default_evaluation
+
     @abstractmethod
     def start(self, text: str | None = None) -> Position:
         """The usual start, or the position that `text` gives as a diagram or as moves. Raises InvalidPosition."""

@@ -265,7 +265,7 @@ class AlphaBeta(Player):
         probes: bool = False,
     ) -> None:
         self._evaluator = evaluator
-        self._deepening = Deepening(depth, lines, outcome_only, selective)
+        self._deepening = Deepening(depth, lines, outcome_only, selective, dict(parameters or {}))
         self._options = SearchOptions(selective, hash_megabytes, threads, dict(parameters or {}))
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
         self._tables, self._probes = selective and tables, selective and probes

@@ -12,7 +12,7 @@ from engines.score import final_value, score_of
 from engines.search.backend import Progress
 from players.alphabeta import AlphaBeta
 from players.player import Alternative, Context, Info, Player
-from players.search.handicap import NAMES, Handicap, ladder_of, level_evaluation, level_name
+from players.search.handicap import NAMES, Handicap, ladder_of, level_name
 from players.search.limits import Limits
 from players.specs.evaluators import resolve_evaluator
 from players.specs.spec import Kind, Option, PlayerSpec
@@ -100,7 +100,7 @@ KIND = Kind(
     "level",
     "Level",
     "An opponent for people, from a beginner to full strength.",
-    lambda spec, game, rules, engine_cache: Level(_handicap_of(spec, game), level_evaluation(game)),
+    lambda spec, game, rules, engine_cache: Level(_handicap_of(spec, game), game.original_evaluation),
     (Option("number", "From 1, a beginner, to 10, full strength.", "integer", "5", bounds=(1, len(NAMES))),),
     _complete,
     time_use=0.1,

@@ -11,9 +11,9 @@ from arena.settings.event import SETTINGS, Event
 from arena.settings.rubric import Rubric, make_rubric
 from engines.errors import InputError, blaming, unknown_name
 from engines.textfiles import atomic_writer, check_version, parse_toml, read_text
-from players.specs.parsing import LIMIT_KEYS, rebased
+from players.specs.parsing import LIMIT_KEYS, rebased, with_original_evaluation
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _TYPE_WORDS = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -55,11 +55,17 @@ def make_event(settings: dict[str, Any]) -> Event:
 def _read_settings(path: Path) -> dict[str, Any]:
     """An event file's keys, with its relative paths made to hold in any working folder."""
     document = parse_toml(read_text(path, limit=16 * 2**20), str(path))
+    is_first_version = document.get("version") == 1
     check_version(document, FORMAT_VERSION, str(path))
+
+    def player(text: str) -> str:
+        text = rebased(text, path.parent)
+        return with_original_evaluation(text) if is_first_version else text
+
     settings = _with_keys(document)
     for key in ("players", "references"):
         if isinstance(settings.get(key), list):
-            settings[key] = [rebased(text, path.parent) if isinstance(text, str) else text for text in settings[key]]
+            settings[key] = [player(text) if isinstance(text, str) else text for text in settings[key]]
     for key in (key for key, setting in SETTINGS.items() if setting.is_path):
         if isinstance(settings.get(key), str) and (path.parent / settings[key]).exists():
             settings[key] = str(path.parent.absolute() / settings[key])

@@ -13,10 +13,11 @@ from engines.game import Game
 from engines.home import home_folder
 from engines.textfiles import check_version, parse_toml, read_text
 from players.specs.catalog import get_kind
+from players.specs.parsing import with_original_evaluation
 from players.specs.spec import Kind
 from players.specs.words import checked_name, join_spec, split_spec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUILT_IN = ("alphabeta", "minmax", "greedy", "random")
 _FILE_SETTINGS = ("eval", "path", "book", "syzygy")
 _GAME_LINE = re.compile(r"""^\s*game\s*=\s*["'](.*?)["']""", re.MULTILINE)
@@ -92,12 +93,15 @@ class Roster:
         if not self.path.exists():
             return
         document = parse_toml(read_text(self.path), str(self.path))
+        is_first_version = document.get("version") == 1
         check_version(document, FORMAT_VERSION, str(self.path))
         specs = document.get("players", None if document else [])
         if not isinstance(specs, list) or not all(isinstance(spec, str) for spec in specs):
             raise InputError(f"{self.path}: players must be a list of SPECs in quotes")
         added: dict[str, str] = {}
         for spec in map(self._anchored, specs):
+            if is_first_version:
+                spec = with_original_evaluation(spec)
             name = split_spec(spec)[1].get("name", kind_of(spec).title)
             if name in added:  # typed into the file, and neither may be lost
                 name = next(each for number in count(2) if (each := f"{name}-{number}") not in added)

@@ -13,7 +13,7 @@ from engines.catalog import get_game
 from engines.errors import InputError, unknown_name
 from players.external.protocols.program import FILE_PREFIX
 from players.specs.catalog import get_kind
-from players.specs.parsing import parse_spec, read_words
+from players.specs.parsing import parse_spec, read_words, with_original_evaluation
 from players.specs.spec import PlayerSpec
 from players.specs.words import split_spec
 
@@ -111,6 +111,9 @@ class Roll:
                 spec = stored = self.stored(entrant)
                 if not get_kind(spec.kind).stays_as_stored:
                     spec = by_text.get(spec.text) or parse_spec(spec.text, self.game)
+                if spec.has_evaluation and not self.is_same(entrant, spec):  # the default may have been another then
+                    original = parse_spec(with_original_evaluation(spec.text), self.game)
+                    spec = replace(original, text=spec.text) if self.is_same(entrant, original) else spec
                 if stored.kind == "alphabeta" and stored.options["backend"] == "python":  # the game had no other then
                     spec = replace(spec, options=spec.options | {"backend": "python"})
                 if not (spec.student and entrant.student) or spec.student == entrant.student:

@@ -78,7 +78,7 @@ class PlayerVersion(msgspec.Struct, frozen=True):
 
     def untuned(self) -> "PlayerVersion":
         """With the player's own values, but the same table, threads and the like."""
-        kept = {key: value for key, value in self.options.items() if is_setup_option(key)}
+        kept = {key: value for key, value in self.options.items() if _SETUP_OPTION.fullmatch(key)}
         return read_player(
             msgspec.structs.replace(self, options=kept).spec(name=f"{self.name[:80]} (defaults)"), self.game
         )
@@ -129,8 +129,11 @@ def plain_name(name: str) -> str:
 
 
 def is_setup_option(key: str) -> bool:
-    """Whether it fits an engine to the machine or the match, such as Hash, and so is tuned only when named."""
-    return bool(_SETUP_OPTION.fullmatch(key))
+    """Whether it fits an engine to the machine or the match, such as Hash, and so is tuned only when named.
+
+    So are our parameters of the clock, which would only drift in games without one.
+    """
+    return bool(_SETUP_OPTION.fullmatch(key)) or key.startswith(f"{PARAMETER_PREFIX}clock_")
 
 
 def _numeric_options(spec: PlayerSpec, game: Game) -> tuple[NumericOption, ...]:

@@ -1,9 +1,9 @@
 """What can be tuned in the compiled chess search. Margins are in hundredths of a pawn, reductions in those of a ply."""
 
-from engines.search.parameters import declared_in, parameter
+from engines.search.parameters import ClockParameters, declared_in, parameter
 
 
-class ChessParameters:
+class ChessParameters(ClockParameters):
     aspiration_width: int = parameter(16, 2, 200, 4, "How far the first window reaches from the last depth's value.")
     aspiration_depth: int = parameter(5, 2, 16, 1, "The least depth that is searched in a narrow window.")
     aspiration_relief: int = parameter(2, 0, 4, 1, "The most plies by which a search past the window's top is shorter.")

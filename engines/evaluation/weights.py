@@ -17,6 +17,8 @@ FORMAT_VERSION = 1
 MAX_WEIGHT = 1000
 """In the game's unit. It keeps every sum far below the value of a won game."""
 MAX_FILE_BYTES = 16 * 2**20
+ORIGINAL = "original"
+"""Names `Game.original_evaluation`, in a SPEC that is to hold for every game."""
 _KEPT = 8
 """How many sets of tables a process keeps parsed."""
 
@@ -35,6 +37,8 @@ def built_in_evaluations(game: EvaluatedGame) -> list[str]:
 
 def weights_path(game: EvaluatedGame, name_or_path: str) -> Path:
     """The file behind a built-in evaluation's name, or behind a user's path."""
+    if name_or_path.lower() == ORIGINAL:
+        name_or_path = game.original_evaluation
     if name_or_path.lower() == NO_EVALUATION:
         return ASSETS / "weights" / "none.toml"
     if name_or_path.lower() in built_in_evaluations(game):

@@ -86,7 +86,7 @@ class StandardReversi(Reversi):
     """The game on 8×8 that the most discs win, which has kernels and trained pattern tables."""
 
     aliases = ("othello",)
-    default_evaluation = "network"
+    default_evaluation, original_evaluation = "network", "patterns"
     search_parameters = PARAMETERS
     solved_empties = 20
 

@@ -30,7 +30,20 @@ def parameter(default: int, low: int, high: int, step: int, description: str, **
 
 
 def declared_in(fields: type) -> tuple[SearchParameter, ...]:
-    return tuple(replace(field, name=name) for name, field in vars(fields).items() if type(field) is SearchParameter)
+    """The class's own, and then those that it inherits."""
+    declared = (item for each in fields.__mro__ for item in vars(each).items())
+    return tuple(replace(field, name=name) for name, field in declared if type(field) is SearchParameter)
+
+
+class ClockParameters:
+    """How a search spends a game clock, in percent. `players/search/time_manager.py` reads them."""
+
+    clock_share: int = parameter(
+        50, 10, 200, 10, "On a clock: the share of a move's budget after which no depth begins."
+    )
+    clock_doubt: int = parameter(100, 0, 300, 25, "How much that share grows while the best move changes.")
+    clock_fall: int = parameter(250, 0, 1000, 80, "How much it grows as the value falls, per decisive lead.")
+    clock_longest: int = parameter(250, 100, 600, 50, "The most that a move may take of its budget.")
 
 
 def with_defaults(parameters: Sequence[SearchParameter], chosen: Mapping[str, object]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Iterative deepening: a backend searches to depth 1, 2, 3 and so on, so that there is a move whenever time is up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engines.position import Move, Position
@@ -18,13 +19,14 @@ class Deepening:
     lines: int = 1
     outcome_only: bool = False
     selective: bool = True
+    parameters: Mapping[str, int] | None = None
 
     def best_move(
         self, search: Backend, position: Position, context: Context, guidance: Guidance | None = None
     ) -> Move:
         """That of the deepest search that finished. Each depth is reported to `context`."""
         guidance = guidance or Guidance(tuple(position.ordered_moves()))
-        time_manager = TimeManager(position, context)
+        time_manager = TimeManager(position, context, self.parameters)
         search.begin(position, time_manager.allowance())
         ruled_out = [move for move in position.legal_moves() if move not in guidance.moves]
         best: Move | None = None

@@ -4,7 +4,6 @@ import ast
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from assets import ASSETS
 from engines.game import Game
@@ -29,7 +28,7 @@ class Handicap:
     """The share of moves that are chosen at a glance, without a look at the reply."""
     search_eval: str | None = None
     glance_eval: str | None = None
-    """By default both are `level_evaluation`."""
+    """By default both are `Game.original_evaluation`."""
 
     @classmethod
     def parse(cls, text: str) -> "Handicap":
@@ -42,22 +41,12 @@ class Handicap:
 @cache
 def ladder_of(game: Game) -> tuple[Handicap, ...]:
     """From the weakest level. The last has no handicap."""
-    best = None if level_evaluation(game) == game.default_evaluation else game.default_evaluation
-    return (*(Handicap(**level) for level in _ladder_file(game)["levels"]), Handicap(search_eval=best))
-
-
-def level_evaluation(game: Game) -> str:
-    """What the levels were made with. It stays when the game gets a stronger default, so stored levels stay too."""
-    return str(_ladder_file(game).get("evaluation", game.default_evaluation))
-
-
-@cache
-def _ladder_file(game: Game) -> dict[str, Any]:
     own = ASSETS / "levels" / f"{game.name}.toml"
     path = own if own.exists() else own.with_name("default.toml")
     document = parse_toml(read_text(path), path.name)
     check_version(document, FORMAT_VERSION, path.name)
-    return document
+    best = None if game.original_evaluation == game.default_evaluation else game.default_evaluation
+    return (*(Handicap(**level) for level in document["levels"]), Handicap(search_eval=best))
 
 
 @cache

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engines.evaluation.linear import Evaluation, Evaluator
 from engines.evaluation.weights import (
+    ORIGINAL,
     built_in_evaluations,
     load_evaluation,
     parse_evaluation,
@@ -39,7 +40,7 @@ def with_weights(spec: PlayerSpec, game: Game) -> tuple[PlayerSpec, str]:
         files[_CODE] = code.encode()
     # The content stands for the file, so that moving or renaming it changes no hash.
     options = {key: value for key, value in spec.options.items() if key != "eval"}
-    source = name.lower() if name.lower() in built_in_evaluations(game) else str(path.absolute())
+    source = name.lower() if name.lower() in (ORIGINAL, *built_in_evaluations(game)) else str(path.absolute())
     return replace(spec, options=options, files={**spec.files, **files}), source
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engines.errors import InputError, blaming, unknown_name
+from engines.evaluation.weights import ORIGINAL
 from engines.game import Game
 from engines.search.parameters import with_defaults
 from players.search.limits import Limits, TimeControl
@@ -82,6 +83,13 @@ def with_options(text: str, kind_name: str, options: Mapping[str, str]) -> str:
     except InputError:
         return text  # parsing it reports the error
     return join_spec(kind.name, {**options, **settings}) if options and kind.name == kind_name else text
+
+
+def with_original_evaluation(text: str) -> str:
+    """The SPEC as the first release read it, whatever has become the default since."""
+    for kind_name in ("alphabeta", "minmax"):
+        text = with_options(text, kind_name, {"eval": ORIGINAL})
+    return text
 
 
 def parse_limits(settings: Mapping[str, str]) -> Limits:

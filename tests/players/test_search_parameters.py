@@ -38,7 +38,8 @@ def test_every_parameter_changes_the_search(game):
     idle = [
         each.name
         for each in game.search_parameters
-        if all(all(map(eq, nodes(game, **{each.name: value}), usual)) for value in (each.high, each.low))
+        if not each.name.startswith("clock_")
+        and all(all(map(eq, nodes(game, **{each.name: value}), usual)) for value in (each.high, each.low))
     ]
     assert not idle
 

@@ -1,14 +1,16 @@
+import time
+
 import pytest
 
-from arena import Context, Limits, TimeControl, get_game
+from arena import AlphaBeta, Context, Limits, TimeControl, get_game
 from players.search.limits import ClockReading
 from players.search.time_manager import TimeManager
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 
 
-def patience_after(game, depths):
-    time_manager = TimeManager(game.start(), Context(Limits(tc=TimeControl(60))))
+def patience_after(game, depths, **parameters):
+    time_manager = TimeManager(game.start(), Context(Limits(tc=TimeControl(60))), parameters)
     for move, value in depths:
         time_manager.note_depth(move, value)
     return time_manager.patience()
@@ -21,13 +23,32 @@ def test_a_changing_move_and_a_falling_value_earn_time_and_a_clear_move_saves_it
     assert patience_after(REVERSI, [("d3", 5.0), ("c4", -5.0)]) == 1
 
 
+def test_parameters_switch_off_the_time_for_doubt_and_for_a_fall():
+    shaken = [("e2e4", 0.3), ("d2d4", 0.0)]
+    assert patience_after(CHESS, shaken, clock_doubt=0, clock_fall=0) == 1
+    assert patience_after(CHESS, shaken, clock_doubt=0, clock_fall=200) == pytest.approx(1.2)  # a tenth of a lead
+
+
+def test_a_player_spends_its_clock_by_its_parameters():
+    def depth(share):
+        context = Context(Limits(tc=TimeControl(600), depth=4), started=time.perf_counter() - 5)
+        player = AlphaBeta(parameters={"clock_share": share, "clock_doubt": 0})
+        player.choose(CHESS.start(), context)
+        return context.reports[-1].depth
+
+    assert (depth(10), depth(200)) == (1, 4)
+
+
+@pytest.mark.parametrize("longest", [100, 600])
 @pytest.mark.parametrize("control", ["5+0.05", "1+2", "60", "3/2", "1/1"])
-def test_thinking_as_long_as_allowed_never_empties_the_clock(control):
+def test_thinking_as_long_as_allowed_never_empties_the_clock(control, longest):
     tc = TimeControl.parse(control)
     remaining = tc.base
     for move in range(60):
         context = Context(Limits(tc=tc), clock=ClockReading(remaining, tc.moves and tc.moves - move % tc.moves))
-        remaining -= TimeManager(CHESS.start(), context).allowance().deadline - context.started
+        remaining -= (
+            TimeManager(CHESS.start(), context, {"clock_longest": longest}).allowance().deadline - context.started
+        )
         assert remaining > 0.005
         remaining += tc.increment + (tc.base if tc.moves and (move + 1) % tc.moves == 0 else 0)
 

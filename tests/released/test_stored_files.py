@@ -11,6 +11,7 @@ from arena import Side, get_game
 from arena.play.autosave import find_unfinished
 from arena.progress.names import own_names
 from arena.review.cache import cached_review
+from arena.settings.event_file import read_event, write_event
 from arena.storage.roster import Roster
 from arena.storage.search import Query
 from arena.storage.store import Store
@@ -19,7 +20,7 @@ from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
 from engines.evaluation.weights import load_evaluation
 from players.specs.parsing import parse_spec
-from tests.support import arena, arena_json, exported_games
+from tests.support import arena, arena_json, exported_games, players, write
 
 REVERSI = get_game("reversi")
 
@@ -110,6 +111,34 @@ def test_the_unfinished_game_comes_back():
 
 def test_the_players_can_play():
     assert [parse_spec(spec, REVERSI).name for spec in Roster().added.values()] == ["Shallow", "eager", "fitted"]
+
+
+@pytest.mark.parametrize(("name", "then"), [("reversi", "patterns"), ("chess", "classic")])
+def test_players_of_the_first_version_keep_the_evaluation_that_was_the_default(folder, name, then):
+    game, listed = get_game(name), 'players = ["alphabeta name=Mine", "minmax depth=2", "greedy"]'
+    wanted = [f"alphabeta eval={then}", f"minmax depth=2 eval={then}", "greedy"]
+    write(folder / "home" / "players.toml", f"version = 1\n{listed}")
+    Roster().add([("New", "alphabeta")])
+    event = read_event(write(folder / "old.toml", f'version = 1\ngame = "{name}"\n{listed}'))
+    write_event(event, folder / "new.toml")
+
+    def hashes(specs):
+        return [parse_spec(spec, game).content_hash() for spec in specs]
+
+    assert hashes(Roster().added.values()) == hashes([*wanted, "alphabeta eval=network"])
+    assert hashes(event.players) == hashes(read_event(folder / "new.toml").players) == hashes(wanted)
+
+
+@pytest.mark.parametrize("game", ["reversi", "chess"])
+def test_an_event_goes_on_unasked_with_the_default_that_it_began_with(folder, monkeypatch, game):
+    with monkeypatch.context() as then:
+        then.setattr(type(get_game(game)), "default_evaluation", get_game(game).original_evaluation)
+        field = players("alphabeta depth=2", "minmax depth=1")
+        arena("run", "--game", game, *field, "--pairs", 1, "--max-moves", 4, "--name", "Then", "--jobs", 1)
+    before = exported_games("Then", folder)
+    arena("resume", "Then", "--player", "random", "--jobs", 1)
+    after = exported_games("Then", folder)
+    assert (after[:2], len(after)) == (before, 6)
 
 
 @pytest.mark.parametrize("name", ["mine.toml", "own.toml", "chess.toml", "training/patterns.toml"])

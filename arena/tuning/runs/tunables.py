@@ -88,7 +88,9 @@ def tunables_named(version: AnyVersion, text: str) -> list[Tunable]:
         raise InputError(f"{version.name} has no search parameters: only a compiled search has them")
     if name and name not in known:
         raise unknown_name(f"search parameter for {version.name}:", name, known)
-    return [_of_parameter(version, each) for each in known.values() if name in ("", each.name)]
+    if name:
+        return [_of_parameter(version, known[name])]
+    return [each for each in word_tunables(version) if not is_setup_option(each.name)]
 
 
 def chosen_tunables(
