@@ -62,7 +62,7 @@ def perft_speeds(peer: Stockfish, fen: str, depth: int) -> tuple[float, float]:
 
 
 def search_speeds(peer: Stockfish, fen: str, seconds: float) -> tuple[float, float]:
-    player = AlphaBeta("classic")
+    player = AlphaBeta()
     player.prepare(CHESS)
     context = Context(Limits(move_time=seconds))
     player.choose(CHESS.start(fen), context)

@@ -14,7 +14,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", help="an EPD file whose `bm` operations are the answers")
     parser.add_argument("--seconds", default="1", help="for each position")
-    parser.add_argument("--eval", default="classic")
+    parser.add_argument("--eval", default="network")
     parser.add_argument("--threads", default="1")
     given = parser.parse_args()
     player = join_spec("alphabeta", {"eval": given.eval, "threads": given.threads, "move-time": given.seconds})

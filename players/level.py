@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engines.evaluation.linear import search_value_of
+from engines.evaluation.weights import ORIGINAL
 from engines.game import Game
 from engines.position import Move, Position
 from engines.score import final_value, score_of
@@ -28,13 +29,13 @@ class Level(Player):
     So every mistake is a move that looked good. The limits of its search come with the context.
     """
 
-    def __init__(self, handicap: Handicap, evaluation: str | None = None) -> None:
-        self._handicap, self._glance_eval = handicap, handicap.glance_eval or evaluation
-        self._search = AlphaBeta(handicap.search_eval or evaluation, lines=handicap.lines)
+    def __init__(self, handicap: Handicap) -> None:
+        self._handicap = handicap
+        self._search = AlphaBeta(handicap.search_eval or ORIGINAL, lines=handicap.lines)
 
     def prepare(self, game: Game, progress: Progress | None = None) -> None:
         self._search.prepare(game, progress)
-        self._evaluate = search_value_of(resolve_evaluator(self._glance_eval or game.default_evaluation, game))
+        self._evaluate = search_value_of(resolve_evaluator(self._handicap.glance_eval or ORIGINAL, game))
         self.backend = self._search.backend
 
     def choose(self, position: Position, context: Context) -> Move:
@@ -100,7 +101,7 @@ KIND = Kind(
     "level",
     "Level",
     "An opponent for people, from a beginner to full strength.",
-    lambda spec, game, rules, engine_cache: Level(_handicap_of(spec, game), game.original_evaluation),
+    lambda spec, game, rules, engine_cache: Level(_handicap_of(spec, game)),
     (Option("number", "From 1, a beginner, to 10, full strength.", "integer", "5", bounds=(1, len(NAMES))),),
     _complete,
     time_use=0.1,

@@ -29,7 +29,7 @@ class Chess(Game):
     unit = "pawns"
     decisive_lead = 3.0
     typical_plies = 80
-    default_evaluation = "classic"
+    default_evaluation, original_evaluation = "network", "classic"
     greedy_evaluation = "material"
     search_parameters = PARAMETERS
 

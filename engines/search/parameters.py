@@ -43,7 +43,7 @@ class ClockParameters:
     )
     clock_doubt: int = parameter(100, 0, 300, 25, "How much that share grows while the best move changes.")
     clock_fall: int = parameter(250, 0, 1000, 80, "How much it grows as the value falls, per decisive lead.")
-    clock_longest: int = parameter(250, 100, 600, 50, "The most that a move may take of its budget.")
+    clock_longest: int = parameter(250, 100, 400, 40, "The most that a move may take of its budget.")
 
 
 def with_defaults(parameters: Sequence[SearchParameter], chosen: Mapping[str, object]) -> dict[str, int]:

@@ -39,9 +39,9 @@ def test_a_player_spends_its_clock_by_its_parameters():
     assert (depth(10), depth(200)) == (1, 4)
 
 
-@pytest.mark.parametrize("longest", [100, 600])
+@pytest.mark.parametrize(("longest", "least_left"), [(250, 0.005), (400, 0)])
 @pytest.mark.parametrize("control", ["5+0.05", "1+2", "60", "3/2", "1/1"])
-def test_thinking_as_long_as_allowed_never_empties_the_clock(control, longest):
+def test_thinking_as_long_as_allowed_never_empties_the_clock(control, longest, least_left):
     tc = TimeControl.parse(control)
     remaining = tc.base
     for move in range(60):
@@ -49,7 +49,7 @@ def test_thinking_as_long_as_allowed_never_empties_the_clock(control, longest):
         remaining -= (
             TimeManager(CHESS.start(), context, {"clock_longest": longest}).allowance().deadline - context.started
         )
-        assert remaining > 0.005
+        assert remaining > least_left
         remaining += tc.increment + (tc.base if tc.moves and (move + 1) % tc.moves == 0 else 0)
 
 

@@ -51,7 +51,9 @@ class CompiledSearch(AlphaBeta):
         limits = Limits(seconds, depth=limits.depth, nodes=budget.nodes_left or None)
         context = Context(limits, stop=budget.stop, on_report=note, analysing=True)
         context.deadline = context.started + seconds  # nobody waits for a move, so no margin is kept back
-        self._deepening = _MateDeepening(**asdict(self._deepening) | {"takes_first_mate": self.takes_first_mate})
+        fields = asdict(self._deepening)
+        fields["takes_first_mate"] = self.takes_first_mate
+        self._deepening = _MateDeepening(**fields)
         self.choose(position, context)
         assert self._search
         budget.nodes += self._search.counters().nodes

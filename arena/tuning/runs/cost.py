@@ -19,7 +19,7 @@ class _Pace(NamedTuple):
     """For one pass."""
 
 
-_PACES = {"network": _Pace(0.037, 0.012, 6e-5), "patterns": _Pace(0.002, 0.003, 2e-5)}
+_PACES = {"network": _Pace(0.013, 0.012, 1.1e-4), "patterns": _Pace(0.002, 0.003, 2e-5)}
 _SECONDS_AROUND_A_CYCLE, _GROWTH_WITH_DEPTH = 15, 2.5
 
 

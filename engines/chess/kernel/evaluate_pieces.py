@@ -52,6 +52,7 @@ def survey(search: Search, node: Node, side: int) -> int:
         while officers:
             attacks = officer_attacks(search, kind, lowest_square(officers), occupied)
             moves, hits = popcount(attacks & open_to_us), popcount(attacks & king_zone)
+            search.moves_from[lowest_square(officers) & 63] = moves
             total += weigh(search, _MOVES + kind, moves) + weigh(search, _CRAMPED + kind, max(0, ROOM - moves))
             total += weigh(search, _KING_ZONE_HITS + kind, hits)
             king_attackers += hits > 0

@@ -79,7 +79,7 @@ class ChessSearcher:
         self._link = evaluation.link(NETWORK_DIVISOR if state.network_blocks else DIVISOR)
         if self._link:
             state.terms_function, state.terms_block = self._link.function_address, self._link.block_address
-        state.placement_only = set(weights) <= {"material", "piece_squares", "tempo"}
+        state.placement_only = not state.network_blocks and set(weights) <= {"material", "piece_squares", "tempo"}
         for name, (middle, end) in weights.items():
             state.weights[FIRST_SLOT[name] :][: len(middle)] = (np.array(end, np.int64) << 32) + middle
         white = state.weights[FIRST_SLOT["piece_squares"] :][: 6 * 64].reshape(6, 64).copy()

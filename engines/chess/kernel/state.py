@@ -3,7 +3,7 @@
 from itertools import accumulate
 from typing import Annotated
 
-from engines.chess.network import BLOCK, BUCKETS, INPUTS, MAX_HIDDEN
+from engines.chess.network import BLOCK, INPUTS, MAX_HIDDEN
 from engines.chess.parameters import ChessParameters
 from engines.chess.terms import TERMS
 from engines.search.compiling.jit import Bytes, Record, Shorts, Words
@@ -25,7 +25,7 @@ ARRIVALS = 12 * 64 + 1
 """An arrival is a piece of one colour reaching a square. Number 0 stands for no move."""
 PAWN_ENTRIES = 1 << 13
 CORRECTION_TABLES, CORRECTION_INDEX_BITS = 4, 13
-MAX_BLOCKS = MAX_HIDDEN // BLOCK
+MAX_BLOCKS, MAX_FACTS = MAX_HIDDEN // BLOCK, 128
 
 _TERM_SIZES = [len(term.weights) * (64 if term.by_square else 1) for term in TERMS]
 FIRST_SLOT = dict(zip((term.name for term in TERMS), accumulate(_TERM_SIZES, initial=0), strict=False))
@@ -121,13 +121,14 @@ class NetworkState(Record):
 
     hidden_weights: Annotated[Shorts, (MAX_BLOCKS, INPUTS + 1, BLOCK)]
     """The last input is an empty square, whose weights are 0."""
-    output_weights: Annotated[Shorts, (BUCKETS, 2, MAX_BLOCKS, BLOCK)]
+    output_weights: Annotated[Shorts, (2, MAX_BLOCKS, BLOCK)]
     hidden_sums: Annotated[Shorts, (4, MAX_BLOCKS, BLOCK)]
     summed_inputs: Annotated[Shorts, (4, 64)]
     """By square, what is in the sums."""
     summed_boards: Annotated[Words, (4, 7)]
     """The same as bitboards: the six kinds of piece, and the enemy's."""
-    output_biases: Annotated[Words, (BUCKETS,)]
+    facts: Annotated[Shorts, (MAX_FACTS,)]
+    """The inputs that are not in the sums, since a move changes many of them."""
     network_blocks: int
     """0 without a network."""
     network_weight: int
@@ -181,6 +182,8 @@ class Search(Geometry, ChessParameters, NetworkState):
     attacked: Annotated[Words, (2,)]
     attacked_twice: Annotated[Words, (2,)]
     king_attackers: Annotated[Words, (2,)]
+    moves_from: Annotated[Bytes, (64,)]
+    """By an officer's square, how many it has that are safe from pawns."""
     pawn_entries: Annotated[Words, (PAWN_ENTRIES, 3)]
 
     corrections: Annotated[Shorts, (2, CORRECTION_TABLES, 1 << CORRECTION_INDEX_BITS)]

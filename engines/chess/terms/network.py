@@ -5,9 +5,10 @@ from functools import partial
 
 import chess
 
-from engines.chess.network import Network, inputs_of, parse_network
+from engines.chess.network import Network, parse_network
 from engines.chess.rules import ChessPosition
 from engines.chess.terms import VOCABULARY
+from engines.chess.terms.network_inputs import inputs_of
 from engines.evaluation.terms import Feature, Term, TrainedTables, Vocabulary
 from engines.score import HUNDREDTHS
 
@@ -29,11 +30,7 @@ def network_vocabulary(name: str, data: bytes) -> Vocabulary:
 
 
 def _whole(network: Network, position: ChessPosition) -> list[Feature]:
-    board = position.shared_board
-    if _is_mop_up(board):
-        return []
-    views = [network.sums(inputs_of(board, viewer).values()) for viewer in (board.turn, not board.turn)]
-    return [(0, network.output(views, board.occupied.bit_count()), None)]
+    return [] if _is_mop_up(position.shared_board) else [(0, network.output(inputs_of(position)), None)]
 
 
 def _by_piece(network: Network, position: ChessPosition) -> list[Feature]:
@@ -41,15 +38,10 @@ def _by_piece(network: Network, position: ChessPosition) -> list[Feature]:
     board = position.shared_board
     if _is_mop_up(board):
         return []
-    men, inputs = board.occupied.bit_count(), [inputs_of(board, viewer) for viewer in (board.turn, not board.turn)]
-    views = [network.sums(each.values()) for each in inputs]
-    whole, features = network.output(views, men), list[Feature]()
+    whole, features = network.output(inputs_of(position)), list[Feature]()
     for square in chess.scan_forward(board.occupied & ~board.kings):
-        without = [
-            [total - weight for total, weight in zip(sums, network.rows[each[square]], strict=True)]
-            for sums, each in zip(views, inputs, strict=True)
-        ]
-        features.append((0, whole - network.output(without, men), square))
+        (without := board.copy(stack=False)).remove_piece_at(square)
+        features.append((0, whole - network.output(inputs_of(ChessPosition(without))), square))
     return [*features, (0, whole - sum(amount for _, amount, _ in features), None)]
 
 

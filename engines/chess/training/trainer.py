@@ -14,7 +14,7 @@ from engines.evaluation.weights import load_evaluation, read_weights, weights_pa
 from engines.search.backend import Progress
 
 _BASE = "classic"
-_FORESIGHT = 0.8
+_FORESIGHT = 0.9
 _HELD_OUT_ONE_IN = 49
 _PERCENT = 100
 
@@ -23,7 +23,7 @@ class ChessTrainer(Trainer):
     """Trains the network of the `network` term."""
 
     name = TERM
-    usual_plan = TrainingPlan(cycles=4, games=100_000, window=4, passes=10)
+    usual_plan = TrainingPlan(cycles=4, games=100_000, window=4, passes=3, nodes=150)
     settings = ("nodes", "hidden")
     errors_title = "Held-out error in percent of a win,"
     games_per_file = 500
@@ -56,9 +56,10 @@ class ChessTrainer(Trainer):
         from engines.chess.training.descent import Descent
 
         training, held_out, scale = self._samples(plan, cycle, listener)
-        descent = Descent(plan.hidden, scale, np.random.default_rng([plan.seed, cycle, 1]))
-        before = after = _root(descent.error(held_out))
-        listener.passed(_root(descent.error(training[: 10 * len(held_out)])), before)
+        rng, tables = np.random.default_rng([plan.seed, cycle, 1]), teacher.vocabulary.tables
+        before = _root(Descent(BLOCK, scale, rng).error(held_out))
+        descent = Descent(plan.hidden, scale, rng, tables.content if tables else None)
+        listener.passed(_root(descent.error(training[: 10 * len(held_out)])), after := _root(descent.error(held_out)))
         for number in range(plan.passes):
             for done in descent.take_pass(training, number, plan.passes):
                 listener.advance("fitting", number * len(training) + done, plan.passes * len(training))

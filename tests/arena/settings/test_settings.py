@@ -32,7 +32,7 @@ def test_an_error_names_its_setting(settings, key, words):
 def test_a_file_holds_what_is_not_default_and_a_flag_replaces_its_limit(tmp_path):
     event, path = Event(game="chess", players=(), move_time=2.0, memory=64, max_moves=9), tmp_path / "event.toml"
     write_event(event, path)
-    assert path.read_text() == 'version = 1\ngame = "chess"\nmove-time = 2.0\nmemory = 64\nmax-moves = 9\n'
+    assert path.read_text() == 'version = 2\ngame = "chess"\nmove-time = 2.0\nmemory = 64\nmax-moves = 9\n'
     assert read_event(path) == event
     changed = read_event(path, {"depth": 3, "max_moves": 5})
     assert (changed.move_time, changed.depth, changed.rules.memory, changed.adjudication.max_moves) == (None, 3, 64, 5)

@@ -15,17 +15,19 @@ from hypothesis import strategies as st
 
 from arena import AlphaBeta, InputError, MinMax
 from engines.chess.network import Network, parse_network
+from engines.chess.terms.network_inputs import inputs_of
 from engines.evaluation.weights import parse_evaluation
 from tests.engines.chess.searchers import CHESS, KIWIPETE, random_games, think
 from tests.engines.chess.test_compiled_evaluation import assert_equal_values
 from tests.positions import random_line
 
 ALONE = 'game = "chess"\ntables = "net.bin"\n[terms.network]\noutput = { middle = 1, end = 1 }\n'
+MOST_FACTS = "rnbqkbnr/8/8/PPPPPPPP/pppppppp/8/8/RNBQKBNR w"
 
 
 def random_network(seed, hidden=64, spread=60):
     rng = np.random.default_rng(seed)
-    parts = [(spread, 769 * hidden), (127, 16 * hidden), (50, 8)]
+    parts = [(spread, 1537 * hidden), (127, 2 * hidden)]
     return Network(hidden, array("h", np.concatenate([rng.integers(-most, most + 1, n) for most, n in parts]).tolist()))
 
 
@@ -34,26 +36,38 @@ def evaluation_with(network, text=None, code=None):
     return parse_evaluation(CHESS, text, "net.toml", network.to_bytes(), code)
 
 
-def by_the_formula(network, board):
+def by_the_formula(network, position):
     """In floating point, with python-chess turning the board."""
-    rows = np.array(network.weights[:-8], float).reshape(-1, network.hidden)
-    bucket, output = (len(board.piece_map()) - 1) // 4, 0
+    board, rows, output = position.board, np.array(network.weights, float).reshape(-1, network.hidden), 0
+    facts = [each for each in inputs_of(position)[0] if each >= 768]
     for number, viewer in enumerate((board.turn, not board.turn)):
         seen = board if viewer else board.mirror()
         seen = seen.transform(chess.flip_horizontal) if chess.square_file(seen.king(chess.WHITE)) > 3 else seen
         inputs = ["PNBRQKpnbrqk".index(piece.symbol()) * 64 + square for square, piece in seen.piece_map().items()]
-        output += np.clip(rows[[*inputs, 768]].sum(axis=0) / 255, 0, 1) ** 2 @ rows[769 + 2 * bucket + number] / 64
-    return 200 * output + network.weights[bucket - 8]
+        sums = rows[[*inputs, *facts * (1 - number), 1536]].sum(axis=0)
+        output += np.clip(sums / 255, 0, 1) ** 2 @ rows[1537 + number] / 64
+    return 200 * output
+
+
+def test_the_facts_of_a_small_position():
+    subjects = "count", "moves", "danger", "ring", "check", "own king", "enemy king", "stop"
+    inputs, _ = inputs_of(CHESS.start("7k/8/8/2p5/3R4/8/6P1/7K b"))
+    facts = [np.unravel_index(each - 768, (2, 8, 6, 8)) for each in inputs if each >= 768]
+    told = [f"{'bw'[side]} {subjects[subject]} {kind + 1}: {level}" for side, subject, kind, level in facts]
+    black = "count 1: 0", "moves 6: 3", "danger 1: 1", "own king 3: 5", "enemy king 3: 5", "stop 3: 1"
+    white = "count 1: 0", "count 4: 0", "count 6: 4", "moves 4: 7", "moves 6: 2", "danger 4: 5", "check 4: 1"
+    white += "own king 1: 2", "enemy king 1: 5", "stop 1: 0"
+    assert sorted(told) == sorted([f"b {fact}" for fact in black] + [f"w {fact}" for fact in white])
 
 
 def test_the_twin_follows_the_formula():
     network = random_network(1, 128)
     evaluation = evaluation_with(network, ALONE)
     for position in random_line(CHESS, 1, 150)[::5]:
-        assert evaluation.value(position) == pytest.approx(by_the_formula(network, position.board) - 0.5, abs=0.501)
+        assert evaluation.value(position) == pytest.approx(by_the_formula(network, position) - 0.5, abs=0.501)
 
 
-@given(random_games(), st.sampled_from([(64, 60), (192, 500), (512, 30)]))
+@given(random_games(), st.sampled_from([(64, 60), (192, 210), (512, 30)]))
 def test_the_kernel_equals_the_twin_as_the_position_moves_on_and_jumps(game, shape):
     jumps = random.Random(1).choices(game, k=4)
     assert_equal_values(evaluation_with(random_network(2, *shape)), game[:6] + jumps + game[-6:])
@@ -61,8 +75,10 @@ def test_the_kernel_equals_the_twin_as_the_position_moves_on_and_jumps(game, sha
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_largest_weights_do_not_overflow(sign):
-    network = Network(512, array("h", [500] * 769 * 512 + [127 * sign] * 16 * 512 + [32767 * sign] * 8))
-    assert_equal_values(evaluation_with(network, ALONE.replace("1,", "1000,")), [CHESS.start()])
+    network = Network(512, array("h", [210] * 1537 * 512 + [127 * sign] * 2 * 512))
+    assert_equal_values(
+        evaluation_with(network, ALONE.replace("1,", "1000,")), [CHESS.start(), CHESS.start(MOST_FACTS)]
+    )
 
 
 def test_its_weight_is_blended_and_adds_to_terms_of_ones_own():
@@ -103,7 +119,7 @@ def test_the_search_finds_the_value_of_minmax():
         (lambda data: data[:-1], "damaged"),
         (lambda data: b"ArenaRev" + data[8:], "not a file of"),
         (lambda data: data[:8] + b"\2" + data[9:], "upgrade Arena"),
-        (lambda data: random_network(1, spread=501).to_bytes(), "damaged"),
+        (lambda data: random_network(1, spread=211).to_bytes(), "damaged"),
         (lambda data: random_network(1, hidden=32).to_bytes(), "damaged"),
         (lambda data: Network(128, random_network(1).weights).to_bytes(), "damaged"),
     ],

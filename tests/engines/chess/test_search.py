@@ -13,8 +13,8 @@ from arena import AlphaBeta, Context, Limits, MinMax, play_game
 from engines.evaluation.weights import weights_path
 from tests.engines.chess.searchers import CHESS, KIWIPETE, random_games, think
 
-SIGNATURE = 77_490
-"""The nodes of Kiwipete at depth 11. A change to the search or to `classic` moves it; a refactoring must not."""
+SIGNATURES = {"classic": 77_490, "network": 49_352}
+"""The nodes of Kiwipete at depth 11. A change to the search or to the weights moves them; a refactoring must not."""
 MATE_IN_THREE = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1"
 
 
@@ -28,8 +28,9 @@ def test_the_default_backend_is_compiled():
     assert prepared().backend == prepared("material").backend == "compiled"
 
 
-def test_a_fixed_search_has_its_signature():
-    assert think(AlphaBeta(), KIWIPETE, depth=11).nodes == SIGNATURE
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_a_fixed_search_has_its_signature(name):
+    assert think(AlphaBeta(name), KIWIPETE, depth=11).nodes == SIGNATURES[name]
 
 
 @pytest.mark.slow
@@ -125,7 +126,7 @@ def test_a_bare_king_is_mated(fen):
 
 def test_several_lines_have_the_values_of_the_best_moves():
     position = CHESS.start(KIWIPETE)
-    replies = [think(MinMax("classic"), position.play(move), depth=1) for move in position.legal_moves()]
+    replies = [think(MinMax(), position.play(move), depth=1) for move in position.legal_moves()]
     found = think(AlphaBeta(selective=False, lines=4), position, depth=2)
     values = [found.score.value, *(line.score.value for line in found.alternatives)]
     assert values == sorted((-reply.score.value for reply in replies), reverse=True)[:4]
@@ -180,4 +181,6 @@ def test_an_unlimited_search_stops_when_asked(threads):
 
 @pytest.mark.parametrize("depth", [2, 3, 4, 6])
 def test_a_quiet_retreat_late_in_the_order_is_not_pruned_from_the_main_line(depth):
-    assert abs(think(AlphaBeta(), "e4 e5 Qh5", depth=depth).score.value) < 1.5
+    classic, network = (think(AlphaBeta(name), "e4 e5 Qh5", depth=depth).score.value for name in SIGNATURES)
+    assert abs(classic) < 1.5
+    assert abs(network) < 2.5  # it thinks less of the queen's place, but loses no piece either

@@ -66,7 +66,7 @@ def test_a_sample_holds_the_written_value_and_the_weighted_mean_of_what_follows(
         for ply, board in quiet_positions(game):
             target = points[ply:] @ 0.8 ** np.arange(len(points) - ply)
             expected.append((CLASSIC.value(CHESS.start(board.fen())), 2**14 * (target if board.turn else 1 - target)))
-    assert samples.facts[: len(expected), :2] == pytest.approx(np.array(expected), abs=1.01)
+    assert samples.labels[: len(expected)] == pytest.approx(np.array(expected), abs=1.01)
 
 
 def test_an_illegal_move_is_noticed(games):
@@ -81,16 +81,16 @@ def test_an_illegal_move_is_noticed(games):
 def test_the_gradient_is_the_slope_of_the_error(samples):
     from engines.chess.training.kernel.gradient import Learner, squared_error
 
-    learner, rng = Learner.allocate(), np.random.default_rng(1)
-    learner.blocks, learner.weights[:2] = 2, rng.normal(0.01, 0.08, learner.weights[:2].shape)
-    squared_error(learner, samples[0], 2000, SCALE, True)
+    learner, searcher, rng = Learner.allocate(), searcher_for(CLASSIC), np.random.default_rng(1)
+    learner.blocks, learner.weights[:2] = 2, rng.normal(0.005, 0.05, learner.weights[:2].shape)
+    squared_error(learner, searcher.state, searcher.root, samples[0], 2000, SCALE, True)
     weights, gradient = learner.weights.copy(), learner.gradient.copy()
-    for rows in (slice(768), slice(768, 769), slice(769, -1), slice(-1, None)):
+    for rows in (slice(768), slice(768, 1536), slice(1536, 1537), slice(1537, None)):
         step, errors = np.zeros_like(weights), []
         step[:2, rows] = 2e-4 * np.sign(gradient[:2, rows]) * rng.random(step[:2, rows].shape)
         for sign in (1, -1):
             learner.weights[:] = weights + sign * step
-            errors.append(squared_error(learner, samples[0], 2000, SCALE, False))
+            errors.append(squared_error(learner, searcher.state, searcher.root, samples[0], 2000, SCALE, False))
         assert (errors[0] - errors[1]) / 2 == pytest.approx((gradient * step).sum(), rel=0.01)
 
 
@@ -105,5 +105,9 @@ def test_the_descent_learns_and_reports_the_error_of_the_real_evaluation(games, 
 
     evaluation = evaluation_with(descent.network())
     values = [evaluation.value(CHESS.start(board.fen())) for game in games[:4] for _, board in quiet_positions(game)]
-    misses = expit(np.array(values) / SCALE) - samples.facts[: len(values), 1] / 2**14
+    misses = expit(np.array(values) / SCALE) - samples.labels[: len(values), 1] / 2**14
     assert np.mean(misses**2) == pytest.approx(descent.error(samples[: len(values)]), rel=0.03)
+
+    network = descent.network()
+    resumed, afresh = (Descent(hidden, SCALE, np.random.default_rng(2), network) for hidden in (64, 128))
+    assert (resumed.network().weights, afresh.error(samples)) == (network.weights, before)

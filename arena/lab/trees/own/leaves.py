@@ -61,6 +61,8 @@ def recognise(game: Game, roots: list[Node], convention: Convention) -> tuple[Sc
             return None, True
         if all(evaluation.agrees(leaf.position, convention.value(leaf) or 0.0) for leaf in _leaves(roots)):
             return evaluation, False
+        if load_evaluation(game, name).vocabulary.tables:
+            continue  # trained tables weigh what a simple evaluation knows nothing of, and may oppose it by chance
         with suppress(statistics.StatisticsError):
             built_in = [evaluation.value(position) for position, _ in leaves]
             correlations.append(statistics.correlation(built_in, [value for _, value in leaves]))

@@ -3,16 +3,16 @@
 import math
 from typing import Annotated
 
-from engines.chess.kernel.attacks import king_square, occupied_squares
+from engines.chess.kernel.attacks import occupied_squares
 from engines.chess.kernel.evaluate import evaluate
 from engines.chess.kernel.evaluate_network import is_mop_up
 from engines.chess.kernel.moves import is_noisy, list_moves
-from engines.chess.kernel.state import WHITE, Node, Search
+from engines.chess.kernel.state import BLACK, KING, WHITE, Node, Search
 from engines.chess.training.kernel.selfplay import MAX_SCORE, PlayedGame, advance
 from engines.search.compiling.intrinsics import lowest_square, neighbour, swap_bytes, without_lowest
 from engines.search.compiling.jit import Bytes, Record, Shorts, inline, kernel
 
-BASE, TARGET, FIRST_KING = range(3)
+BASE, TARGET = range(2)
 TARGET_ONE = 2**14
 ILLEGAL = -1
 
@@ -23,8 +23,8 @@ class Sample(Record):
     occupied: int
     pieces: Annotated[Bytes, (16,)]
     """Four bits for each occupied square: the kind, and 6 more for an enemy."""
-    facts: Annotated[Shorts, (4,)]
-    """The value of the written terms, the mover's expected points, and the squares of its king and the other."""
+    labels: Annotated[Shorts, (2,)]
+    """The value of the written terms, and the mover's expected points."""
 
 
 @inline
@@ -42,9 +42,23 @@ def _pack(search: Search, node: Node, sample: Sample) -> None:
             piece = node.kinds[square] + 6 * (node.sides[side ^ 1] >> square & 1)
             sample.pieces[number >> 1] |= piece << (number & 1) * 4
             squares = without_lowest(squares)
-    sample.facts[BASE] = max(-MAX_SCORE, min(MAX_SCORE, evaluate(search, node)))
-    for other in range(2):
-        sample.facts[FIRST_KING + other] = king_square(node, side ^ other) ^ 56 * side
+    sample.labels[BASE] = max(-MAX_SCORE, min(MAX_SCORE, evaluate(search, node)))
+
+
+@inline
+def unpack(sample: Sample, node: Node) -> None:
+    """With White to move, and only as much of a node as the network reads."""
+    node.side = node.sides[WHITE] = node.sides[BLACK] = 0
+    for kind in range(KING + 1):
+        node.pieces[kind] = 0
+    squares, number = sample.occupied, 0
+    while squares:
+        square, piece = lowest_square(squares) & 63, sample.pieces[number >> 1 & 15] >> (number & 1) * 4 & 15
+        side = int(piece >= 6)
+        node.kinds[square] = kind = piece - 6 * side & 7
+        node.pieces[kind] |= 1 << square
+        node.sides[side] |= 1 << square
+        squares, number = without_lowest(squares), number + 1
 
 
 @inline
@@ -73,7 +87,7 @@ def add_samples(search: Search, root: Node, game: PlayedGame, first: Sample, sca
         if ply >= game.random_plies and not (root.checkers or is_noisy(root, move) or is_mop_up(root)):
             sample = neighbour(first, count)
             _pack(search, root, sample)
-            sample.facts[TARGET] = game.scores[ply] if root.side == WHITE else TARGET_ONE - game.scores[ply]
+            sample.labels[TARGET] = game.scores[ply] if root.side == WHITE else TARGET_ONE - game.scores[ply]
             count += 1
         advance(search, root, move)
     return count
