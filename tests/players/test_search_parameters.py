@@ -14,7 +14,7 @@ from tests.positions import random_line
 
 CHESS, REVERSI = get_game("chess"), get_game("reversi")
 SEARCHES = {
-    CHESS: [(CHESS.start(KIWIPETE), 8), (CHESS.start(), 13)],
+    CHESS: [(CHESS.start(KIWIPETE), 8), (CHESS.start(), 13), (CHESS.start("e4 e5 Qh5 Nc6 Qf5"), 10)],
     REVERSI: [(random_line(REVERSI, 1, 20)[-1], 8), (random_line(REVERSI, 1, 46)[-1], 20)],
 }
 
