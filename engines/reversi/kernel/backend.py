@@ -9,7 +9,8 @@ from engines.position import PASS, Move, Position
 from engines.reversi.bitboards import STANDARD
 from engines.reversi.kernel.moves import perft
 from engines.reversi.kernel.search import search_root
-from engines.reversi.kernel.solver import DEVIATIONS, solve_root, trace_line
+from engines.reversi.kernel.solver import solve_root, trace_line
+from engines.reversi.kernel.solver_table import DEVIATIONS
 from engines.reversi.kernel.state import NO_SQUARE, Search
 from engines.reversi.kernel.threads import SearchThreads
 from engines.reversi.rules import START, ReversiPosition

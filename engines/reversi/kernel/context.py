@@ -10,6 +10,7 @@ import numpy.typing as npt
 from engines.evaluation.linear import Evaluation
 from engines.reversi.kernel.evaluate import DIVISOR
 from engines.reversi.kernel.indices import ROW_BYTES
+from engines.reversi.kernel.solver_table import SMALL_TABLE_BYTES
 from engines.reversi.kernel.state import FIRST_SLOT, MAX_PLY, NO_SQUARE, STAGES, Search
 from engines.reversi.kernel.table import BUCKET_BYTES
 from engines.reversi.network import Network
@@ -139,10 +140,11 @@ class ReversiSearcher:
     ) -> None:
         template, arrays = _prepared(evaluation.built_in_part)
         indices = aligned_bytes((MAX_PLY + 1) * ROW_BYTES)
-        self._kept_alive = [table, indices, *arrays]
+        small_table = aligned_bytes(SMALL_TABLE_BYTES)
+        self._kept_alive = [table, small_table, indices, *arrays]
         self.state: Search = template.copy().view(np.recarray)[0]
         state = self.state
-        state.indices_address = indices.ctypes.data
+        state.indices_address, state.small_table_address = indices.ctypes.data, small_table.ctypes.data
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_BYTES - 1
         self.link = evaluation.link(DIVISOR)
         if self.link:

@@ -171,9 +171,8 @@ def _with_own_terms(search: Search, total: int, mover: int, opponent: int, own_m
     return value
 
 
-@routine
-def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
-    """The value of a leaf, which may be the end of the game. Its pattern indices are in the row of `ply`."""
+@inline
+def _value(search: Search, ply: int, mover: int, opponent: int, network_address: int) -> int:
     own_moves, other_moves = legal_squares(mover, opponent), legal_squares(opponent, mover)
     if own_moves | other_moves == 0:
         return value_of_margin(final_margin(mover, opponent))
@@ -186,10 +185,22 @@ def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
         total = (
             evenly_weighted_sum(row, tables, scales) if search.scales_are_even else _weighted_sum(row, tables, scales)
         )
-        if search.network_address:
-            total += search.network_scales[stage] * network_amount(row, search.network_address, stage)
+        if network_address:
+            total += search.network_scales[stage] * network_amount(row, network_address, stage)
     if search.uses_plain_terms:
         total += _plain_terms(search, mover, opponent, own_moves, other_moves)
     if search.terms_function:
         return _with_own_terms(search, total, mover, opponent, own_moves, other_moves)
     return divide_towards_zero(total, DIVISOR)
+
+
+@routine
+def evaluate(search: Search, ply: int, mover: int, opponent: int) -> int:
+    """The value of a leaf, which may be the end of the game. Its pattern indices are in the row of `ply`."""
+    return _value(search, ply, mover, opponent, search.network_address)
+
+
+@routine
+def evaluate_quickly(search: Search, ply: int, mover: int, opponent: int) -> int:
+    """The same without the network, which takes most of the time."""
+    return _value(search, ply, mover, opponent, 0)

@@ -9,7 +9,8 @@ from engines.reversi.kernel.evaluate import estimate_of, final_margin, write_cou
 from engines.reversi.kernel.indices import family_lanes, read_lane, set_indices
 from engines.reversi.kernel.moves import flipped_by, legal_squares
 from engines.reversi.kernel.search import search_root
-from engines.reversi.kernel.solver import EXACT, solve_root
+from engines.reversi.kernel.solver import solve_root
+from engines.reversi.kernel.solver_table import EXACT
 from engines.reversi.kernel.state import NO_SQUARE, Bytes, Search
 from engines.reversi.patterns import TABLE_SIZE
 from engines.reversi.rules import START

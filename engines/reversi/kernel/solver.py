@@ -4,15 +4,11 @@ Below EXACT, a level of certainty lets Multi-ProbCut skip what a shallow search 
 good move sooner, and leave the table in the order that the proof needs.
 """
 
-import numpy as np
-
 from engines.reversi import probcut
 from engines.reversi.kernel import table
 from engines.reversi.kernel.candidates import first_choice, is_among, take_best
 from engines.reversi.kernel.claims import claim, release
 from engines.reversi.kernel.evaluate import (
-    CORNERS,
-    beside_open_corners,
     estimate_of,
     evaluate,
     final_margin,
@@ -30,65 +26,33 @@ from engines.reversi.kernel.last_empties import (
 )
 from engines.reversi.kernel.moves import flipped_by, legal_squares
 from engines.reversi.kernel.search import alpha_beta
+from engines.reversi.kernel.solver_ordering import list_candidates
+from engines.reversi.kernel.solver_table import (
+    DEVIATIONS,
+    EXACT,
+    MIN_EMPTIES_FOR_TABLE,
+    MIN_EMPTIES_TO_SHARE,
+    UNDECIDED,
+    bucket_of,
+    known_bound,
+    updated,
+)
 from engines.reversi.kernel.state import NO_SQUARE, PASS_SQUARE, Search, may_spend
 from engines.score import HUNDREDTHS
 from engines.search.compiling.intrinsics import lowest_square, popcount, prefetch, without_lowest
 from engines.search.compiling.jit import inline, kernel, routine
 
-DEVIATIONS = np.array([130, 185, 250], np.int64)
-"""For each level of certainty, how many hundredths of a standard deviation a cut needs."""
-EXACT = len(DEVIATIONS)
 _EXTRA_DEVIATIONS_WITHOUT_SEARCH = 60
 
-_MIN_EMPTIES_FOR_TABLE = 8
 _MIN_EMPTIES_TO_PROBE = 10
 """Pattern indices are kept up from here."""
-_MIN_EMPTIES_TO_ORDER_BY_EVALUATION = 12
-_MIN_EMPTIES_TO_SHARE = 12
-_UNDECIDED = 99
-
-# In hundredths of a disc.
-_COST_OF_A_REPLY, _WORTH_OF_A_CORNER, _WORTH_OF_PARITY = 300, 180, 120
-_ORDERING_WINDOW = 1000
 
 _probe_depth = inline(probcut.ending_probe_depth)
 
 
-@inline
-def _lower_bound(facts: int) -> int:
-    return (table.value_of(facts) & 255) - 64
-
-
-@inline
-def _upper_bound(facts: int) -> int:
-    return 64 - (table.value_of(facts) >> 8)
-
-
-@inline
-def _known_bound(search: Search, facts: int, beta: int) -> int:
-    """The bound with which a table entry answers the window, or _UNDECIDED."""
-    if table.quality_of(facts) < search.certainty or _lower_bound(facts) < beta <= _upper_bound(facts):
-        return _UNDECIDED
-    search.guesses += table.quality_of(facts) != EXACT
-    return _lower_bound(facts) if _lower_bound(facts) >= beta else _upper_bound(facts)
-
-
-@inline
-def _updated(facts: int, best: int, beta: int, certainty: int, empties: int, square: int) -> int:
-    lower, upper = -64, 64
-    if table.quality_of(facts) == certainty:
-        lower, upper = _lower_bound(facts), _upper_bound(facts)
-    # A selective result can contradict an earlier one, and then the newer stands.
-    if best >= beta:
-        lower, upper = best, upper if upper >= best else 64
-    else:
-        lower, upper = lower if lower <= best else -64, best
-    return table.pack(64 - upper << 8 | lower + 64, empties, certainty, square)
-
-
 @routine
 def _likely_bound(search: Search, ply: int, mover: int, opponent: int, beta: int, empties: int) -> int:
-    """Multi-ProbCut: the bound that the result very probably has, or _UNDECIDED."""
+    """Multi-ProbCut: the bound that the result very probably has, or UNDECIDED."""
     deviations, middle = DEVIATIONS[search.certainty], (beta - 1) * HUNDREDTHS
     lead = estimate_of(evaluate(search, ply, mover, opponent)) - middle
     bound = beta if lead >= 0 else beta - 2
@@ -96,51 +60,10 @@ def _likely_bound(search: Search, ply: int, mover: int, opponent: int, beta: int
         return bound
     margin = deviations * search.probe_ending_errors[empties] // 100
     if 3 * abs(lead) < margin:
-        return _UNDECIDED
+        return UNDECIDED
     bar = middle + margin if lead >= 0 else middle - margin
     value = alpha_beta(search, ply, mover, opponent, _probe_depth(empties), bar - 1, bar)
-    return bound if (value >= bar) == (lead >= 0) else _UNDECIDED
-
-
-@inline
-def _rough_value(search: Search, ply: int, mover: int, opponent: int, beta: int, empties: int) -> int:
-    """For ordering moves. The larger the tree that a wrong choice would cost, the deeper it looks."""
-    depth, middle = (empties - _MIN_EMPTIES_TO_ORDER_BY_EVALUATION) // 3, beta * HUNDREDTHS
-    if depth <= 0:
-        return estimate_of(evaluate(search, ply, mover, opponent))
-    search.is_ordering = 1
-    value = alpha_beta(search, ply, mover, opponent, depth, middle - _ORDERING_WINDOW, middle + _ORDERING_WINDOW)
-    search.is_ordering = 0
-    return estimate_of(value)
-
-
-@routine
-def _list_candidates(search: Search, ply: int, mover: int, opponent: int, moves: int, beta: int, odd: int) -> int:
-    """Order the moves by how soon they should settle the node. Returns a bound if the table has a move that does."""
-    empty = ~(mover | opponent)
-    empties, risky, row = popcount(empty), beside_open_corners(empty), indices_at(search, ply)
-    for index in range(popcount(moves)):
-        square = lowest_square(moves)
-        moves = without_lowest(moves)
-        flipped = flipped_by(mover, opponent, square)
-        next_mover, next_opponent = opponent ^ flipped, mover | flipped | 1 << square
-        replies = legal_squares(next_mover, next_opponent)
-        priority = -_COST_OF_A_REPLY * (popcount(replies) + popcount(replies & CORNERS))
-        if empties > _MIN_EMPTIES_FOR_TABLE:
-            prefetch(table.bucket_of(search, next_mover, next_opponent), 0)
-        if empties < _MIN_EMPTIES_TO_ORDER_BY_EVALUATION:
-            priority += _WORTH_OF_PARITY * (odd >> square & 1)
-            priority += _WORTH_OF_A_CORNER * ((CORNERS >> square & 1) - (risky >> square & 1))
-        else:
-            advance_indices(row, square, flipped)
-            priority -= _rough_value(search, ply + 1, next_mover, next_opponent, 1 - beta, empties - 1)
-            check = table.check_of(next_mover, next_opponent, table.ENDING)
-            facts = table.find(table.bucket_of(search, next_mover, next_opponent), check)
-            if _upper_bound(facts) <= -beta and _known_bound(search, facts, 1 - beta) != _UNDECIDED:
-                search.candidates[ply, 0] = square
-                return -_upper_bound(facts)
-        search.candidates[ply, index] = priority * 64 + square
-    return _UNDECIDED
+    return bound if (value >= bar) == (lead >= 0) else UNDECIDED
 
 
 @kernel
@@ -149,6 +72,8 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
     if not may_spend(search, 1):
         return 0
     search.nodes += 1
+    bucket, check = bucket_of(search, mover, opponent, empties), table.check_of(mover, opponent, table.ENDING)
+    prefetch(bucket, 0)
     ceiling = stability_ceiling(mover, opponent, beta)
     if ply and ceiling < beta:
         return ceiling
@@ -159,25 +84,24 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
         advance_indices(row, PASS_SQUARE, 0)
         return -solve(search, ply + 1, opponent, mover, 1 - beta, empties, odd)
 
-    bucket, check = table.bucket_of(search, mover, opponent), table.check_of(mover, opponent, table.ENDING)
-    uses_table = empties >= _MIN_EMPTIES_FOR_TABLE
+    uses_table = empties >= MIN_EMPTIES_FOR_TABLE
     facts, guesses = table.ABSENT, search.guesses
     if uses_table:
         facts = table.find(bucket, check)
         search.table_probes += 1
         search.table_hits += facts != table.ABSENT
-        bound = _known_bound(search, facts, beta) if ply else _UNDECIDED
-        if bound != _UNDECIDED:
+        bound = known_bound(search, facts, beta) if ply else UNDECIDED
+        if bound != UNDECIDED:
             return bound
     if ply and search.certainty != EXACT and empties >= _MIN_EMPTIES_TO_PROBE and -64 < beta <= 64:
         bound = _likely_bound(search, ply, mover, opponent, beta + (beta & 1), empties)
-        if bound != _UNDECIDED:
+        if bound != UNDECIDED:
             search.guesses += 1
             return bound
 
     best_square, excluded = first_choice(search, ply, facts), 0 if ply else search.excluded_at_root
     moves &= ~excluded
-    shared_check = check if search.shared_address and empties >= _MIN_EMPTIES_TO_SHARE and ply else 0
+    shared_check = check if search.shared_address and empties >= MIN_EMPTIES_TO_SHARE and ply else 0
     best, tried, listed = NO_MOVE, 0, False
     while moves and best < beta:
         if without_lowest(moves) == 0:
@@ -187,8 +111,8 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
         else:
             if not listed:
                 listed = True
-                bound = _list_candidates(search, ply, mover, opponent, moves, beta, odd)
-                if bound != _UNDECIDED:
+                bound = list_candidates(search, ply, mover, opponent, moves, beta, odd)
+                if bound != UNDECIDED:
                     best, best_square = bound, search.candidates[ply, 0]
                     break
             square = take_best(search, ply, popcount(moves), shared_check if tried else 0)
@@ -211,8 +135,8 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
             value = -solve(search, ply + 1, next_mover, next_opponent, 1 - beta, empties - 1, next_odd)
             if shared_check:
                 release(search, check, square)
-                bound = _known_bound(search, table.find(bucket, check), beta)
-                if value < beta and bound != _UNDECIDED:
+                bound = known_bound(search, table.find(bucket, check), beta)
+                if value < beta and bound != UNDECIDED:
                     return bound  # another thread has finished this node
         if search.stopped:
             return 0
@@ -229,7 +153,7 @@ def solve(search: Search, ply: int, mover: int, opponent: int, beta: int, emptie
         search.root_square, search.root_value = best_square, best
     if uses_table and not excluded:
         certainty = EXACT if search.guesses == guesses else search.certainty
-        table.remember(search, bucket, check, _updated(facts, best, beta, certainty, empties, best_square))
+        table.remember(search, bucket, check, updated(facts, best, beta, certainty, empties, best_square))
     return best
 
 
@@ -241,6 +165,8 @@ def solve_root(search: Search, mover: int, opponent: int, lower: int, upper: int
     """
     empty = ~(mover | opponent)
     set_indices(indices_at(search, 0), mover, opponent)
+    if search.certainty == EXACT:
+        guess += 2  # a selective round more often misses a good move than a refutation
     while lower < upper:
         # Margins are even, so each test asks whether an even number is reached.
         beta = min(max(guess + (guess & 1), lower + 2), upper)

@@ -66,6 +66,8 @@ class Search(Record, ReversiParameters):
     table_address: int
     table_mask: int
     generation: int
+    small_table_address: int
+    """This thread's own. See `solver_table.py`."""
 
     excluded_at_root: int
     root_square: int

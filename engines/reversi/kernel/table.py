@@ -20,9 +20,14 @@ _DEPTH_LOST_EACH_MOVE = 3
 
 
 @inline
-def bucket_of(search: Search, mover: int, opponent: int) -> int:
+def hash_of(mover: int, opponent: int) -> int:
     mixed = folded_product(mover, _MIX[0]) ^ folded_product(opponent, _MIX[1])
-    return search.table_address + ((mixed ^ mixed >> 32) & search.table_mask) * BUCKET_BYTES
+    return mixed ^ mixed >> 32
+
+
+@inline
+def bucket_of(search: Search, mover: int, opponent: int) -> int:
+    return search.table_address + (hash_of(mover, opponent) & search.table_mask) * BUCKET_BYTES
 
 
 @inline

@@ -13,7 +13,8 @@ from engines.evaluation.linear import Evaluation
 from engines.reversi.kernel.context import ReversiSearcher, new_table
 from engines.reversi.kernel.search import search_root
 from engines.reversi.kernel.selfplay import GAME_MOVES, GameBatch
-from engines.reversi.kernel.solver import EXACT, solve_root
+from engines.reversi.kernel.solver import solve_root
+from engines.reversi.kernel.solver_table import EXACT
 from engines.reversi.kernel.state import NO_SQUARE
 from engines.reversi.probcut import ProbCut, ending_factors, ending_probe_depth, midgame_factors, probe_depth
 from engines.reversi.rules import ReversiPosition

@@ -13,7 +13,7 @@ from tests.engines.reversi.searches import REVERSI, reports, result
 from tests.positions import live_position
 
 TIGER = "f5d6c3d3c4f4f6f3e6e7"
-SIGNATURE = {"midgame": 33945, "ending": 4917168}
+SIGNATURE = {"midgame": 33945, "ending": 4624777}
 """A refactoring keeps these node counts. A change of strength or of the weights moves them, and needs a match."""
 
 SIGNATURE_SCRIPT = f"""
