@@ -14,22 +14,37 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena import Limits, Side, get_game
+from arena.bots.check import check_player, version_of
+from arena.bots.check_log import Check, CheckLog
+from arena.gui.pages.analysis.last_board import Viewpoint, board_saver
 from arena.match.record import MoveRecord
 from arena.play.autosave import Autosave, GameSnapshot, SaveSlot
 from arena.play.casual_game import CasualGame
+from arena.progress import deck
 from arena.progress.names import choose_names
+from arena.progress.tasks import ReviewOwnGames, UpdateProgress
+from arena.review.editor import GameEditor
+from arena.review.model import Effort
 from arena.settings.event_file import make_event, write_event
+from arena.storage.opening_names import keep_names
 from arena.storage.roster import Roster
+from arena.storage.search import Query
+from arena.storage.store import Store
 from arena.studies.pgn import import_studies
 from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
+from arena.workers.task import TaskContext
 from engines.evaluation.weights import load_evaluation
 from engines.records.formats import Source
+from engines.records.opening_names import read_table
+from players.specs.parsing import parse_spec
+from players.specs.rules import HouseRules
 from tests.support import FIRST_MOVE, arena, arena_json, players, write
 
 ANNOTATED = '[White "Åse"]\n[Black "Bo"]\n\n1. f3 $2 {Weak.} (1. e4 e5) e5 2. g4 Qh4# 0-1\n'
 TERMS = "def choices(position):\n    return len(position.legal_moves())\n"
 QUICK = "--jobs", 1, "--depth", 1
+NOW = 1_800_000_000.0
 
 
 def events(folder):
@@ -70,6 +85,20 @@ def games(folder):
 def coaching(folder):
     choose_names(["Åse"])
     import_studies([Source.of_file(folder / "club.pgn")])
+    ReviewOwnGames("chess", Effort.QUICK).run(TaskContext())
+    deck.answer(UpdateProgress("chess").run(TaskContext()).deck.sitting[0], was_right=False, now=NOW)
+    chess = get_game("chess")
+    keep_names(chess, read_table(chess, write(folder / "names.tsv", "A00\tÅse's Opening\t1. f3\n")), ["names.tsv"])
+    with Store() as store:
+        editor = GameEditor(store.games.load(store.search.ids(Query(player="Åse"))[0]))
+    board_saver(editor, Viewpoint(Side.SECOND))()
+
+
+def checks(folder):
+    reversi = get_game("reversi")
+    spec = parse_spec("bo.py", reversi)
+    findings = tuple(check_player(spec, reversi, Limits(depth=1), HouseRules()))
+    CheckLog().put("bo", "reversi", Check(version_of([spec]), NOW, findings))
 
 
 def tuning(folder):
@@ -88,13 +117,17 @@ def tuning(folder):
     draft.lock("mobility.move")
     draft.remember()
     arena("tune", "train", *reversi, "--folder", "training", "--cycles", 1, "--games", 100, "--depth", 1, "--solve", 6)
+    arena("tune", "train", "--game", "chess", "--folder", "network", "--cycles", 1, "--games", 100, "--hidden", 64)
+    player = "--game", "chess", "--player", "alphabeta eval=classic", "--tune", "search.futility_base"
+    arena("tune", "spsa", *player, "--pairs", 1, "--save", "pruning", *QUICK)
     arena("tables", "build", "KQK")
 
 
 def answers(folder):
     """What this version makes of the files, for later ones to agree with."""
     asked = [(name, "reversi", "f5d6c3d3c4f4f6") for name in ("mine.toml", "own.toml", "training/patterns.toml")]
-    asked.append(("chess.toml", "chess", "8/5pk1/6p1/8/3R4/6P1/5PK1/2b5 w - - 0 40"))
+    ending = "8/5pk1/6p1/8/3R4/6P1/5PK1/2b5 w - - 0 40"
+    asked += [(name, "chess", ending) for name in ("chess.toml", "network/network.toml")]
     values = [(*each, load_evaluation(get_game(each[1]), each[0])(get_game(each[1]).start(each[2]))) for each in asked]
     write(folder / "values.json", json.dumps(values))
     explored = {game: arena_json("explore", "--game", game) for game in ("chess", "reversi")}
@@ -107,7 +140,7 @@ def main(folder):
     folder.mkdir()
     os.chdir(folder)
     os.environ["ARENA_HOME"] = str(folder / "home")
-    for make in (events, games, coaching, tuning, answers):
+    for make in (events, games, coaching, checks, tuning, answers):
         make(folder)
     for path in sorted(folder.rglob("*"), reverse=True):
         if "lock" in path.name or path.name == "__pycache__" or path.suffix == ".log":

@@ -8,16 +8,21 @@ from pathlib import Path
 import pytest
 
 from arena import Side, get_game
+from arena.bots.check_log import CheckLog
+from arena.gui.pages.analysis.last_board import last_board
 from arena.play.autosave import find_unfinished
 from arena.progress.names import own_names
+from arena.progress.tasks import UpdateProgress
 from arena.review.cache import cached_review
 from arena.settings.event_file import read_event, write_event
+from arena.storage.opening_names import opening_names
 from arena.storage.roster import Roster
 from arena.storage.search import Query
 from arena.storage.store import Store
 from arena.studies.files import all_studies
 from arena.tuning.draft import TuningDraft
 from arena.tuning.history import History
+from arena.workers.task import TaskContext
 from engines.evaluation.weights import load_evaluation
 from players.specs.parsing import parse_spec
 from tests.support import arena, arena_json, exported_games, players, write
@@ -103,6 +108,18 @@ def test_the_players_names_and_study_are_kept():
     assert study.chapters[0].annotated().root.children[0].comment == "Weak."
 
 
+def test_the_deck_checks_opening_names_and_analysis_board_are_kept():
+    if not Path("names.tsv").exists():
+        pytest.skip("the first release had none of them")
+    chess = get_game("chess")
+    deck = UpdateProgress("chess").run(TaskContext()).deck
+    assert deck.size - deck.new == 1
+    assert "z9" in CheckLog().get("bo", "reversi").failures[0].message
+    assert opening_names(chess).of_line(chess.start("f3 e5")).name == "Åse's Opening"
+    editor, viewpoint = last_board()
+    assert (editor.game.moves[-1], viewpoint.own_side) == ("d8h4", Side.SECOND)
+
+
 def test_the_unfinished_game_comes_back():
     casual = find_unfinished().casual
     assert [(ply.move, ply.seconds) for ply in casual.plies] == [("f5", 1.5), ("d6", 0)]
@@ -110,7 +127,9 @@ def test_the_unfinished_game_comes_back():
 
 
 def test_the_players_can_play():
-    assert [parse_spec(spec, REVERSI).name for spec in Roster().added.values()] == ["Shallow", "eager", "fitted"]
+    games = {"Shallow": REVERSI, "eager": REVERSI, "fitted": REVERSI}
+    games |= {"pruning": get_game("chess")} if Path("network").exists() else {}
+    assert [parse_spec(spec, games[name]).name for name, spec in Roster().added.items()] == list(games)
 
 
 @pytest.mark.parametrize(("name", "then"), [("reversi", "patterns"), ("chess", "classic")])
@@ -164,13 +183,16 @@ def test_versions_and_the_draft():
 
 def test_every_kind_of_run_is_shown_again():
     shown = read_json("runs.json")
-    assert sorted(run["run"].partition("-")[0] for run in shown) == ["fit", "prove", "spsa", "sweep"]
+    assert {run["run"].partition("-")[0] for run in shown} >= {"fit", "prove", "spsa", "sweep"}
     for old in shown:
         assert as_far_as(old, arena_json("tune", "resume", old["run"])) == old
 
 
-def test_a_training_folder_keeps_its_cycles():
-    (report,) = REVERSI.trainer(Path("training")).reports()
+@pytest.mark.parametrize(("game", "name"), [("reversi", "training"), ("chess", "network")])
+def test_a_training_folder_keeps_its_cycles(game, name):
+    if game == "chess" and not Path(name).exists():
+        pytest.skip("the first release had no chess network")
+    (report,) = get_game(game).trainer(Path(name)).reports()
     assert (report.cycle, report.plan.games) == (1, 100)
 
 
