@@ -59,12 +59,14 @@ def test_games_are_legal_and_those_played_out_end_by_the_rules(games):
     assert set(games.result) == {0, 1, 2}
 
 
-def test_a_sample_holds_the_written_value_and_the_weighted_mean_of_what_follows(games, samples):
+def test_a_sample_holds_the_written_value_and_the_fading_sum_of_the_swings_that_follow(games, samples):
     expected = []
     for game in games[:3]:
-        points = np.append(0.2 * expit(game.scores[: game.length] / SCALE), game.result / 2)
+        points = np.append(expit(game.scores[: game.length] / SCALE), game.result / 2)
+        swings = np.diff(points).clip(-0.1, 0.1)
+        assert (swings != np.diff(points)).any()
         for ply, board in quiet_positions(game):
-            target = points[ply:] @ 0.8 ** np.arange(len(points) - ply)
+            target = np.clip(points[ply] + swings[ply:] @ 0.8 ** np.arange(1, len(points) - ply), 0, 1)
             expected.append((CLASSIC.value(CHESS.start(board.fen())), 2**14 * (target if board.turn else 1 - target)))
     assert samples.labels[: len(expected)] == pytest.approx(np.array(expected), abs=1.01)
 

@@ -15,6 +15,8 @@ from engines.search.compiling.jit import Bytes, Record, Shorts, inline, kernel
 BASE, TARGET = range(2)
 TARGET_ONE = 2**14
 ILLEGAL = -1
+_MAX_SWING = 0.1
+"""Of expected points, in a ply. A larger one is mostly the small search's blunder, which says little of a position."""
 
 
 class Sample(Record):
@@ -75,10 +77,11 @@ def add_samples(search: Search, root: Node, game: PlayedGame, first: Sample, sca
 
     A target is TD(λ) over the scores that follow and the result, with `foresight` as λ. The scores are overwritten.
     """
-    later = game.result / 2
+    later, to_come = game.result / 2, 0.0
     for ply in range(game.length - 1, game.random_plies - 1, -1):
-        later = foresight * later + (1 - foresight) * expected_points(game.scores[ply], scale)
-        game.scores[ply] = round(later * TARGET_ONE)
+        points = expected_points(game.scores[ply], scale)
+        later, to_come = points, foresight * (max(-_MAX_SWING, min(_MAX_SWING, later - points)) + to_come)
+        game.scores[ply] = round(max(0.0, min(1.0, points + to_come)) * TARGET_ONE)
     count = 0
     for ply in range(game.length):
         move = int(game.moves[ply])
