@@ -20,7 +20,6 @@ from engines.errors import InputError
 from engines.evaluation.linear import Evaluation, TermWeights
 from engines.evaluation.weights import built_in_evaluations
 from engines.game import Game
-from players.specs.spec import PARAMETER_PREFIX
 
 Tuned = TypeVar("Tuned", bound=AnyVersion)
 
@@ -257,7 +256,7 @@ class TuningDraft(Draft[Version]):
     def set_option(self, key: str, value: str, gesture: Hashable = None) -> None:
         """A default is left out, so that a slider that is moved back has changed nothing."""
         options = {**self.candidate.options, key: value}
-        if (key, value) in ((PARAMETER_PREFIX + each.name, str(each.default)) for each in self.game.search_parameters):
+        if value == str(self.candidate.defaults.get(key)):
             del options[key]
         self._take(
             f"the change of {value_title(key)}", replace(self.candidate, options=options), self.baseline, gesture

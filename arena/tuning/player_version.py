@@ -17,6 +17,7 @@ from players.external.protocols.discovery import introduce
 from players.external.protocols.engine import number
 from players.player import Forfeit
 from players.specs.catalog import get_kind
+from players.specs.evaluators import search_parameters_in
 from players.specs.parsing import parse_spec, read_words
 from players.specs.rules import HouseRules
 from players.specs.spec import OPTION_PREFIX, PARAMETER_PREFIX, PlayerSpec
@@ -58,8 +59,12 @@ class PlayerVersion(msgspec.Struct, frozen=True):
         return program_of(self.base)
 
     @property
+    def defaults(self) -> dict[str, float]:
+        return {each.name: each.default for each in self.declared}
+
+    @property
     def values(self) -> dict[str, float]:
-        return {each.name: float(self.options.get(each.name, each.default)) for each in self.declared}
+        return {name: float(self.options.get(name, default)) for name, default in self.defaults.items()}
 
     @property
     def fingerprint(self) -> str:
@@ -141,7 +146,7 @@ def _numeric_options(spec: PlayerSpec, game: Game) -> tuple[NumericOption, ...]:
     if kind.has_search_parameters and spec.options.get("backend") == "compiled":
         return tuple(
             NumericOption(PARAMETER_PREFIX + each.name, each.default, True, each.low, each.high)
-            for each in game.search_parameters
+            for each in search_parameters_in(spec, game)
         )
     if not kind.has_engine_options:
         return ()

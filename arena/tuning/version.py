@@ -16,8 +16,9 @@ from engines.evaluation.terms import TrainedTables
 from engines.evaluation.weights import load_evaluation, parse_evaluation, weights_path
 from engines.game import Game
 from engines.home import home_folder
+from engines.search.parameters import suited_to
 from players.alphabeta import AlphaBeta
-from players.specs.spec import PlayerSpec
+from players.specs.spec import PARAMETER_PREFIX, PlayerSpec
 from players.specs.words import join_spec
 
 
@@ -73,6 +74,12 @@ class Version:
     def tables_digest(self) -> str | None:
         """Of its network or trained tables, if it has any."""
         return _digest_of(tables) if (tables := self.evaluation.vocabulary.tables) else None
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        """Of the search parameters, by their keys in a SPEC."""
+        known = suited_to(self.game.search_parameters, has_tables=bool(self.evaluation.vocabulary.tables))
+        return {PARAMETER_PREFIX + each.name: each.default for each in known}
 
     @property
     def program(self) -> str:

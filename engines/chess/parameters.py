@@ -1,5 +1,7 @@
 """What can be tuned in the compiled chess search. Margins are in hundredths of a pawn, reductions in those of a ply."""
 
+from dataclasses import replace
+
 from engines.search.parameters import ClockParameters, declared_in, parameter
 
 
@@ -10,6 +12,18 @@ class ChessParameters(ClockParameters):
 
     surplus_per_ply: int = parameter(75, 10, 400, 10, "Reverse futility: the lead over beta, per ply, that cuts.")
     surplus_depth: int = parameter(7, 0, 16, 1, "The greatest depth of reverse futility.")
+
+    razor_per_ply: int = parameter(
+        0, 0, 1000, 30, "Razoring: the lag behind alpha, per ply, that leaves only captures. 0 is off."
+    )
+    probcut_margin: int = parameter(
+        0,
+        0,
+        1000,
+        25,
+        "ProbCut: the lead over beta with which a capture cuts after a short search. 0 is off.",
+        with_tables=200,
+    )
 
     null_move_depth: int = parameter(3, 1, 16, 1, "The least depth at which a pass is tried.")
     null_move_reduction: int = parameter(4, 1, 8, 1, "Plies by which the search after a pass is shorter, at least.")
@@ -31,6 +45,9 @@ class ChessParameters(ClockParameters):
 
     reward_per_ply: int = parameter(200, 20, 600, 25, "What a cutoff adds to a move's record, per ply.")
     reward_for_gain: int = parameter(6, 0, 20, 2, "What a quiet move's record gains with the static value.")
+    penalty_percent: int = parameter(100, 0, 300, 20, "What a move that was tried in vain loses, against that reward.")
+    older_history_percent: int = parameter(0, 0, 200, 20, "The weight of a record as a sequel four plies on.")
+    heeds_threats: int = parameter(0, 0, 1, 1, "1 keeps separate records for moves from and to attacked squares.")
 
     reduction_base: int = parameter(70, 0, 250, 12, "The reduction of any late move.")
     reduction_growth: int = parameter(42, 0, 120, 5, "What it grows by, times ln(depth) × ln(moves tried).")
@@ -39,15 +56,38 @@ class ChessParameters(ClockParameters):
     reduction_noisy_hint: int = parameter(70, 0, 300, 20, "More for a quiet move when the table's is a capture.")
     reduction_often_refuted: int = parameter(80, 0, 300, 20, "More once several moves before it have been refuted.")
     relief_main_line: int = parameter(100, 0, 300, 20, "Less reduction on the main line.")
+    relief_former_line: int = parameter(0, 0, 300, 20, "Less reduction where the main line is, or once was.")
     relief_check: int = parameter(100, 0, 300, 20, "Less reduction for a check.")
     relief_killer: int = parameter(100, 0, 300, 20, "Less reduction for a killer move or a capture.")
     relief_history: int = parameter(180, 0, 600, 25, "Less reduction for a quiet move with a good record.")
     surprise_margin: int = parameter(50, 10, 1000, 10, "The gain by a reduced move that earns it an extra ply.")
     unhinted_depth: int = parameter(4, 2, 16, 1, "The least depth at which a node without a table move loses a ply.")
 
+    check_extension: int = parameter(1, 0, 1, 1, "The plies that a safe check is followed further.")
+    hindsight_depth: int = parameter(
+        0,
+        0,
+        8,
+        1,
+        "The reduction from which a ply is given back, if the static value has risen. 0 is off.",
+        with_tables=3,
+    )
     singular_depth: int = parameter(6, 4, 16, 1, "The least depth at which the table's move may be extended.")
     singular_margin: int = parameter(32, 4, 160, 5, "The lead over other moves that extends it, per 16 plies.")
     double_extension_margin: int = parameter(22, 0, 200, 5, "The further lead that extends it by two plies.")
 
 
-PARAMETERS = declared_in(ChessParameters)
+_WITH_A_NETWORK = {
+    "aspiration_width": 12,
+    "razor_per_ply": 250,
+    "probcut_margin": 200,
+    "older_history_percent": 50,
+    "heeds_threats": 1,
+    "relief_main_line": 50,
+    "relief_former_line": 70,
+    "check_extension": 0,
+    "hindsight_depth": 3,
+}
+"""A network's defaults. Those above never change, so that stored players play as they did."""
+
+PARAMETERS = tuple(replace(each, with_tables=_WITH_A_NETWORK.get(each.name)) for each in declared_in(ChessParameters))

@@ -22,6 +22,8 @@ class SearchParameter:
     """Whether it has an effect only on an evaluation with trained tables."""
     when_cold: int | None = None
     """A safer value for a short search that has no history to order its moves by."""
+    with_tables: int | None = None
+    """The default for an evaluation with a trained network or tables, if that is another."""
 
 
 def parameter(default: int, low: int, high: int, step: int, description: str, **more: Any) -> Any:
@@ -33,6 +35,14 @@ def declared_in(fields: type) -> tuple[SearchParameter, ...]:
     """The class's own, and then those that it inherits."""
     declared = (item for each in fields.__mro__ for item in vars(each).items())
     return tuple(replace(field, name=name) for name, field in declared if type(field) is SearchParameter)
+
+
+def suited_to(parameters: Sequence[SearchParameter], *, has_tables: bool) -> tuple[SearchParameter, ...]:
+    """Each with the default that holds for such an evaluation."""
+    return tuple(
+        replace(each, default=each.with_tables) if has_tables and each.with_tables is not None else each
+        for each in parameters
+    )
 
 
 class ClockParameters:

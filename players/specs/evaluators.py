@@ -14,6 +14,7 @@ from engines.evaluation.weights import (
     weights_path,
 )
 from engines.game import Game
+from engines.search.parameters import SearchParameter, suited_to
 from players.specs.spec import WEIGHTS_FILE, Option, PlayerSpec
 
 _TABLES, _CODE = "tables.bin", "terms.py"
@@ -48,6 +49,11 @@ def evaluation_in(spec: PlayerSpec, game: Game) -> Evaluation:
     files = spec.files
     code = files[_CODE].decode() if _CODE in files else ""
     return parse_evaluation(game, files[WEIGHTS_FILE].decode(), WEIGHTS_FILE, files.get(_TABLES), code)
+
+
+def search_parameters_in(spec: PlayerSpec, game: Game) -> tuple[SearchParameter, ...]:
+    """With the defaults for its evaluation."""
+    return suited_to(game.search_parameters, has_tables=_TABLES in spec.files)
 
 
 def own_code_in(spec: PlayerSpec) -> bytes | None:

@@ -13,7 +13,7 @@ from engines.search.parameters import with_defaults
 from players.search.limits import Limits, TimeControl
 from players.specs.catalog import get_kind, no_such_kind
 from players.specs.commands import anchored_command
-from players.specs.evaluators import with_weights
+from players.specs.evaluators import search_parameters_in, with_weights
 from players.specs.spec import OPTION_PREFIX, PARAMETER_PREFIX, Kind, PlayerSpec
 from players.specs.words import checked_name, join_spec, settings_in, split_spec, split_words
 
@@ -148,7 +148,8 @@ def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpe
         elif kind.has_engine_options and key.startswith(OPTION_PREFIX):
             options[key] = value
         elif kind.has_search_parameters and key.startswith(PARAMETER_PREFIX):
-            options |= _parameter_option(key.removeprefix(PARAMETER_PREFIX), value, game)
+            name = key.removeprefix(PARAMETER_PREFIX)
+            options[key] = str(with_defaults(game.search_parameters, {name: int(_number(int, key, value))})[name])
         elif key != "name" and key not in LIMIT_KEYS:
             prefixes = [OPTION_PREFIX] * kind.has_engine_options + [PARAMETER_PREFIX] * kind.has_search_parameters
             raise unknown_name("option", key, [*known, *(f"{prefix}NAME" for prefix in prefixes), "name", *LIMIT_KEYS])
@@ -158,13 +159,13 @@ def _spec_of_kind(kind: Kind, settings: dict[str, str], game: Game) -> PlayerSpe
         spec, source = with_weights(spec, game)
         if "eval" in settings:
             settings = {**settings, "eval": source}
-    return replace(spec, text=join_spec(kind.name, settings))
+    return replace(_without_default_parameters(spec, game), text=join_spec(kind.name, settings))
 
 
-def _parameter_option(name: str, text: str, game: Game) -> dict[str, str]:
-    """Nothing for a default, so that spelling one out changes no hash."""
-    values = with_defaults(game.search_parameters, {name: int(_number(int, PARAMETER_PREFIX + name, text))})
-    return {} if values == with_defaults(game.search_parameters, {}) else {PARAMETER_PREFIX + name: str(values[name])}
+def _without_default_parameters(spec: PlayerSpec, game: Game) -> PlayerSpec:
+    """So that spelling one out changes no hash."""
+    defaults = {PARAMETER_PREFIX + each.name: str(each.default) for each in search_parameters_in(spec, game)}
+    return replace(spec, options={key: value for key, value in spec.options.items() if defaults.get(key) != value})
 
 
 def _named_after_folder(spec: PlayerSpec) -> PlayerSpec:

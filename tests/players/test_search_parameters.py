@@ -5,6 +5,10 @@ from operator import eq
 import pytest
 
 from arena import AlphaBeta, Context, InputError, Limits, get_game
+from arena.tuning.player_version import read_player
+from arena.tuning.runs.tunables import tunables_named
+from arena.tuning.version import Version
+from engines.search.parameters import suited_to
 from players.specs.catalog import get_kind
 from players.specs.engine_cache import EngineCache
 from players.specs.parsing import parse_spec
@@ -26,6 +30,10 @@ def report(player, position, **limits):
     return context.reports[-1]
 
 
+def defaults(game, has_tables):
+    return {each.name: each.default for each in suited_to(game.search_parameters, has_tables=has_tables)}
+
+
 def nodes(game, **parameters):
     for position, depth in SEARCHES[game]:
         yield report(AlphaBeta(hash_megabytes=1, parameters=parameters), position, depth=depth, nodes=300_000).nodes
@@ -34,7 +42,7 @@ def nodes(game, **parameters):
 @pytest.mark.parametrize("game", SEARCHES, ids=str)
 def test_every_parameter_changes_the_search(game):
     usual = list(nodes(game))
-    assert list(nodes(game, **{each.name: each.default for each in game.search_parameters})) == usual
+    assert list(nodes(game, **defaults(game, has_tables=True))) == usual
     idle = [
         each.name
         for each in game.search_parameters
@@ -58,7 +66,7 @@ def test_any_values_within_bounds_prove_the_same_result(game, start, depth):
 
 
 def test_a_spec_carries_its_parameters_into_the_hash_and_the_search():
-    default = next(each.default for each in CHESS.search_parameters if each.name == "futility_base")
+    default = defaults(CHESS, has_tables=True)["futility_base"]
     plain, spelt, changed = (
         parse_spec(f"alphabeta hash=1 {words}", CHESS)
         for words in ("", f"search.futility_base={default}", "search.futility_base=+0400")
@@ -69,6 +77,19 @@ def test_a_spec_carries_its_parameters_into_the_hash_and_the_search():
     position, depth = SEARCHES[CHESS][0]
     searched = report(player, position, depth=depth).nodes
     assert searched == next(nodes(CHESS, futility_base=400)) != next(nodes(CHESS))
+
+
+@pytest.mark.parametrize(("name", "has_tables"), [("classic", False), ("network", True)])
+def test_an_evaluation_has_its_own_defaults_and_can_be_given_the_others(name, has_tables):
+    own, other = (defaults(CHESS, each)["probcut_margin"] for each in (has_tables, not has_tables))
+    plain, spelt, changed = (
+        parse_spec(f"alphabeta {words} eval={name}", CHESS)
+        for words in ("", f"search.probcut_margin={own}", f"search.probcut_margin={other}")
+    )
+    assert plain.content_hash() == spelt.content_hash() != changed.content_hash()
+    assert changed.search_parameters() == {"probcut_margin": other}
+    for version in (Version.load(CHESS, name), read_player(plain.text, CHESS)):
+        assert [each.start for each in tunables_named(version, "search.probcut_margin")] == [own]
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ def _of_weight(version: Version, key: WeightKey) -> Tunable:
 
 def _of_parameter(version: AnyVersion, parameter: SearchParameter) -> Tunable:
     name = PARAMETER_PREFIX + parameter.name
-    value = read_number(version.options.get(name, str(parameter.default)), name)
+    value = read_number(version.options.get(name, str(version.defaults[name])), name)
     return Tunable(name, value, parameter.step, parameter.low, parameter.high)
 
 

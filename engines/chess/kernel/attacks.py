@@ -1,7 +1,13 @@
 """Which squares the pieces attack."""
 
 from engines.chess.kernel.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Node, Search
-from engines.search.compiling.intrinsics import lowest_square, shift_right, swap_bytes, wrapping_subtract
+from engines.search.compiling.intrinsics import (
+    lowest_square,
+    shift_right,
+    swap_bytes,
+    without_lowest,
+    wrapping_subtract,
+)
 from engines.search.compiling.jit import inline, signed
 
 FILE_A, FILE_H = 0x0101010101010101, signed(0x8080808080808080)
@@ -87,3 +93,15 @@ def attackers(search: Search, node: Node, side: int, square: int, occupied: int)
     if search.rook_rays[square] & straight:
         found |= rook_attacks(search, square, occupied) & straight
     return found
+
+
+@inline
+def attacked_by(search: Search, node: Node, side: int) -> int:
+    own, occupied, pieces = node.sides[side & 1], occupied_squares(node), node.pieces
+    attacked: int = forward(beside(pieces[PAWN] & own), side) | search.king_attacks[king_square(node, side) & 63]
+    for kind in range(KNIGHT, KING):
+        officers = pieces[kind] & own
+        while officers:
+            attacked |= officer_attacks(search, kind, lowest_square(officers) & 63, occupied)
+            officers = without_lowest(officers)
+    return attacked

@@ -30,7 +30,7 @@ _GOOD, _LOSING = 1 << 20, -(1 << 20)
 def start_moves(node: Node, wants_quiet_moves: bool) -> None:
     """Clearing `node.wants_quiet_moves` later on drops the quiet moves that are left."""
     node.stage, node.wants_quiet_moves = _HINT, wants_quiet_moves
-    node.taken = node.move_count = 0
+    node.taken = node.move_count = node.threats = 0
 
 
 @inline

@@ -5,11 +5,13 @@ decisions between the calls are named steps, here and in `selectivity.py`.
 """
 
 from engines.chess.kernel import selectivity, table
+from engines.chess.kernel.attacks import attacked_by
 from engines.chess.kernel.board import is_drawn, make_move, make_null_move
 from engines.chess.kernel.correction import note_error
+from engines.chess.kernel.exchange import wins_at_least
 from engines.chess.kernel.history import note_cutoff, note_no_answer, note_static_gain
 from engines.chess.kernel.moves import is_noisy
-from engines.chess.kernel.ordering import next_move, start_moves
+from engines.chess.kernel.ordering import is_past_good_captures, next_move, start_moves
 from engines.chess.kernel.quiescence import enter_node, quiesce, value_without_moves
 from engines.chess.kernel.state import FIFTY_MOVES, MAX_PLY, NO_MOVE, Node, Search
 from engines.score import INFINITY, MATE, WON
@@ -34,6 +36,21 @@ def _is_left_out(search: Search, node: Node, move: int) -> bool:
             if search.excluded[index] == move:
                 return True
     return move == node.skipped
+
+
+@inline
+def _play_capture_that_reaches(search: Search, node: Node, bar: int) -> bool:
+    """Make the next capture that is worth `bar` when the exchanges are over, if there is one."""
+    child = neighbour(node, 1)
+    while True:
+        move = next_move(search, node)
+        if move == NO_MOVE or is_past_good_captures(node):
+            return False
+        if wins_at_least(search, node, move, bar - node.static):
+            make_move(search, node, move)
+            child.expects_cutoff, child.double_extensions = not node.expects_cutoff, node.double_extensions
+            if -quiesce(search, child, -bar, 1 - bar) >= bar:
+                return True
 
 
 @inline
@@ -81,6 +98,7 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
     hint_extension = 0
     if not node.skipped:
         table.look_up(search, node)
+        node.was_on_main_line |= on_main_line
         # The main line is searched anyway, so that it comes out whole.
         if not on_main_line and _table_settles(search, node, depth, beta):
             return node.stored_value
@@ -92,9 +110,15 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
     if search.selective and not node.skipped:
         selectivity.take_stock(search, node)
         note_static_gain(search, node)
+        depth += selectivity.hindsight(search, node)
+        child.reduction = 0
         if not on_main_line and not node.checkers and abs(beta) < WON:
             if selectivity.is_far_ahead(search, node, depth, beta):
                 return (selectivity.best_guess(node) + beta) // 2
+            if selectivity.is_far_behind(search, node, depth, alpha):
+                value = quiesce(search, node, alpha, beta)
+                if value <= alpha:
+                    return value
             if selectivity.may_pass(search, node, depth, beta):
                 make_null_move(search, node)
                 child.expects_cutoff, child.double_extensions = not node.expects_cutoff, node.double_extensions
@@ -102,6 +126,16 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
                 value = -alpha_beta(search, child, brief_depth, -beta, -alpha)
                 if value >= beta or search.stopped:
                     return value if value < WON else beta
+            bar, brief_depth = beta + search.probcut_margin, depth - selectivity.PROBCUT_PLIES_SAVED
+            if selectivity.may_cut_by_capture(search, node, depth, bar):
+                start_moves(node, False)
+                while _play_capture_that_reaches(search, node, bar):
+                    value = -alpha_beta(search, child, brief_depth - 1, -bar, 1 - bar)
+                    if search.stopped:
+                        return 0
+                    if value >= bar:
+                        table.remember(search, node, brief_depth, value, table.LOWER_BOUND, child.last_move)
+                        return value
         if not node.hint and depth >= search.unhinted_depth and node.ply and (on_main_line or node.expects_cutoff):
             depth -= 1  # a cheaper search now leaves a hint for the next
         if selectivity.may_be_singular(search, node, depth):
@@ -115,6 +149,8 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
     best, best_move, seen = -INFINITY, NO_MOVE, 0
     node.failure_count = 0
     start_moves(node, True)
+    if search.heeds_threats:
+        node.threats = attacked_by(search, node, node.side ^ 1)
     while True:
         move = next_move(search, node)
         if move == NO_MOVE:
@@ -138,8 +174,9 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         # Later moves are only shown to be no better: briefly, then at full depth, and last in the whole window.
         value = alpha + 1
         if reduction:
-            child.expects_cutoff = True
+            child.expects_cutoff, child.reduction = True, reduction
             value = -alpha_beta(search, child, next_depth - reduction, -alpha - 1, -alpha)
+            child.reduction = 0
             if value > alpha:
                 next_depth += selectivity.second_look_extension(search, value - best, reduction)
         if value > alpha and (seen > 1 or not on_main_line):

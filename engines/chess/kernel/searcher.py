@@ -35,7 +35,7 @@ from engines.score import INFINITY, WON
 from engines.search.backend import Allowance
 from engines.search.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.search.compiling.jit import Words, signed
-from engines.search.parameters import with_defaults
+from engines.search.parameters import suited_to, with_defaults
 
 _WIDEST_WINDOW = 600
 
@@ -67,7 +67,8 @@ class ChessSearcher:
         state, self._table = self.state, table
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_WORDS - 1
         state.clock_address, state.selective = CLOCK_ADDRESS, selective
-        for name, value in with_defaults(PARAMETERS, parameters or {}).items():
+        known = suited_to(PARAMETERS, has_tables=bool(evaluation.vocabulary.tables))
+        for name, value in with_defaults(known, parameters or {}).items():
             setattr(state, name, value)
         logarithms = np.log(np.maximum(1, np.arange(64)))
         state.reductions[:] = np.round(state.reduction_base + state.reduction_growth * np.outer(logarithms, logarithms))

@@ -16,6 +16,7 @@ from engines.search.compiling.jit import inline
 
 _MAX_DOUBLE_EXTENSIONS = 5
 _FIRST_REDUCED_ROOT_DEPTH = 6
+_LAST_RAZOR_DEPTH, _FIRST_PROBCUT_DEPTH, PROBCUT_PLIES_SAVED = 4, 5, 3
 _SLIGHT_GAIN, _MATERIAL_LOSS = 8, 150
 
 
@@ -40,6 +41,27 @@ def is_far_ahead(search: Search, node: Node, depth: int, beta: int) -> bool:
     """Reverse futility: the few plies left will not lose so large a surplus."""
     margin = search.surplus_per_ply * (depth - node.improving)
     return depth <= search.surplus_depth and best_guess(node) - margin >= beta
+
+
+@inline
+def is_far_behind(search: Search, node: Node, depth: int, alpha: int) -> bool:
+    """Razoring: only a capture could make up for so much in the few plies left."""
+    return depth <= _LAST_RAZOR_DEPTH and 0 < search.razor_per_ply * depth <= alpha - node.static
+
+
+@inline
+def may_cut_by_capture(search: Search, node: Node, depth: int, bar: int) -> bool:
+    """ProbCut: whether to look for a capture that clears `bar` in a short search."""
+    is_known_to_fail = node.stored_depth >= depth - PROBCUT_PLIES_SAVED and node.stored_value < bar
+    return search.probcut_margin != 0 and depth >= _FIRST_PROBCUT_DEPTH and not is_known_to_fail
+
+
+@inline
+def hindsight(search: Search, node: Node) -> int:
+    """A ply for a move that was much reduced, and has then raised its maker's static value."""
+    parent = neighbour(node, -1)
+    is_comparable = not (node.checkers or parent.checkers)
+    return int(0 < search.hindsight_depth <= node.reduction and is_comparable and node.static + parent.static < 0)
 
 
 @inline
@@ -114,7 +136,8 @@ def is_futile(search: Search, node: Node, move: int, depth: int, seen: int, alph
 @inline
 def extends_check(search: Search, node: Node, move: int) -> bool:
     """A check that does not give the piece away is followed a ply further. The move has been made."""
-    return neighbour(node, 1).checkers != 0 and node.ply < search.root_depth and wins_at_least(search, node, move, 0)
+    is_check = search.check_extension != 0 and neighbour(node, 1).checkers != 0
+    return is_check and node.ply < search.root_depth and wins_at_least(search, node, move, 0)
 
 
 @inline
@@ -124,6 +147,7 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int, seen:
     if depth < (3 if node.ply else _FIRST_REDUCED_ROOT_DEPTH) or not is_past_good_captures(node):
         return 0
     hundredths = _reduction_by_count(search, depth, seen) - search.relief_main_line * on_main_line
+    hundredths -= search.relief_former_line * node.was_on_main_line
     hundredths += search.reduction_expecting_cutoff * node.expects_cutoff
     hundredths += search.reduction_not_improving * (1 - node.improving)
     hundredths += search.reduction_often_refuted * (neighbour(node, 1).sibling_cutoffs > 3)

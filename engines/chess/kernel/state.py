@@ -19,7 +19,7 @@ CASTLING, EN_PASSANT, PROMOTION = 1, 2, 3
 MAX_PLY = 120
 MAX_MOVES = 256
 FIFTY_MOVES = 100
-PLIES_LOOKED_BACK = 2
+PLIES_LOOKED_BACK = 4
 """Blank nodes lie before the root, so that every node has this many ancestors."""
 ARRIVALS = 12 * 64 + 1
 """An arrival is a piece of one colour reaching a square. Number 0 stands for no move."""
@@ -65,6 +65,10 @@ class Node(Record):
     static: int
     """The evaluation as the search has corrected it."""
     improving: int
+    threats: int
+    """The squares that the enemy attacks, or 0 where the search does not ask."""
+    reduction: int
+    """Of the search under way here."""
     skipped: int
     """A move to leave out, while testing whether it is the only good one."""
     double_extensions: int
@@ -78,6 +82,7 @@ class Node(Record):
     stored_value: int
     stored_depth: int
     stored_bounds: int
+    was_on_main_line: int
 
     stage: int
     wants_quiet_moves: int
@@ -187,6 +192,7 @@ class Search(Geometry, ChessParameters, NetworkState):
     pawn_entries: Annotated[Words, (PAWN_ENTRIES, 3)]
 
     corrections: Annotated[Shorts, (2, CORRECTION_TABLES, 1 << CORRECTION_INDEX_BITS)]
-    quiet_history: Annotated[Shorts, (2, 64 * 64)]
+    quiet_history: Annotated[Shorts, (8 * 64 * 64,)]
+    """By side, by whether the origin and the target are attacked, and by those squares."""
     capture_history: Annotated[Shorts, (ARRIVALS, EMPTY + 1)]
     follow_up_history: Annotated[Shorts, (ARRIVALS, ARRIVALS)]

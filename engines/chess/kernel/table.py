@@ -1,7 +1,8 @@
 """The transposition table, which all threads share without locks.
 
-An entry is two words. The facts hold move, value, generation, bounds and depth. The seal holds the top of the key
-and the evaluation, and is stored XORed with the facts, so that an entry torn by two writers matches no position.
+An entry is two words. The facts hold move, value, generation, bounds, whether the position has been on the main line,
+and depth. The seal holds the top of the key and the evaluation, and is stored XORed with the facts, so that an entry
+torn by two writers matches no position.
 """
 
 from engines.chess.kernel.moves import origin_of, target_of
@@ -16,7 +17,7 @@ LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 GENERATIONS = 64
 _EVALUATION_BITS = 24
 NO_EVALUATION = -(1 << _EVALUATION_BITS - 1)
-_MAX_DEPTH = 255
+_MAX_DEPTH = 127
 
 
 @inline
@@ -56,9 +57,11 @@ def look_up(search: Search, node: Node) -> None:
             node.hint = facts >> 48 & 0xFFFF
             node.stored_value = _moved_away(facts << 16 >> 32, node.ply)
             node.stored_bounds, node.stored_depth = facts >> 8 & 3, facts & _MAX_DEPTH
+            node.was_on_main_line = facts >> 7 & 1
             node.evaluation = seal << 64 - _EVALUATION_BITS >> 64 - _EVALUATION_BITS
             return
     node.hint, node.stored_bounds, node.stored_depth, node.evaluation = NO_MOVE, 0, 0, NO_EVALUATION
+    node.was_on_main_line = 0
 
 
 @inline
@@ -84,7 +87,7 @@ def remember(search: Search, node: Node, depth: int, value: int, bounds: int, mo
         if use < least_use:
             chosen, least_use = entry, use
     facts = move << 48 | (_moved_away(value, -node.ply) & 0xFFFFFFFF) << 16
-    facts |= search.generation << 10 | bounds << 8 | depth
+    facts |= search.generation << 10 | bounds << 8 | node.was_on_main_line << 7 | min(depth, _MAX_DEPTH)
     evaluation = node.evaluation if abs(node.evaluation) < -NO_EVALUATION else NO_EVALUATION
     seal = node.key >> _EVALUATION_BITS << _EVALUATION_BITS | evaluation & (1 << _EVALUATION_BITS) - 1
     store(table, chosen, facts)
