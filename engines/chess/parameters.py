@@ -13,9 +13,6 @@ class ChessParameters(ClockParameters):
     surplus_per_ply: int = parameter(75, 10, 400, 10, "Reverse futility: the lead over beta, per ply, that cuts.")
     surplus_depth: int = parameter(7, 0, 16, 1, "The greatest depth of reverse futility.")
 
-    razor_per_ply: int = parameter(
-        0, 0, 1000, 30, "Razoring: the lag behind alpha, per ply, that leaves only captures. 0 is off."
-    )
     probcut_margin: int = parameter(
         0,
         0,
@@ -79,7 +76,6 @@ class ChessParameters(ClockParameters):
 
 _WITH_A_NETWORK = {
     "aspiration_width": 12,
-    "razor_per_ply": 250,
     "probcut_margin": 200,
     "older_history_percent": 50,
     "heeds_threats": 1,

@@ -115,10 +115,6 @@ def alpha_beta(search: Search, node: Node, depth: int, alpha: int, beta: int) ->
         if not on_main_line and not node.checkers and abs(beta) < WON:
             if selectivity.is_far_ahead(search, node, depth, beta):
                 return (selectivity.best_guess(node) + beta) // 2
-            if selectivity.is_far_behind(search, node, depth, alpha):
-                value = quiesce(search, node, alpha, beta)
-                if value <= alpha:
-                    return value
             if selectivity.may_pass(search, node, depth, beta):
                 make_null_move(search, node)
                 child.expects_cutoff, child.double_extensions = not node.expects_cutoff, node.double_extensions

@@ -16,7 +16,7 @@ from engines.search.compiling.jit import inline
 
 _MAX_DOUBLE_EXTENSIONS = 5
 _FIRST_REDUCED_ROOT_DEPTH = 6
-_LAST_RAZOR_DEPTH, _FIRST_PROBCUT_DEPTH, PROBCUT_PLIES_SAVED = 4, 5, 3
+_FIRST_PROBCUT_DEPTH, PROBCUT_PLIES_SAVED = 5, 3
 _SLIGHT_GAIN, _MATERIAL_LOSS = 8, 150
 
 
@@ -41,12 +41,6 @@ def is_far_ahead(search: Search, node: Node, depth: int, beta: int) -> bool:
     """Reverse futility: the few plies left will not lose so large a surplus."""
     margin = search.surplus_per_ply * (depth - node.improving)
     return depth <= search.surplus_depth and best_guess(node) - margin >= beta
-
-
-@inline
-def is_far_behind(search: Search, node: Node, depth: int, alpha: int) -> bool:
-    """Razoring: only a capture could make up for so much in the few plies left."""
-    return depth <= _LAST_RAZOR_DEPTH and 0 < search.razor_per_ply * depth <= alpha - node.static
 
 
 @inline
