@@ -14,12 +14,7 @@ class ChessParameters(ClockParameters):
     surplus_depth: int = parameter(7, 0, 16, 1, "The greatest depth of reverse futility.")
 
     probcut_margin: int = parameter(
-        0,
-        0,
-        1000,
-        25,
-        "ProbCut: the lead over beta with which a capture cuts after a short search. 0 is off.",
-        with_tables=200,
+        0, 0, 1000, 25, "ProbCut: the lead over beta with which a capture cuts after a short search. 0 is off."
     )
 
     null_move_depth: int = parameter(3, 1, 16, 1, "The least depth at which a pass is tried.")
@@ -62,12 +57,7 @@ class ChessParameters(ClockParameters):
 
     check_extension: int = parameter(1, 0, 1, 1, "The plies that a safe check is followed further.")
     hindsight_depth: int = parameter(
-        0,
-        0,
-        8,
-        1,
-        "The reduction from which a ply is given back, if the static value has risen. 0 is off.",
-        with_tables=3,
+        0, 0, 8, 1, "The reduction from which a ply is given back, if the static value has risen. 0 is off."
     )
     singular_depth: int = parameter(6, 4, 16, 1, "The least depth at which the table's move may be extended.")
     singular_margin: int = parameter(32, 4, 160, 5, "The lead over other moves that extends it, per 16 plies.")
