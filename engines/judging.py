@@ -45,6 +45,8 @@ class ReviewScale:
     """Turns a game's scores into the losses, marks and graphs of a review."""
 
     loss_unit = "points of win chance"
+    forced_win = "a forced win"
+    """What the game's players call one."""
     thresholds = Thresholds(5.0, 10.0, 20.0)
     nodes: int | None = None
     """What a compiled search spends on each position of a review. Without it, the search is timed."""

@@ -54,13 +54,13 @@ def swing_text(judged: JudgedMove, scale: ReviewScale) -> str:
     return f"{best} to {played}".replace(" exact", "")
 
 
-def mate_text(judged: JudgedMove) -> str:
+def mate_text(judged: JudgedMove, forced_win: str = "mate") -> str:
     """Where a mate is why the move is marked, no term of an evaluation explains it."""
     best, played = judged.best.score, judged.played.score
     if played.plies and played.value < 0 and not (best.plies and best.value < 0):
-        return f"allows mate in {(played.plies + 1) // 2}"
+        return f"allows {forced_win} in {(played.plies + 1) // 2}"
     if best.plies and best.value > 0 and not (played.plies and played.value > 0):
-        return f"misses mate in {(best.plies + 1) // 2}"
+        return f"misses {forced_win} in {(best.plies + 1) // 2}"
     return ""
 
 
@@ -68,9 +68,9 @@ def reason_text(position: Position, judged: JudgedMove) -> str:
     """The sentence that says what is wrong with a marked move, or "" where the lines show nothing certain."""
     if judged.mark is None:
         return ""
-    best, played = judged.best, judged.played
+    best, played, scale = judged.best, judged.played, position.game.review_scale
     gap = best.score.value - played.score.value
-    reason = mate_text(judged) or position.game.review_scale.reason(position, played.line, best.line, gap)
+    reason = mate_text(judged, scale.forced_win) or scale.reason(position, played.line, best.line, gap)
     return f"{position.notation(judged.move)} {reason}." if reason else ""
 
 

@@ -15,6 +15,7 @@ _FEWEST_OPENING_OFFICERS = 11
 class ChessScale(ReviewScale):
     """How a review judges chess moves."""
 
+    forced_win = "mate"
     nodes = 80_000
     first_look = 0.3
     # Fitted so that moves lose as much in all as with Stockfish at depth 16: see benchmarks/review_marks.py.

@@ -5,11 +5,12 @@ import chess
 import pytest
 
 from arena import Context, Limits, get_game
-from arena.review.model import Effort
+from arena.review.model import Effort, JudgedMove, Mark, Verdict
 from arena.review.notes import explanation, reason_text
 from arena.review.reviewer import review_game
 from engines.position import PASS
 from engines.records.annotated import AnnotatedGame
+from engines.score import Score
 from players.level import Level
 from players.search.handicap import Handicap
 from tests.arena.review.claims import check_chess, check_reversi, played
@@ -98,6 +99,14 @@ def test_a_corner_is_a_reason_except_where_the_fewest_discs_win():
     for name, reason in (("reversi", "gives up the a1 corner"), ("anti-reversi", "")):
         game = get_game(name)
         assert game.review_scale.reason(game.start(board), ["b2", "a1"], ["f4", "f5"], 9) == reason
+
+
+@pytest.mark.parametrize(("name", "reason"), [("chess", "mate in 2."), ("morris", "a forced win in 2.")])
+def test_only_chess_calls_a_forced_win_a_mate(name, reason):
+    start = get_game(name).start()
+    move, level, lost = start.legal_moves()[0], Verdict(Score(0.0)), Verdict(Score.mate(4, winning=False))
+    judged = JudgedMove(0, move, start.turn, "opening", False, level, lost, 50, Mark.BLUNDER)
+    assert reason_text(start, judged) == f"{start.notation(move)} allows {reason}"
 
 
 def test_a_review_names_the_lost_queen(analyst):
