@@ -10,8 +10,9 @@ from engines.chess.kernel.ordering import is_past_good_captures, next_move, star
 from engines.chess.kernel.selectivity import best_guess
 from engines.chess.kernel.state import MAX_PLY, NO_MOVE, Node, Search
 from engines.score import MATE, WON
-from engines.search.compiling.intrinsics import load_shared, neighbour, read_clock
+from engines.search.compiling.intrinsics import neighbour
 from engines.search.compiling.jit import inline, kernel
+from engines.search.compiling.limits import count_node
 
 _NODES_BETWEEN_CLOCK_READS = 512
 
@@ -20,14 +21,7 @@ _NODES_BETWEEN_CLOCK_READS = 512
 def enter_node(search: Search, node: Node) -> bool:
     """Count a node, unless the allowance is spent."""
     node.line_length = 0
-    if search.nodes >= search.node_limit or (
-        search.nodes % _NODES_BETWEEN_CLOCK_READS == 0
-        and (load_shared(search.stop_address) or read_clock(search.clock_address) >= search.deadline)
-    ):
-        search.stopped = 1
-        return False
-    search.nodes += 1
-    return True
+    return count_node(search, _NODES_BETWEEN_CLOCK_READS)
 
 
 @inline

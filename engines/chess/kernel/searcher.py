@@ -33,8 +33,8 @@ from engines.evaluation.linear import Evaluation
 from engines.position import Move
 from engines.score import INFINITY, WON
 from engines.search.backend import Allowance
-from engines.search.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline
 from engines.search.compiling.jit import Words, signed
+from engines.search.compiling.limits import allow
 from engines.search.parameters import suited_to, with_defaults
 
 _WIDEST_WINDOW = 600
@@ -66,7 +66,7 @@ class ChessSearcher:
         """Call it once, before the first `take_up`."""
         state, self._table = self.state, table
         state.table_address, state.table_mask = table.ctypes.data, len(table) // BUCKET_WORDS - 1
-        state.clock_address, state.selective = CLOCK_ADDRESS, selective
+        state.selective = selective
         known = suited_to(PARAMETERS, has_tables=bool(evaluation.vocabulary.tables))
         for name, value in with_defaults(known, parameters or {}).items():
             setattr(state, name, value)
@@ -99,10 +99,8 @@ class ChessSearcher:
         self._chess960 = position.shared_board.chess960
 
     def allow(self, allowance: Allowance) -> None:
-        state, self._allowance = self.state, allowance  # keeps the stop flag's memory alive
-        state.node_limit = min(allowance.nodes or NEVER, NEVER)
-        state.deadline = clock_deadline(allowance.deadline)
-        state.stop_address, state.stopped = allowance.stop.address, 0
+        self._allowance = allowance  # keeps the stop flag's memory alive
+        allow(self.state, allowance)
 
     def start_move(self) -> None:
         state = self.state

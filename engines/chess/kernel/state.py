@@ -7,6 +7,7 @@ from engines.chess.network import BLOCK, INPUTS, MAX_HIDDEN
 from engines.chess.parameters import ChessParameters
 from engines.chess.terms import TERMS
 from engines.search.compiling.jit import Bytes, Record, Shorts, Words
+from engines.search.compiling.limits import Limited
 
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)
@@ -140,7 +141,7 @@ class NetworkState(Record):
     """The term's weight, as a pair."""
 
 
-class Search(Geometry, ChessParameters, NetworkState):
+class Search(Limited, Geometry, ChessParameters, NetworkState):
     """The state of one thread's chess search. Its last base comes first in memory, where vectors are aligned."""
 
     selective: int
@@ -155,17 +156,10 @@ class Search(Geometry, ChessParameters, NetworkState):
     """The address of a user's compiled terms, or 0. See `engines/evaluation/own_terms/native.py`."""
     terms_block: int
 
-    node_limit: int
-    deadline: int
-    clock_address: int
-    stop_address: int
-    stopped: int
-
     table_address: int
     table_mask: int
     generation: int
 
-    nodes: int
     cutoffs: int
     first_move_cutoffs: int
     table_probes: int

@@ -7,9 +7,9 @@ torn by two writers matches no position.
 
 from engines.chess.kernel.moves import origin_of, target_of
 from engines.chess.kernel.state import EMPTY, NO_MOVE, Node, Search
-from engines.score import WON
 from engines.search.compiling.intrinsics import load, prefetch, store
 from engines.search.compiling.jit import inline
+from engines.search.compiling.win_distance import moved_away
 
 BUCKET_WORDS = 8
 """Four entries, which fill one cache line."""
@@ -37,14 +37,6 @@ def fetch_early(search: Search, node: Node, move: int) -> None:
 
 
 @inline
-def _moved_away(value: int, plies: int) -> int:
-    """The table counts a mate's distance from its position, and the search counts it from the root."""
-    if value >= WON:
-        return value - plies
-    return value + plies if value <= -WON else value
-
-
-@inline
 def look_up(search: Search, node: Node) -> None:
     """Copy what is known into the node. Nothing is known if its `stored_bounds` are 0."""
     search.table_probes += 1
@@ -55,7 +47,7 @@ def look_up(search: Search, node: Node) -> None:
         if (seal ^ node.key) >> _EVALUATION_BITS == 0:
             search.table_hits += 1
             node.hint = facts >> 48 & 0xFFFF
-            node.stored_value = _moved_away(facts << 16 >> 32, node.ply)
+            node.stored_value = moved_away(facts << 16 >> 32, node.ply)
             node.stored_bounds, node.stored_depth = facts >> 8 & 3, facts & _MAX_DEPTH
             node.was_on_main_line = facts >> 7 & 1
             node.evaluation = seal << 64 - _EVALUATION_BITS >> 64 - _EVALUATION_BITS
@@ -86,7 +78,7 @@ def remember(search: Search, node: Node, depth: int, value: int, bounds: int, mo
         use = (facts & _MAX_DEPTH) - 4 * age
         if use < least_use:
             chosen, least_use = entry, use
-    facts = move << 48 | (_moved_away(value, -node.ply) & 0xFFFFFFFF) << 16
+    facts = move << 48 | (moved_away(value, -node.ply) & 0xFFFFFFFF) << 16
     facts |= search.generation << 10 | bounds << 8 | node.was_on_main_line << 7 | min(depth, _MAX_DEPTH)
     evaluation = node.evaluation if abs(node.evaluation) < -NO_EVALUATION else NO_EVALUATION
     seal = node.key >> _EVALUATION_BITS << _EVALUATION_BITS | evaluation & (1 << _EVALUATION_BITS) - 1

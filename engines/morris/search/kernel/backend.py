@@ -11,7 +11,6 @@ from engines.morris.board import POINT_INDEX
 from engines.morris.kernel.index import Tables, open_tables
 from engines.morris.rules import START, MorrisPosition, parts_of
 from engines.morris.search.kernel.evaluate import set_weights
-from engines.morris.search.kernel.limits import allow
 from engines.morris.search.kernel.moves import NO_MOVE, NOWHERE, name_of, set_up
 from engines.morris.search.kernel.search import BUCKET_WORDS, GENERATIONS, MAX_PLY, Node, Search, alpha_beta, key_of
 from engines.position import Move, Position
@@ -20,6 +19,7 @@ from engines.retrograde.table import EndgameTable
 from engines.score import INFINITY, score_of
 from engines.search.backend import MAX_DEPTH, Allowance, Counters, IterationResult, SearchOptions, Variation
 from engines.search.compiling.jit import Words
+from engines.search.compiling.limits import allow
 
 _MIN_DEPTH_FOR_HELPERS = 8
 """A shallower search is over before another thread has woken."""

@@ -11,7 +11,6 @@ from typing import Annotated
 
 from engines.morris.board import ALL
 from engines.morris.kernel.index import Tables, probe
-from engines.morris.search.kernel.limits import Limited, count_node
 from engines.morris.search.kernel.moves import (
     MOST_MOVES,
     MOVE_BITS,
@@ -37,6 +36,7 @@ from engines.search.compiling.intrinsics import (
     wrapping_multiply,
 )
 from engines.search.compiling.jit import Words, inline, kernel
+from engines.search.compiling.limits import Limited, count_node
 
 WIN = 490
 BEYOND = 511

@@ -9,13 +9,13 @@ from engines.morris.board import STONES
 from engines.morris.kernel.index import open_tables
 from engines.morris.rules import START, MorrisPosition
 from engines.morris.search.kernel import proof
-from engines.morris.search.kernel.limits import allow
 from engines.morris.search.kernel.moves import name_of, set_up
 from engines.morris.search.kernel.proof import BUCKET_WORDS, FACT_BITS, KEPT_BITS, KEY_BITS, PLIES_SHIFT, WIN
 from engines.retrograde.forward import Bound
 from engines.retrograde.table import EndgameTable
 from engines.score import MATE, WON
 from engines.search.backend import Allowance
+from engines.search.compiling.limits import allow
 
 _MOST_SAVED = 1_000_000
 

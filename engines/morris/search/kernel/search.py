@@ -7,7 +7,6 @@ from typing import Annotated
 
 from engines.morris.kernel.index import ABSENT, Tables, probe
 from engines.morris.search.kernel.evaluate import Weights, evaluate
-from engines.morris.search.kernel.limits import Limited, count_node
 from engines.morris.search.kernel.moves import (
     MOST_MOVES,
     MOVE_BITS,
@@ -25,7 +24,7 @@ from engines.morris.search.kernel.moves import (
     target_of,
 )
 from engines.retrograde.entries import DRAW
-from engines.score import INFINITY, MATE, WON
+from engines.score import INFINITY, MATE
 from engines.search.backend import MAX_DEPTH
 from engines.search.compiling.intrinsics import (
     load,
@@ -37,6 +36,8 @@ from engines.search.compiling.intrinsics import (
     wrapping_multiply,
 )
 from engines.search.compiling.jit import Words, inline, kernel, signed
+from engines.search.compiling.limits import Limited, count_node
+from engines.search.compiling.win_distance import moved_away
 
 MAX_PLY = MAX_DEPTH + 16
 """Quiescence follows only captures, of which a game has fewer than 16."""
@@ -121,14 +122,6 @@ def _known_value(search: Search, tables: Tables, node: Node, key: int) -> int:
 
 
 @inline
-def _moved_away(value: int, plies: int) -> int:
-    """The table counts a win's distance from its position, and the search counts it from the root."""
-    if value >= WON:
-        return value - plies
-    return value + plies if value <= -WON else value
-
-
-@inline
 def _bucket(search: Search, key: int) -> int:
     mixed = wrapping_multiply(key ^ key >> 29, _MIXER)
     return (shift_right(mixed, 32) & search.table_mask) * BUCKET_WORDS
@@ -143,7 +136,7 @@ def _look_up(search: Search, node: Node, key: int, depth: int, alpha: int, beta:
         facts = load(search.table_address, entry)
         if load(search.table_address, entry + 1) ^ facts == key:
             search.table_hits += 1
-            node.hint, value, stored_depth = facts >> 16 & MOVE_MASK, _moved_away(facts >> 32, node.ply), facts & 255
+            node.hint, value, stored_depth = facts >> 16 & MOVE_MASK, moved_away(facts >> 32, node.ply), facts & 255
             fits = stored_depth >= depth if search.selective else stored_depth == depth and not node.quiet_plies
             if fits and beta - alpha == 1 and facts >> 8 & (_LOWER_BOUND if value >= beta else _UPPER_BOUND):
                 return value
@@ -160,7 +153,7 @@ def _remember(search: Search, node: Node, key: int, depth: int, value: int, boun
     is_same = load(search.table_address, entry + 1) ^ kept == key
     if not is_same and kept >> 10 & GENERATIONS - 1 == search.generation and kept & 255 > depth:
         entry += 2
-    facts = _moved_away(value, -node.ply) << 32 | move << 16 | search.generation << 10 | bounds << 8 | depth
+    facts = moved_away(value, -node.ply) << 32 | move << 16 | search.generation << 10 | bounds << 8 | depth
     store(search.table_address, entry, facts)
     store(search.table_address, entry + 1, key ^ facts)
 

@@ -1,4 +1,4 @@
-"""When a search must stop."""
+"""When a compiled search must stop."""
 
 from engines.search.backend import Allowance
 from engines.search.compiling.intrinsics import CLOCK_ADDRESS, NEVER, clock_deadline, load_shared, read_clock
