@@ -14,6 +14,8 @@ from engines.textfiles import decode_text, read_text
 
 _COMMENT = re.compile(r"[%#].*")
 _SCORED_MOVE = re.compile(rf"({SQUARE}|pass|pa|ps)\s*:\s*([+-]?\d{{1,3}}(?:\.\d+)?)")
+_NO_MOVE = "--:"
+"""Some published files end each list of moves with `--:-127`."""
 
 
 def read_obf(path: Path, rules: Rules = ReversiPosition) -> list[ProblemPosition]:
@@ -52,7 +54,8 @@ def _read_line(line: str, rules: Rules) -> tuple[ReversiPosition, dict[Move, flo
     if not (diagram.strip() or any(map(str.strip, entries))):
         return None
     position = parse_diagram(diagram, rules)
-    return position, dict(scored_move(position, entry.strip()) for entry in entries if entry.strip())
+    scored = (entry for entry in map(str.strip, entries) if entry and not entry.startswith(_NO_MOVE))
+    return position, dict(scored_move(position, entry) for entry in scored)
 
 
 def scored_move(position: ReversiPosition, entry: str) -> tuple[Move, float]:

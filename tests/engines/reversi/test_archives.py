@@ -30,6 +30,11 @@ def test_obf_as_people_save_it(tmp_path, content):
     assert found == [(str(START), 2, {"f5": 0, "d3": -2}), (str(START.play("f5")), 4, {})]
 
 
+def test_a_mark_at_the_end_of_the_moves_is_no_move(tmp_path):
+    (tmp_path / "a.obf").write_text(f"{START}; F5:+0; --:-127;")
+    assert read_obf(tmp_path / "a.obf")[0].scores == {"f5": 0}
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
