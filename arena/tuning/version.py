@@ -92,6 +92,12 @@ class Version:
     def with_options(self, options: Mapping[str, str]) -> "Version":
         return replace(self, options={**self.options, **options})
 
+    def searching_like(self, other: "Version") -> "Version":
+        """With the other's defaults for the search, where they differ from its own."""
+        return self.with_options(
+            {key: str(value) for key, value in sorted(other.defaults.items() - self.defaults.items())}
+        )
+
     def current(self) -> "Version":
         """Itself, since it holds all that it plays by."""
         return self

@@ -167,7 +167,9 @@ class TrainRun(Run, kw_only=True, tag="train"):
     def _prove(self, session: Session, teacher: Version) -> CycleReport:
         report, test, most = self.unproved, self.games.test, self.games.pair_count
         assert report and test  # noqa: PT018
-        players = self._player(self._version(report.cycle)), self._player(teacher)
+        new = self._version(report.cycle)
+        # A network has search defaults of its own, whose gain must not pass for what it has learned.
+        players = self._player(new), self._player(teacher.searching_like(new))
         opening, leads = opening_source(self.game, "fresh", self.settings.seed * 100 + report.cycle), dict[int, int]()
 
         def pairs(_: PlayerSpec) -> Iterator[Pair]:

@@ -57,7 +57,7 @@ def test_a_network_is_trained_through_a_stop_and_then_explained(qtbot, window, w
 
     click(tab.findings.prove_button)
     assert workspace.headline.title.text() == "Is mine cycle 1 stronger than classic?"
-    assert workspace.headline.sentence.text() == "mine cycle 1 differs from classic in its training."
+    assert workspace.headline.sentence.text() == "mine cycle 1 differs from classic in its training and its search."
     assert next(iter(workspace.terms.sections)) == "network"
     open_tab(workspace, "Board")
     set_number(workspace, "network", "output", "30")  # so little training hardly shows

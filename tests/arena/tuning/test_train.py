@@ -1,17 +1,19 @@
 """Training as a run, for both games that have one."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
 import msgspec
 import pytest
 
-from arena import InputError, get_game, run_tournament
+from arena import Context, InputError, Limits, get_game, run_tournament
 from arena.cli.app import run_command
 from arena.tuning.runs.run import Session
 from arena.tuning.runs.store import add_training, all_runs, carry_on
 from arena.tuning.runs.train import TrainRun
+from arena.tuning.version import Version
 from arena.workers.task import Stop, TaskContext
 from engines.evaluation.training import TrainingPlan
 from players.specs.words import join_spec
@@ -90,3 +92,17 @@ def test_a_trained_network_is_a_player_and_can_be_saved_as_a_version(tmp_path, c
     player = join_spec("alphabeta", {"eval": weights})
     assert run_command(["analyse", "--game", "chess", "--player", player, "--depth", "4", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["backend"] == "compiled"
+
+
+def test_a_network_that_adds_nothing_searches_like_the_teacher_in_its_proof():
+    classic, network = Version.load(CHESS, "classic"), Version.load(CHESS, "network")
+    silent = Version.parse(
+        CHESS, "silent", re.sub(r"(?m)^output = .*", "output = { middle = 0, end = 0 }", network.text)
+    )
+
+    def nodes(version):
+        context = Context(Limits(depth=9))
+        version.player(lines=1).choose(CHESS.start(), context)
+        return context.reports[-1].nodes
+
+    assert nodes(silent) == nodes(classic.searching_like(silent)) != nodes(classic)

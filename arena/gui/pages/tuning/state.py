@@ -64,7 +64,8 @@ class DraftState(QObject):
         if not draft.is_changed:
             return f"Move a slider to make your own version of {name}"
         if not draft.program and draft.candidate.tables_digest != draft.baseline.tables_digest:
-            return f"{name} differs from {other} in its training"
+            search = " and its search" * (draft.candidate.defaults != draft.baseline.defaults)
+            return f"{name} differs from {other} in its training{search}"
         count = count_changes(draft.baseline, draft.candidate)
         return f"{name} differs from {other} in {plural(count, 'value') if count else 'its terms'}"
 
