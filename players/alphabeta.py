@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from engines.errors import InputError, unknown_name
-from engines.evaluation.linear import Evaluator, search_value_of
+from engines.evaluation.linear import Evaluation, Evaluator, search_value_of
 from engines.game import Game
 from engines.position import Move, Position
 from engines.retrograde.probing import ProbingBackend
@@ -25,6 +25,7 @@ from engines.search.backend import (
     Variation,
     depth_after,
 )
+from engines.search.parameters import suited_to, with_defaults
 from players.minmax import Evaluate, MinMaxSearch
 from players.player import Context, Info, Player
 from players.search.deepening import Deepening
@@ -265,7 +266,7 @@ class AlphaBeta(Player):
         probes: bool = False,
     ) -> None:
         self._evaluator = evaluator
-        self._deepening = Deepening(depth, lines, outcome_only, selective, dict(parameters or {}))
+        self._deepening = Deepening(depth, lines, outcome_only, selective)
         self._options = SearchOptions(selective, hash_megabytes, threads, dict(parameters or {}))
         self._guide_paths = {kind: path for kind, path in (("book", book), ("syzygy", syzygy)) if path and selective}
         self._tables, self._probes = selective and tables, selective and probes
@@ -284,6 +285,9 @@ class AlphaBeta(Player):
         if self.backend == "compiled" and (make_backend := game.compiled_search(evaluator)):
             game.load_kernels(progress)
             self._search = make_backend(self._options)
+            has_tables = isinstance(evaluator, Evaluation) and bool(evaluator.vocabulary.tables)
+            known = suited_to(game.search_parameters, has_tables=has_tables)
+            self._deepening = replace(self._deepening, parameters=with_defaults(known, self._options.parameters))
             if (guide or self._probes) and isinstance(self._search, ProbingBackend):
                 self._search.use_tables(guide.tables if guide else _built_tables(game))
         else:

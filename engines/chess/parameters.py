@@ -65,15 +65,37 @@ class ChessParameters(ClockParameters):
 
 
 _WITH_A_NETWORK = {
-    "aspiration_width": 12,
-    "probcut_margin": 200,
-    "older_history_percent": 50,
+    "aspiration_width": 11,
+    "surplus_per_ply": 79,
+    "probcut_margin": 189,
+    "null_move_lead": 146,
+    "futility_base": 98,
+    "futility_per_ply": 91,
+    "poor_history_per_ply": 2357,
+    "capture_loss_per_ply": 85,
+    "quiet_loss_per_ply": 27,
+    "capture_margin": 129,
+    "reward_per_ply": 226,
+    "penalty_percent": 139,
+    "older_history_percent": 54,
     "heeds_threats": 1,
-    "relief_main_line": 50,
+    "reduction_base": 100,
+    "reduction_growth": 48,
+    "reduction_expecting_cutoff": 109,
+    "reduction_not_improving": 85,
+    "relief_main_line": 9,
     "relief_former_line": 70,
+    "relief_check": 150,
+    "relief_history": 132,
     "check_extension": 0,
     "hindsight_depth": 3,
+    "singular_margin": 28,
+    "double_extension_margin": 20,
+    "clock_share": 45,
+    "clock_doubt": 56,
+    "clock_fall": 390,
+    "clock_longest": 264,
 }
-"""A network's defaults. Those above never change, so that stored players play as they did."""
+"""A network's defaults, from SPSA. Those above never change, so that stored players play as they did."""
 
 PARAMETERS = tuple(replace(each, with_tables=_WITH_A_NETWORK.get(each.name)) for each in declared_in(ChessParameters))

@@ -39,7 +39,16 @@ def test_a_player_spends_its_clock_by_its_parameters():
     assert (depth(10), depth(200)) == (1, 4)
 
 
-@pytest.mark.parametrize(("longest", "least_left"), [(250, 0.005), (400, 0)])
+@pytest.mark.parametrize(("evaluation", "longest"), [("classic", 250), ("network", 264)])
+def test_each_evaluation_spends_its_clock_by_its_own_defaults(evaluation, longest, monkeypatch):
+    allowances, allowance = [], TimeManager.allowance
+    monkeypatch.setattr(TimeManager, "allowance", lambda self: allowances.append(allowance(self)) or allowances[-1])
+    context = Context(Limits(tc=TimeControl(600), depth=1))
+    AlphaBeta(evaluation).choose(CHESS.start(), context)
+    assert allowances[0].deadline - context.deadline == pytest.approx((longest / 100 - 1) * context.budget)
+
+
+@pytest.mark.parametrize(("longest", "least_left"), [(250, 0.005), (264, 0.005), (400, 0)])
 @pytest.mark.parametrize("control", ["5+0.05", "1+2", "60", "3/2", "1/1"])
 def test_thinking_as_long_as_allowed_never_empties_the_clock(control, longest, least_left):
     tc = TimeControl.parse(control)

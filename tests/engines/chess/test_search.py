@@ -13,7 +13,7 @@ from arena import AlphaBeta, Context, Limits, MinMax, play_game
 from engines.evaluation.weights import weights_path
 from tests.engines.chess.searchers import CHESS, KIWIPETE, random_games, think
 
-SIGNATURES = {"classic": 77_490, "network": 42_906}
+SIGNATURES = {"classic": 77_490, "network": 30_216}
 """The nodes of Kiwipete at depth 11. A change to the search or to the weights moves them; a refactoring must not."""
 MATE_IN_THREE = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1"
 
