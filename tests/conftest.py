@@ -1,4 +1,3 @@
-import gc
 import os
 import random
 from pathlib import Path
@@ -32,8 +31,6 @@ def _compile_the_games_side_by_side(worker_id):
         games = ["chess", "reversi"]
         for name in reversed(games) if int(worker_id.removeprefix("gw")) % 2 else games:
             get_game(name).load_kernels()
-        gc.collect()
-        gc.freeze()  # or each full collection would walk through all of Numba's objects
 
 
 @pytest.fixture(autouse=True)

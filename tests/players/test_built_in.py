@@ -113,6 +113,13 @@ def test_spending_every_budget_never_empties_the_clock(control):
         remaining += tc.increment - budget + (tc.base if tc.moves and (move + 1) % tc.moves == 0 else 0)
 
 
+@pytest.mark.parametrize("game", ["reversi", "chess"])
+def test_a_collection_in_the_middle_of_a_move_has_few_objects_to_walk(game):
+    code = f"import gc, arena; arena.AlphaBeta().prepare(arena.get_game({game!r})); print(len(gc.get_objects()))"
+    walked = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert int(walked) < 20_000  # Numba alone has over 100,000
+
+
 def test_importing_arena_loads_nothing_heavy():
     code = "import sys; from arena import *; get_game('reversi'), get_game('chess'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

@@ -4,6 +4,7 @@ Numba checks only the file that holds a function, and trusts what it finds on di
 a folder named after all the sources that go into it, and files that fail their checksum are compiled again.
 """
 
+import gc
 import hashlib
 import importlib
 import importlib.util
@@ -71,6 +72,7 @@ def load_kernels(module: str, progress: Progress | None = None, *, vectorise: bo
             importlib.import_module(module)
         finally:
             loading = None
+    gc.freeze()  # a full collection of Numba's objects would take longer than the margin of a move
     if progress:
         progress(1.0)
 

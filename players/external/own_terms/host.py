@@ -6,6 +6,7 @@ import queue
 import threading
 import traceback
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -24,6 +25,8 @@ from players.specs.evaluators import evaluation_in
 from players.specs.rules import HouseRules
 from players.specs.spec import PlayerSpec
 
+_freeze_once = cache(gc.freeze)
+
 
 class SearchHost(PlayerHost):
     """Hosts a built-in search. A second thread takes in the requests, so that Stop is heard during a move."""
@@ -35,8 +38,7 @@ class SearchHost(PlayerHost):
         evaluation_in(spec, game).run_code_here()  # before the time that is allowed for compiling begins
         player = get_kind(spec.kind).build(spec, game, HouseRules(), EngineCache())
         player.prepare(game, progress)
-        if not gc.get_freeze_count():
-            gc.freeze()  # a full collection of Numba's objects would take longer than the margin of a move
+        _freeze_once()  # as after the built-in kernels, since a user's terms load more of Numba
         return player
 
     def plain(self, info: Info) -> object:
