@@ -60,7 +60,7 @@ def agreement(ours: Review, reference: Review) -> Counter[str]:
 
 def report(counts: Counter[str]) -> str:
     def share(part: str, whole: str) -> str:
-        return f"{counts[part]} ({counts[part] / max(1, counts[whole]):.0%})"
+        return f"{counts[part]:d} ({counts[part] / max(1, counts[whole]):.0%})"
 
     return (
         f"of Stockfish's {counts['theirs']} mistakes and blunders, {share('marked', 'theirs')} marked and "
