@@ -1,0 +1,2 @@
+def choose(position, context):
+    return position.legal_moves()[0]

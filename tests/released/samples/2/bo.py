@@ -1,0 +1,3 @@
+def choose(position, context):
+    print('thinking')
+    return 'z9'

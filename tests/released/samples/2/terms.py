@@ -1,0 +1,2 @@
+def choices(position):
+    return len(position.legal_moves())
