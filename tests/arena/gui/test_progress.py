@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -62,6 +64,8 @@ def test_the_suggested_level_is_played_with_one_click_and_rated_unless_a_move_is
     with new_game(qtbot, play):
         click(page.overview.first_game_button)
     assert play.controller.live.names == {Side.FIRST: "You", Side.SECOND: "Level 3 Learner"}
+    # Without the pace, both games could begin in one second, which marks a game and its copy.
+    play.controller.casual = replace(play.controller.casual, started=play.controller.casual.started - 60)
     type_move(play.view, "f5")
     wait_for_plies(qtbot, play.view, 2)
     click(play.take_back_button)
